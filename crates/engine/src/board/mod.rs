@@ -1,0 +1,193 @@
+//! A position in play, which keeps its own outcome and move count up to date.
+
+mod index;
+
+use index::{Index, Summary};
+
+use crate::limits::{START_HEAPS, START_STONES};
+use crate::oracle::{Balance, extent};
+use crate::{IllegalMove, Move, Oracle, OutOfReach, Outcome, Play, Reason, Rules, Solution};
+
+/// Why a game cannot start from a position.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// It has more heaps than [`START_HEAPS`].
+    #[error("the start is past the limit of {START_HEAPS} heaps")]
+    TooManyHeaps,
+    /// It has more stones than [`START_STONES`].
+    #[error("the start is past the limit of {START_STONES} stones in all")]
+    TooManyStones,
+    /// The game would be over before it began.
+    #[error("the start has no move under these rules")]
+    NoMove,
+    /// The oracle could not grade the game.
+    #[error(transparent)]
+    OutOfReach(#[from] OutOfReach),
+}
+
+/// A position within the limits of a game, with its rules and its oracle.
+///
+/// Moves are counted and indexed, never listed. Playing or picking one takes time logarithmic in the number
+/// of heaps.
+#[derive(Clone, Debug)]
+pub struct Board {
+    oracle: Oracle,
+    heaps: Vec<u64>,
+    balance: Balance,
+    outcome: Outcome,
+    move_count: u64,
+    index: Index,
+}
+
+impl Board {
+    /// A board with no heaps. [`set`](Board::set) gives it a position.
+    pub fn new(oracle: Oracle) -> Board {
+        let outcome = oracle.play().final_outcome();
+        Board {
+            oracle,
+            heaps: Vec::new(),
+            balance: Balance::default(),
+            outcome,
+            move_count: 0,
+            index: Index::default(),
+        }
+    }
+
+    /// Sets up a position that has a move, reusing the board's memory. On error the board is unchanged.
+    pub fn set(&mut self, heaps: &[u64]) -> Result<(), StartError> {
+        let (largest, stones) = extent(heaps);
+        if heaps.len() > START_HEAPS {
+            return Err(StartError::TooManyHeaps);
+        }
+        if stones > START_STONES {
+            return Err(StartError::TooManyStones);
+        }
+        let move_count = heaps.iter().map(|&size| self.rules().move_count(size)).sum();
+        if move_count == 0 {
+            return Err(StartError::NoMove);
+        }
+        self.oracle.prepare(largest, stones)?;
+        self.heaps.clear();
+        self.heaps.extend_from_slice(heaps);
+        self.move_count = move_count;
+        self.balance = self.oracle.balance(heaps);
+        self.outcome = self.oracle.outcome(heaps, self.balance);
+        self.index.rebuild(&self.oracle, heaps);
+        Ok(())
+    }
+
+    /// Plays a move. An illegal one leaves the board alone.
+    #[inline]
+    pub fn apply(&mut self, chosen: Move) -> Result<(), IllegalMove> {
+        let (oracle, heap) = (&self.oracle, chosen.heap());
+        let rules = oracle.rules();
+        rules.check(&self.heaps, chosen)?;
+        let size = self.heaps[heap];
+        let (stays, new) = chosen.parts(size);
+
+        self.heaps[heap] = stays;
+        self.move_count = self.move_count - rules.move_count(size) + rules.move_count(stays);
+        self.balance = self.balance.without(oracle.value(size)).with(oracle.value(stays));
+        self.index.update(oracle, &self.heaps, heap);
+        if new > 0 {
+            self.add_heap(new);
+        }
+        self.outcome = self.oracle.outcome(&self.heaps, self.balance);
+        Ok(())
+    }
+
+    fn add_heap(&mut self, size: u64) {
+        self.heaps.push(size);
+        self.move_count += self.rules().move_count(size);
+        self.balance = self.balance.with(self.oracle.value(size));
+        self.index.grow(&self.oracle, &self.heaps);
+    }
+
+    /// The heap sizes. An emptied heap stays in place as 0.
+    #[inline]
+    pub fn heaps(&self) -> &[u64] {
+        &self.heaps
+    }
+
+    /// The rules.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        self.oracle.rules()
+    }
+
+    /// The winning convention.
+    #[inline]
+    pub fn play(&self) -> Play {
+        self.oracle.play()
+    }
+
+    /// How many legal moves there are.
+    #[inline]
+    pub fn move_count(&self) -> u64 {
+        self.move_count
+    }
+
+    /// Legal move number `index`, in order.
+    #[inline]
+    pub fn nth_move(&self, index: u64) -> Option<Move> {
+        let (block, index) = self.index.block_of_move(self.heaps.len(), index);
+        self.rules().nth_move_within(&self.heaps, block, index)
+    }
+
+    /// The first of the moves that take the most stones.
+    pub fn largest_take(&self) -> Option<Move> {
+        let most = self.index.total(&self.oracle, &self.heaps).take_plus_one;
+        let heap = self.first_heap(|heaps| heaps.take_plus_one == most)?;
+        self.rules().largest_take(heap, self.heaps[heap])
+    }
+
+    /// The first move in the largest heap that has one. It takes as little as it can, to prolong the game.
+    pub fn stalling_move(&self) -> Option<Move> {
+        let largest = self.index.total(&self.oracle, &self.heaps).largest_with_move;
+        let heap = self.first_heap(|heaps| heaps.largest_with_move == largest)?;
+        self.rules().nth_heap_move(heap, self.heaps[heap], 0)
+    }
+
+    /// Who wins from here.
+    #[inline]
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// The whole truth about the position.
+    #[inline]
+    pub fn solution(&self) -> Solution<'_> {
+        Solution { oracle: &self.oracle, heaps: &self.heaps, balance: self.balance }
+    }
+
+    /// A move to a P position, if there is one. A position always gives the same move, in every release.
+    pub fn winning_move(&self) -> Option<Move> {
+        match self.solution().reason() {
+            _ if self.outcome == Outcome::P => None,
+            Reason::Search => self.solution().winning_moves().next(),
+            _ => self.formula_move(self.play()),
+        }
+    }
+
+    /// A move that makes the nim-sum 0, if there is one. It wins in normal play, and not always in misère.
+    pub fn zeroing_move(&self) -> Option<Move> {
+        (self.balance.nim_sum != 0).then(|| self.formula_move(Play::Normal))?
+    }
+
+    /// The formula for `play` says N. A heap whose value has the nim-sum's top bit can restore the balance.
+    /// With a nim-sum of 0 this is a misère endgame, where a value of 1, or else any heap, will do.
+    fn formula_move(&self, play: Play) -> Option<Move> {
+        let top_bit = 1 << self.balance.nim_sum.max(1).ilog2();
+        let heap = self.first_heap(|heaps| heaps.value_bits & top_bit != 0);
+        let heap = heap.or_else(|| self.first_heap(|heaps| heaps.moves > 0))?;
+        self.solution().balancing_moves(heap, play).next()
+    }
+
+    /// `wanted` must hold for a group of heaps exactly when it holds for one of them.
+    #[inline]
+    fn first_heap(&self, wanted: impl Fn(Summary) -> bool) -> Option<usize> {
+        let mut block = self.index.first_block(self.heaps.len(), &wanted);
+        block.find(|&heap| wanted(Summary::of(&self.oracle, self.heaps[heap])))
+    }
+}

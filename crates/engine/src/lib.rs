@@ -1,0 +1,38 @@
+//! Rules, positions and an exact oracle for Nim and its family of heap games.
+//!
+//! This crate does no I/O and draws no random numbers.
+//!
+//! ```
+//! use nim_engine::{Game, Grade, Move, Oracle, Outcome, Play};
+//!
+//! let mut oracle = Oracle::new("nim".parse()?, Play::Misere);
+//! let solution = oracle.solve(&[7, 9, 12, 15])?;
+//! assert_eq!(solution.outcome(), Outcome::N);
+//! assert_eq!(solution.winning_moves().next(), Some(Move::new(1, 5)));
+//!
+//! // A game checks each move and grades it.
+//! let mut game = Game::new(oracle);
+//! game.begin(&[1, 2])?;
+//! assert!(game.apply(Move::new(0, 2)).is_err());
+//! assert_eq!(game.apply(Move::new(1, 1))?, Grade::Mistake);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod game;
+pub mod limits;
+mod moves;
+mod oracle;
+mod play;
+mod position;
+mod rules;
+mod values;
+
+pub use board::{Board, StartError};
+pub use game::{Game, Grade, SeatGrades};
+pub use moves::{IllegalMove, Move};
+pub use oracle::{Oracle, Reason, RunningSum, Solution};
+pub use play::{Outcome, ParseError, Play};
+pub use position::{display_position, parse_position};
+pub use rules::Rules;
+pub use values::{OutOfReach, Period, Values};

@@ -1,0 +1,116 @@
+//! Sprague-Grundy values of single heaps.
+
+mod period;
+mod sparse;
+mod table;
+
+use std::sync::Arc;
+
+pub use period::Period;
+use table::Table;
+
+use crate::Rules;
+use crate::limits::MISERE_SEARCH_STONES;
+
+/// A position that is too large for an exact answer. The message names the limit.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct OutOfReach(pub(crate) Box<Limit>);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Limit {
+    #[error(
+        "a heap of {size} is past the limit: {rules} has no proved period, and its table ends at {largest}"
+    )]
+    Table { rules: Rules, size: u64, largest: u64 },
+    #[error("the values of {rules} pass the limit of {} at a heap of {size}", u16::MAX)]
+    Value { rules: Rules, size: u64 },
+    #[error(
+        "misere play of {rules} needs an exact search, whose limit is {MISERE_SEARCH_STONES} stones in all"
+    )]
+    Search { rules: Rules },
+}
+
+impl From<Limit> for OutOfReach {
+    fn from(limit: Limit) -> OutOfReach {
+        OutOfReach(Box::new(limit))
+    }
+}
+
+/// The Sprague-Grundy value of each heap size, computed as far as asked. Clones share what is known.
+///
+/// ```
+/// let mut values = nim_engine::Values::new(&"kayles".parse()?);
+/// values.compute(200, |_heaps_done| ())?;
+/// assert_eq!(values.period().map(|period| period.length()), Some(12));
+/// assert_eq!(values.get(1_000_000_000_000), Some(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Values(Source);
+
+#[derive(Clone, Debug)]
+enum Source {
+    Size,
+    SizeModulo(u64),
+    Table(Arc<Table>),
+}
+
+impl Values {
+    /// Nothing is computed yet.
+    pub fn new(rules: &Rules) -> Values {
+        Values(match rules.cap() {
+            Some(u64::MAX) => Source::Size,
+            Some(cap) => Source::SizeModulo(cap + 1),
+            None => Source::Table(Arc::new(Table::new(rules.clone()))),
+        })
+    }
+
+    /// Computes the values of heaps `0..=largest`, stopping early once they prove a period.
+    ///
+    /// `progress` hears now and then how many heaps are done. Past the table's limit this succeeds only if
+    /// a fixed amount of work proves a period.
+    pub fn compute(&mut self, largest: u64, mut progress: impl FnMut(u64)) -> Result<(), OutOfReach> {
+        match &mut self.0 {
+            Source::Table(table) if !table.covers(largest) => {
+                Arc::make_mut(table).extend(largest, &mut progress)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// As `compute`, with room to spare so that slowly growing requests do not each pay for a period check.
+    #[inline]
+    pub(crate) fn cover(&mut self, largest: u64) -> Result<(), OutOfReach> {
+        match &self.0 {
+            Source::Table(table) if !table.covers(largest) => self.compute(table.with_room(largest), |_| ()),
+            _ => Ok(()),
+        }
+    }
+
+    /// The value of a heap, if it has been computed or follows from the period.
+    pub fn get(&self, size: u64) -> Option<u64> {
+        match &self.0 {
+            Source::Table(table) if !table.covers(size) => None,
+            _ => Some(self.covered(size)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn covered(&self, size: u64) -> u64 {
+        match &self.0 {
+            Source::Size => size,
+            Source::SizeModulo(modulus) => size % modulus,
+            Source::Table(table) => table.value(size),
+        }
+    }
+
+    /// The period, if the values computed so far prove one.
+    pub fn period(&self) -> Option<Period> {
+        match &self.0 {
+            Source::Size => None,
+            Source::SizeModulo(modulus) => Some(Period { preperiod: 0, length: *modulus }),
+            Source::Table(table) => table.period(),
+        }
+    }
+}

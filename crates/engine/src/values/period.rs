@@ -1,0 +1,79 @@
+//! Proofs that a sequence of values repeats for ever.
+
+use crate::Rules;
+
+/// From heap `preperiod` on, the values repeat every `length` heaps. Both are as small as they can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    pub(super) preperiod: u64,
+    pub(super) length: u64,
+}
+
+impl Period {
+    /// The first heap of the repeating part.
+    pub fn preperiod(self) -> u64 {
+        self.preperiod
+    }
+
+    /// The number of heaps after which the values repeat.
+    pub fn length(self) -> u64 {
+        self.length
+    }
+
+    /// The smallest heap that the period gives the same value as `size`.
+    pub(super) fn reduce(self, size: u64) -> u64 {
+        match size.checked_sub(self.preperiod) {
+            Some(past) => self.preperiod + past % self.length,
+            None => size,
+        }
+    }
+}
+
+/// No theorem turns a repeat in Grundy's game into a proof.
+pub(super) fn is_provable(rules: &Rules) -> bool {
+    !rules.steps().iter().any(|step| step.forbids_equal_parts())
+}
+
+/// The period that `values` prove, if any.
+pub(super) fn prove(rules: &Rules, values: &[u16]) -> Option<Period> {
+    if !is_provable(rules) {
+        return None;
+    }
+    let known = values.len() as u64;
+    let largest_take = rules.steps().last()?.take;
+    let is_subtraction = rules.is_subtraction();
+    repeats(values).find(|period| {
+        let needed = if is_subtraction {
+            // A value depends only on the window before it, so one repeated window repeats for ever.
+            period.preperiod + period.length
+        } else {
+            // Guy and Smith. Both parts of a split hold a stone, hence the `max`.
+            2 * period.preperiod.max(1) + 2 * period.length
+        };
+        known >= needed.saturating_add(largest_take)
+    })
+}
+
+/// For each length, shortest first, where the run with that period that ends the sequence begins.
+///
+/// This is the Z-algorithm on the reversed sequence: linear time for all lengths together.
+fn repeats(values: &[u16]) -> impl Iterator<Item = Period> + '_ {
+    let count = values.len();
+    let from_end = move |index: usize| values[count - 1 - index];
+    let mut matched = vec![0u32; count];
+    let (mut window_start, mut window_end) = (0, 0);
+    (1..count).map(move |shift| {
+        let mut run = match shift < window_end {
+            true => (matched[shift - window_start] as usize).min(window_end - shift),
+            false => 0,
+        };
+        while shift + run < count && from_end(run) == from_end(shift + run) {
+            run += 1;
+        }
+        if shift + run > window_end {
+            (window_start, window_end) = (shift, shift + run);
+        }
+        matched[shift] = run as u32;
+        Period { preperiod: (count - shift - run) as u64, length: shift as u64 }
+    })
+}

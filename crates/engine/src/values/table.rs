@@ -1,0 +1,85 @@
+//! A growing table of values that stops at its period.
+
+use super::period::{self, Period};
+use super::sparse::Mex;
+use super::{Limit, OutOfReach};
+use crate::Rules;
+use crate::limits::{PLAIN_TABLE, SPLITTING_TABLE};
+
+/// How many options to inspect in search of a period for a heap past the table. It is a count and not a
+/// time, so that the same heaps are refused on every machine.
+const PERIOD_SEARCH_WORK: u64 = 1_500_000_000;
+
+#[derive(Clone)]
+pub(super) struct Table {
+    rules: Rules,
+    values: Vec<u16>,
+    period: Option<Period>,
+    mex: Mex,
+}
+
+impl std::fmt::Debug for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} values of {}, period {:?}", self.values.len(), self.rules, self.period)
+    }
+}
+
+impl Table {
+    pub fn new(rules: Rules) -> Table {
+        Table { mex: Mex::new(&rules), rules, values: Vec::new(), period: None }
+    }
+
+    pub fn period(&self) -> Option<Period> {
+        self.period
+    }
+
+    #[inline]
+    pub fn covers(&self, size: u64) -> bool {
+        size < self.values.len() as u64 || self.period.is_some()
+    }
+
+    /// `size` is covered.
+    #[inline]
+    pub fn value(&self, size: u64) -> u64 {
+        let index = match self.period {
+            Some(period) if size >= self.values.len() as u64 => period.reduce(size),
+            _ => size,
+        };
+        u64::from(self.values[index as usize])
+    }
+
+    fn largest_heap(&self) -> u64 {
+        if self.rules.splits() { SPLITTING_TABLE } else { PLAIN_TABLE }
+    }
+
+    /// The next length at which to look for a period: often enough to stop soon, seldom enough to be linear.
+    fn next_checkpoint(&self) -> u64 {
+        let known = self.values.len() as u64;
+        known + known / 8 + 64
+    }
+
+    pub fn with_room(&self, size: u64) -> u64 {
+        size.max(self.next_checkpoint().min(self.largest_heap()))
+    }
+
+    pub fn extend(&mut self, size: u64, progress: &mut dyn FnMut(u64)) -> Result<(), OutOfReach> {
+        let largest = self.largest_heap();
+        while !self.covers(size) {
+            let known = self.values.len() as u64;
+            let may_find_period = period::is_provable(&self.rules) && self.mex.work() < PERIOD_SEARCH_WORK;
+            if size > largest && (known > largest || !may_find_period) {
+                return Err(Limit::Table { rules: self.rules.clone(), size, largest }.into());
+            }
+            for heap in known..=self.next_checkpoint().min(size).min(largest) {
+                let value = self.mex.next(&self.rules, &self.values);
+                self.values
+                    .push(value.ok_or_else(|| Limit::Value { rules: self.rules.clone(), size: heap })?);
+                if heap.is_multiple_of(1024) {
+                    progress(heap);
+                }
+            }
+            self.period = period::prove(&self.rules, &self.values);
+        }
+        Ok(())
+    }
+}

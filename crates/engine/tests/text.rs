@@ -1,0 +1,93 @@
+//! Positions, rules and plays as people type them.
+
+use nim_engine::{Play, Rules, parse_position};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+#[test]
+fn every_way_to_type_a_position_gives_the_same_heaps() {
+    for text in [
+        "7 9 12 15",
+        "7,9,12,15",
+        "7;9;12;15",
+        "[7, 9, 12, 15]",
+        " 7\t9\t12\t15 ",
+        "7，9，12，15",
+        "7, 9,12 ,15",
+        "7,9,12,15,,",
+        "\"7,9,12,15\"",
+        "\"7\",\"9\",\"12\",\"15\"",
+        "7\u{a0}9\u{3000}12 15",
+    ] {
+        assert_eq!(parse_position(text).unwrap(), [7, 9, 12, 15], "{text}");
+    }
+    assert_eq!(parse_position("1,500,3").unwrap(), [1, 500, 3]);
+}
+
+#[test]
+fn a_doubtful_position_is_refused_with_its_cause() {
+    for (text, cause) in [
+        ("1,000 5", "`1,000` could be one number or two"),
+        ("1,000", "could be one number or two"),
+        ("7, 1,500", "`1,500` could be"),
+        ("3,5;7", "`3,5` could be"),
+        ("1 000", "could be one number or two"),
+        ("3.5", "`3.5` is not a whole number"),
+        ("1 -2", "`-2` is negative"),
+        ("“1 2”", "curly quotes"),
+        ("7,,9", "missing"),
+        (",7", "missing"),
+        ("18446744073709551616", "too large"),
+        ("[1 2", "`[1`"),
+        ("[]", "at least one heap"),
+    ] {
+        let message = parse_position(text).unwrap_err().to_string();
+        assert!(message.contains(cause), "{text}: {message}");
+    }
+}
+
+#[test]
+fn rules_have_one_spelling() {
+    for (typed, spelled) in [
+        ("NIM", "nim"),
+        ("Kayles", "octal:0.77"),
+        ("dawson", "octal:0.137"),
+        ("octal:.0700", "octal:0.07"),
+        ("octal:4.0", "octal:4."),
+        ("subtraction: 7, 2, 5, 2", "subtraction:2,5,7"),
+        (" take:03 ", "take:3"),
+    ] {
+        assert_eq!(typed.parse::<Rules>().unwrap().to_string(), spelled);
+    }
+    for bad in ["", "take", "take:0", "subtraction:0,1", "octal:0.8", "octal:1.3", "octal:0.0", "nim:3"] {
+        assert!(bad.parse::<Rules>().is_err(), "{bad}");
+    }
+    assert_eq!("MISÈRE".parse(), Ok(Play::Misere));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn positions_round_trip(heaps in prop::collection::vec(prop_oneof![0u64..2000, any::<u64>()], 1..8)) {
+        let words: Vec<String> = heaps.iter().map(u64::to_string).collect();
+        for text in [words.join(" "), words.join(","), words.join(";"), format!("{heaps:?}")] {
+            prop_assert_eq!(&parse_position(&text).unwrap(), &heaps);
+        }
+    }
+
+    #[test]
+    fn any_text_is_a_position_or_an_error(text in "[0-9 ,;，\\[\\]\"“.\\-x\t]{0,24}|\\PC{0,12}") {
+        if let Ok(heaps) = parse_position(&text) {
+            let numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+            prop_assert_eq!(heaps, numbers.collect::<Vec<u64>>());
+        }
+    }
+
+    #[test]
+    fn any_text_is_an_error_or_rules_that_round_trip(text in "(take|subtraction|octal|nim):[0-9.,]{0,8}|\\PC{0,12}") {
+        if let Ok(rules) = text.parse::<Rules>() {
+            prop_assert_eq!(rules.to_string().parse(), Ok(rules));
+        }
+    }
+}
