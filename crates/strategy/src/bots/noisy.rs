@@ -1,0 +1,21 @@
+use nim_engine::Move;
+
+use super::perfect::Perfect;
+use crate::{Definition, Param, Strategy, Turn};
+
+pub(super) fn definition() -> Definition {
+    Definition::new("noisy", "Plays perfectly, but now and then at random.", |setup| {
+        Ok(Box::new(Noisy { error_rate: setup.param("error_rate")? }))
+    })
+    .param(Param::number("error_rate", 0.1, 0.0..=1.0, "the chance that a move is random"))
+}
+
+struct Noisy {
+    error_rate: f64,
+}
+
+impl Strategy for Noisy {
+    fn choose(&self, turn: &mut Turn<'_>) -> Move {
+        if turn.rng().chance(self.error_rate) { turn.random_move() } else { Perfect.choose(turn) }
+    }
+}

@@ -1,0 +1,16 @@
+use nim_engine::Move;
+
+use crate::{Definition, Strategy, Turn};
+
+pub(super) fn definition() -> Definition {
+    let description = "Picks uniformly among all legal moves.";
+    Definition::new("random", description, |_| Ok(Box::new(Random)))
+}
+
+struct Random;
+
+impl Strategy for Random {
+    fn choose(&self, turn: &mut Turn<'_>) -> Move {
+        turn.random_move()
+    }
+}

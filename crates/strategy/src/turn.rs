@@ -1,0 +1,74 @@
+//! What a strategy is, and what it is shown.
+
+use nim_engine::{Board, Move};
+
+use crate::Rng;
+
+/// A way to choose moves.
+///
+/// One value plays all of a bot's games, on all threads at once. It cannot carry state from one move to the
+/// next, which is what makes a run independent of the number of threads. Learn in [`Definition::new`]'s
+/// `build` instead.
+///
+/// [`Definition::new`]: crate::Definition::new
+pub trait Strategy: Send + Sync {
+    /// The move to play. There is always a legal one. An illegal move or a panic forfeits the game.
+    fn choose(&self, turn: &mut Turn<'_>) -> Move;
+}
+
+/// A position that has a move, the opponent's last move, and the game's generator.
+#[derive(Debug)]
+pub struct Turn<'a> {
+    board: &'a Board,
+    last: Option<Move>,
+    rng: &'a mut Rng,
+}
+
+impl<'a> Turn<'a> {
+    /// The turn at `board`, which has a move.
+    #[inline]
+    pub fn new(board: &'a Board, last: Option<Move>, rng: &'a mut Rng) -> Turn<'a> {
+        Turn { board, last, rng }
+    }
+
+    /// The heaps, the rules, the play and the oracle's view of them.
+    #[inline]
+    pub fn board(&self) -> &'a Board {
+        self.board
+    }
+
+    /// The opponent's last move, unless this is the first of the game.
+    #[inline]
+    pub fn last(&self) -> Option<Move> {
+        self.last
+    }
+
+    /// The only source of randomness that keeps a run reproducible.
+    #[inline]
+    pub fn rng(&mut self) -> &mut Rng {
+        self.rng
+    }
+
+    /// Legal move number `index`, in order.
+    ///
+    /// # Panics
+    ///
+    /// If `index` is not below [`Board::move_count`].
+    #[inline]
+    pub fn nth_move(&self, index: u64) -> Move {
+        self.board.nth_move(index).expect("the index is below the number of legal moves")
+    }
+
+    /// A uniform draw from all legal moves.
+    #[inline]
+    pub fn random_move(&mut self) -> Move {
+        let index = self.rng.below(self.board.move_count());
+        self.nth_move(index)
+    }
+
+    /// `preferred` if there is one, or else the smallest take from the largest heap.
+    #[inline]
+    pub(crate) fn or_stall(&self, preferred: Option<Move>) -> Move {
+        preferred.or_else(|| self.board.stalling_move()).expect("a turn has a move")
+    }
+}
