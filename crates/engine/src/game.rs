@@ -30,6 +30,7 @@ pub struct Game {
     start: Vec<u64>,
     start_outcome: Outcome,
     moves: Vec<Move>,
+    move_grades: Vec<Grade>,
     grades: [SeatGrades; 2],
 }
 
@@ -42,6 +43,7 @@ impl Game {
             start_outcome: board.outcome(),
             board,
             moves: Vec::new(),
+            move_grades: Vec::new(),
             grades: Default::default(),
         }
     }
@@ -53,6 +55,7 @@ impl Game {
         self.start.extend_from_slice(start);
         self.start_outcome = self.board.outcome();
         self.moves.clear();
+        self.move_grades.clear();
         self.grades = Default::default();
         Ok(())
     }
@@ -67,11 +70,10 @@ impl Game {
         grades.chances += u32::from(was_won);
         grades.mistakes += u32::from(is_mistake);
         self.moves.push(chosen);
-        Ok(match (was_won, is_mistake) {
-            (false, _) => Grade::Hopeless,
-            (true, false) => Grade::Winning,
-            (true, true) => Grade::Mistake,
-        })
+        let grade =
+            [Grade::Hopeless, Grade::Winning, Grade::Mistake][usize::from(was_won) + usize::from(is_mistake)];
+        self.move_grades.push(grade);
+        Ok(grade)
     }
 
     /// Takes back all but the first `moves` moves.
@@ -107,6 +109,12 @@ impl Game {
     #[inline]
     pub fn moves(&self) -> &[Move] {
         &self.moves
+    }
+
+    /// The grade of each move so far.
+    #[inline]
+    pub fn move_grades(&self) -> &[Grade] {
+        &self.move_grades
     }
 
     /// The grades so far, by seat.

@@ -1,0 +1,1 @@
+../crates/runner/templates/my_bot.py

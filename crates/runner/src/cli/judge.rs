@@ -1,0 +1,54 @@
+//! `runner judge`: many positions, one verdict a line.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+
+use super::Status;
+use super::args::Variant;
+use crate::contest::Cases;
+use crate::files;
+use crate::view::console::ignore_closed_pipe;
+
+#[derive(clap::Args)]
+#[command(mut_arg("play", |play| play.default_value("misere")))]
+pub struct Args {
+    /// A count of cases, then for each a count of heaps and the heaps; - is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+
+    /// What to print when the first player wins, and when the second does
+    #[arg(long, value_name = "WIN,LOSE", default_value = "Yamato_Saikou!,Meidikeji_Shijiediyi!")]
+    #[arg(value_parser = labels, allow_hyphen_values = true)]
+    labels: [String; 2],
+
+    #[command(flatten)]
+    variant: Variant,
+}
+
+fn labels(text: &str) -> Result<[String; 2], &'static str> {
+    match text.split(',').collect::<Vec<_>>()[..] {
+        [win, lose] if !win.is_empty() && !lose.is_empty() => {
+            Ok([win, lose].map(|label| format!("{label}\n")))
+        }
+        _ => Err("write two labels with a comma between, as in first,second"),
+    }
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    files::protect_inputs("-".as_ref(), std::slice::from_ref(&args.file))?;
+    let mut oracle = args.variant.oracle();
+    let mut cases = Cases::new(files::open(&args.file)?, &mut oracle);
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut written = Ok(());
+    while written.is_ok()
+        && let Some(outcome) = cases
+            .next_outcome()
+            .map_err(|cause| anyhow!("{}:{}: {cause}", files::shown(&args.file), cases.line()))?
+    {
+        written = out.write_all(args.labels[outcome.winning_seat()].as_bytes());
+    }
+    ignore_closed_pipe(written.and_then(|()| out.flush()))?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,105 @@
+//! Errors that point at a place in the config and say what to write instead.
+
+use std::fmt::Display;
+use std::ops::{Range, RangeInclusive};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use toml::Spanned;
+
+use crate::text::{is_unprintable, printable, quoted, suggestion};
+
+#[derive(Debug)]
+pub struct Mistake {
+    span: Range<usize>,
+    message: String,
+}
+
+pub type Checked<T> = Result<T, Mistake>;
+
+impl Mistake {
+    pub fn at<T>(place: &Spanned<T>, message: impl Display) -> Mistake {
+        Mistake::within(place.span(), message)
+    }
+
+    pub fn within(span: Range<usize>, message: impl Display) -> Mistake {
+        Mistake { span, message: message.to_string() }
+    }
+
+    /// Rewords the parser's complaint for someone who has never heard of serde.
+    pub fn from_toml(error: &toml::de::Error, source: &str) -> Mistake {
+        let (span, message) = (error.span().unwrap_or(0..0), error.message());
+        let line = &source[line_around(source, span.start)];
+        let named: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+        let message = match named[..] {
+            [key, ref known @ ..] if message.starts_with("unknown field") => {
+                let is_misplaced = ["seed", "rounds", "gauntlet"].contains(&key);
+                let advice = match is_misplaced {
+                    true => "move it to the top of the file, above the first table".into(),
+                    false => suggestion(key, known.iter().copied()),
+                };
+                format!("unknown key {}: {advice}", quoted(key))
+            }
+            [key] if message.starts_with("missing field") => {
+                format!("`{key}` is missing: {}", how_to_add(key))
+            }
+            _ if line.contains(['“', '”', '‘', '’']) => {
+                "TOML does not read curly quotes: write straight ones, \"like this\"".into()
+            }
+            _ if line.trim() == "[bot]" => "write `[[bot]]`, with two brackets, above each bot".into(),
+            _ => message
+                .replace("expected i64", "expected a whole number")
+                .replace("expected f64", "expected a number"),
+        };
+        Mistake { span, message }
+    }
+
+    /// The message, and under it the line with the place marked.
+    pub fn render(&self, path: &str, source: &str) -> String {
+        let line = line_around(source, self.span.start);
+        let line_number = source[..line.start].matches('\n').count() + 1;
+        // The same number of bytes, so that the span still fits.
+        let blanked =
+            |c: char| if is_unprintable(c) && c != '\t' { "?".repeat(c.len_utf8()) } else { c.to_string() };
+        let text: String = source[line.clone()].chars().map(blanked).collect();
+        let marked = self.span.start.min(line.end) - line.start
+            ..self.span.end.clamp(line.start, line.end) - line.start;
+        let snippet = Snippet::source(&text).line_start(line_number).path(path);
+        let title = Level::ERROR.no_name().primary_title(printable(&self.message));
+        Renderer::plain().render(&[title.element(snippet.annotation(AnnotationKind::Primary.span(marked)))])
+    }
+}
+
+fn how_to_add(key: &str) -> &'static str {
+    match key {
+        "game" => "add a `[game]` table with play = \"normal\" or play = \"misere\"",
+        "play" => "add play = \"normal\" (who cannot move loses) or play = \"misere\" (who cannot move wins)",
+        "start" => "add a `[start]` table with, say, positions = [[7, 9, 12, 15]]",
+        "bot" => "add at least two `[[bot]]` tables with, say, strategy = \"random\"",
+        _ => {
+            "write, say, random = { count = 50, heaps = [3, 6], size = [1, 31] } or all = { heaps = 3, size = 7 }"
+        }
+    }
+}
+
+fn line_around(source: &str, offset: usize) -> Range<usize> {
+    let (before, after) = source.as_bytes().split_at(offset.min(source.len()));
+    let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+    let end = before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len());
+    start..start + source[start..end].trim_end_matches('\r').len()
+}
+
+/// The number under `key`, if it lies in `range`.
+pub fn in_range(key: &str, number: &Spanned<i64>, range: RangeInclusive<u64>) -> Checked<u64> {
+    let value = u64::try_from(*number.get_ref()).ok().filter(|value| range.contains(value));
+    value.ok_or_else(|| {
+        Mistake::at(
+            number,
+            format!("`{key}` must be at least {}, and its limit is {}", range.start(), range.end()),
+        )
+    })
+}
+
+/// Reads a string with `parse`, and points at it if that fails.
+pub fn parsed<T, E: Display>(text: &Spanned<String>, parse: impl FnOnce(&str) -> Result<T, E>) -> Checked<T> {
+    parse(text.get_ref()).map_err(|error| Mistake::at(text, error))
+}

@@ -1,0 +1,151 @@
+//! A config as it is written. These types also give the JSON Schema, so their comments are for users.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+/// A tournament for `runner --config`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "Tournament config")]
+pub struct ConfigFile {
+    /// The same seed gives the same games. Left out, a fresh one is drawn, printed and logged.
+    #[schemars(with = "Option<u64>", range(max = crate::limits::JSON_INTEGER))]
+    pub seed: Option<Spanned<i64>>,
+    /// How many times each start is played by each two bots in both seat orders. The default is 1.
+    #[schemars(with = "Option<u64>", range(min = 1))]
+    pub rounds: Option<Spanned<i64>>,
+    /// Play only the pairings that include one of these bots.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub gauntlet: Option<Vec<Spanned<String>>>,
+    /// The game to play.
+    #[schemars(with = "GameTable")]
+    pub game: Spanned<GameTable>,
+    /// Where games start: any mix of the four kinds, and at least one.
+    #[schemars(with = "StartTable")]
+    pub start: Spanned<StartTable>,
+    /// The players, two or more.
+    #[schemars(with = "Vec<BotTable>", length(min = 2, max = crate::limits::BOTS))]
+    pub bot: Vec<Spanned<BotTable>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, written `[game]`")]
+pub struct GameTable {
+    /// `nim` (the default), `take:3`, `subtraction:2,5,7`, `octal:0.77`, `kayles`, `dawson` or `grundy`.
+    #[schemars(with = "Option<String>", extend("examples" = ["nim", "take:3", "subtraction:2,5,7", "kayles", "dawson", "grundy"]))]
+    pub rules: Option<Spanned<String>>,
+    /// `normal` (who cannot move loses) or `misere` (who cannot move wins).
+    #[schemars(with = "String", extend("examples" = ["normal", "misere"]))]
+    pub play: Spanned<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, written `[start]`")]
+pub struct StartTable {
+    /// Fixed starts, each as `[7, 9, 12, 15]` or `"7 9 12 15"`.
+    #[schemars(with = "Option<Vec<Position>>")]
+    pub positions: Option<Vec<Spanned<Position>>>,
+    /// A file of starts, one a line, with `#` comments. The path is relative to the config's folder.
+    #[schemars(with = "Option<String>")]
+    pub file: Option<Spanned<String>>,
+    /// Starts drawn anew each round, the same for all bots.
+    #[schemars(with = "Option<RandomTable>")]
+    pub random: Option<Spanned<RandomTable>>,
+    /// Every position of so many heaps up to a size that has a move.
+    #[schemars(with = "Option<AllTable>")]
+    pub all: Option<Spanned<AllTable>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "a position is a list of whole numbers or a string: write positions = [[7, 9], \"1 3 5\"]"
+)]
+pub enum Position {
+    Heaps(#[schemars(with = "Vec<u64>")] Vec<i64>),
+    Typed(String),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { count = 50, heaps = [3, 6], size = [1, 31] }")]
+pub struct RandomTable {
+    /// How many starts to draw each round.
+    #[schemars(with = "u64", range(min = 1))]
+    pub count: Spanned<i64>,
+    /// How many heaps a start has.
+    #[schemars(with = "Bounds")]
+    pub heaps: Spanned<Bounds>,
+    /// How many stones a heap has.
+    #[schemars(with = "Bounds")]
+    pub size: Spanned<Bounds>,
+    /// `any` (the default), `N` (the first player can force a win) or `P` (the second can).
+    #[schemars(with = "Option<String>", extend("examples" = ["any", "N", "P"]))]
+    pub outcome: Option<Spanned<String>>,
+}
+
+/// One number, or `[lowest, highest]` with both included.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "write one whole number, or [lowest, highest]")]
+pub enum Bounds {
+    Exactly(#[schemars(with = "u64")] i64),
+    Between(#[schemars(with = "[u64; 2]")] [i64; 2]),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { heaps = 3, size = 7 }")]
+pub struct AllTable {
+    /// How many heaps.
+    #[schemars(with = "u64", range(min = 1))]
+    pub heaps: Spanned<i64>,
+    /// Each heap runs from 0 to this.
+    #[schemars(with = "u64", range(min = 1))]
+    pub size: Spanned<i64>,
+}
+
+/// A bot has either a `strategy` or a `command`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, written `[[bot]]`")]
+pub struct BotTable {
+    /// Its name in the log and the standings. The default is the strategy, or the command's script.
+    #[schemars(with = "Option<String>")]
+    pub name: Option<Spanned<String>>,
+    /// A built-in strategy. `runner bots` lists them.
+    #[schemars(with = "Option<String>")]
+    pub strategy: Option<Spanned<String>>,
+    /// The strategy's parameters.
+    #[schemars(with = "Option<BTreeMap<String, f64>>")]
+    pub params: Option<BTreeMap<Spanned<String>, Spanned<f64>>>,
+    /// A program to run in the config's folder, without a shell: a string or an array of words.
+    #[schemars(with = "Option<Command>")]
+    pub command: Option<Spanned<Command>>,
+    /// Hold it to the guarantee: it must win every game in which it is ever to move in an N position.
+    pub expect_perfect: Option<bool>,
+    /// `json` (the default) or `text`.
+    #[schemars(with = "Option<String>", extend("examples" = ["json", "text"]))]
+    pub protocol: Option<Spanned<String>>,
+    /// The time for each reply. The default is `1s`.
+    #[schemars(with = "Option<String>")]
+    pub move_time: Option<Spanned<toml::Value>>,
+    /// Extra time for a process's first reply. The default is `10s`.
+    #[schemars(with = "Option<String>")]
+    pub startup_time: Option<Spanned<toml::Value>>,
+    /// How many requests may be in flight at once. The default is 1.
+    #[schemars(with = "Option<u32>", range(min = 1, max = crate::limits::BATCH))]
+    pub batch: Option<Spanned<i64>>,
+    /// The most memory that each of its processes may allocate, such as `512MB`.
+    #[schemars(with = "Option<String>")]
+    pub memory: Option<Spanned<toml::Value>>,
+    /// Confine it with Landlock: no writing outside its own folder, no TCP, no signals.
+    #[schemars(with = "Option<bool>")]
+    pub sandbox: Option<Spanned<bool>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "write a string such as \"python3 bot.py\", or an array of words")]
+pub enum Command {
+    Line(String),
+    Words(Vec<String>),
+}

@@ -1,0 +1,117 @@
+//! A config with its spelling taken out: what the manifest records and the run id hashes.
+//!
+//! The hashed form is frozen. A key that is added later must be left out of it while at its default.
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::{Bot, BotKind, Config};
+use crate::schedule::Starts;
+use crate::schedule::seeds::stable_hash;
+use crate::text::quoted;
+
+#[derive(Serialize)]
+struct Resolved<'a> {
+    seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rounds: Option<u64>,
+    gauntlet: Vec<&'a str>,
+    game: Value,
+    start: &'a Starts,
+    bot: Vec<Value>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Everything,
+    WhatAffectsPlay,
+}
+
+impl Config<'_> {
+    pub fn resolved(&self) -> impl Serialize {
+        self.resolve(Scope::Everything)
+    }
+
+    /// Twelve hexadecimal digits that follow from what affects play, and from nothing else.
+    pub fn run_id(&self) -> String {
+        run_id(&self.resolve(Scope::WhatAffectsPlay))
+    }
+
+    fn resolve(&self, scope: Scope) -> Resolved<'_> {
+        Resolved {
+            seed: self.seed,
+            rounds: (scope == Scope::Everything).then_some(self.rounds),
+            gauntlet: self.gauntlet.iter().map(|&bot| self.bots[usize::from(bot)].name.as_str()).collect(),
+            game: json!({ "rules": self.oracle.rules().to_string(), "play": self.oracle.play().as_str() }),
+            start: &self.starts,
+            bot: self.bots.iter().map(|bot| resolve_bot(bot, scope)).collect(),
+        }
+    }
+}
+
+pub fn run_id(identity: &impl Serialize) -> String {
+    let spelled = serde_json::to_vec(identity).expect("plain data serialises");
+    format!("{:012x}", stable_hash(&spelled) >> 16)
+}
+
+fn resolve_bot(bot: &Bot<'_>, scope: Scope) -> Value {
+    let mut table = json!({ "name": bot.name, "expect_perfect": bot.expect_perfect });
+    match &bot.kind {
+        BotKind::Strategy(definition, params) => {
+            let kept = params
+                .iter()
+                .filter(|(param, value)| scope == Scope::Everything || *value != param.default());
+            table["strategy"] = definition.name().into();
+            table["params"] =
+                kept.map(|(param, value)| (param.name().into(), value.into())).collect::<Map<_, _>>().into();
+        }
+        BotKind::Program(program) => {
+            table["command"] = program.words().into();
+            table["protocol"] = program.protocol.as_str().into();
+            table["move_time_ms"] = (program.move_time.as_millis() as u64).into();
+            table["startup_time_ms"] = (program.startup_time.as_millis() as u64).into();
+            table["memory_bytes"] = program.memory.into();
+            table["sandbox"] = program.sandbox.into();
+            if scope == Scope::Everything {
+                table["batch"] = program.batch.into();
+            }
+        }
+    }
+    table
+}
+
+/// Each key that affects play and differs between two resolved configs, as "`key` was …, is now …".
+pub fn differences(old: &Value, new: &Value) -> Vec<String> {
+    let mut found = Vec::new();
+    compare("", old, new, &mut found);
+    found
+}
+
+fn compare(path: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
+    let names = |bots: &[Value]| bots.iter().map(|bot| bot["name"].clone()).collect::<Value>();
+    match (old, new) {
+        _ if old == new => {}
+        (Value::Object(old_keys), Value::Object(new_keys)) => {
+            let keys = old_keys.keys().chain(new_keys.keys().filter(|key| !old_keys.contains_key(*key)));
+            for key in keys.filter(|key| !["rounds", "batch"].contains(&key.as_str())) {
+                compare(format!("{path}.{key}").trim_start_matches('.'), &old[key], &new[key], found);
+            }
+        }
+        (Value::Array(old), Value::Array(new)) if path == "bot" && names(old) != names(new) => {
+            compare("the list of bots", &names(old), &names(new), found);
+        }
+        (Value::Array(old), Value::Array(new))
+            if old.len() == new.len() && matches!(path, "bot" | "start.positions") =>
+        {
+            for (index, (old, new)) in old.iter().zip(new).enumerate() {
+                let label = new["name"].as_str().map_or(index.to_string(), str::to_owned);
+                compare(&format!("{path}[{label}]"), old, new, found);
+            }
+        }
+        _ => found.push(format!(
+            "{path} was {} and is now {}",
+            quoted(old.to_string()),
+            quoted(new.to_string())
+        )),
+    }
+}

@@ -1,0 +1,159 @@
+//! Checks the `[start]` table.
+
+use std::path::Path;
+
+use nim_engine::limits::{START_HEAPS, START_STONES};
+use nim_engine::{Board, Oracle, StartError, parse_position};
+use toml::Spanned;
+
+use super::error::{Checked, Mistake, in_range, parsed};
+use super::file::{AllTable, Bounds, Position, RandomTable, StartTable};
+use crate::files;
+use crate::limits::{JSON_INTEGER, LISTED_STARTS};
+use crate::schedule::{AllStarts, RandomStarts, Starts};
+use crate::text::quoted;
+
+/// Also prepares `oracle` for every start, so that all threads share its tables.
+pub fn resolve(table: &Spanned<StartTable>, folder: &Path, oracle: &mut Oracle) -> Checked<Starts> {
+    let StartTable { positions, file, random, all } = table.get_ref();
+    let mut listed = Listed { board: Board::new(oracle.clone()), positions: Vec::new() };
+    for position in positions.iter().flatten() {
+        heaps_of(position.get_ref())
+            .and_then(|heaps| listed.add(heaps))
+            .map_err(|cause| Mistake::at(position, cause))?;
+    }
+    if let Some(file) = file {
+        parsed(file, |name| listed.add_file(&folder.join(name)))?;
+    }
+    *oracle = listed.board.solution().oracle().clone();
+
+    let random = random.as_ref().map(|random| random_starts(random, oracle)).transpose()?;
+    let all = all.as_ref().map(|all| all_starts(all, oracle)).transpose()?;
+    let starts = Starts { positions: listed.positions, random, all };
+    if starts.count() == 0 {
+        let advice = "give `positions`, `file`, `random` or `all`, as in positions = [[7, 9, 12, 15]]";
+        return Err(Mistake::at(table, format!("there is no start: {advice}")));
+    }
+    Ok(starts)
+}
+
+fn heaps_of(position: &Position) -> Result<Vec<u64>, String> {
+    let size = |&size: &i64| {
+        u64::try_from(size).map_err(|_| format!("`{size}` is negative: a heap holds 0 or more stones"))
+    };
+    match position {
+        Position::Heaps(sizes) => sizes.iter().map(size).collect(),
+        Position::Typed(text) => parse_position(text).map_err(|error| error.to_string()),
+    }
+}
+
+struct Listed {
+    board: Board,
+    positions: Vec<Vec<u64>>,
+}
+
+impl Listed {
+    fn add(&mut self, heaps: Vec<u64>) -> Result<(), String> {
+        if self.positions.len() == LISTED_STARTS {
+            return Err(format!("this is past the limit of {LISTED_STARTS} listed starts"));
+        }
+        self.board.set(&heaps).map_err(|error| match error {
+            StartError::NoMove => format!("{error}: make a heap larger, or leave the start out"),
+            _ => error.to_string(),
+        })?;
+        self.positions.push(heaps);
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: &Path) -> Result<(), String> {
+        let bytes = files::read_small(path).map_err(|error| format!("{error:#}"))?;
+        // Bytes that are not UTF-8 do no harm in a comment, and anywhere else they are not a number.
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+        let listed_before = self.positions.len();
+        for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
+            // Files joined with `cat` have a byte-order mark at each seam.
+            let typed = line.split('#').next().unwrap_or("").trim_start_matches('\u{feff}');
+            let is_empty_row = typed.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
+            if !is_empty_row {
+                let added = parse_position(typed)
+                    .map_err(|error| error.to_string())
+                    .and_then(|heaps| self.add(heaps));
+                added.map_err(|cause| format!("{}:{number}: {cause}", files::shown(path)))?;
+            }
+        }
+        match self.positions.len() > listed_before {
+            true => Ok(()),
+            false => {
+                Err(format!("{} holds no position: write one a line, as in `7 9 12 15`", files::shown(path)))
+            }
+        }
+    }
+}
+
+fn bounds(key: &str, bounds: &Spanned<Bounds>, least: u64, limit: u64) -> Checked<[u64; 2]> {
+    let (Bounds::Between([low, high]) | Bounds::Exactly(low @ high)) = *bounds.get_ref();
+    if low > high {
+        return Err(Mistake::at(bounds, format!("the lower bound comes first: write [{high}, {low}]")));
+    }
+    let checked = |number| in_range(key, &Spanned::new(bounds.span(), number), least..=limit);
+    Ok([checked(low)?, checked(high)?])
+}
+
+/// Refuses a kind of start whose largest member is past a limit.
+fn prepare<T>(table: &Spanned<T>, heaps: u64, size: u64, oracle: &mut Oracle) -> Checked<()> {
+    let refuse = |cause: StartError| Mistake::at(table, format!("with {heaps} heaps of {size}, {cause}"));
+    if heaps * size > START_STONES {
+        return Err(refuse(StartError::TooManyStones));
+    }
+    oracle.prepare(size, heaps * size).map_err(|error| refuse(error.into()))
+}
+
+fn random_starts(table: &Spanned<RandomTable>, oracle: &mut Oracle) -> Checked<RandomStarts> {
+    let RandomTable { count, heaps, size, outcome } = table.get_ref();
+    let wanted = |text: &str| match text.trim().eq_ignore_ascii_case("any") {
+        true => Ok(None),
+        false => text
+            .parse()
+            .map(Some)
+            .map_err(|_| format!("unknown outcome {}: write `any`, `N` or `P`", quoted(text))),
+    };
+    let random = RandomStarts {
+        count: in_range("count", count, 1..=JSON_INTEGER)?,
+        heaps: bounds("heaps", heaps, 1, START_HEAPS as u64)?,
+        size: bounds("size", size, 0, START_STONES)?,
+        outcome: outcome.as_ref().map(|outcome| parsed(outcome, wanted)).transpose()?.flatten(),
+    };
+    prepare(table, random.heaps[1], random.size[1], oracle)?;
+    if random.is_drawable(oracle) {
+        return Ok(random);
+    }
+    Err(match outcome.as_ref().zip(random.outcome) {
+        Some((place, outcome)) => Mistake::at(
+            place,
+            format!(
+                "this range holds no {outcome} position with a move, or too few to draw: \
+                 widen `heaps` or `size`, or write outcome = \"any\""
+            ),
+        ),
+        None => {
+            Mistake::at(size, "this range holds no position with a move, or too few to draw: raise `size`")
+        }
+    })
+}
+
+fn all_starts(table: &Spanned<AllTable>, oracle: &mut Oracle) -> Checked<AllStarts> {
+    let heaps = in_range("heaps", &table.get_ref().heaps, 1..=START_HEAPS as u64)?;
+    let size = in_range("size", &table.get_ref().size, 0..=START_STONES)?;
+    let all = AllStarts::new(oracle.rules(), heaps as u32, size, JSON_INTEGER / 2).ok_or_else(|| {
+        let count = format!("{}^{heaps} starts", size + 1);
+        Mistake::at(
+            table,
+            format!("{count} are past the limit of 2^53 games: lower `heaps` or `size`, or use `random`"),
+        )
+    })?;
+    if all.count == 0 {
+        return Err(Mistake::at(table, "none of these positions has a move: raise `size`"));
+    }
+    prepare(table, heaps, size, oracle)?;
+    Ok(all)
+}

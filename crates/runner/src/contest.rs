@@ -1,0 +1,158 @@
+//! The contest format, read as a stream: a count of cases, then for each a count of heaps and the heaps.
+
+use std::io::{self, ErrorKind, Read};
+
+use nim_engine::{Oracle, Outcome};
+
+use crate::text::{counted, quoted};
+
+/// The longest number has 20 digits. This leaves room to quote what else a token may be.
+const LONGEST_TOKEN: usize = 256;
+
+/// The outcome of each case, in constant memory whatever the counts promise.
+pub struct Cases<'a, R> {
+    numbers: Numbers<R>,
+    oracle: &'a mut Oracle,
+    promised: Option<u64>,
+    answered: u64,
+}
+
+impl<'a, R: Read> Cases<'a, R> {
+    pub fn new(input: R, oracle: &'a mut Oracle) -> Self {
+        let numbers =
+            Numbers { input, buffer: vec![0; 64 << 10], start: 0, end: 0, is_drained: false, line: 1 };
+        Cases { numbers, oracle, promised: None, answered: 0 }
+    }
+
+    /// The line that the reader has come to.
+    pub fn line(&self) -> u64 {
+        self.numbers.line
+    }
+
+    pub fn next_outcome(&mut self) -> Result<Option<Outcome>, String> {
+        let promised = match self.promised {
+            Some(promised) => promised,
+            None => *self.promised.insert(self.numbers.expect(|| "the count of cases".into())?),
+        };
+        if self.answered == promised {
+            return match self.numbers.next() {
+                Ok(None) => Ok(None),
+                _ => Err(format!(
+                    "the input goes on after the {} that its first number promises",
+                    counted(promised, "case")
+                )),
+            };
+        }
+        let case = self.answered + 1;
+        let heaps = self.numbers.expect(|| format!("case {case} of {promised}, the count of heaps"))?;
+        let mut sum = self.oracle.running_sum();
+        for heap in 0..heaps {
+            let size = self
+                .numbers
+                .expect(|| format!("case {case} of {promised}, after {heap} of its {heaps} heaps"))?;
+            sum.add(size).map_err(|error| format!("case {case} of {promised}: {error}"))?;
+        }
+        self.answered = case;
+        Ok(Some(sum.outcome()))
+    }
+}
+
+struct Numbers<R> {
+    input: R,
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    is_drained: bool,
+    line: u64,
+}
+
+/// Old contest files end in Ctrl-Z, and files joined with `cat` have byte-order marks inside.
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '，' | '\u{1a}' | '\u{feff}')
+}
+
+impl<R: Read> Numbers<R> {
+    #[inline]
+    fn expect(&mut self, place: impl FnOnce() -> String) -> Result<u64, String> {
+        match self.next() {
+            Ok(Some(number)) => Ok(number),
+            Ok(None) => Err(format!("{}: the input ends early", place())),
+            Err(cause) => Err(format!("{}: {cause}", place())),
+        }
+    }
+
+    #[inline]
+    fn next(&mut self) -> Result<Option<u64>, String> {
+        // Nearly every token is one space, a few digits, and more white space. 19 digits cannot overflow.
+        if let [b' ', window @ ..] = &self.buffer[self.start..self.end.min(self.start + 21)] {
+            let mut number = 0u64;
+            for (length, &byte) in window.iter().enumerate() {
+                match byte {
+                    b'0'..=b'9' => number = number.wrapping_mul(10).wrapping_add((byte - b'0').into()),
+                    b' ' | b'\n' | b'\r' if length > 0 => {
+                        self.start += 1 + length;
+                        return Ok(Some(number));
+                    }
+                    _ => break,
+                }
+            }
+        }
+        self.next_of_any_shape()
+    }
+
+    fn next_of_any_shape(&mut self) -> Result<Option<u64>, String> {
+        let unreadable = |error: io::Error| format!("cannot read on: {error}");
+        while let Some((c, width)) = self.char_at(0).map_err(unreadable)?.filter(|&(c, _)| is_separator(c)) {
+            self.line += u64::from(c == '\n');
+            self.start += width;
+        }
+        let mut length = 0;
+        while length < LONGEST_TOKEN
+            && let Some((_, width)) =
+                self.char_at(length).map_err(unreadable)?.filter(|&(c, _)| !is_separator(c))
+        {
+            length += width;
+        }
+        let token = &self.buffer[self.start..self.start + length];
+        self.start += length;
+        if !token.iter().all(u8::is_ascii_digit) {
+            return Err(format!("{} is not a whole number of 0 or more", quoted(token)));
+        }
+        match token
+            .iter()
+            .try_fold(0u64, |number, digit| number.checked_mul(10)?.checked_add((digit - b'0').into()))
+        {
+            Some(number) if length < LONGEST_TOKEN => Ok((length > 0).then_some(number)),
+            _ => Err(format!("{} is past the limit of {}", quoted(token), u64::MAX)),
+        }
+    }
+
+    /// The character `offset` bytes ahead and its width. A byte that is not UTF-8 counts as one character.
+    #[inline]
+    fn char_at(&mut self, offset: usize) -> io::Result<Option<(char, usize)>> {
+        let Some(&lead) = self.ahead(offset + 1)?.get(offset) else { return Ok(None) };
+        if lead.is_ascii() {
+            return Ok(Some((lead.into(), 1)));
+        }
+        let first = self.ahead(offset + 4)?[offset..]
+            .utf8_chunks()
+            .next()
+            .and_then(|chunk| chunk.valid().chars().next());
+        Ok(Some(first.map_or((char::REPLACEMENT_CHARACTER, 1), |c| (c, c.len_utf8()))))
+    }
+
+    /// The next `count` bytes, or all that are left.
+    #[inline]
+    fn ahead(&mut self, count: usize) -> io::Result<&[u8]> {
+        while self.end - self.start < count && !self.is_drained {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+            match self.input.read(&mut self.buffer[self.end..]) {
+                Ok(read) => (self.end, self.is_drained) = (self.end + read, read == 0),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(&self.buffer[self.start..self.end.min(self.start + count)])
+    }
+}

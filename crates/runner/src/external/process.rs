@@ -1,0 +1,241 @@
+//! Requests and replies over one child's pipes, against the clock. Nothing here can block without a deadline.
+
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use nim_engine::Move;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::supervisor::{Ending, Launcher, Supervised};
+use super::{Request, parse_reply};
+use crate::forfeit::{Fault, Forfeit};
+use crate::limits::REPLY_BYTES;
+use crate::text::quoted;
+
+/// How often a waiting thread looks up to see whether it is still wanted.
+const GLANCE: Duration = Duration::from_millis(50);
+
+/// How long a process that closed its output gets to exit, so that its status can be reported.
+const EXIT_PATIENCE: Duration = Duration::from_millis(300);
+
+/// Why there is no answer.
+pub enum Failure {
+    Forfeit(Box<Forfeit>),
+    /// The caller stopped waiting.
+    Cancelled,
+    /// The runner's own trouble, which is no fault of the bot's.
+    System(anyhow::Error),
+}
+
+/// How to send requests.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Manner {
+    Usual,
+    /// Ends the bot's input after them, which makes a bot that never flushes show its answer.
+    ThenHangUp,
+}
+
+pub struct Process {
+    launcher: Arc<Launcher>,
+    child: Supervised,
+    input: Option<PipeWriter>,
+    output: PipeReader,
+    outgoing: Vec<u8>,
+    /// Where each request ends in `outgoing`.
+    request_ends: Vec<usize>,
+    /// One byte longer than a reply may be. The first `unread` bytes are the start of a line.
+    incoming: Box<[u8; REPLY_BYTES + 1]>,
+    unread: usize,
+    has_replied: bool,
+}
+
+fn forfeit(fault: Fault, detail: String) -> Failure {
+    Failure::Forfeit(Forfeit::new(fault, detail))
+}
+
+/// [`Process::discard`] fills in how it ended.
+fn crash() -> Failure {
+    forfeit(Fault::Crash, String::new())
+}
+
+fn unasked(bytes: &[u8]) -> Failure {
+    let line = bytes.split(|&byte| byte == b'\n').next().unwrap_or(bytes);
+    forfeit(
+        Fault::BadReply,
+        format!("it printed {}, which nobody asked for: answer each request with one line", quoted(line)),
+    )
+}
+
+impl Process {
+    pub fn start(launcher: &Arc<Launcher>) -> io::Result<Process> {
+        let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
+        rustix::io::ioctl_fionbio(&input, true)?;
+        rustix::io::ioctl_fionbio(&output, true)?;
+        Ok(Process {
+            child: launcher.launch(their_input, their_output)?,
+            launcher: launcher.clone(),
+            input: Some(input),
+            output,
+            outgoing: Vec::new(),
+            request_ends: Vec::new(),
+            incoming: Box::new([0; REPLY_BYTES + 1]),
+            unread: 0,
+            has_replied: false,
+        })
+    }
+
+    /// Sends the requests and fills `replies` with one move for each. After a failure, discard the process.
+    pub fn exchange<'a>(
+        &mut self,
+        requests: impl Iterator<Item = Request<'a>>,
+        manner: Manner,
+        is_cancelled: &dyn Fn() -> bool,
+        replies: &mut Vec<Move>,
+    ) -> Result<(), Failure> {
+        replies.clear();
+        self.child.wake();
+        if self.has_replied && self.read()? {
+            return Err(unasked(&self.incoming[..self.unread]));
+        }
+        self.outgoing.clear();
+        self.request_ends.clear();
+        for request in requests {
+            self.launcher.requests.write(request, &mut self.outgoing);
+            self.request_ends.push(self.outgoing.len());
+        }
+        tracing::trace!("to {}: {}", self.launcher.name, String::from_utf8_lossy(&self.outgoing).trim_end());
+
+        let (mut sent, mut clock) = (0, Instant::now());
+        while replies.len() < self.request_ends.len() {
+            let (sent_before, replies_before) = (sent, replies.len());
+            sent += self.write(sent);
+            if manner == Manner::ThenHangUp && sent == self.outgoing.len() {
+                self.input = None;
+            }
+            if sent > sent_before && sent_before < self.request_ends[replies_before] {
+                clock = Instant::now();
+            }
+            // Both are read before the pipe is. If the pipe is then empty, the bot really was silent for
+            // that long, however late this thread was to look.
+            let (waited, had_exited) = (clock.elapsed(), self.child.has_exited());
+            self.wait(sent < self.outgoing.len(), self.allowance().saturating_sub(waited).min(GLANCE));
+            let has_news = self.read()?;
+            self.take_replies(replies)?;
+            if replies.len() > replies_before {
+                (clock, self.has_replied) = (Instant::now(), true);
+            } else if had_exited && !has_news {
+                return Err(crash());
+            } else if waited >= self.allowance() {
+                return Err(self.timeout());
+            }
+            if replies.len() < self.request_ends.len() && is_cancelled() {
+                return Err(Failure::Cancelled);
+            }
+        }
+        if self.unread > 0 { Err(unasked(&self.incoming[..self.unread])) } else { Ok(()) }
+    }
+
+    fn allowance(&self) -> Duration {
+        let program = &self.launcher.program;
+        if self.has_replied { program.move_time } else { program.move_time + program.startup_time }
+    }
+
+    /// Writes what the pipe has room for, and returns how much that was.
+    fn write(&mut self, sent: usize) -> usize {
+        let rest = &self.outgoing[sent..];
+        match self.input.as_mut().filter(|_| !rest.is_empty()).map(|input| input.write(rest)) {
+            Some(Ok(written)) => written,
+            Some(Err(error)) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => 0,
+            // A bot that closed its input will crash or time out, and its output tells us which.
+            Some(Err(_)) | None => rest.len(),
+        }
+    }
+
+    fn wait(&self, has_more_to_send: bool, time: Duration) {
+        let output = PollFd::new(&self.output, PollFlags::IN);
+        let time = Timespec { tv_sec: 0, tv_nsec: time.subsec_nanos().into() };
+        // An early return, as after a signal, only means one more turn of the caller's loop.
+        let _ = match self.input.as_ref().filter(|_| has_more_to_send) {
+            Some(input) => poll(&mut [output, PollFd::new(input, PollFlags::OUT)], Some(&time)),
+            None => poll(&mut [output], Some(&time)),
+        };
+    }
+
+    /// Reads what has arrived, and says whether anything had.
+    fn read(&mut self) -> Result<bool, Failure> {
+        match self.output.read(&mut self.incoming[self.unread..]) {
+            Ok(0) => Err(crash()),
+            Ok(count) => {
+                self.unread += count;
+                Ok(true)
+            }
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => Ok(false),
+            Err(error) => Err(Failure::System(anyhow::Error::new(error).context("cannot read from a bot"))),
+        }
+    }
+
+    fn take_replies(&mut self, replies: &mut Vec<Move>) -> Result<(), Failure> {
+        let mut start = 0;
+        while replies.len() < self.request_ends.len()
+            && let Some(length) = self.incoming[start..self.unread].iter().position(|&byte| byte == b'\n')
+        {
+            let line = &self.incoming[start..start + length];
+            tracing::trace!("from {}: {}", self.launcher.name, quoted(line));
+            replies.push(parse_reply(line).map_err(Failure::Forfeit)?);
+            start += length + 1;
+        }
+        self.incoming.copy_within(start..self.unread, 0);
+        self.unread -= start;
+        if self.unread > REPLY_BYTES {
+            let line = quoted(&self.incoming[..]);
+            return Err(forfeit(
+                Fault::BadReply,
+                format!("it printed {line}, which is past the limit of 4 KB for a reply"),
+            ));
+        }
+        Ok(())
+    }
+
+    fn timeout(&self) -> Failure {
+        let hint = match self.unread {
+            0 => {
+                "if it printed one, it must flush its output, as with print(..., flush=True) or fflush(stdout)"
+            }
+            _ => "it began a line, which it must end with a newline and flush",
+        };
+        let move_time = humantime::format_duration(self.launcher.program.move_time);
+        forfeit(Fault::Timeout, format!("it gave no answer within {move_time}; {hint}"))
+    }
+
+    /// Ends the process after a forfeit, and adds to that how it ended and its last words.
+    pub fn discard(self, forfeit: &mut Forfeit) {
+        let has_crashed = forfeit.fault == Fault::Crash;
+        let Ending { status, stderr } =
+            self.child.stop(if has_crashed { EXIT_PATIENCE } else { Duration::ZERO });
+        forfeit.stderr = stderr;
+        if has_crashed {
+            forfeit.detail = match status.map(|status| (status.code(), status.signal())) {
+                Some((Some(code), _)) => format!("it exited with status {code}"),
+                Some((_, Some(signal))) => format!("it was killed by signal {signal}"),
+                _ => "it closed its output".into(),
+            };
+            if let Some(bytes) = self.launcher.program.memory {
+                forfeit.detail +=
+                    &format!(", under a memory limit of {}", bytesize::ByteSize(bytes).display().si());
+            }
+        }
+    }
+
+    /// Ends its input, which tells a bot to exit. It has `patience` to do so.
+    pub fn dismiss(&mut self, patience: Duration) {
+        self.input = None;
+        self.child.begin_stop(patience);
+    }
+
+    /// Waits for a dismissed process, or kills one that was not. Says whether it exited by itself.
+    pub fn finish(self) -> bool {
+        self.child.stop(Duration::ZERO).status.is_some()
+    }
+}

@@ -1,0 +1,110 @@
+//! How to run a bot: its command and its allowances.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Protocol;
+use crate::limits::NAME_CHARACTERS;
+use crate::text::{printable, quoted};
+
+const SCRIPT_EXTENSIONS: [&str; 10] = ["py", "js", "mjs", "cjs", "sh", "rb", "pl", "lua", "jar", "java"];
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// Never empty.
+    words: Vec<String>,
+    folder: PathBuf,
+    pub protocol: Protocol,
+    pub move_time: Duration,
+    pub startup_time: Duration,
+    pub batch: usize,
+    pub memory: Option<u64>,
+    pub sandbox: bool,
+}
+
+impl Program {
+    /// A program with the default allowances, to run in `folder`.
+    pub fn new(words: Vec<String>, folder: &Path) -> Result<Program, String> {
+        if words.first().is_none_or(String::is_empty) {
+            return Err("the command is empty: write, say, \"python3 bot.py\"".into());
+        }
+        Ok(Program {
+            words,
+            folder: Path::new(".").join(folder),
+            protocol: Protocol::Json,
+            move_time: Duration::from_secs(1),
+            startup_time: Duration::from_secs(10),
+            batch: 1,
+            memory: None,
+            sandbox: false,
+        })
+    }
+
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The script that an interpreter is told to run, as in `python3 -u bot.py`.
+    fn script(&self) -> Option<&str> {
+        let argument = self.words[1..].iter().find(|word| !matches!(word.as_str(), "-u" | "-jar"))?;
+        let extension = Path::new(argument).extension()?.to_str()?;
+        (SCRIPT_EXTENSIONS.contains(&extension) && !argument.starts_with('-')).then_some(argument)
+    }
+
+    /// A script that is not there. Its interpreter would start, and then lose every game by crashing.
+    pub(super) fn missing_script(&self) -> Option<&str> {
+        self.script().filter(|script| !self.folder.join(script).exists())
+    }
+
+    /// The name of its script or program, without folder or extension.
+    pub fn default_name(&self) -> String {
+        let stem = Path::new(self.script().unwrap_or(&self.words[0])).file_stem();
+        printable(&stem.map_or("bot".into(), |stem| stem.to_string_lossy()))
+            .chars()
+            .take(NAME_CHARACTERS)
+            .collect()
+    }
+
+    /// Every word of the command as a path, since any may name a file that the bot reads.
+    pub fn possible_files(&self) -> Vec<PathBuf> {
+        self.words.iter().map(|word| self.folder.join(word)).collect()
+    }
+}
+
+/// Splits a command into words as a shell would, without running one.
+pub fn split_command(line: &str) -> Result<Vec<String>, String> {
+    shlex::split(line).ok_or_else(|| format!("the command {} has an unclosed quote", quoted(line)))
+}
+
+pub fn parse_time(text: &str) -> Result<Duration, String> {
+    let time = humantime::parse_duration(&text.trim().to_lowercase());
+    let time = time.map_err(|_| {
+        format!("{} is not a time: write it with a unit, as \"1s\" or \"250ms\"", quoted(text))
+    })?;
+    match time <= Duration::from_secs(24 * 3600) {
+        true => Ok(time),
+        false => Err("this time is past the limit of 24h".into()),
+    }
+}
+
+pub fn parse_move_time(text: &str) -> Result<Duration, String> {
+    let time = parse_time(text)?;
+    if time < Duration::from_millis(1) {
+        Err("the time for a move must be at least 1ms".into())
+    } else {
+        Ok(time)
+    }
+}
+
+pub fn parse_memory(text: &str) -> Result<u64, String> {
+    let has_unit = text.contains(|c: char| c.is_ascii_alphabetic());
+    let bytes = text.trim().parse::<bytesize::ByteSize>().ok().map(|size| size.as_u64());
+    let advice = "write it with a unit, as \"512MB\" or \"2GiB\", and at least 1MB";
+    bytes
+        .filter(|&bytes| has_unit && bytes >= 1_000_000)
+        .ok_or_else(|| format!("{} is not a memory limit: {advice}", quoted(text)))
+}

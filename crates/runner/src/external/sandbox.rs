@@ -1,0 +1,88 @@
+//! What a child does to itself between `fork` and `exec`: tie its life to ours, cap its memory, enter Landlock.
+
+use std::io;
+use std::path::Path;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::process::Command;
+
+/// `own_folder` is the one place where a sandboxed child may write. Without it there is no sandbox.
+pub fn confine(command: &mut Command, memory: Option<u64>, own_folder: Option<&Path>) -> io::Result<()> {
+    let mut enter_sandbox = own_folder.map(system::sandbox).transpose()?;
+    // RLIMIT_AS would stop Node and the JVM from starting, since they reserve gigabytes that they never use.
+    let cap = memory.map(|bytes| bytes.min(getrlimit(Resource::Data).maximum.unwrap_or(u64::MAX)));
+    let in_child = move || {
+        system::die_with_parent()?;
+        if cap.is_some() {
+            setrlimit(Resource::Data, Rlimit { current: cap, maximum: cap })?;
+        }
+        enter_sandbox.as_mut().map_or(Ok(()), |enter| enter())
+    };
+    #[allow(unsafe_code)]
+    // SAFETY: these settings can only be made after `fork`, where the child must not allocate or lock.
+    // The closure makes bare system calls on values prepared above, and its errors are plain numbers.
+    unsafe {
+        command.pre_exec(in_child);
+    }
+    Ok(())
+}
+
+#[cfg(target_os = "linux")]
+mod system {
+    use std::error::Error;
+    use std::io;
+    use std::path::Path;
+
+    use landlock::{
+        ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset, RulesetAttr,
+        RulesetCreated, RulesetCreatedAttr, Scope,
+    };
+    use rustix::io::Errno;
+    use rustix::process::{Signal, set_parent_process_death_signal};
+
+    /// The first version that can stop signals, from Linux 6.12.
+    const NEEDED: ABI = ABI::V6;
+
+    pub fn die_with_parent() -> io::Result<()> {
+        Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
+    }
+
+    pub fn sandbox(own_folder: &Path) -> io::Result<impl FnMut() -> io::Result<()> + Send + Sync + use<>> {
+        let mut ruleset = Some(ruleset(own_folder).map_err(|cause| {
+            io::Error::other(format!(
+                "`sandbox` needs Landlock from Linux 6.12 or later, which is missing here ({cause})"
+            ))
+        })?);
+        Ok(move || match ruleset.take().map(RulesetCreated::restrict_self) {
+            Some(Ok(_)) => Ok(()),
+            _ => Err(Errno::PERM.into()),
+        })
+    }
+
+    fn ruleset(own_folder: &Path) -> Result<RulesetCreated, Box<dyn Error>> {
+        let ruleset = Ruleset::default()
+            .set_compatibility(CompatLevel::HardRequirement)
+            .handle_access(AccessFs::from_write(NEEDED))?
+            .handle_access(AccessNet::from_all(NEEDED))?
+            .scope(Scope::from_all(NEEDED))?
+            .create()?;
+        // A device node made in its own folder would be a way to write anywhere.
+        let in_own_folder = AccessFs::from_write(NEEDED) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+        Ok(ruleset
+            .add_rule(PathBeneath::new(PathFd::new(own_folder)?, in_own_folder))?
+            .add_rule(PathBeneath::new(PathFd::new("/dev/null")?, AccessFs::WriteFile))?)
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod system {
+    use std::io;
+
+    pub fn die_with_parent() -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn sandbox(_own_folder: &std::path::Path) -> io::Result<fn() -> io::Result<()>> {
+        Err(io::Error::other("`sandbox` needs Landlock, which only Linux has"))
+    }
+}

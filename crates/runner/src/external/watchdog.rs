@@ -1,0 +1,53 @@
+//! A small shell that kills the bots' process groups if the runner dies without doing so.
+//!
+//! The kernel's parent-death signal reaches a direct child only, and exists only on Linux.
+
+use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+use parking_lot::Mutex;
+use rustix::process::Pid;
+
+/// Keeps a list of groups, and kills them when its input ends, which it does however the runner exits.
+const SCRIPT: &str = r#"
+trap '' HUP INT TERM
+groups=' '
+while read -r verb group; do
+    case $verb in
+        watch) groups="$groups$group " ;;
+        forget) groups="${groups%% $group *} ${groups#* $group }" ;;
+    esac
+done
+for group in $groups; do kill -s KILL -- "-$group"; done
+"#;
+
+pub struct Watchdog(Mutex<Child>);
+
+impl Watchdog {
+    pub fn start() -> io::Result<Watchdog> {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", SCRIPT]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(Watchdog(Mutex::new(shell.process_group(0).spawn()?)))
+    }
+
+    pub fn watch(&self, group: Pid) {
+        self.tell("watch", group);
+    }
+
+    pub fn forget(&self, group: Pid) {
+        self.tell("forget", group);
+    }
+
+    fn tell(&self, verb: &str, group: Pid) {
+        let line = format!("{verb} {}\n", group.as_raw_nonzero());
+        if let Some(Err(error)) = self.0.lock().stdin.as_mut().map(|input| input.write_all(line.as_bytes())) {
+            tracing::debug!("the watchdog is gone: {error}");
+        }
+    }
+
+    /// Ends its input and waits for it.
+    pub fn dismiss(&self) {
+        let _ = self.0.lock().wait();
+    }
+}

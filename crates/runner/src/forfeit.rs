@@ -1,0 +1,80 @@
+//! The ways to lose a game other than by the rules.
+
+use nim_engine::{Board, IllegalMove, Move, display_position};
+
+/// Why a game was forfeited: a log's `end`, when that is not `played`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fault {
+    IllegalMove,
+    BadReply,
+    Timeout,
+    Crash,
+    Disqualified,
+    Resigned,
+    /// An `end` from a later release.
+    Unknown,
+}
+
+impl Fault {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Fault::IllegalMove => "illegal_move",
+            Fault::BadReply => "bad_reply",
+            Fault::Timeout => "timeout",
+            Fault::Crash => "crash",
+            Fault::Disqualified => "disqualified",
+            Fault::Resigned => "resigned",
+            Fault::Unknown => "unknown",
+        }
+    }
+
+    /// The fault that a log's `end` names, or `None` for `played`.
+    #[inline]
+    pub fn from_end(end: &str) -> Option<Fault> {
+        use Fault::{BadReply, Crash, Disqualified, IllegalMove, Resigned, Timeout, Unknown};
+        let mut known = [IllegalMove, BadReply, Timeout, Crash, Disqualified, Resigned].into_iter();
+        let is_played = end == "played" || end.eq_ignore_ascii_case("played");
+        (!is_played).then(|| known.find(|fault| end.eq_ignore_ascii_case(fault.as_str())).unwrap_or(Unknown))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Forfeit {
+    pub fault: Fault,
+    /// Printable, and the same in every run. It goes in the log.
+    pub detail: String,
+    /// The end of the bot's standard error. It may vary between runs, so it stays out of the log.
+    pub stderr: String,
+}
+
+impl Forfeit {
+    /// Boxed, to keep the result of asking for a move small.
+    pub fn new(fault: Fault, detail: impl Into<String>) -> Box<Forfeit> {
+        Box::new(Forfeit { fault, detail: detail.into(), stderr: String::new() })
+    }
+
+    #[cold]
+    pub fn illegal(board: &Board, chosen: Move, cause: IllegalMove) -> Box<Forfeit> {
+        let mut numbers = chosen.to_numbers();
+        let reply = display_position(&numbers).to_string();
+        numbers[0] = numbers[0].wrapping_sub(1);
+        let one_lower = Move::from_numbers(&numbers);
+        let is_one_based = one_lower.is_some_and(|meant| board.rules().check(board.heaps(), meant).is_ok());
+        let hint = if is_one_based { "; the move looks 1-based, and heaps are numbered from 0" } else { "" };
+        Forfeit::new(Fault::IllegalMove, format!("it played `{reply}`, but {cause}{hint}"))
+    }
+
+    /// Puts the position in front of the detail.
+    #[cold]
+    pub fn at(mut self: Box<Self>, heaps: &[u64]) -> Box<Forfeit> {
+        self.detail = format!("at {} {}", display_position(heaps), self.detail);
+        self
+    }
+
+    /// The detail, and then the bot's own last words, indented.
+    pub fn explained(&self) -> String {
+        let stderr: String = self.stderr.lines().map(|line| format!("\n  | {line}")).collect();
+        let lead = if stderr.is_empty() { "" } else { "\n  The end of its standard error:" };
+        format!("{}{lead}{stderr}", self.detail)
+    }
+}

@@ -1,0 +1,157 @@
+//! What must hold of each parser for any bytes at all. The property tests and the fuzzer both call these.
+
+use nim_engine::{Game, Oracle, Play, Rules, parse_position};
+
+use crate::contest::Cases;
+use crate::external::parse_reply;
+use crate::log::{LogLine, scan};
+use crate::text::is_unprintable;
+
+/// A position is an error, or heaps that read back the same.
+pub fn position(bytes: &[u8]) {
+    if let Ok(heaps) = parse_position(&String::from_utf8_lossy(bytes)) {
+        assert_eq!(parse_position(&format!("{heaps:?}")), Ok(heaps));
+    }
+}
+
+/// Rules are an error, or have a spelling that reads back the same and generate only legal moves.
+pub fn rules(bytes: &[u8]) {
+    if let Ok(rules) = String::from_utf8_lossy(bytes).parse::<Rules>() {
+        let heaps = [0, 1, 2, 9, u64::MAX];
+        assert!(
+            rules
+                .moves(&heaps)
+                .take(50)
+                .chain(rules.moves(&heaps).rev().take(5))
+                .all(|option| rules.check(&heaps, option).is_ok())
+        );
+        assert_eq!(rules.to_string().parse(), Ok(rules));
+    }
+}
+
+/// A reply is a forfeit with a short and printable detail, or a move that reads back the same.
+pub fn reply(bytes: &[u8]) {
+    match parse_reply(bytes) {
+        Ok(chosen) => assert_eq!(parse_reply(chosen.to_string().as_bytes()), Ok(chosen)),
+        Err(forfeit) => assert!(forfeit.detail.len() < 1_000 && !forfeit.detail.contains(is_unprintable)),
+    }
+}
+
+/// Contest input gives the same verdicts and error however its bytes arrive.
+pub fn contest(bytes: &[u8]) {
+    struct Trickle<'a>(&'a [u8]);
+
+    impl std::io::Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            self.0.read(&mut buffer[..1])
+        }
+    }
+    let verdicts = |input: &mut dyn std::io::Read| {
+        let mut oracle = Oracle::new(Rules::default(), Play::Misere);
+        let (mut cases, mut verdicts) = (Cases::new(input, &mut oracle), Vec::new());
+        while verdicts.last().is_none_or(|(verdict, _)| matches!(verdict, Ok(Some(_)))) {
+            verdicts.push((cases.next_outcome(), cases.line()));
+        }
+        verdicts
+    };
+    assert_eq!(verdicts(&mut &*bytes), verdicts(&mut Trickle(bytes)));
+}
+
+/// The fast reader accepts nothing that serde would read otherwise, and checking a line never panics.
+pub fn log_line(bytes: &[u8]) {
+    let parsed = LogLine::parse(bytes);
+    if let Some(scanned) =
+        str::from_utf8(bytes).ok().and_then(|text| scan(text, &mut Vec::new(), &mut Vec::new()))
+    {
+        assert_eq!(Ok(&scanned), parsed.as_ref());
+    }
+    // Large heaps are sound too, but their tables take seconds.
+    if let Some(line) =
+        parsed.ok().filter(|line| line.start.iter().all(|&size| size < 25) || line.rules == "nim")
+        && let Ok(oracle) = line.oracle()
+    {
+        let _ = line.replay(&mut Game::new(oracle));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nim_engine::{Move, Outcome};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::log::LineWriter;
+    use crate::referee::Match;
+
+    /// A played-out game of Kayles or Nim, and its line.
+    fn logged(start: &[u64], name: &str, seed: u64) -> (Match, Vec<u8>) {
+        let oracle = Oracle::new(["nim", "kayles"][(seed % 2) as usize].parse().unwrap(), Play::Normal);
+        let (mut game, mut rng, mut line) =
+            (Match::new(&oracle), nim_strategy::Rng::from_key([seed; 4]), Vec::new());
+        game.begin(
+            crate::schedule::Fixture { game: seed, players: [0, 1], ..Default::default() },
+            start,
+            Default::default(),
+        )
+        .unwrap();
+        while let Some(next) = game.game().board().nth_move(rng.below(game.game().board().move_count())) {
+            game.submit(Ok(next));
+        }
+        LineWriter::new("abc", seed, &oracle, [(name, true), ("other", false)].into_iter())
+            .write(&game, &mut line);
+        line.pop();
+        (game, line)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn arbitrary_bytes_break_no_parser(bytes in prop_oneof![
+            prop::collection::vec(any::<u8>(), 0..40),
+            "(octal:|take:|subtraction:)?[0-9 \n,.\\[\\]\\-\u{a0}，]{0,40}".prop_map(String::into_bytes),
+        ]) {
+            [position, rules, reply, contest, log_line].iter().for_each(|check| check(&bytes));
+        }
+
+        #[test]
+        fn replies_round_trip(heap: u32, take: u32, left: Option<u32>) {
+            let numbers: Vec<u64> = [heap, take].into_iter().chain(left).map(u64::from).collect();
+            let chosen = Move::from_numbers(&numbers).unwrap();
+            prop_assert_eq!(parse_reply(crate::view::board::as_typed(chosen).as_bytes()), Ok(chosen));
+        }
+
+        #[test]
+        fn contest_input_round_trips(
+            cases in prop::collection::vec(prop::collection::vec(prop_oneof![0u64..4, any::<u64>()], 0..6), 0..5),
+            gap in "[ \n\t\r\u{3000}]{1,2}",
+        ) {
+            let numbers = cases.iter().flat_map(|heaps| [heaps.len() as u64].into_iter().chain(heaps.iter().copied()));
+            let text = numbers.fold(cases.len().to_string(), |text, number| format!("{text}{gap}{number}"));
+            let mut oracle = Oracle::new(Rules::default(), Play::Normal);
+            let mut read = Cases::new(text.as_bytes(), &mut oracle);
+            for heaps in &cases {
+                prop_assert_eq!(read.next_outcome(), Ok(Some(Outcome::of(heaps.iter().fold(0, |sum, size| sum ^ size) != 0))));
+            }
+            prop_assert_eq!(read.next_outcome(), Ok(None));
+        }
+
+        #[test]
+        fn log_lines_round_trip_and_survive_damage(
+            start in prop::collection::vec(prop_oneof![10 => 1u64..20, 1 => 95u64..1100], 1..14),
+            name in "\\PC{1,8}",
+            seed in 0u64..1 << 53,
+            (place, byte) in (any::<prop::sample::Index>(), prop::sample::select(b"0129,[]\"\\ e\n\xff".to_vec())),
+        ) {
+            let (game, mut bytes) = logged(&start, &name, seed);
+            let line = LogLine::parse(&bytes).unwrap();
+            prop_assert_eq!((&line.start, &line.moves[..], &*line.players[0], line.game), (&start, game.game().moves(), &*name, seed));
+            let is_scanned = scan(str::from_utf8(&bytes).unwrap(), &mut Vec::new(), &mut Vec::new()).is_some();
+            prop_assert_eq!(is_scanned, !name.contains(['"', '\\']));
+            log_line(&bytes);
+            *place.get_mut(&mut bytes) = byte;
+            log_line(&bytes);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The runner's own limits. The engine has those on positions.
+
+/// The largest whole number that every JSON reader keeps exact. It bounds seeds and game numbers.
+pub const JSON_INTEGER: u64 = (1 << 53) - 1;
+
+pub const BOTS: usize = 1_000;
+
+/// Several logs read together may name more bots than one config.
+pub const BOTS_IN_LOGS: usize = 2_000;
+
+pub const NAME_CHARACTERS: usize = 100;
+
+/// For a config, and for a file of positions.
+pub const CONFIG_BYTES: u64 = 16 << 20;
+
+pub const LISTED_STARTS: usize = 1_000_000;
+
+pub const REPLY_BYTES: usize = 4 << 10;
+
+pub const BATCH: u32 = 4_096;
+
+/// What is kept of each bot's standard error.
+pub const STDERR_BYTES: u64 = 1 << 20;
+
+/// The longest game has 10^7 splits of 21 bytes and 10^7 takes of 13.
+pub const LOG_LINE_BYTES: u64 = 384 << 20;
+
+pub const JOBS: u32 = 1_024;
+
+pub const TABLE_HEAPS: u64 = 10_000_000;

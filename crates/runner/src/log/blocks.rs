@@ -1,0 +1,107 @@
+//! Cuts logs into blocks of whole lines, for threads to check side by side.
+
+use std::io::{ErrorKind, Read, Seek, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::files::{self, Reader};
+use crate::limits::LOG_LINE_BYTES;
+
+const BLOCK_BYTES: usize = 256 << 10;
+
+/// A longer line waits on disk until its end shows that it is within the limit.
+const IN_MEMORY_BYTES: usize = 16 << 20;
+
+pub struct Blocks<'a> {
+    paths: &'a [PathBuf],
+    file: usize,
+    reader: Option<Reader>,
+    /// The start of the line that the last block cut off.
+    carried: Vec<u8>,
+    number: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Block {
+    /// Its place among all blocks.
+    pub number: u64,
+    pub file: usize,
+    /// How much of the buffer it fills.
+    pub length: usize,
+    /// Its first line is past the limit, and nothing more is read.
+    pub is_too_long: bool,
+}
+
+impl<'a> Blocks<'a> {
+    pub fn new(paths: &'a [PathBuf]) -> Self {
+        Blocks { paths, file: 0, reader: None, carried: Vec::new(), number: 0 }
+    }
+
+    /// Fills the front of `buffer` with whole lines. Only a file's last line may lack its newline.
+    pub fn next(&mut self, buffer: &mut Vec<u8>) -> Result<Option<Block>> {
+        while let Some(path) = self.paths.get(self.file) {
+            let mut reader = self.reader.take().map_or_else(|| files::open(path), Ok)?;
+            let mut block = Block { number: self.number, file: self.file, ..Block::default() };
+            let is_at_end = self
+                .fill(&mut reader, buffer, &mut block)
+                .with_context(|| format!("cannot read {}", files::shown(path)))?;
+            match (block.is_too_long, is_at_end) {
+                (true, _) => self.file = self.paths.len(),
+                (_, true) => self.file += 1,
+                (_, false) => self.reader = Some(reader),
+            }
+            if block.length > 0 || block.is_too_long {
+                self.number += 1;
+                return Ok(Some(block));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Says whether the file has ended.
+    fn fill(&mut self, reader: &mut Reader, buffer: &mut Vec<u8>, block: &mut Block) -> Result<bool> {
+        buffer.resize(BLOCK_BYTES, 0);
+        buffer.shrink_to(2 * BLOCK_BYTES);
+        let mut filled = self.carried.len();
+        buffer[..filled].copy_from_slice(&self.carried);
+        self.carried.clear();
+
+        let (mut long_line, mut spilled) = (tempfile::spooled_tempfile(IN_MEMORY_BYTES), 0);
+        let is_at_end = loop {
+            let count = match reader.read(&mut buffer[filled..]) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                count => count?,
+            };
+            if let Some(newline) = memchr::memrchr(b'\n', &buffer[filled..filled + count]) {
+                self.carried.extend_from_slice(&buffer[filled + newline + 1..filled + count]);
+                filled += newline + 1;
+                break false;
+            }
+            filled += count;
+            if count == 0 {
+                break true;
+            }
+            if filled == buffer.len() {
+                long_line
+                    .write_all(buffer)
+                    .context("cannot set a long line aside in the temporary folder")?;
+                (spilled, filled) = (spilled + filled, 0);
+            }
+            if spilled as u64 > LOG_LINE_BYTES {
+                block.is_too_long = true;
+                return Ok(true);
+            }
+        };
+        if spilled > 0 {
+            let mut whole = Vec::new();
+            whole.try_reserve_exact(spilled + filled).context("a line does not fit in memory")?;
+            long_line.rewind()?;
+            long_line.read_to_end(&mut whole)?;
+            whole.extend_from_slice(&buffer[..filled]);
+            *buffer = whole;
+        }
+        block.length = spilled + filled;
+        Ok(is_at_end)
+    }
+}

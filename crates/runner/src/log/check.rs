@@ -1,0 +1,188 @@
+//! From a line's bytes to a graded game, trusting nothing.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use nim_engine::{Game, Move, Play, Rules};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::LogLine;
+use super::line::Flaw;
+use super::scan::scan;
+use crate::limits::{BOTS_IN_LOGS, NAME_CHARACTERS};
+use crate::schedule::seeds::stable_hash;
+use crate::stats::{Graded, Seat};
+use crate::text::quoted;
+
+/// Each has an oracle of its own on every thread.
+const VARIANTS: usize = 256;
+
+/// Gives small numbers to the bots, runs and variants that logs name. All threads share one.
+#[derive(Default)]
+pub struct Catalog {
+    pub bots: Numbering<String>,
+    pub runs: Numbering<String>,
+    pub variants: Numbering<(Rules, Play)>,
+}
+
+pub struct Numbering<T>(Mutex<HashMap<T, u32>>);
+
+impl<T> Default for Numbering<T> {
+    fn default() -> Self {
+        Numbering(Mutex::default())
+    }
+}
+
+impl<T: Clone + Eq + Hash> Numbering<T> {
+    pub fn number(&self, item: T) -> u32 {
+        let mut numbers = self.0.lock();
+        let next = numbers.len() as u32;
+        *numbers.entry(item).or_insert(next)
+    }
+
+    /// The items, by number.
+    pub fn items(&self) -> Vec<T> {
+        let mut numbered: Vec<_> =
+            self.0.lock().iter().map(|(item, &number)| (number, item.clone())).collect();
+        numbered.sort_unstable_by_key(|&(number, _)| number);
+        numbered.into_iter().map(|(_, item)| item).collect()
+    }
+}
+
+/// Which lines to look at. The others are passed over without being played again.
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub rules: Option<Rules>,
+    pub play: Option<Play>,
+    pub run: Option<String>,
+    pub game: Option<u64>,
+}
+
+/// One thread's reader of lines. It remembers what the last line said, which the next mostly repeats.
+pub(super) struct Checker<'a> {
+    catalog: &'a Catalog,
+    selection: &'a Selection,
+    bots: FxHashMap<String, (u16, u64)>,
+    last_run: Option<(String, u32)>,
+    last_variant: Option<(String, String, u32)>,
+    /// By variant. It is `None` for one that is not selected.
+    games: Vec<Option<Game>>,
+    start: Vec<u64>,
+    moves: Vec<Move>,
+}
+
+pub(super) struct Checked<'a> {
+    pub graded: Graded,
+    pub variant: u32,
+    pub game: &'a Game,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(catalog: &'a Catalog, selection: &'a Selection) -> Self {
+        let (games, start, moves) = Default::default();
+        Checker {
+            catalog,
+            selection,
+            bots: FxHashMap::default(),
+            last_run: None,
+            last_variant: None,
+            games,
+            start,
+            moves,
+        }
+    }
+
+    /// `text` is the same as `bytes`, where those are known to be UTF-8.
+    #[inline]
+    pub fn check(&mut self, bytes: &[u8], text: Option<&str>) -> Result<Option<Checked<'_>>, Flaw> {
+        let line = match text.and_then(|text| scan(text, &mut self.start, &mut self.moves)) {
+            Some(line) => line,
+            None => LogLine::parse(bytes)?,
+        };
+        let checked = self.check_parsed(&line);
+        (self.start, self.moves) = (line.start, line.moves);
+        let Some((graded, variant)) = checked? else { return Ok(None) };
+        Ok(self.games[variant as usize].as_ref().map(|game| Checked { graded, variant, game }))
+    }
+
+    #[inline]
+    fn check_parsed(&mut self, line: &LogLine<'_>) -> Result<Option<(Graded, u32)>, Flaw> {
+        let Selection { game, run, .. } = self.selection;
+        if game.is_some_and(|game| game != line.game) || run.as_ref().is_some_and(|run| *run != line.run) {
+            return Ok(None);
+        }
+        let variant = self.variant(line)?;
+        let (run, seats) = (self.run(&line.run)?, [self.seat(line, 0)?, self.seat(line, 1)?]);
+        let Some(game) = &mut self.games[variant as usize] else { return Ok(None) };
+        let damaged = |cause| Flaw::Damaged(format!("game {}: {cause}", line.game));
+        if seats[0].bot == seats[1].bot {
+            return Err(damaged("both players have the same name".into()));
+        }
+        let fault = line.replay(game).map_err(damaged)?;
+        Ok(Some((Graded::new(game, run, line.game, seats, fault), variant)))
+    }
+
+    #[inline]
+    fn variant(&mut self, line: &LogLine<'_>) -> Result<u32, Flaw> {
+        match &self.last_variant {
+            Some((rules, play, variant)) if *rules == line.rules && *play == line.play => Ok(*variant),
+            _ => self.switch_variant(line),
+        }
+    }
+
+    fn switch_variant(&mut self, line: &LogLine<'_>) -> Result<u32, Flaw> {
+        let damaged = |error: nim_engine::ParseError| Flaw::Damaged(error.to_string());
+        let (rules, play): (Rules, Play) =
+            (line.rules.parse().map_err(damaged)?, line.play.parse().map_err(damaged)?);
+        let is_selected = self.selection.rules.as_ref().is_none_or(|wanted| *wanted == rules)
+            && self.selection.play.is_none_or(|wanted| wanted == play);
+        let variant = self.catalog.variants.number((rules, play));
+        let place = variant as usize;
+        if place >= VARIANTS {
+            return Err(Flaw::Unreadable(format!(
+                "the logs are past the limit of {VARIANTS} different rules"
+            )));
+        }
+        self.games.resize(self.games.len().max(place + 1), None);
+        if is_selected && self.games[place].is_none() {
+            self.games[place] = Some(Game::new(line.oracle().map_err(damaged)?));
+        }
+        self.last_variant = Some((line.rules.to_string(), line.play.to_string(), variant));
+        Ok(variant)
+    }
+
+    #[inline]
+    fn run(&mut self, run: &str) -> Result<u32, Flaw> {
+        match &self.last_run {
+            Some((last, number)) if last == run => Ok(*number),
+            _ => Ok(self.last_run.insert((run.to_owned(), self.catalog.runs.number(short(run)?))).1),
+        }
+    }
+
+    #[inline]
+    fn seat(&mut self, line: &LogLine<'_>, seat: usize) -> Result<Seat, Flaw> {
+        let (bot, name_hash) = match self.bots.get(&*line.players[seat]) {
+            Some(&known) => known,
+            None => self.meet(&line.players[seat])?,
+        };
+        Ok(Seat { bot, name_hash, expect_perfect: line.expect_perfect[seat] })
+    }
+
+    fn meet(&mut self, name: &str) -> Result<(u16, u64), Flaw> {
+        let number = self.catalog.bots.number(short(name)?);
+        if number as usize >= BOTS_IN_LOGS {
+            return Err(Flaw::Unreadable(format!("the logs are past the limit of {BOTS_IN_LOGS} bots")));
+        }
+        Ok(*self.bots.entry(name.to_owned()).or_insert((number as u16, stable_hash(name.as_bytes()))))
+    }
+}
+
+fn short(name: &str) -> Result<String, Flaw> {
+    match name.chars().nth(NAME_CHARACTERS) {
+        None => Ok(name.to_owned()),
+        Some(_) => {
+            Err(Flaw::Damaged(format!("{} is past the limit of {NAME_CHARACTERS} characters", quoted(name))))
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The log as a file: where it goes, who may write it, and what happens to the one that was there.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::Manifest;
+use crate::files::{self, is_same_file, shown};
+use crate::schedule::seeds::stable_hash;
+
+const MANIFEST: &str = "manifest.json";
+
+pub enum Destination {
+    StandardOutput,
+    /// A device or a pipe, which is written to as it is.
+    Stream(PathBuf),
+    File(PathBuf),
+}
+
+impl Destination {
+    /// Fails if the log or a file beside it would be one of `inputs`.
+    pub fn new(path: &Path, bots: &[String], inputs: &[PathBuf]) -> Result<Destination> {
+        files::protect_inputs(path, inputs)?;
+        let target = fs::metadata(path).ok();
+        let is_stdout =
+            |target| files::stream_metadata(io::stdout()).is_ok_and(|stdout| is_same_file(&stdout, target));
+        if files::is_dash(path) || path.is_symlink() && target.as_ref().is_some_and(is_stdout) {
+            return Ok(Destination::StandardOutput);
+        }
+        match target {
+            Some(target) if target.is_dir() => {
+                bail!("{} is a folder: give --log the name of a file", shown(path))
+            }
+            Some(target) if !target.is_file() => return Ok(Destination::Stream(path.to_owned())),
+            _ => {}
+        }
+        // Moving a link aside would leave the old log where the new one was asked for.
+        let path = path
+            .is_symlink()
+            .then(|| fs::canonicalize(path).ok())
+            .flatten()
+            .unwrap_or_else(|| path.to_owned());
+        for suffix in companions(bots) {
+            files::protect_inputs(&beside(&path, &suffix), inputs)?;
+        }
+        Ok(Destination::File(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Destination::StandardOutput => Path::new("-"),
+            Destination::Stream(path) | Destination::File(path) => path,
+        }
+    }
+
+    /// The path, if the log can be read back.
+    pub fn file(&self) -> Option<&Path> {
+        matches!(self, Destination::File(_)).then(|| self.path())
+    }
+
+    pub fn manifest_path(&self) -> Option<PathBuf> {
+        self.file().map(|log| beside(log, MANIFEST))
+    }
+
+    pub fn stderr_path(&self, bot: &str) -> Option<PathBuf> {
+        self.file().map(|log| beside(log, &stderr_suffix(bot)))
+    }
+}
+
+/// `logs/misere.jsonl` and `manifest.json` give `logs/misere.manifest.json`.
+fn beside(log: &Path, suffix: &str) -> PathBuf {
+    let is_usual = log.extension().is_some_and(|extension| extension == "jsonl");
+    let mut name = if is_usual { log.with_extension("") } else { log.to_owned() }.into_os_string();
+    name.push(format!(".{suffix}"));
+    name.into()
+}
+
+/// A name that cannot be part of a file's name gets a hash to keep it apart from others.
+fn stderr_suffix(bot: &str) -> String {
+    let safe: String =
+        bot.chars().filter(|&c| c.is_alphanumeric() || matches!(c, '-' | '_')).take(32).collect();
+    if safe == bot {
+        format!("{safe}.stderr")
+    } else {
+        format!("{safe}-{:08x}.stderr", stable_hash(bot.as_bytes()) >> 32)
+    }
+}
+
+fn companions(bots: &[String]) -> impl Iterator<Item = String> {
+    bots.iter().map(|bot| stderr_suffix(bot)).chain([MANIFEST.to_owned()])
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WhenPresent {
+    MoveAside,
+    Overwrite,
+    Keep,
+}
+
+/// An open log. Nothing is buffered here: what was written is in the file, whatever kills us.
+pub struct LogFile<'a> {
+    pub destination: &'a Destination,
+    file: File,
+    /// Where the last whole line ends.
+    length: u64,
+}
+
+impl<'a> LogFile<'a> {
+    pub fn open(
+        destination: &'a Destination,
+        when_present: WhenPresent,
+        bots: &[String],
+    ) -> Result<LogFile<'a>> {
+        let file = match destination {
+            Destination::StandardOutput => {
+                io::stdout().as_fd().try_clone_to_owned().map(File::from).map_err(Into::into)
+            }
+            Destination::Stream(path) => OpenOptions::new().write(true).open(path).map_err(Into::into),
+            Destination::File(path) => open_locked(path, when_present, bots),
+        };
+        let file = file.with_context(|| format!("cannot write the log {}", shown(destination.path())))?;
+        Ok(LogFile { destination, length: file.metadata()?.len(), file })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
+        self.destination.manifest_path().map_or(Ok(()), |path| manifest.write(&path))
+    }
+
+    /// Appends whole lines, and says whether anyone is still reading.
+    pub fn append(&mut self, lines: &[u8]) -> Result<bool> {
+        match self.file.write_all(lines) {
+            Ok(()) => self.length += lines.len() as u64,
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(false),
+            Err(error) => {
+                // If this fails too, --resume drops the torn line.
+                let _ = self.destination.file().map(|_| self.file.set_len(self.length));
+                return Err(error)
+                    .with_context(|| format!("cannot write the log {}", shown(self.destination.path())));
+            }
+        }
+        Ok(true)
+    }
+
+    pub(super) fn handle(&self) -> &File {
+        &self.file
+    }
+
+    pub(super) fn cut_to(&mut self, length: u64) -> io::Result<()> {
+        self.length = length;
+        self.file.set_len(length)
+    }
+}
+
+fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Result<File> {
+    files::create_parent(path)?;
+    loop {
+        let file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                bail!("another run is writing it; wait for that, or choose another --log")
+            }
+            Err(TryLockError::Error(error)) => {
+                tracing::warn!("{} cannot be locked ({error}), so run only one writer", shown(path))
+            }
+        }
+        let opened = file.metadata()?;
+        if !fs::metadata(path).is_ok_and(|named| is_same_file(&named, &opened)) {
+            // Another run moved it aside between our opening and our locking.
+            continue;
+        }
+        match when_present {
+            WhenPresent::Keep => return Ok(file),
+            WhenPresent::MoveAside if opened.len() > 0 => move_aside(path, bots)?,
+            WhenPresent::MoveAside | WhenPresent::Overwrite => {
+                // ext4 writes a file out on closing it if it was ever cut to nothing, even from nothing.
+                if opened.len() > 0 {
+                    file.set_len(0)?;
+                }
+                companions(bots).for_each(|suffix| drop(fs::remove_file(beside(path, &suffix))));
+                return Ok(file);
+            }
+        }
+    }
+}
+
+/// `misere.jsonl` becomes `misere.1.jsonl`, or the next free number, and takes its companions along.
+fn move_aside(path: &Path, bots: &[String]) -> Result<()> {
+    let numbered = |number: u64| match path.extension() {
+        Some(extension) => path.with_extension(format!("{number}.{}", extension.to_string_lossy())),
+        None => path.with_extension(number.to_string()),
+    };
+    let is_free =
+        |log: &PathBuf| [log, &beside(log, MANIFEST)].iter().all(|path| fs::symlink_metadata(path).is_err());
+    let aside = (1..).map(numbered).find(is_free).context("no name is free")?;
+    fs::rename(path, &aside).with_context(|| format!("cannot move the old one to {}", shown(&aside)))?;
+    for suffix in companions(bots).filter(|suffix| beside(path, suffix).exists()) {
+        fs::rename(beside(path, &suffix), beside(&aside, &suffix))?;
+    }
+    tracing::info!("moved the previous log to {}", shown(&aside));
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! The file beside a log that says which config wrote it.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::VERSION;
+use crate::config::Config;
+use crate::files;
+use crate::schedule::Shard;
+
+/// The resolved starts of a config and a file of positions, each at its limit, fit well within this.
+const MOST_BYTES: u64 = 128 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    v: u64,
+    /// The release that wrote it.
+    version: String,
+    pub run: String,
+    pub seed: u64,
+    pub shard: String,
+    pub config: Box<RawValue>,
+}
+
+impl Manifest {
+    pub fn new(config: &Config<'_>, shard: Shard) -> Result<Manifest> {
+        Ok(Manifest {
+            v: VERSION,
+            version: env!("CARGO_PKG_VERSION").into(),
+            run: config.run_id(),
+            seed: config.seed,
+            shard: shard.to_string(),
+            config: serde_json::value::to_raw_value(&config.resolved())?,
+        })
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Manifest> {
+        let name = files::shown(path);
+        let reader = std::io::BufReader::new(std::io::Read::take(files::open(path)?, MOST_BYTES));
+        let manifest: Manifest =
+            serde_json::from_reader(reader).with_context(|| format!("{name} is not a manifest"))?;
+        if manifest.v > VERSION {
+            bail!("{name} is version {}, and this release reads version {VERSION}: upgrade it", manifest.v);
+        }
+        Ok(manifest)
+    }
+
+    /// Replaces the file in one step, so that a kill leaves the old manifest or the new one.
+    pub(super) fn write(&self, path: &Path) -> Result<()> {
+        let draft = path.with_extension("json.part");
+        let write = || -> std::io::Result<()> {
+            let mut file = BufWriter::new(File::create(&draft)?);
+            serde_json::to_writer(&mut file, self)?;
+            writeln!(file)?;
+            file.flush()?;
+            fs::rename(&draft, path)
+        };
+        write()
+            .inspect_err(|_| drop(fs::remove_file(&draft)))
+            .with_context(|| format!("cannot write {}", files::shown(path)))
+    }
+}

@@ -1,0 +1,27 @@
+//! The log: one JSON line for each game, and the files around it.
+
+mod blocks;
+mod check;
+mod file;
+pub mod json;
+mod ledger;
+mod line;
+mod manifest;
+mod read;
+mod resume;
+mod scan;
+mod write;
+
+pub use check::{Catalog, Selection};
+pub use file::{Destination, LogFile, WhenPresent};
+pub use ledger::Ledger;
+pub use line::LogLine;
+pub use manifest::Manifest;
+pub use read::{Entry, LogReader};
+pub use resume::{adopt_manifest, read_played};
+#[cfg(any(test, fuzzing))]
+pub use scan::scan;
+pub use write::LineWriter;
+
+/// The `v` of the lines and manifests that this release writes.
+const VERSION: u64 = 1;

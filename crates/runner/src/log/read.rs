@@ -1,0 +1,238 @@
+//! Reads logs: checks their lines on all threads, and shows the games to one visitor in order.
+
+use std::ops::{ControlFlow, Range};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use memchr::memmem::Finder;
+use nim_engine::{Game, Grade};
+use parking_lot::Mutex;
+
+use super::blocks::{Block, Blocks};
+use super::check::{Catalog, Checked, Checker, Selection};
+use super::line::Flaw;
+use crate::files;
+use crate::limits::LOG_LINE_BYTES;
+use crate::pipeline::{Piece, Pipeline};
+use crate::stats::Graded;
+
+/// A game that checks out.
+pub struct Entry<'a> {
+    pub graded: &'a Graded,
+    pub variant: u32,
+    pub line: &'a [u8],
+    /// Its moves from N positions, if the reader was asked to grade each move.
+    pub chances: &'a [MoveGrade],
+    pub path: &'a PathBuf,
+    pub line_number: u64,
+}
+
+impl Entry<'_> {
+    /// `file:line`
+    pub fn place(&self) -> String {
+        format!("{}:{}", files::shown(self.path), self.line_number)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct MoveGrade {
+    /// In the position that the move was made from.
+    pub stones: u32,
+    pub seat: u8,
+    pub is_mistake: bool,
+}
+
+/// The lines that did not check out.
+#[derive(Default)]
+pub struct Damage {
+    pub lines: u64,
+    /// How many of them are the unfinished last line of a file.
+    pub torn: u64,
+    /// The first few, each as `file:line: cause`.
+    pub reports: Vec<String>,
+}
+
+pub struct LogReader<'a> {
+    pub paths: &'a [PathBuf],
+    pub catalog: &'a Catalog,
+    pub selection: Selection,
+    pub jobs: usize,
+    pub grades_each_move: bool,
+}
+
+#[derive(Default)]
+struct CheckedBlock {
+    block: Block,
+    buffer: Vec<u8>,
+    lines: u64,
+    games: Vec<CheckedLine>,
+    chances: Vec<MoveGrade>,
+    /// By line within the block. `None` is a torn last line.
+    flaws: Vec<(u64, Option<Flaw>)>,
+}
+
+struct CheckedLine {
+    graded: Graded,
+    variant: u32,
+    line: u32,
+    bytes: Range<u32>,
+    chances: Range<u32>,
+}
+
+impl Piece for CheckedBlock {
+    fn bytes(&self) -> usize {
+        self.buffer.len() + size_of_val(&self.flaws[..])
+    }
+
+    fn clear(&mut self) {
+        self.games.clear();
+        self.chances.clear();
+        self.flaws.clear();
+    }
+}
+
+impl LogReader<'_> {
+    /// Shows every sound game to `visit`, until that breaks. `tick` is called now and then meanwhile.
+    pub fn read(
+        &self,
+        mut visit: impl FnMut(Entry<'_>) -> Result<ControlFlow<()>> + Send,
+        tick: impl FnMut(),
+    ) -> Result<Damage> {
+        let (mut damage, mut file, mut lines_before) = (Damage::default(), 0, 0);
+        let mut consume = |checked: &mut CheckedBlock| {
+            if checked.block.file != file {
+                (file, lines_before) = (checked.block.file, 0);
+            }
+            let path = &self.paths[file];
+            for (line, flaw) in checked.flaws.drain(..) {
+                damage.add(|| format!("{}:{}", files::shown(path), lines_before + line), flaw)?;
+            }
+            for CheckedLine { graded, variant, line, bytes, chances } in &checked.games {
+                let widened = |range: &Range<u32>| range.start as usize..range.end as usize;
+                let (line_number, line) = (lines_before + u64::from(*line), &checked.buffer[widened(bytes)]);
+                let entry = Entry {
+                    graded,
+                    variant: *variant,
+                    line,
+                    chances: &checked.chances[widened(chances)],
+                    path,
+                    line_number,
+                };
+                if visit(entry)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            lines_before += checked.lines;
+            Ok(ControlFlow::Continue(()))
+        };
+
+        let (pipeline, blocks) = (Pipeline::new(0, &mut consume), Mutex::new(Blocks::new(self.paths)));
+        let work = |_| {
+            let (mut checker, mut piece) =
+                (Checker::new(self.catalog, &self.selection), CheckedBlock::default());
+            while pipeline.wait_for_room() {
+                let Some(block) = blocks.lock().next(&mut piece.buffer)? else { break };
+                piece.block = block;
+                self.check_block(&mut checker, &mut piece);
+                piece = pipeline.hand_in(block.number..block.number + 1, piece);
+            }
+            Ok(())
+        };
+        pipeline.run(self.jobs, work, tick)?;
+        drop(pipeline);
+        Ok(damage)
+    }
+
+    fn check_block(&self, checker: &mut Checker<'_>, piece: &mut CheckedBlock) {
+        let CheckedBlock { block, buffer, lines, games, chances, flaws } = piece;
+        if block.is_too_long {
+            flaws.push((
+                1,
+                Some(Flaw::Unreadable(format!("this line is past the limit of {} MB", LOG_LINE_BYTES >> 20))),
+            ));
+        }
+        let bytes = &buffer[..block.length];
+        let text = str::from_utf8(bytes).ok();
+        // A line without the wanted game's digits is not that game. The first is read anyway, in case this is no log.
+        let digits = self.selection.game.map(|game| Finder::new(&game.to_string()).into_owned());
+
+        let unfinished_end = bytes.last().is_some_and(|&last| last != b'\n').then_some(bytes.len());
+        let mut start = 0;
+        *lines = 0;
+        for end in memchr::memchr_iter(b'\n', bytes).chain(unfinished_end) {
+            let (range, line) = (start..end, &bytes[start..end]);
+            (start, *lines) = (end + 1, *lines + 1);
+            let is_first = block.number == 0 && *lines == 1;
+            if is_blank(line)
+                || digits.as_ref().is_some_and(|digits| !is_first && digits.find(line).is_none())
+            {
+                continue;
+            }
+            match checker.check(line, text.map(|text| &text[range.clone()])) {
+                Ok(None) => {}
+                Ok(Some(Checked { graded, variant, game })) => {
+                    let first_chance = chances.len() as u32;
+                    if self.grades_each_move {
+                        list_chances(game, chances);
+                    }
+                    let (bytes, chances) =
+                        (range.start as u32..range.end as u32, first_chance..chances.len() as u32);
+                    games.push(CheckedLine { graded, variant, line: *lines as u32, bytes, chances });
+                }
+                Err(_) if unfinished_end == Some(end) && is_cut_short(line) => flaws.push((*lines, None)),
+                Err(flaw) => flaws.push((*lines, Some(flaw))),
+            }
+        }
+    }
+}
+
+#[inline]
+fn is_blank(line: &[u8]) -> bool {
+    !line.starts_with(b"{")
+        && str::from_utf8(line).is_ok_and(|text| text.chars().all(|c| c.is_whitespace() || c == '\u{feff}'))
+}
+
+/// After a power cut, a file may also end in zeros.
+fn is_cut_short(line: &[u8]) -> bool {
+    let ends_early = serde_json::from_slice::<serde::de::IgnoredAny>(line).is_err_and(|error| error.is_eof());
+    line.starts_with(b"{") && ends_early || line.ends_with(b"\0")
+}
+
+fn list_chances(game: &Game, chances: &mut Vec<MoveGrade>) {
+    let mut stones: u64 = game.start().iter().sum();
+    for (index, (played, &grade)) in game.moves().iter().zip(game.move_grades()).enumerate() {
+        if grade != Grade::Hopeless {
+            chances.push(MoveGrade {
+                stones: stones as u32,
+                seat: (index % 2) as u8,
+                is_mistake: grade == Grade::Mistake,
+            });
+        }
+        stones -= played.take();
+    }
+}
+
+impl Damage {
+    const REPORTED: usize = 20;
+
+    fn add(&mut self, place: impl Fn() -> String, flaw: Option<Flaw>) -> Result<()> {
+        self.lines += 1;
+        self.torn += u64::from(flaw.is_none());
+        let cause = match flaw {
+            Some(Flaw::Unreadable(cause)) => bail!("{}: {cause}", place()),
+            Some(Flaw::Damaged(cause)) => cause,
+            None => "the last line is torn, as when a run is killed; the games before it count, and --resume mends it".into(),
+        };
+        if self.reports.len() < Damage::REPORTED {
+            self.reports.push(format!("{}: {cause}", place()));
+        }
+        Ok(())
+    }
+
+    pub fn print(&self) {
+        self.reports.iter().for_each(|report| tracing::error!("{report}"));
+        if self.lines > self.reports.len() as u64 {
+            tracing::error!("and {} more bad lines", self.lines - self.reports.len() as u64);
+        }
+    }
+}

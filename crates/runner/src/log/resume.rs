@@ -1,0 +1,109 @@
+//! Picking up a log where it stopped.
+
+use std::ops::ControlFlow;
+use std::os::unix::fs::FileExt;
+
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+
+use super::{Catalog, LogFile, LogReader, Manifest, Selection};
+use crate::config::{Config, differences};
+use crate::files::shown;
+use crate::schedule::{Schedule, Shard};
+use crate::stats::Graded;
+use crate::text::listed;
+
+/// Refuses a config that would play other games than the log's. One without a seed takes the log's.
+pub fn adopt_manifest(log: &LogFile<'_>, config: &mut Config<'_>, shard: Shard) -> Result<()> {
+    let name = shown(log.destination.path());
+    let path = log.destination.manifest_path().context("--resume needs a log that is a regular file")?;
+    if log.is_empty() && !path.exists() {
+        return Ok(());
+    }
+    let old = Manifest::read(&path).with_context(|| format!("cannot resume {name} without its manifest"))?;
+    if config.is_seed_fresh {
+        config.choose_seed(Some(old.seed));
+    }
+    let new = Manifest::new(config, shard)?;
+    if old.shard != new.shard {
+        bail!("cannot resume {name}: it holds shard {}, not shard {}", old.shard, new.shard);
+    }
+    if old.run != new.run {
+        let [old, new] = [old, new].map(|manifest| serde_json::from_str::<Value>(manifest.config.get()));
+        bail!(
+            "cannot resume {name}, which was played with another config: {}",
+            listed(differences(&old?, &new?), "and")
+        );
+    }
+    Ok(())
+}
+
+/// Checks that the log is the start of this schedule, shows its games to `visit`, and drops a torn last line.
+pub fn read_played(
+    log: &mut LogFile<'_>,
+    config: &Config<'_>,
+    schedule: &Schedule,
+    jobs: usize,
+    mut visit: impl FnMut(&Graded) + Send,
+) -> Result<u64> {
+    let name = shown(log.destination.path());
+    let mut head = [0; 2];
+    if log.handle().read_exact_at(&mut head, 0).is_ok() && matches!(head, [0xff, 0xfe] | [0xfe, 0xff]) {
+        bail!("cannot resume {name}: it was saved as UTF-16; convert it back to UTF-8");
+    }
+    // Numbered first, the config's run and bots get the numbers that they have in the tournament.
+    let catalog = Catalog::default();
+    catalog.runs.number(config.run_id());
+    for name in config.names() {
+        catalog.bots.number(name);
+    }
+
+    let paths = [log.destination.path().to_owned()];
+    let reader = LogReader {
+        paths: &paths,
+        catalog: &catalog,
+        selection: Selection::default(),
+        jobs,
+        grades_each_move: false,
+    };
+    let mut played = 0;
+    let in_schedule_order = |entry: super::Entry<'_>| {
+        let (graded, due) = (entry.graded, schedule.fixture(played));
+        if played == schedule.games() {
+            bail!("it has more games than {} rounds hold: `rounds` may grow, but not shrink", config.rounds);
+        }
+        if (graded.run, graded.game, graded.players) != (0, due.game, due.players) {
+            bail!("{}: game {} of this run should be here", entry.place(), due.game);
+        }
+        visit(graded);
+        played += 1;
+        Ok(ControlFlow::Continue(()))
+    };
+    let damage = reader.read(in_schedule_order, || ()).with_context(|| format!("cannot resume {name}"))?;
+    if damage.lines > damage.torn {
+        bail!("cannot resume {name}: {}", damage.reports[0]);
+    }
+
+    let (whole, length) = (end_of_last_line(log)?, log.handle().metadata()?.len());
+    if damage.torn > 0 {
+        log.cut_to(whole)?;
+        tracing::info!("dropped a torn last line");
+    } else if whole < length {
+        log.append(b"\n")?;
+    }
+    Ok(played)
+}
+
+fn end_of_last_line(log: &LogFile<'_>) -> Result<u64> {
+    let (mut end, mut buffer) = (log.handle().metadata()?.len(), vec![0; 64 << 10]);
+    while end > 0 {
+        let start = end.saturating_sub(buffer.len() as u64);
+        let window = &mut buffer[..(end - start) as usize];
+        log.handle().read_exact_at(window, start)?;
+        if let Some(newline) = memchr::memrchr(b'\n', window) {
+            return Ok(start + newline as u64 + 1);
+        }
+        end = start;
+    }
+    Ok(0)
+}

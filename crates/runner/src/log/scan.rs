@@ -1,0 +1,129 @@
+//! A fast reader for lines exactly as we write them. On anything else it gives up, and serde takes over.
+
+use std::borrow::Cow;
+
+use nim_engine::Move;
+use nim_engine::limits::START_HEAPS;
+
+use super::LogLine;
+use super::line::MOST_MOVES;
+
+/// Reads a played game. It takes over `start` and `moves` as storage only if it succeeds.
+#[inline]
+pub fn scan<'a>(line: &'a str, start: &mut Vec<u64>, moves: &mut Vec<Move>) -> Option<LogLine<'a>> {
+    let mut at = Cursor { line, rest: line.as_bytes() };
+    let run = at.after(br#"{"v":1,"run":""#)?.string()?;
+    let seed = at.after(br#"","seed":"#)?.number()?;
+    let round = at.after(br#","round":"#)?.number()?;
+    let game = at.after(br#","game":"#)?.number()?;
+    let rules = at.after(br#","rules":""#)?.string()?;
+    let play = at.after(br#"","play":""#)?.string()?;
+    at.after(br#"","start":["#)?.list(start, START_HEAPS, Cursor::number)?;
+    let outcome = at.after(br#"],"outcome":""#)?.string()?;
+    let players = [at.after(br#"","players":[""#)?.string()?, at.after(br#"",""#)?.string()?];
+    let expect_perfect = [at.after(br#""],"expect_perfect":["#)?.boolean()?, at.after(b",")?.boolean()?];
+    at.after(br#"],"moves":["#)?.list(moves, MOST_MOVES, Cursor::played_move)?;
+    let winner = at.after(br#"],"winner":"#)?.number()?;
+    if !matches!(at.after(br#","end":"played"}"#)?.rest, [] | [b'\r']) {
+        return None;
+    }
+    let (start, moves, end) = (std::mem::take(start), std::mem::take(moves), "played".into());
+    Some(LogLine {
+        v: 1,
+        run,
+        seed,
+        round,
+        game,
+        rules,
+        play,
+        start,
+        outcome,
+        players,
+        expect_perfect,
+        moves,
+        winner,
+        end,
+        detail: None,
+    })
+}
+
+struct Cursor<'a> {
+    line: &'a str,
+    rest: &'a [u8],
+}
+
+impl<'a> Cursor<'a> {
+    #[inline(always)]
+    fn after<const N: usize>(&mut self, expected: &[u8; N]) -> Option<&mut Self> {
+        let (next, rest) = self.rest.split_first_chunk::<N>()?;
+        (next == expected).then(|| {
+            self.rest = rest;
+            self
+        })
+    }
+
+    /// Stops at a quote, an escape or a control character. What must follow tells them apart.
+    #[inline(always)]
+    fn string(&mut self) -> Option<Cow<'a, str>> {
+        let length = self.rest.iter().position(|&byte| matches!(byte, b'"' | b'\\' | ..0x20))?;
+        let start = self.line.len() - self.rest.len();
+        self.rest = &self.rest[length..];
+        self.line.get(start..start + length).map(Cow::Borrowed)
+    }
+
+    #[inline(always)]
+    fn boolean(&mut self) -> Option<bool> {
+        if self.after(b"true").is_some() { Some(true) } else { self.after(b"false").map(|_| false) }
+    }
+
+    /// Up to 18 digits with no leading zero.
+    #[inline(always)]
+    fn number(&mut self) -> Option<u64> {
+        let (mut number, mut length) = (0, 0);
+        while let Some(digit @ b'0'..=b'9') = self.rest.get(length).filter(|_| length < 18) {
+            number = number * 10 + u64::from(digit - b'0');
+            length += 1;
+        }
+        let is_plain = length == 1 || length > 1 && self.rest[0] != b'0';
+        self.rest = &self.rest[length..];
+        is_plain.then_some(number)
+    }
+
+    #[inline(always)]
+    fn played_move(&mut self) -> Option<Move> {
+        // Whether a take has one digit or two cannot be predicted, so the usual moves are read without a branch.
+        if let [b'[', heap @ b'0'..=b'9', b',', first @ b'1'..=b'9', second, third, ..] = *self.rest {
+            let has_two = second.is_ascii_digit();
+            if std::hint::select_unpredictable(has_two, third, second) == b']' {
+                let (first, second) = (u64::from(first - b'0'), u64::from(second.wrapping_sub(b'0')));
+                self.rest = &self.rest[5 + usize::from(has_two)..];
+                let take = std::hint::select_unpredictable(has_two, 10 * first + second, first);
+                return Some(Move::new((heap - b'0').into(), take));
+            }
+        }
+        let (heap, take) = (self.after(b"[")?.number()?, self.after(b",")?.number()?);
+        let left = self.after(b",").map(Cursor::number);
+        self.after(b"]")?;
+        match left {
+            None => Move::from_numbers(&[heap, take]),
+            Some(left) => Move::from_numbers(&[heap, take, left?]),
+        }
+    }
+
+    #[inline(always)]
+    fn list<T>(
+        &mut self,
+        items: &mut Vec<T>,
+        limit: usize,
+        item: impl Fn(&mut Self) -> Option<T>,
+    ) -> Option<()> {
+        items.clear();
+        while items.len() < limit {
+            items.push(item(self)?);
+            if self.after(b",").is_none() {
+                return Some(());
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,83 @@
+//! A finished game as a log line, and as what the tally needs of it.
+
+use nim_engine::Oracle;
+use serde_json::Value;
+
+use super::VERSION;
+use super::json::{push_list, push_moves, push_number};
+use crate::referee::Match;
+use crate::schedule::seeds::stable_hash;
+use crate::stats::{Graded, Seat};
+
+/// Holds the parts of a line that never change in a run, spelled once.
+pub struct LineWriter {
+    before_round: String,
+    before_start: String,
+    /// By bot: how it sits in a game, and its name as JSON.
+    bots: Vec<(Seat, String)>,
+}
+
+impl LineWriter {
+    /// `bots` gives each bot's name and `expect_perfect`.
+    pub fn new<'a>(
+        run: &str,
+        seed: u64,
+        oracle: &Oracle,
+        bots: impl Iterator<Item = (&'a str, bool)>,
+    ) -> LineWriter {
+        let entry = |(bot, (name, expect_perfect)): (u16, (&str, bool))| {
+            (
+                Seat { bot, name_hash: stable_hash(name.as_bytes()), expect_perfect },
+                Value::from(name).to_string(),
+            )
+        };
+        LineWriter {
+            before_round: format!(r#"{{"v":{VERSION},"run":"{run}","seed":{seed},"round":"#),
+            before_start: format!(r#","rules":"{}","play":"{}","start":["#, oracle.rules(), oracle.play()),
+            bots: (0..).zip(bots).map(entry).collect(),
+        }
+    }
+
+    #[inline]
+    pub fn seats(&self, players: [u16; 2]) -> [Seat; 2] {
+        players.map(|bot| self.bots[usize::from(bot)].0)
+    }
+
+    /// Appends the line, with its newline.
+    #[inline]
+    pub fn write(&self, finished: &Match, out: &mut Vec<u8>) -> Graded {
+        let (fixture, game) = (finished.fixture, finished.game());
+        let [(first, first_name), (second, second_name)] =
+            fixture.players.map(|bot| &self.bots[usize::from(bot)]);
+
+        out.extend_from_slice(self.before_round.as_bytes());
+        push_number(out, fixture.round);
+        out.extend_from_slice(br#","game":"#);
+        push_number(out, fixture.game);
+        out.extend_from_slice(self.before_start.as_bytes());
+        push_list(out, game.start(), b',');
+        out.extend_from_slice(br#"],"outcome":""#);
+        out.push(game.start_outcome().as_str().as_bytes()[0]);
+        out.extend_from_slice(br#"","players":["#);
+        out.extend_from_slice(first_name.as_bytes());
+        out.push(b',');
+        out.extend_from_slice(second_name.as_bytes());
+        match (first.expect_perfect, second.expect_perfect) {
+            (false, false) => out.extend_from_slice(br#"],"expect_perfect":[false,false],"moves":["#),
+            (false, true) => out.extend_from_slice(br#"],"expect_perfect":[false,true],"moves":["#),
+            (true, false) => out.extend_from_slice(br#"],"expect_perfect":[true,false],"moves":["#),
+            (true, true) => out.extend_from_slice(br#"],"expect_perfect":[true,true],"moves":["#),
+        }
+        push_moves(out, game.moves());
+        out.extend_from_slice(br#"],"winner":"#);
+        out.push(b'0' + game.winner() as u8);
+        match finished.forfeit() {
+            None => out.extend_from_slice(b",\"end\":\"played\"}\n"),
+            Some(forfeit) => {
+                let (end, detail) = (forfeit.fault.as_str(), Value::from(forfeit.detail.as_str()));
+                out.extend_from_slice(format!(",\"end\":\"{end}\",\"detail\":{detail}}}\n").as_bytes());
+            }
+        }
+        Graded::new(game, 0, fixture.game, [*first, *second], finished.forfeit().map(|forfeit| forfeit.fault))
+    }
+}

@@ -1,0 +1,146 @@
+//! Work done on many threads and consumed in order, in bounded memory.
+//!
+//! There is no consumer thread. Whichever worker hands in the piece that is due consumes it and any that
+//! follow, so one job means one thread, and no piece waits for a thread to be scheduled.
+
+use std::collections::BTreeMap;
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use parking_lot::{Condvar, Mutex, MutexGuard};
+
+/// No new work starts while this much waits for its turn.
+const WAITING_BYTES: usize = 8 << 20;
+
+const TICK: Duration = Duration::from_millis(100);
+
+/// The result of some consecutive items of work.
+pub trait Piece: Default + Send {
+    fn bytes(&self) -> usize;
+    /// Empties the piece, keeping its memory.
+    fn clear(&mut self);
+}
+
+type Consume<'a, P> = dyn FnMut(&mut P) -> Result<ControlFlow<()>> + Send + 'a;
+
+pub struct Pipeline<'a, P> {
+    queue: Mutex<Queue<'a, P>>,
+    has_room: Condvar,
+    is_stopped: AtomicBool,
+}
+
+struct Queue<'a, P> {
+    due: u64,
+    /// By first item: the item after the last, and the piece.
+    waiting: BTreeMap<u64, (u64, P)>,
+    waiting_bytes: usize,
+    spare: Vec<P>,
+    /// Absent while a thread is consuming.
+    consume: Option<&'a mut Consume<'a, P>>,
+    error: Option<anyhow::Error>,
+}
+
+impl<'a, P: Piece> Pipeline<'a, P> {
+    /// `consume` gets every piece in order, from item `first` on, until it breaks or fails.
+    pub fn new(first: u64, consume: &'a mut Consume<'a, P>) -> Self {
+        let (waiting, spare) = (BTreeMap::new(), Vec::new());
+        let queue =
+            Queue { due: first, waiting, waiting_bytes: 0, spare, consume: Some(consume), error: None };
+        Pipeline { queue: Mutex::new(queue), has_room: Condvar::new(), is_stopped: AtomicBool::new(false) }
+    }
+
+    /// Runs `work` once on each of `jobs` threads, and meanwhile `tick` on this one, ten times a second.
+    pub fn run(
+        &self,
+        jobs: usize,
+        work: impl Fn(usize) -> Result<()> + Sync,
+        mut tick: impl FnMut(),
+    ) -> Result<()> {
+        std::thread::scope(|scope| {
+            let (running, all_done) = mpsc::channel::<()>();
+            for job in 0..jobs {
+                let (running, work) = (running.clone(), &work);
+                let spawned = std::thread::Builder::new().spawn_scoped(scope, move || {
+                    let _running = running;
+                    // The other workers would wait for ever for the piece of one that panicked.
+                    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(job)));
+                    if let Err(error) =
+                        result.unwrap_or_else(|_| Err(anyhow::anyhow!("a worker panicked; this is a bug")))
+                    {
+                        self.stop(&mut self.queue.lock(), Some(error));
+                    }
+                });
+                if let Err(error) = spawned.context("cannot start a thread; try fewer --jobs") {
+                    self.stop(&mut self.queue.lock(), Some(error));
+                    break;
+                }
+            }
+            drop(running);
+            while all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                tick();
+            }
+        });
+        self.queue.lock().error.take().map_or(Ok(()), Err)
+    }
+
+    /// Waits until more work may start, and says whether it should. Call it only with nothing left to hand in.
+    pub fn wait_for_room(&self) -> bool {
+        let mut queue = self.queue.lock();
+        while queue.waiting_bytes > WAITING_BYTES && !self.is_stopped() {
+            self.has_room.wait(&mut queue);
+        }
+        !self.is_stopped()
+    }
+
+    /// Hands in the result of `items`, and returns an empty piece for the next.
+    pub fn hand_in(&self, items: Range<u64>, piece: P) -> P {
+        if items.is_empty() {
+            return piece;
+        }
+        let mut queue = self.queue.lock();
+        queue.waiting_bytes += piece.bytes();
+        queue.waiting.insert(items.start, (items.end, piece));
+        if let Some(consume) = queue.consume.take() {
+            while let due = queue.due
+                && !self.is_stopped()
+                && let Some((end, mut piece)) = queue.waiting.remove(&due)
+            {
+                let bytes = piece.bytes();
+                let flow = MutexGuard::unlocked(&mut queue, || consume(&mut piece));
+                piece.clear();
+                queue.spare.push(piece);
+                (queue.due, queue.waiting_bytes) = (end, queue.waiting_bytes - bytes);
+                self.has_room.notify_all();
+                if !matches!(flow, Ok(ControlFlow::Continue(()))) {
+                    self.stop(&mut queue, flow.err());
+                }
+            }
+            queue.consume = Some(consume);
+        }
+        queue.spare.pop().unwrap_or_default()
+    }
+
+    /// Consumes nothing more, and wakes the workers that wait.
+    pub fn abandon(&self) {
+        self.stop(&mut self.queue.lock(), None);
+    }
+
+    fn stop(&self, queue: &mut Queue<'a, P>, error: Option<anyhow::Error>) {
+        queue.error = queue.error.take().or(error);
+        self.is_stopped.store(true, Relaxed);
+        self.has_room.notify_all();
+    }
+
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Relaxed)
+    }
+
+    /// The first item that has not been consumed.
+    pub fn due(&self) -> u64 {
+        self.queue.lock().due
+    }
+}

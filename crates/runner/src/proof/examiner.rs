@@ -1,0 +1,105 @@
+//! Judges a bot's answers in one position against the truth.
+
+use nim_engine::{Board, Move, Oracle, Outcome, Play, Reason, Rules};
+
+use super::findings::{Counterexample, Findings};
+use super::space::Space;
+use crate::forfeit::Forfeit;
+
+/// A counterexample lists no more winning moves than this.
+const LISTED_MOVES: usize = 1_000;
+
+pub(super) struct Examiner<'a> {
+    space: &'a dyn Space,
+    rules: &'a Rules,
+    play: Play,
+    /// Its oracle only helps to name a pattern. The verdicts come from `space`.
+    board: Board,
+    after: Vec<u64>,
+    pub findings: Findings,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(space: &'a dyn Space, oracle: &'a Oracle) -> Self {
+        let (rules, play, board) = (oracle.rules(), oracle.play(), Board::new(oracle.clone()));
+        Examiner { space, rules, play, board, after: Vec::new(), findings: Findings::default() }
+    }
+
+    /// Takes all of the bot's answers in a position that has a move.
+    #[inline]
+    pub fn judge(&mut self, heaps: &[u64], answers: impl Iterator<Item = Move>) {
+        let (space, other_play) = (self.space, self.play.opposite());
+        let is_won = space.outcome(heaps, self.play) == Outcome::N;
+        let (mut first, mut wrong) = (None, None);
+        for answer in answers {
+            let is_legal = self.try_move(heaps, answer);
+            let throws_away = |play| space.outcome(&self.after, play) == Outcome::N;
+            if !is_legal || is_won && throws_away(self.play) {
+                wrong.get_or_insert(answer);
+            }
+            self.findings.errs_in_other_play = self.findings.errs_in_other_play
+                || !is_legal
+                || throws_away(other_play) && space.outcome(heaps, other_play) == Outcome::N;
+            let first = *first.get_or_insert(answer);
+            if is_won && first != answer && self.findings.variation.is_none() {
+                self.findings.variation = Some((heaps.to_vec(), [first, answer]));
+            }
+        }
+        self.count(heaps, is_won, wrong.is_some());
+        if let Some(wrong) = wrong.filter(|_| self.findings.counterexample.is_none()) {
+            let illegal = self.rules.check(heaps, wrong).err().filter(|_| self.board.set(heaps).is_ok());
+            let forfeit = illegal.map(|cause| Forfeit::illegal(&self.board, wrong, cause));
+            self.refute(heaps, Some(wrong), forfeit);
+        }
+    }
+
+    /// Takes the bot's failure to answer.
+    pub fn judge_silence(&mut self, heaps: &[u64], forfeit: Box<Forfeit>) {
+        self.findings.spend_patience(forfeit.fault);
+        self.findings.errs_in_other_play = true;
+        self.count(heaps, self.space.outcome(heaps, self.play) == Outcome::N, true);
+        if self.findings.counterexample.is_none() {
+            self.refute(heaps, None, Some(forfeit));
+        }
+    }
+
+    /// Leaves the position after the move in `after`, and says whether it was legal.
+    #[inline]
+    fn try_move(&mut self, heaps: &[u64], option: Move) -> bool {
+        self.after.clear();
+        self.after.extend_from_slice(heaps);
+        self.rules.apply(&mut self.after, option).is_ok()
+    }
+
+    #[inline]
+    fn count(&mut self, heaps: &[u64], is_won: bool, is_wrong: bool) {
+        let findings = &mut self.findings;
+        findings.won_positions += u64::from(is_won);
+        findings.lost_positions += u64::from(!is_won);
+        findings.wrong_in_won += u64::from(is_won && is_wrong);
+        findings.wrong_in_lost += u64::from(!is_won && is_wrong);
+        if is_won {
+            findings.by_stones.add(heaps.iter().sum(), 1, is_wrong.into());
+        }
+        let outside_endgame = if is_wrong {
+            &mut findings.errs_outside_endgame
+        } else {
+            &mut findings.is_right_outside_endgame
+        };
+        if !*outside_endgame && (is_won || is_wrong) && self.board.set(heaps).is_ok() {
+            *outside_endgame = !matches!(
+                self.board.solution().reason(),
+                Reason::MisereEndgame | Reason::MisereLastLargeHeap
+            );
+        }
+    }
+
+    fn refute(&mut self, heaps: &[u64], played: Option<Move>, forfeit: Option<Box<Forfeit>>) {
+        let (rules, space, play) = (self.rules, self.space, self.play);
+        let wins =
+            |&option: &Move| self.try_move(heaps, option) && space.outcome(&self.after, play) == Outcome::P;
+        let winning_moves = rules.moves(heaps).filter(wins).take(LISTED_MOVES).collect();
+        self.findings.counterexample =
+            Some(Counterexample { heaps: heaps.to_vec(), played, forfeit, winning_moves });
+    }
+}

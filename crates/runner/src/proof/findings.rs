@@ -1,0 +1,102 @@
+//! What a bot's answers show, gathered a stretch of positions at a time.
+
+use nim_engine::Move;
+
+use crate::forfeit::{Fault, Forfeit};
+use crate::pipeline::Piece;
+use crate::stats::Bands;
+
+/// Faults cost a restart, and timeouts cost seconds. The test gives up once they add up to this.
+const PATIENCE: u32 = 100;
+const TIMEOUT_COST: u32 = 34;
+
+#[derive(Clone)]
+pub struct Counterexample {
+    pub heaps: Vec<u64>,
+    pub played: Option<Move>,
+    /// Present if the answer was illegal or never came.
+    pub forfeit: Option<Box<Forfeit>>,
+    pub winning_moves: Vec<Move>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pattern {
+    OtherConvention,
+    MisereEndgame,
+}
+
+impl Pattern {
+    pub fn name(self) -> &'static str {
+        match self {
+            Pattern::OtherConvention => "plays the other convention",
+            Pattern::MisereEndgame => "fails only in the misère endgame",
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Findings {
+    /// N positions that have a move.
+    pub won_positions: u64,
+    pub wrong_in_won: u64,
+    /// P positions that have a move.
+    pub lost_positions: u64,
+    pub wrong_in_lost: u64,
+    pub by_stones: Bands,
+    /// The first, and so the smallest.
+    pub counterexample: Option<Counterexample>,
+    /// The first N position with two different answers. What a bot does when lost is no part of the proof.
+    pub variation: Option<(Vec<u64>, [Move; 2])>,
+    pub(super) errs_in_other_play: bool,
+    pub(super) errs_outside_endgame: bool,
+    pub(super) is_right_outside_endgame: bool,
+    patience_spent: u32,
+}
+
+impl Findings {
+    /// Adds the findings for the positions that follow.
+    pub(super) fn merge(&mut self, later: &mut Findings) {
+        self.won_positions += later.won_positions;
+        self.wrong_in_won += later.wrong_in_won;
+        self.lost_positions += later.lost_positions;
+        self.wrong_in_lost += later.wrong_in_lost;
+        self.by_stones.merge(&later.by_stones);
+        self.counterexample = self.counterexample.take().or(later.counterexample.take());
+        self.variation = self.variation.take().or(later.variation.take());
+        self.errs_in_other_play |= later.errs_in_other_play;
+        self.errs_outside_endgame |= later.errs_outside_endgame;
+        self.is_right_outside_endgame |= later.is_right_outside_endgame;
+        self.patience_spent += later.patience_spent;
+    }
+
+    pub(super) fn spend_patience(&mut self, fault: Fault) {
+        self.patience_spent += if fault == Fault::Timeout { TIMEOUT_COST } else { 1 };
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.patience_spent >= PATIENCE
+    }
+
+    pub fn is_proved(&self) -> bool {
+        self.counterexample.is_none() && self.variation.is_none()
+    }
+
+    pub fn patterns(&self) -> Vec<Pattern> {
+        let fits = [
+            (Pattern::OtherConvention, !self.errs_in_other_play),
+            (Pattern::MisereEndgame, !self.errs_outside_endgame && self.is_right_outside_endgame),
+        ];
+        let has_failures = self.counterexample.is_some() && !self.has_given_up();
+        fits.into_iter().filter(|&(_, fits)| fits && has_failures).map(|(pattern, _)| pattern).collect()
+    }
+}
+
+impl Piece for Findings {
+    fn bytes(&self) -> usize {
+        size_of::<Findings>() + 2_048
+    }
+
+    fn clear(&mut self) {
+        *self = Findings::default();
+    }
+}

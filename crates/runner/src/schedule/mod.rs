@@ -1,0 +1,120 @@
+//! Which game is which: a function from a game's place in a run to its start and players.
+
+pub mod seeds;
+mod starts;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub use starts::{AllStarts, RandomStarts, Starts};
+
+use crate::limits::JSON_INTEGER;
+
+/// Part `index` of `count`, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Shard = Shard { index: 1, count: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?)));
+        match numbers {
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
+            _ => Err("write I/N with I from 1 to N, as in 2/8"),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+/// One scheduled game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fixture {
+    pub game: u64,
+    pub round: u64,
+    /// Which start of the round.
+    pub start: u64,
+    /// By seat, as places in the config.
+    pub players: [u16; 2],
+}
+
+#[derive(Debug)]
+pub struct Schedule {
+    starts: u64,
+    /// The step from one start to the next. It shares no factor with `starts`.
+    stride: u64,
+    pairings: Vec<[u16; 2]>,
+    shard: Shard,
+    games: u64,
+}
+
+impl Schedule {
+    /// Every two of `bots` meet, or with a `gauntlet` every two that include one of it.
+    pub fn new(
+        rounds: u64,
+        starts: u64,
+        bots: usize,
+        gauntlet: &[u16],
+        shard: Shard,
+    ) -> Result<Schedule, String> {
+        let bots = bots as u16;
+        let is_wanted = |bot| gauntlet.is_empty() || gauntlet.binary_search(&bot).is_ok();
+        let all = (0..bots).flat_map(|first| (first + 1..bots).map(move |second| [first, second]));
+        let pairings: Vec<_> = all.filter(|pairing| pairing.iter().copied().any(is_wanted)).collect();
+        let pairs = rounds.checked_mul(starts).and_then(|slots| slots.checked_mul(pairings.len() as u64));
+        let Some(pairs) = pairs.filter(|&pairs| pairs <= JSON_INTEGER / 2) else {
+            return Err(format!("{rounds} rounds of {starts} starts are past the limit of 2^53 games"));
+        };
+        let games = 2 * pairs.saturating_sub(shard.index - 1).div_ceil(shard.count);
+        Ok(Schedule { starts, stride: 1, pairings, shard, games })
+    }
+
+    /// Visits each round's starts in a scattered order, so that any stretch of games is a fair sample of them.
+    pub fn scattered(self) -> Schedule {
+        fn gcd(a: u64, b: u64) -> u64 {
+            if b == 0 { a } else { gcd(b, a % b) }
+        }
+        let golden_section = (self.starts as f64 * 0.618_034) as u64;
+        Schedule {
+            stride: (golden_section..).find(|&stride| gcd(stride, self.starts) == 1).unwrap_or(1),
+            ..self
+        }
+    }
+
+    /// How many games this shard has.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    pub fn pairings(&self) -> usize {
+        self.pairings.len()
+    }
+
+    /// The game at `place` in this shard's log.
+    #[inline]
+    pub fn fixture(&self, place: u64) -> Fixture {
+        let pair = place / 2 * self.shard.count + (self.shard.index - 1);
+        let (slot, pairing) = (pair / self.pairings.len() as u64, pair % self.pairings.len() as u64);
+        let (pairing, swapped) = (self.pairings[pairing as usize], (place % 2) as usize);
+        let players = [pairing[swapped], pairing[1 - swapped]];
+        let start = match self.stride {
+            1 => slot % self.starts,
+            stride => (u128::from(slot) * u128::from(stride) % u128::from(self.starts)) as u64,
+        };
+        Fixture { game: 2 * pair + place % 2, round: slot / self.starts, start, players }
+    }
+}

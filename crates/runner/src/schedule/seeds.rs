@@ -1,0 +1,52 @@
+//! Where every seeded draw comes from. Changing anything here changes the games that a seed gives.
+
+use nim_strategy::Rng;
+use sha2::{Digest, Sha256};
+
+/// Seeds have 53 bits, so a higher one keeps the draws of starts apart from those of games.
+const START_DRAWS: u64 = 1 << 63;
+
+/// A hash that is the same on every machine and in every release.
+pub fn stable_hash(bytes: &[u8]) -> u64 {
+    Sha256::digest(bytes).iter().take(8).fold(0, |hash, &byte| hash << 8 | u64::from(byte))
+}
+
+/// Folds a word into a hash: both halves of a wide product, so that every bit affects every other.
+#[inline]
+pub fn mix(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+/// The generator that draws start number `start` of a round.
+pub fn start_rng(seed: u64, round: u64, start: u64) -> Rng {
+    Rng::from_key([seed | START_DRAWS, round, start, 0])
+}
+
+/// The seed that a bot trains with.
+pub fn training_seed(seed: u64, name: &str) -> u64 {
+    mix(stable_hash(name.as_bytes()), seed)
+}
+
+/// All that a game's moves may depend on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GameKey([u64; 4]);
+
+impl GameKey {
+    /// `names` are the [`stable_hash`]es of the players' names, by seat.
+    #[inline]
+    pub fn new(seed: u64, round: u64, start: u64, names: [u64; 2]) -> GameKey {
+        GameKey([seed, round, start, mix(mix(0, names[0]), names[1])])
+    }
+
+    /// The generator that the game's built-in players share. One is enough for a short game's draws.
+    #[inline]
+    pub fn rng(self) -> Rng {
+        Rng::from_key(self.0)
+    }
+
+    /// The `seed` of the request for move number `moves`, below 2^53.
+    pub fn request_seed(self, moves: usize) -> u64 {
+        self.0.into_iter().chain([moves as u64, 0]).fold(0, mix) >> 11
+    }
+}

@@ -1,0 +1,202 @@
+//! A round's starts, as a function of their number: first the listed ones, then the random, then `all`.
+
+use nim_engine::{Board, Oracle, Outcome, Rules};
+use nim_strategy::Rng;
+use serde::{Serialize, Serializer};
+
+use super::seeds::start_rng;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Starts {
+    /// From `positions` and then from `file`.
+    pub positions: Vec<Vec<u64>>,
+    pub random: Option<RandomStarts>,
+    pub all: Option<AllStarts>,
+}
+
+impl Starts {
+    /// Each kind's count is below 2^53.
+    pub fn count(&self) -> u64 {
+        self.positions.len() as u64 + self.random_count() + self.all.as_ref().map_or(0, |all| all.count)
+    }
+
+    /// The most stones that a start can have.
+    pub fn most_stones(&self) -> u64 {
+        let listed = self.positions.iter().map(|heaps| heaps.iter().sum());
+        let random = self.random.as_ref().map(|random| random.heaps[1] * random.size[1]);
+        listed
+            .chain(random)
+            .chain(self.all.as_ref().map(|all| u64::from(all.heaps) * all.size))
+            .max()
+            .unwrap_or(1)
+    }
+
+    fn random_count(&self) -> u64 {
+        self.random.as_ref().map_or(0, |random| random.count)
+    }
+
+    /// Puts start number `index` of a round in `heaps`. `board` is only for working things out.
+    pub fn get(&self, seed: u64, round: u64, index: u64, board: &mut Board, heaps: &mut Vec<u64>) {
+        let past_listed = index.checked_sub(self.positions.len() as u64);
+        match (past_listed, &self.random, &self.all) {
+            (None, ..) => heaps.clone_from(&self.positions[index as usize]),
+            (Some(past), Some(random), _) if past < random.count => {
+                random.draw(&mut start_rng(seed, round, index), board, heaps, u64::MAX);
+            }
+            (Some(past), _, Some(all)) => all.nth(past - self.random_count(), heaps),
+            _ => unreachable!("the index is below the count"),
+        }
+    }
+
+    /// Starts like the tournament's, for bots to train on. They do not depend on the number of rounds.
+    pub fn sample(&self, seed: u64, oracle: &Oracle) -> Vec<Vec<u64>> {
+        const STARTS: u64 = 4_096;
+        const HEAPS: usize = 100_000;
+        let (count, mut board) = (self.count(), Board::new(oracle.clone()));
+        let wanted = if self.random.is_some() { STARTS } else { count.min(STARTS) };
+        let (mut rng, mut sample, mut sampled_heaps) = (start_rng(seed, u64::MAX, u64::MAX), Vec::new(), 0);
+        for number in 0..wanted {
+            let index = if count <= STARTS { number % count } else { rng.below(count) };
+            let mut heaps = Vec::new();
+            self.get(seed, u64::MAX - number, index, &mut board, &mut heaps);
+            sampled_heaps += heaps.len();
+            sample.push(heaps);
+            if sampled_heaps > HEAPS {
+                break;
+            }
+        }
+        sample
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RandomStarts {
+    pub count: u64,
+    pub heaps: [u64; 2],
+    pub size: [u64; 2],
+    #[serde(serialize_with = "outcome_or_any")]
+    pub outcome: Option<Outcome>,
+}
+
+fn outcome_or_any<S: Serializer>(outcome: &Option<Outcome>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(outcome.map_or("any", Outcome::as_str))
+}
+
+impl RandomStarts {
+    /// Plain redrawing is exactly uniform. It gives way to a repair only where P positions are this rare.
+    const PLAIN_ATTEMPTS: u64 = 256;
+
+    /// Whether draws succeed at all. One success shows that every later draw ends, sooner or later.
+    pub fn is_drawable(&self, oracle: &Oracle) -> bool {
+        let attempts = (4_000_000 / self.heaps[1]).max(2 * Self::PLAIN_ATTEMPTS).min(500_000);
+        self.draw(&mut start_rng(0, 0, 0), &mut Board::new(oracle.clone()), &mut Vec::new(), attempts)
+    }
+
+    fn draw(&self, rng: &mut Rng, board: &mut Board, heaps: &mut Vec<u64>, attempts: u64) -> bool {
+        let mut within = |[low, high]: [u64; 2]| low + rng.below(high - low + 1);
+        (0..attempts).any(|attempt| {
+            heaps.clear();
+            for _ in 0..within(self.heaps) {
+                heaps.push(within(self.size));
+            }
+            board.set(heaps).is_ok()
+                && (self.outcome.is_none_or(|wanted| wanted == board.outcome())
+                    || attempt >= Self::PLAIN_ATTEMPTS && self.repair(board, heaps))
+        })
+    }
+
+    /// Turns the N position on the board into a P position by a winning move, if that stays in range.
+    fn repair(&self, board: &mut Board, heaps: &mut Vec<u64>) -> bool {
+        let Some(winning) = board.winning_move().filter(|winning| winning.left().is_none()) else {
+            return false;
+        };
+        board.rules().apply(heaps, winning).is_ok()
+            && heaps[winning.heap()] >= self.size[0]
+            && board.set(heaps).is_ok()
+    }
+}
+
+/// Every position of so many heaps up to a size that has a move, in lexicographic order.
+#[derive(Clone, Debug, Serialize)]
+pub struct AllStarts {
+    heaps: u32,
+    size: u64,
+    #[serde(skip)]
+    pub count: u64,
+    /// The sizes that offer no move, in order.
+    #[serde(skip)]
+    dead: Vec<u32>,
+}
+
+impl AllStarts {
+    /// `None` if there are more than `limit` positions. `size` is within the limit on stones.
+    pub fn new(rules: &Rules, heaps: u32, size: u64, limit: u64) -> Option<AllStarts> {
+        let positions = (size + 1).checked_pow(heaps).filter(|&positions| positions <= limit)?;
+        let dead: Vec<u32> = (0..=size as u32).filter(|&size| rules.move_count(size.into()) == 0).collect();
+        Some(AllStarts { heaps, size, count: positions - (dead.len() as u64).pow(heaps), dead })
+    }
+
+    fn nth(&self, mut index: u64, heaps: &mut Vec<u64>) {
+        heaps.clear();
+        let mut is_dead_so_far = true;
+        for later in (0..self.heaps).rev() {
+            let endings = (self.size + 1).pow(later);
+            let dead_endings = if is_dead_so_far { (self.dead.len() as u64).pow(later) } else { 0 };
+            let dead_below = |size| self.dead.partition_point(|&dead| u64::from(dead) < size) as u64;
+            let starts_below = |size| size * endings - dead_below(size) * dead_endings;
+            // The largest size with no more than `index` starts before it.
+            let bits = (0..=self.size.max(1).ilog2()).rev().map(|bit| 1 << bit);
+            let size = bits.fold(0, |size, bit| match size | bit {
+                larger if larger <= self.size && starts_below(larger) <= index => larger,
+                _ => size,
+            });
+            index -= starts_below(size);
+            is_dead_so_far &= self.dead.binary_search(&(size as u32)).is_ok();
+            heaps.push(size);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nim_engine::Play;
+
+    use super::*;
+
+    #[test]
+    fn all_lists_exactly_the_positions_with_a_move_in_order() {
+        for rules in ["nim", "subtraction:3", "grundy", "octal:0.01"] {
+            let rules: Rules = rules.parse().unwrap();
+            let grid = (0..216).map(|index| vec![index / 36, index / 6 % 6, index % 6]);
+            let expected: Vec<Vec<u64>> = grid.filter(|heaps| rules.has_move(heaps)).collect();
+            let all = AllStarts::new(&rules, 3, 5, 216).unwrap();
+            let listed = (0..all.count).map(|index| {
+                let mut heaps = Vec::new();
+                all.nth(index, &mut heaps);
+                heaps
+            });
+            assert_eq!(listed.collect::<Vec<_>>(), expected, "{rules}");
+        }
+    }
+
+    #[test]
+    fn rare_p_positions_are_drawn_and_absent_ones_are_noticed() {
+        let oracle = Oracle::new(Rules::default(), Play::Normal);
+        let losing =
+            |heaps, size| RandomStarts { count: 1, heaps: [heaps; 2], size, outcome: Some(Outcome::P) };
+        assert!(!losing(3, [8, 15]).is_drawable(&oracle));
+        assert!(!losing(1, [0, 9]).is_drawable(&oracle));
+
+        let (wide, mut heaps) = (losing(3, [1, 3_000_000]), Vec::new());
+        assert!(wide.is_drawable(&oracle));
+        for index in 0..20 {
+            assert!(wide.draw(
+                &mut start_rng(1, 0, index),
+                &mut Board::new(oracle.clone()),
+                &mut heaps,
+                2_000
+            ));
+            assert!(heaps[0] ^ heaps[1] == heaps[2] && !heaps.contains(&0), "{heaps:?}");
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! All that the statistics need of one game, in a fixed size.
+
+use nim_engine::{Game, Outcome, SeatGrades};
+
+use crate::forfeit::Fault;
+use crate::schedule::seeds::mix;
+
+/// Who sits in a seat.
+#[derive(Clone, Copy, Debug)]
+pub struct Seat {
+    pub bot: u16,
+    pub name_hash: u64,
+    pub expect_perfect: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Graded {
+    pub run: u32,
+    pub game: u64,
+    /// The same for games with the same players, start and moves.
+    pub fingerprint: u64,
+    pub moves: u32,
+    pub players: [u16; 2],
+    pub grades: [SeatGrades; 2],
+    pub expect_perfect: [bool; 2],
+    /// By seat: whether it was ever asked to move in an N position.
+    pub had_a_chance: [bool; 2],
+    pub winner: u8,
+    pub winning_seat: u8,
+    /// It is the loser's.
+    pub fault: Option<Fault>,
+}
+
+impl Graded {
+    #[inline]
+    pub fn new(game: &Game, run: u32, number: u64, seats: [Seat; 2], fault: Option<Fault>) -> Graded {
+        let grades = game.grades();
+        let forfeited_a_win = fault.is_some() && game.board().outcome() == Outcome::N;
+        let moves = game
+            .moves()
+            .iter()
+            .map(|played| (played.heap() as u64) << 40 ^ played.left().unwrap_or(0) << 20 ^ played.take());
+        let players = mix(seats[0].name_hash, game.start().len() as u64) ^ seats[1].name_hash;
+        Graded {
+            run,
+            game: number,
+            fingerprint: mix(game.start().iter().copied().chain(moves).fold(players, mix), 0),
+            moves: game.moves().len() as u32,
+            players: seats.map(|seat| seat.bot),
+            grades,
+            expect_perfect: seats.map(|seat| seat.expect_perfect),
+            had_a_chance: [0, 1]
+                .map(|seat| (grades[seat].chances > 0) | (forfeited_a_win && game.seat_to_move() == seat)),
+            winner: game.winner() as u8,
+            winning_seat: game.start_outcome().winning_seat() as u8,
+            fault,
+        }
+    }
+
+    #[inline]
+    pub fn has_won(&self, seat: usize) -> bool {
+        usize::from(self.winner) == seat
+    }
+
+    /// The fault, if this seat forfeited.
+    #[inline]
+    pub fn fault_of(&self, seat: usize) -> Option<Fault> {
+        self.fault.filter(|_| !self.has_won(seat))
+    }
+
+    /// Whether the game lasted until this seat's first turn.
+    #[inline]
+    pub fn was_asked(&self, seat: usize) -> bool {
+        self.moves as usize + usize::from(self.fault.is_some()) > seat
+    }
+
+    /// Whether the guarantee had something to say about this seat.
+    #[inline]
+    pub fn is_checked(&self, seat: usize) -> bool {
+        self.expect_perfect[seat] && self.had_a_chance[seat]
+    }
+
+    #[inline]
+    pub fn is_violation(&self, seat: usize) -> bool {
+        self.is_checked(seat) && (self.grades[seat].mistakes > 0 || !self.has_won(seat))
+    }
+
+    /// Whether the seat that could have forced a win from the start lost.
+    #[inline]
+    pub fn is_thrown_away(&self) -> bool {
+        self.winner != self.winning_seat
+    }
+}

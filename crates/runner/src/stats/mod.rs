@@ -1,0 +1,14 @@
+//! Results, from game records alone. A live run and a log feed the same code.
+
+mod bands;
+mod graded;
+mod ratings;
+mod sprt;
+mod summary;
+mod tally;
+
+pub use bands::Bands;
+pub use graded::{Graded, Seat};
+pub use sprt::{Hypotheses, Sprt, Stop};
+pub use summary::{Standing, Summary, Violation};
+pub use tally::Tally;

@@ -1,0 +1,284 @@
+//! Bradley-Terry ratings, with intervals that treat a pair of games as one observation.
+//!
+//! `docs/statistics.md` states the model, the prior and the variance.
+
+use std::f64::consts::LN_10;
+
+use nalgebra::{DMatrix, DVector};
+
+use super::tally::HeadToHead;
+
+const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
+const Z_95: f64 = 1.959_964;
+
+/// The variance that a bot's virtual draw adds. It sets the width of an interval around a 100% score.
+const PRIOR_VARIANCE: f64 = 0.5;
+
+/// Each bot's games get this many imagined decisive pairs. It sets the width when every pair is split.
+const IMAGINED_PAIRS: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rating {
+    pub elo: f64,
+    pub low: f64,
+    pub high: f64,
+    /// Bots that a chain of games connects share a group. Each group's ratings average 0.
+    pub group: usize,
+}
+
+pub type Pairing = ([usize; 2], HeadToHead);
+
+fn win_chance(lead: f64) -> f64 {
+    1.0 / (1.0 + (-lead).exp())
+}
+
+/// The expected score at a lead of so many Elo points.
+pub fn expected_score(elo: f64) -> f64 {
+    win_chance(elo / ELO_PER_LOGIT)
+}
+
+pub fn rate(bots: usize, pairings: &[Pairing]) -> Vec<Rating> {
+    let groups = groups(bots, pairings);
+    let strengths = fit(bots, pairings);
+    let (_, information) = slope_and_information(&strengths, pairings);
+
+    // The sandwich estimate: how the fit responds to each bot's score, around how much those scores vary.
+    let mut response = inverse(information);
+    for mut column in response.column_iter_mut() {
+        centre(column.as_mut_slice(), &groups);
+    }
+    let variances = (&response * score_variance(&strengths, pairings)).component_mul(&response).column_sum();
+
+    let mut centred = strengths;
+    centre(centred.as_mut_slice(), &groups);
+    let rating = |bot: usize| {
+        let (elo, margin) =
+            (ELO_PER_LOGIT * centred[bot], ELO_PER_LOGIT * Z_95 * variances[bot].max(0.0).sqrt());
+        // Tenths of a point, rounded outwards so that no interval collapses. Adding 0 removes a negative zero.
+        let elo = (10.0 * elo).round();
+        let margin = (10.0 * margin).ceil().max(1.0);
+        Rating {
+            elo: elo / 10.0 + 0.0,
+            low: (elo - margin) / 10.0,
+            high: (elo + margin) / 10.0,
+            group: groups[bot],
+        }
+    };
+    (0..bots).map(rating).collect()
+}
+
+/// Numbers the connected groups in the order of their first bots.
+fn groups(bots: usize, pairings: &[Pairing]) -> Vec<usize> {
+    let mut groups: Vec<usize> = (0..bots).collect();
+    for &([a, b], _) in pairings {
+        let (kept, merged) = (groups[a].min(groups[b]), groups[a].max(groups[b]));
+        if kept != merged {
+            groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
+        }
+    }
+    let firsts: Vec<usize> = (0..bots).filter(|&bot| groups[bot] == bot).collect();
+    groups.iter().map(|first| firsts.partition_point(|earlier| earlier < first)).collect()
+}
+
+fn centre(values: &mut [f64], groups: &[usize]) {
+    let mut totals = vec![(0.0, 0.0); values.len()];
+    for (value, &group) in values.iter().zip(groups) {
+        totals[group] = (totals[group].0 + value, totals[group].1 + 1.0);
+    }
+    for (value, &group) in values.iter_mut().zip(groups) {
+        *value -= totals[group].0 / totals[group].1;
+    }
+}
+
+/// Newton's method. The prior makes the likelihood strictly concave, so there is one finite maximum.
+fn fit(bots: usize, pairings: &[Pairing]) -> DVector<f64> {
+    let mut strengths = DVector::zeros(bots);
+    for _ in 0..200 {
+        let (slope, information) = slope_and_information(&strengths, pairings);
+        let step = solve(&information, slope);
+        let longest = step.amax();
+        strengths += step / longest.max(1.0);
+        if longest < 1e-6 {
+            break;
+        }
+    }
+    strengths
+}
+
+/// Conjugate gradients, scaled by the diagonal. A round-robin needs a handful of products, where a
+/// factorisation at each of Newton's steps would cost the cube of the bots.
+fn solve(matrix: &DMatrix<f64>, mut residual: DVector<f64>) -> DVector<f64> {
+    let diagonal = matrix.diagonal();
+    let (mut solution, mut direction) = (DVector::zeros(residual.len()), residual.component_div(&diagonal));
+    let mut error = residual.dot(&direction);
+    let small_enough = error * 1e-16;
+    for _ in 0..2 * residual.len() + 10 {
+        if error <= small_enough {
+            break;
+        }
+        let bent = matrix * &direction;
+        let length = error / direction.dot(&bent);
+        solution += length * &direction;
+        residual -= length * bent;
+        let scaled = residual.component_div(&diagonal);
+        let next_error = residual.dot(&scaled);
+        direction = scaled + next_error / error * direction;
+        error = next_error;
+    }
+    solution
+}
+
+/// Inverts a positive definite matrix by halves, so that nearly all the work is in fast matrix products.
+fn inverse(matrix: DMatrix<f64>) -> DMatrix<f64> {
+    let size = matrix.nrows();
+    if size <= 1 {
+        return matrix.map(f64::recip);
+    }
+    let (first, second) = (0..size / 2, size / 2..size);
+    let top = inverse(matrix.view_range(first.clone(), first.clone()).into_owned());
+    let corner = matrix.view_range(second.clone(), first.clone());
+    let carried = corner * &top;
+    let bottom = inverse(matrix.view_range(second.clone(), second.clone()) - &carried * corner.transpose());
+    let across = -(&bottom * &carried);
+
+    let mut whole = DMatrix::zeros(size, size);
+    whole.view_range_mut(first.clone(), first.clone()).copy_from(&(top - carried.transpose() * &across));
+    whole.view_range_mut(first.clone(), second.clone()).copy_from(&across.transpose());
+    whole.view_range_mut(second.clone(), first).copy_from(&across);
+    whole.view_range_mut(second.clone(), second).copy_from(&bottom);
+    whole
+}
+
+/// Adds a weight on the difference between two bots.
+fn connect(matrix: &mut DMatrix<f64>, [a, b]: [usize; 2], weight: f64) {
+    matrix[(a, a)] += weight;
+    matrix[(b, b)] += weight;
+    matrix[(a, b)] -= weight;
+    matrix[(b, a)] -= weight;
+}
+
+fn slope_and_information(strengths: &DVector<f64>, pairings: &[Pairing]) -> (DVector<f64>, DMatrix<f64>) {
+    // The prior: every bot has drawn one game with a bot of strength 0.
+    let against_prior = strengths.map(win_chance);
+    let mut slope = against_prior.map(|chance| 0.5 - chance);
+    let mut information = DMatrix::from_diagonal(&against_prior.map(|chance| chance * (1.0 - chance)));
+    for &([a, b], results) in pairings {
+        let (chance, games) = (win_chance(strengths[a] - strengths[b]), results.games() as f64);
+        let surplus = results.wins() as f64 - games * chance;
+        slope[a] += surplus;
+        slope[b] -= surplus;
+        connect(&mut information, [a, b], games * chance * (1.0 - chance));
+    }
+    (slope, information)
+}
+
+fn score_variance(strengths: &DVector<f64>, pairings: &[Pairing]) -> DMatrix<f64> {
+    let mut games = vec![0.0; strengths.len()];
+    for (bots, results) in pairings {
+        bots.iter().for_each(|&bot| games[bot] += results.games() as f64);
+    }
+    let mut variance = DMatrix::from_diagonal_element(games.len(), games.len(), PRIOR_VARIANCE);
+    for &([a, b], results) in pairings {
+        let chance = win_chance(strengths[a] - strengths[b]);
+        let squared_misses = |counts: &[u64]| -> f64 {
+            let expected = (counts.len() - 1) as f64 * chance;
+            counts
+                .iter()
+                .zip(0u8..)
+                .map(|(&count, wins)| count as f64 * (f64::from(wins) - expected).powi(2))
+                .sum()
+        };
+        let share = results.games() as f64 * (1.0 / games[a] + 1.0 / games[b]) / 2.0;
+        let imagined = IMAGINED_PAIRS * share * 4.0 * chance * (1.0 - chance);
+        connect(
+            &mut variance,
+            [a, b],
+            squared_misses(&results.pairs) + squared_misses(&results.singles) + imagined,
+        );
+    }
+    variance
+}
+
+#[cfg(test)]
+mod tests {
+    use nim_strategy::Rng;
+
+    use super::*;
+
+    const TRUTH: [f64; 5] = [-250.0, -60.0, 0.0, 90.0, 220.0];
+
+    /// Unbalanced: the strong mostly meet the strong, and four pairings never meet.
+    const PAIRS_PLAYED: [([usize; 2], u64); 6] =
+        [([0, 1], 400), ([1, 2], 60), ([0, 2], 30), ([2, 3], 150), ([3, 4], 700), ([1, 4], 40)];
+
+    /// With probability `by_start` the start decides a pair, which makes its two games anything but independent.
+    fn simulate(rng: &mut Rng, scale: u64, by_start: f64) -> Vec<Pairing> {
+        let play = |([a, b], pairs): ([usize; 2], u64)| {
+            let score = expected_score(TRUTH[a] - TRUTH[b]);
+            let split = by_start * 2.0 * score.min(1.0 - score);
+            let otherwise = (score - split / 2.0) / (1.0 - split);
+            let mut results = HeadToHead::default();
+            for _ in 0..pairs * scale {
+                let wins =
+                    if rng.chance(split) { 1 } else { (0..2).filter(|_| rng.chance(otherwise)).count() };
+                results.pairs[wins] += 1;
+            }
+            ([a, b], results)
+        };
+        PAIRS_PLAYED.map(play).into()
+    }
+
+    fn duel(pairs: [u64; 3]) -> Rating {
+        rate(2, &[([0, 1], HeadToHead { pairs, singles: [0; 2] })])[0]
+    }
+
+    #[test]
+    fn known_strengths_are_recovered_from_an_unbalanced_schedule() {
+        let ratings = rate(5, &simulate(&mut Rng::from_key([1, 0, 0, 0]), 300, 0.5));
+        for (rating, truth) in ratings.iter().zip(TRUTH) {
+            assert!((rating.elo - truth).abs() < 4.0, "{rating:?} for {truth}");
+        }
+    }
+
+    #[test]
+    fn intervals_cover_the_truth_about_95_percent_of_the_time() {
+        const TOURNAMENTS: usize = 1_000;
+        for by_start in [0.0, 0.8] {
+            let mut rng = Rng::from_key([2, 0, 0, 0]);
+            let ratings = (0..TOURNAMENTS)
+                .flat_map(|_| rate(5, &simulate(&mut rng, 1, by_start)).into_iter().zip(TRUTH));
+            let covered =
+                ratings.filter(|(rating, truth)| (rating.low..=rating.high).contains(truth)).count();
+            let coverage = covered as f64 / (5 * TOURNAMENTS) as f64;
+            assert!((0.935..0.97).contains(&coverage), "{coverage} when starts decide {by_start}");
+        }
+    }
+
+    #[test]
+    fn a_score_of_three_quarters_is_a_lead_of_191_points() {
+        assert_eq!(duel([0, 500_000, 500_000]).elo, 95.4);
+    }
+
+    #[test]
+    fn extreme_results_give_finite_intervals_with_some_width() {
+        for pairs in [1, 50, 1_000_000_000] {
+            let (won, split, lost) = (duel([0, 0, pairs]), duel([0, pairs, 0]), duel([pairs, 0, 0]));
+            for rating in [won, split, lost] {
+                assert!(
+                    rating.low < rating.elo && rating.elo < rating.high && rating.high < 3_000.0,
+                    "{rating:?}"
+                );
+            }
+            assert!(won.elo > 0.0 && won.elo == -lost.elo && split.elo == 0.0);
+            assert_eq!(won.low > 0.0, pairs > 1);
+        }
+    }
+
+    #[test]
+    fn bots_that_never_met_fall_into_groups() {
+        let results = HeadToHead { pairs: [1, 2, 5], singles: [0, 1] };
+        let ratings = rate(5, &[([0, 3], results), ([1, 2], results), ([3, 4], results)]);
+        assert_eq!(ratings.iter().map(|rating| rating.group).collect::<Vec<_>>(), [0, 1, 1, 0, 0]);
+        assert_eq!(ratings[1].elo, -ratings[2].elo);
+    }
+}

@@ -1,0 +1,151 @@
+//! A sequential probability ratio test on pairs of games.
+//!
+//! A pair is lost, split or won. Each hypothesis fixes the mean score and leaves the share of splits to
+//! maximum likelihood, so no variance is ever divided by.
+
+use super::ratings::expected_score;
+
+/// The filter of pairs seen: 8 MB, and wrong about one new pair in 10,000 after a million.
+const FILTER_BITS: u64 = 1 << 26;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hypotheses {
+    pub elo0: f64,
+    pub elo1: f64,
+    pub alpha: f64,
+    pub beta: f64,
+}
+
+impl Hypotheses {
+    /// Wald's bounds on the log-likelihood ratio: below the first accept `elo0`, above the second `elo1`.
+    pub fn bounds(self) -> [f64; 2] {
+        [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
+    }
+
+    /// `pairs` counts those lost, split and won.
+    pub fn log_likelihood_ratio(self, pairs: [u64; 3]) -> f64 {
+        log_likelihood(pairs, expected_score(self.elo1)) - log_likelihood(pairs, expected_score(self.elo0))
+    }
+
+    fn verdict(self, pairs: [u64; 3]) -> Option<Stop> {
+        let (ratio, [lower, upper]) = (self.log_likelihood_ratio(pairs), self.bounds());
+        (ratio >= upper).then_some(Stop::Stronger).or((ratio <= lower).then_some(Stop::NotStronger))
+    }
+}
+
+/// The highest log-likelihood of the counts among distributions with the given mean score.
+fn log_likelihood(mut pairs: [u64; 3], score: f64) -> f64 {
+    if score < 0.5 {
+        pairs.reverse();
+    }
+    let [lost, split, won] = pairs.map(|count| count as f64);
+    let (total, lead) = (lost + split + won, (2.0 * score - 1.0).abs());
+    // The chances are q, 1 - lead - 2q and q + lead. Setting the derivative to 0 gives a quadratic in q.
+    let linear = (lost + won) * (1.0 - lead) - 2.0 * lead * (lost + split);
+    let q = (linear + (linear * linear + 8.0 * total * lost * lead * (1.0 - lead)).sqrt()) / (4.0 * total);
+    let terms = [(lost, q), (split, 1.0 - lead - 2.0 * q), (won, q + lead)];
+    terms.iter().filter(|(count, _)| *count > 0.0).fold(0.0, |sum, (count, chance)| sum + count * chance.ln())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Stronger,
+    NotStronger,
+    /// The bots have no new games left to show.
+    OnlyRepeats,
+}
+
+pub struct Sprt {
+    pub hypotheses: Hypotheses,
+    /// Distinct pairs lost, split and won.
+    pub pairs: [u64; 3],
+    pub repeats: u64,
+    repeats_in_a_row: u64,
+    patience: u64,
+    /// A Bloom filter. It never takes a repeat for new, and its rare slip the other way only skips a pair.
+    seen: Vec<u64>,
+}
+
+impl Sprt {
+    /// The test gives up after `patience` repeats in a row.
+    pub fn new(hypotheses: Hypotheses, patience: u64) -> Sprt {
+        let seen = vec![0; (FILTER_BITS / 64) as usize];
+        Sprt { hypotheses, pairs: [0; 3], repeats: 0, repeats_in_a_row: 0, patience, seen }
+    }
+
+    pub fn add_pair(&mut self, wins: usize, fingerprint: u64) -> Option<Stop> {
+        let mut is_new = false;
+        for bit in [0, 19, 38].map(|shift| (fingerprint >> shift) % FILTER_BITS) {
+            let word = &mut self.seen[(bit / 64) as usize];
+            is_new |= *word >> (bit % 64) & 1 == 0;
+            *word |= 1 << (bit % 64);
+        }
+        if !is_new {
+            self.repeats += 1;
+            self.repeats_in_a_row += 1;
+            return (self.repeats_in_a_row >= self.patience).then_some(Stop::OnlyRepeats);
+        }
+        self.repeats_in_a_row = 0;
+        self.pairs[wins] += 1;
+        self.hypotheses.verdict(self.pairs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nim_strategy::Rng;
+
+    use super::*;
+
+    const HYPOTHESES: Hypotheses = Hypotheses { elo0: 0.0, elo1: 30.0, alpha: 0.05, beta: 0.1 };
+
+    /// How often the test says "stronger" at a true lead of `elo`, when a share of pairs is split.
+    fn rate_of_stronger(elo: f64, split: f64) -> f64 {
+        const TESTS: u32 = 3_000;
+        let mut rng = Rng::from_key([3, 0, 0, 0]);
+        let won_if_decisive = (expected_score(elo) - split / 2.0) / (1.0 - split);
+        let mut says_stronger = || {
+            let mut pairs = [0; 3];
+            loop {
+                pairs[if rng.chance(split) { 1 } else { 2 * usize::from(rng.chance(won_if_decisive)) }] += 1;
+                if let Some(stop) = HYPOTHESES.verdict(pairs) {
+                    return stop == Stop::Stronger;
+                }
+            }
+        };
+        (0..TESTS).filter(|_| says_stronger()).count() as f64 / f64::from(TESTS)
+    }
+
+    #[test]
+    fn both_error_rates_hold() {
+        for split in [0.0, 0.5, 0.9] {
+            let (false_positives, false_negatives) =
+                (rate_of_stronger(0.0, split), 1.0 - rate_of_stronger(30.0, split));
+            // The upper ends allow two standard errors of the simulation.
+            assert!((0.01..0.058).contains(&false_positives), "{false_positives} with {split} split");
+            assert!((0.02..0.111).contains(&false_negatives), "{false_negatives} with {split} split");
+        }
+    }
+
+    #[test]
+    fn the_closed_form_is_the_maximum() {
+        for (pairs, score) in [([3, 10, 7], 0.6), ([0, 9, 0], 0.55), ([4, 0, 1], 0.3), ([0, 2, 5], 0.5)] {
+            let on_a_grid = (1..100_000).map(|step| f64::from(step) / 100_000.0).filter_map(|split| {
+                let chances = [1.0 - score - split / 2.0, split, score - split / 2.0];
+                let terms = pairs.iter().zip(chances).map(|(&count, chance)| count as f64 * chance.ln());
+                chances.iter().all(|&chance| chance > 0.0).then(|| terms.sum::<f64>())
+            });
+            assert!(
+                (log_likelihood(pairs, score) - on_a_grid.fold(f64::MIN, f64::max)).abs() < 1e-3,
+                "{pairs:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn repeats_add_no_evidence() {
+        let mut test = Sprt::new(HYPOTHESES, 100);
+        assert_eq!((0..200).find_map(|_| test.add_pair(2, 0x1234_5678_9abc_def0)), Some(Stop::OnlyRepeats));
+        assert_eq!((test.pairs, test.repeats), ([0, 0, 1], 100));
+    }
+}

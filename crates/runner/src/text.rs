@@ -1,0 +1,112 @@
+//! Wording that every layer shares, and the escaping that keeps other people's text inert.
+
+use std::fmt::Write;
+
+/// Control characters, and the marks that reorder or break a line.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with everything that a terminal would act on written as an escape.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\n' | '\r' | '\t' => safe.extend(c.escape_default()),
+            c if is_unprintable(c) && c.is_ascii() => drop(write!(safe, "\\x{:02x}", u32::from(c))),
+            c if is_unprintable(c) => safe.extend(c.escape_unicode()),
+            c => safe.push(c),
+        }
+    }
+    safe
+}
+
+/// As [`printable`], but line breaks stay.
+pub fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// The start of some bytes, printable and in backticks.
+pub fn quoted(bytes: impl AsRef<[u8]>) -> String {
+    const SHOWN: usize = 60;
+    let bytes = bytes.as_ref();
+    let mut text = String::new();
+    for chunk in bytes[..bytes.len().min(4 * (SHOWN + 1))].utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
+    }
+    let shown: String = text.chars().take(SHOWN).collect();
+    format!("`{}{}`", printable(&shown), if shown.len() < text.len() { "…" } else { "" })
+}
+
+/// `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `1 game` or `2,000 games`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, or `a, b and c`. A long list ends in the number left out.
+pub fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    const SHOWN: usize = 12;
+    let mut items: Vec<String> = items.into_iter().collect();
+    if items.len() > SHOWN + 1 {
+        let more = items.drain(SHOWN..).count();
+        items.push(format!("{more} more"));
+    }
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// A share that shows as 100% or 0% only if it is exactly that.
+pub fn percent(part: u64, whole: u64) -> String {
+    match part {
+        _ if whole == 0 => "-".into(),
+        0 => "0%".into(),
+        _ if part == whole => "100%".into(),
+        _ => format!("{:.1}%", (100.0 * part as f64 / whole as f64).clamp(0.1, 99.9)),
+    }
+}
+
+/// What to write instead of `word`: the nearest of `known` if one is near, or else all of them.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let word: String = word.to_lowercase().chars().take(crate::limits::NAME_CHARACTERS).collect();
+    let likeness = |candidate: &str| strsim::jaro_winkler(&word, &candidate.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean {}?", quoted(nearest)),
+        Some(_) => format!("write {}", listed(known.iter().map(quoted), "or")),
+        None => "there are none to choose from".into(),
+    }
+}
+
+/// Words as a command that a POSIX shell reads back as the same words.
+pub fn shell_command(words: impl IntoIterator<Item: AsRef<str>>) -> String {
+    let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from);
+    printable(&words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_that_a_terminal_would_act_on_is_escaped() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\u{202e}\n大"), r"a\x1b[2J\u{9b}\u{202e}\n大");
+        assert_eq!(quoted(b"\xff1"), r"`\xff1`");
+        assert!(quoted("大".repeat(61)).ends_with("大…`"));
+    }
+
+    #[test]
+    fn a_near_miss_never_rounds_to_perfect() {
+        assert_eq!([percent(99_999, 100_000), percent(1, 100_000), percent(5, 5)], ["99.9%", "0.1%", "100%"]);
+    }
+}

@@ -1,0 +1,158 @@
+//! Takes finished games in order: to the log, the tally, and the warnings.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use nim_engine::Move;
+
+use super::discipline::{FAILURES_IN_A_ROW, disqualification};
+use super::{Dealer, Tournament};
+use crate::forfeit::{Fault, Forfeit};
+use crate::log::{LineWriter, LogFile};
+use crate::pipeline::Piece;
+use crate::referee::Match;
+use crate::stats::{Graded, Tally};
+use crate::text::quoted;
+
+/// Consecutive finished games.
+#[derive(Default)]
+pub(super) struct Records {
+    lines: Vec<u8>,
+    games: Vec<Record>,
+}
+
+struct Record {
+    graded: Graded,
+    line_end: usize,
+    /// Enough to cut the game short at either seat's first turn.
+    opening: Option<Move>,
+    forfeit: Option<Box<Forfeit>>,
+}
+
+impl Records {
+    #[inline]
+    pub fn push(&mut self, writer: &LineWriter, finished: &Match) {
+        let graded = writer.write(finished, &mut self.lines);
+        let (opening, forfeit) =
+            (finished.game().moves().first().copied(), finished.forfeit().cloned().map(Box::new));
+        self.games.push(Record { graded, line_end: self.lines.len(), opening, forfeit });
+    }
+
+    pub fn count(&self) -> u64 {
+        self.games.len() as u64
+    }
+}
+
+impl Piece for Records {
+    fn bytes(&self) -> usize {
+        self.lines.len() + size_of_val(&self.games[..])
+    }
+
+    fn clear(&mut self) {
+        self.lines.clear();
+        self.games.clear();
+    }
+}
+
+type Observer<'a> = dyn FnMut(&Graded) -> ControlFlow<()> + Send + 'a;
+
+pub struct Recorder<'a> {
+    tournament: &'a Tournament<'a>,
+    pub tally: Tally,
+    pub log: Option<LogFile<'a>>,
+    /// Sees each game once it is counted, and may stop the run there.
+    pub observer: Option<&'a mut Observer<'a>>,
+    pub has_lost_its_reader: bool,
+    warned: HashSet<(u16, Fault)>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(tournament: &'a Tournament<'a>) -> Self {
+        Recorder {
+            tournament,
+            tally: Tally::default(),
+            log: None,
+            observer: None,
+            has_lost_its_reader: false,
+            warned: HashSet::new(),
+        }
+    }
+
+    /// Counts the next game, whether it was just played or is read from the log that this run continues.
+    #[inline]
+    pub fn count(&mut self, game: &Graded) {
+        self.tally.add(game);
+        let Tournament { discipline, config, .. } = self.tournament;
+        if discipline.has_programs
+            && let Some(bot) = discipline.observe(game)
+        {
+            tracing::warn!(
+                "{} is disqualified after game {}: it timed out or crashed in {FAILURES_IN_A_ROW} games in a row",
+                quoted(&config.bots[bot].name),
+                game.game
+            );
+        }
+    }
+
+    pub(super) fn record(&mut self, records: &mut Records) -> Result<ControlFlow<()>> {
+        let discipline = &self.tournament.discipline;
+        let (mut flow, mut corrected) = (ControlFlow::Continue(()), Records::default());
+        // The lines up to `settled` have been copied to `corrected`, or replaced there.
+        let (mut settled, mut end) = (0, 0);
+        for mut record in &records.games {
+            let start = std::mem::replace(&mut end, record.line_end);
+            if discipline.has_programs
+                && let Some(seat) = discipline.barred_seat(&record.graded)
+                && (record.graded.fault, record.graded.moves as usize) != (Some(Fault::Disqualified), seat)
+            {
+                corrected.lines.extend_from_slice(&records.lines[settled..start]);
+                corrected
+                    .push(&self.tournament.writer, &self.cut_short(record.opening.filter(|_| seat == 1))?);
+                (settled, record) = (end, &corrected.games[corrected.games.len() - 1]);
+            }
+            if let Some(forfeit) = &record.forfeit {
+                self.warn(&record.graded, forfeit);
+            }
+            self.count(&record.graded);
+            flow = self.observer.as_mut().map_or(flow, |observe| observe(&record.graded));
+            if flow.is_break() {
+                break;
+            }
+        }
+        if let Some(log) = &mut self.log {
+            self.has_lost_its_reader =
+                !(log.append(&corrected.lines)? && log.append(&records.lines[settled..end])?);
+        }
+        Ok(if self.has_lost_its_reader { ControlFlow::Break(()) } else { flow })
+    }
+
+    /// The next game as it would have gone had its worker, which ran ahead, known of a disqualification.
+    fn cut_short(&self, opening: Option<Move>) -> Result<Match> {
+        let mut game = Match::new(&self.tournament.config.oracle);
+        Dealer::new(self.tournament).deal(self.tally.games, &mut game)?;
+        opening.into_iter().for_each(|opening| game.submit(Ok(opening)));
+        game.submit(Err(disqualification()));
+        Ok(game)
+    }
+
+    /// Warns of a bot's first forfeit of each kind. The log and `-v` have them all.
+    fn warn(&mut self, game: &Graded, forfeit: &Forfeit) {
+        let bot = game.players[usize::from(game.has_won(0))];
+        let name = &self.tournament.config.bots[usize::from(bot)].name;
+        let report = || {
+            format!(
+                "{} forfeits game {} ({}): {}",
+                quoted(name),
+                game.game,
+                forfeit.fault.as_str(),
+                forfeit.explained()
+            )
+        };
+        if forfeit.fault != Fault::Disqualified && self.warned.insert((bot, forfeit.fault)) {
+            tracing::warn!("{}", report());
+        } else {
+            tracing::debug!("{}", report());
+        }
+    }
+}

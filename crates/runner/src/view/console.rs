@@ -1,0 +1,129 @@
+//! The two streams: results on standard output, progress and diagnostics on standard error.
+
+use std::io::{self, ErrorKind, Write};
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use tracing::field::Field;
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::format::Writer;
+use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
+use tracing_subscriber::prelude::*;
+use tracing_subscriber::registry::LookupSpan;
+
+use super::{BAD, DIM, NOTABLE, styled};
+use crate::text::{is_unprintable, printable_lines};
+
+/// It draws only on a terminal.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// A reader that has gone away, as `head` does, is no error.
+pub fn ignore_closed_pipe(result: io::Result<()>) -> Result<()> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write the output"),
+    }
+}
+
+/// Styles reach the stream only if it is a terminal and `NO_COLOR` is not set.
+pub fn print(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    ignore_closed_pipe(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+pub fn print_to_stderr(text: &str) {
+    // There is nowhere left to report a failure.
+    let _ = BARS.suspend(|| anstream::stderr().write_all(text.as_bytes()));
+}
+
+/// One line of JSON in which every character that `needs_escape` or that a terminal acts on is `\uXXXX`.
+/// Such characters can only be inside strings.
+pub fn inert_json(value: &impl Serialize, needs_escape: impl Fn(char) -> bool) -> Result<String> {
+    let json = serde_json::to_string(value)?;
+    let mut inert = String::with_capacity(json.len());
+    for c in json.chars() {
+        match needs_escape(c) || is_unprintable(c) {
+            true => inert.push_str(&format!("\\u{:04x}", u32::from(c))),
+            false => inert.push(c),
+        }
+    }
+    Ok(inert)
+}
+
+pub fn json_line(value: &impl Serialize) -> Result<String> {
+    Ok(inert_json(value, |_| false)? + "\n")
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(&json_line(value)?)
+}
+
+/// A bar that first shows when it is first moved, and clears itself when dropped.
+pub fn progress(total: Option<u64>, unit: &str) -> ProgressBar {
+    let template = match total {
+        Some(_) => format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"),
+        None => format!("{{spinner}} {{human_pos}} {unit}"),
+    };
+    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::with_draw_target(total, indicatif::ProgressDrawTarget::hidden());
+    BARS.add(bar.with_style(style).with_finish(ProgressFinish::AndClear))
+}
+
+/// Sends diagnostics to standard error: notes and warnings always, and more with `-v` or `RUST_LOG`.
+pub fn start_diagnostics(verbosity: u8) {
+    let level = [Level::INFO, Level::DEBUG, Level::TRACE][usize::from(verbosity.min(2))];
+    let from_environment =
+        std::env::var("RUST_LOG").ok().filter(|setting| verbosity == 0 && !setting.is_empty());
+    let mut filter = from_environment.and_then(|setting| setting.parse::<Targets>().ok()).unwrap_or_default();
+    // A RUST_LOG that is about other programs must not silence our warnings.
+    if filter.default_level().is_none() {
+        filter = filter.with_default(level);
+    }
+    let layer = tracing_subscriber::fmt::layer().event_format(Labelled).with_writer(|| AboveTheBar);
+    // A program that embeds us may have a subscriber already, and then keeps it.
+    let _ = tracing_subscriber::registry().with(layer).with(filter).try_init();
+}
+
+/// `error: what happened`
+pub fn labelled(level: Level, message: &str) -> String {
+    let (style, label) = match level {
+        Level::ERROR => (BAD, "error:"),
+        Level::WARN => (NOTABLE, "warning:"),
+        Level::INFO => (DIM, "note:"),
+        _ => (DIM, "debug:"),
+    };
+    format!("{} {}\n", styled(style, label), printable_lines(message))
+}
+
+struct Labelled;
+
+impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static> FormatEvent<S, N>
+    for Labelled
+{
+    fn format_event(
+        &self,
+        _: &FmtContext<'_, S, N>,
+        mut writer: Writer<'_>,
+        event: &Event<'_>,
+    ) -> std::fmt::Result {
+        let mut parts = Vec::new();
+        event.record(&mut |_: &Field, value: &dyn std::fmt::Debug| parts.push(format!("{value:?}")));
+        writer.write_str(&labelled(*event.metadata().level(), &parts.join(" ")))
+    }
+}
+
+struct AboveTheBar;
+
+impl Write for AboveTheBar {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        print_to_stderr(&String::from_utf8_lossy(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! Who wins a position, how and why.
+
+use nim_engine::{Move, Outcome, Reason, Rules, Solution, display_position};
+
+use super::board::{as_typed, in_words};
+use super::{BOLD, DIM, NOTABLE, styled, variant};
+use crate::text::{counted, grouped, listed};
+
+const MOST_ROWS: usize = 40;
+
+/// The first winning moves, up to a limit, and whether those are all.
+pub fn first_winning_moves(solution: &Solution<'_>, limit: usize) -> (Vec<Move>, bool) {
+    let mut moves: Vec<Move> = solution.winning_moves().take(limit + 1).collect();
+    let are_all = moves.len() <= limit;
+    moves.truncate(limit);
+    (moves, are_all)
+}
+
+/// The powers of two in the nim-sum, highest first.
+pub fn unbalanced_columns(nim_sum: u64) -> Vec<u64> {
+    (0..u64::BITS).rev().map(|bit| 1 << bit).filter(|column| nim_sum & column != 0).collect()
+}
+
+pub fn explain(solution: &Solution<'_>, winning: &[Move], are_all: bool) -> String {
+    let (heaps, oracle) = (solution.heaps(), solution.oracle());
+    let verdict = match solution.outcome() {
+        Outcome::N => "N: the player to move wins",
+        Outcome::P => "P: the player to move loses",
+    };
+    let mut text =
+        format!("{} in {} is {}.\n\n", display_position(heaps), variant(oracle), styled(BOLD, verdict));
+    if solution.reason() != Reason::Search {
+        text += &(binary_table(solution) + "\n");
+    }
+    text += &(reason(solution) + "\n");
+    if !winning.is_empty() {
+        let count = counted(winning.len() as u64, "winning move");
+        let heading = if are_all {
+            format!("{count}:")
+        } else {
+            format!("The first {count} (there are too many to list):")
+        };
+        text += &format!("\n{}\n", styled(BOLD, heading));
+    }
+    let width = winning.iter().map(|&option| as_typed(option).len()).max().unwrap_or(0);
+    for &option in winning {
+        let size = heaps[option.heap()];
+        let change = if option.left().is_none() {
+            format!(" ({size} → {})", size - option.take())
+        } else {
+            String::new()
+        };
+        text += &format!("  {:<width$}   {}{change}\n", as_typed(option), in_words(heaps, option));
+    }
+    text
+}
+
+fn values<'a>(solution: &'a Solution<'_>) -> impl Iterator<Item = u64> + 'a {
+    (0..).map_while(|heap| solution.value(heap))
+}
+
+/// In Nim a heap's value is its size, and needs no mention.
+fn is_nim(solution: &Solution<'_>) -> bool {
+    *solution.oracle().rules() == Rules::default()
+}
+
+fn binary_table(solution: &Solution<'_>) -> String {
+    let (heaps, nim_sum) = (solution.heaps(), solution.nim_sum());
+    let bits = values(solution).fold(1, |all, value| all | value).ilog2() + 1;
+    // Past this the columns' weights would not fit a line, so the bits are packed without them.
+    let has_weights = bits <= 10;
+    let cells = |cell: &dyn Fn(u64) -> String| -> String {
+        let padded = |column: u64| {
+            let text =
+                format!("{:>1$}", cell(column), if has_weights { column.to_string().len() + 1 } else { 1 });
+            if nim_sum & column != 0 { styled(NOTABLE, text) } else { text }
+        };
+        (0..bits).rev().map(|bit| padded(1 << bit)).collect()
+    };
+    let binary = |value: u64| cells(&|column| u8::from(value & column != 0).to_string());
+
+    let size_width =
+        heaps.iter().chain([&nim_sum]).map(|size| size.to_string().len()).max().unwrap_or(0).max(6);
+    let value_width =
+        if is_nim(solution) { 0 } else { 1 + (u64::MAX >> (64 - bits)).to_string().len().max(6) };
+    let row = |label: &str, size: &str, value: &str, cells: String| {
+        let (size, value) = if value_width == 0 { (value, "") } else { (size, value) };
+        format!("  {label:>7} {size:>size_width$}{value:>value_width$}  {cells}").trim_end().to_owned() + "\n"
+    };
+    let weights = if has_weights { cells(&|column| column.to_string()) } else { "binary".into() };
+    let mut table = row("heap", "stones", if is_nim(solution) { "stones" } else { "value" }, weights);
+    for (heap, (size, value)) in heaps.iter().zip(values(solution)).enumerate().take(MOST_ROWS) {
+        table += &row(&heap.to_string(), &size.to_string(), &value.to_string(), binary(value));
+    }
+    if heaps.len() > MOST_ROWS {
+        table += &format!(
+            "  {}\n",
+            styled(DIM, format!("… and {} more", grouped((heaps.len() - MOST_ROWS) as u64)))
+        );
+    }
+    table += &row("nim-sum", "", &nim_sum.to_string(), binary(nim_sum));
+    if nim_sum != 0 {
+        table += &row("", "", "", cells(&|column| if nim_sum & column != 0 { "^" } else { " " }.into()));
+    }
+    table
+}
+
+fn reason(solution: &Solution<'_>) -> String {
+    let (oracle, is_won) = (solution.oracle(), solution.outcome() == Outcome::N);
+    if !oracle.rules().has_move(solution.heaps()) {
+        let fate = if is_won { "wins" } else { "loses" };
+        return format!("No move is left, and in {} play the player who cannot move {fate}.", oracle.play());
+    }
+    let (above_one, ones) = match is_nim(solution) {
+        true => ("holds more than 1 stone", "heaps of 1"),
+        false => ("has a value above 1", "heaps of value 1"),
+    };
+    let lead = if is_nim(solution) {
+        ""
+    } else {
+        "Each heap plays like a Nim heap the size of its Sprague-Grundy value.\n"
+    };
+    let why = match solution.reason() {
+        Reason::MisereEndgame => format!(
+            "The misere endgame decides, not the nim-sum: no heap {above_one}.\n\
+             The number of {ones} is {}, and whoever faces an odd number loses.",
+            values(solution).filter(|&value| value == 1).count()
+        ),
+        Reason::MisereLastLargeHeap => format!(
+            "The misere endgame decides, not the nim-sum: only one heap {above_one}.\n\
+             Moving in it can leave an odd number of {ones}, and whoever faces that loses."
+        ),
+        Reason::NimSum if is_won => {
+            let columns = unbalanced_columns(solution.nim_sum());
+            let (noun, verb) = if columns.len() == 1 { ("Column", "is") } else { ("Columns", "are") };
+            format!(
+                "{noun} {} {verb} unbalanced (an odd number of 1s), so the nim-sum is {}.\n\
+                 A winning move balances every column, and any reply unbalances one again.",
+                listed(columns.iter().map(u64::to_string), "and"),
+                solution.nim_sum()
+            )
+        }
+        Reason::NimSum => "Every column is balanced (an even number of 1s), so the nim-sum is 0.\n\
+                           Any move unbalances one, and the opponent can then balance them all again."
+            .into(),
+        _ => {
+            let finding = if is_won {
+                "a move after which the opponent loses"
+            } else {
+                "that every move lets the opponent win"
+            };
+            return format!(
+                "Sprague-Grundy values do not decide misere play of these rules.\nAn exact search finds {finding}."
+            );
+        }
+    };
+    format!("{lead}{why}")
+}

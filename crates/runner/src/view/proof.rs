@@ -1,0 +1,97 @@
+//! What `prove` found, as text.
+
+use nim_engine::display_position;
+
+use super::board::{alternatives, in_words};
+use super::{BAD, BOLD, DIM, GOOD, NOTABLE, styled, table};
+use crate::proof::{Counterexample, Findings, Pattern};
+use crate::stats::Bands;
+use crate::text::{counted, grouped, percent};
+
+/// `space` says which positions were asked about, as in "4 heaps of 0..=15 in misere nim".
+pub fn report(findings: &Findings, bot: &str, space: &str, samples: u32) -> String {
+    let (won, lost) =
+        (counted(findings.won_positions, "N position"), counted(findings.lost_positions, "P position"));
+    if let Some(counterexample) = &findings.counterexample {
+        return refutation(findings, counterexample, bot, space);
+    }
+    if let Some((heaps, [first, second])) = &findings.variation {
+        return format!(
+            "{}: every answer of {bot} was right, in all {won}\nof {space}. But its answers vary: at {} it chose both\n  {}\n  {}\n\
+             It does not answer from the position alone, so this is a sample and not a proof.\n",
+            styled(NOTABLE, "Not proved, not refuted"),
+            display_position(heaps),
+            in_words(heaps, *first),
+            in_words(heaps, *second),
+        );
+    }
+    let assumption = match samples {
+        1 => "It was asked once in each.".into(),
+        _ => format!(
+            "Asked {samples} times\nin each N position, with another seed and last move, it gave the same answer."
+        ),
+    };
+    format!(
+        "{}: {bot} wins from every N position of {space},\nagainst any opponent. In all {won} its move leads to a P position,\n\
+         by backward induction on the rules. Its moves in {lost} are legal.\n{}\n",
+        styled(GOOD, "Proved"),
+        styled(DIM, format!("This assumes that it answers from the position alone. {assumption}")),
+    )
+}
+
+fn refutation(findings: &Findings, counterexample: &Counterexample, bot: &str, space: &str) -> String {
+    let Counterexample { heaps, played, forfeit, winning_moves } = counterexample;
+    let mut text = format!("{}: {bot} is not perfect on {space}.\n\n", styled(BAD, "Refuted"));
+    text += &format!("Smallest counterexample: {}\n", styled(BOLD, display_position(heaps)));
+    text += &match (forfeit, played) {
+        (Some(forfeit), _) => {
+            format!("  It would forfeit ({}): {}\n", forfeit.fault.as_str(), forfeit.explained())
+        }
+        (None, Some(played)) => {
+            format!("  It played: {}, after which the opponent wins.\n", in_words(heaps, *played))
+        }
+        (None, None) => String::new(),
+    };
+    if !winning_moves.is_empty() {
+        text += &format!("  These would have won:\n{}", alternatives(heaps, winning_moves.iter().copied()));
+    }
+    for pattern in findings.patterns() {
+        let advice = match pattern {
+            Pattern::OtherConvention => "Its moves are perfect for the opposite play. Does it read `play`?",
+            Pattern::MisereEndgame => "Once at most one heap is above 1, leave an odd number of 1s.",
+        };
+        text += &format!("\n{} it {}.\n  {advice}\n", styled(NOTABLE, "Pattern:"), pattern.name());
+    }
+    if findings.has_given_up() {
+        return text + "\nThe test stopped early, after too many timeouts, crashes or bad replies.\n";
+    }
+    let (won, right) = (findings.won_positions, findings.won_positions - findings.wrong_in_won);
+    text += &format!(
+        "\nAccuracy: {} ({} of {}).\n",
+        percent(right, won),
+        grouped(right),
+        counted(won, "N position")
+    );
+    if findings.wrong_in_lost > 0 {
+        text += &format!("It would also forfeit in {}.\n", counted(findings.wrong_in_lost, "P position"));
+    }
+    text + "\n" + &accuracy_by_stones(findings.by_stones.clone())
+}
+
+fn accuracy_by_stones(mut bands: Bands) -> String {
+    bands.widen_to_fit(bands.most_stones(), 20);
+    let rows = bands.iter().map(|band| {
+        let (from, to, right) = (band.stones_from, band.stones_to, band.chances - band.mistakes);
+        let filled = (30 * right / band.chances) as usize;
+        vec![
+            if from == to { from.to_string() } else { format!("{from}-{to}") },
+            band.chances.to_string(),
+            band.mistakes.to_string(),
+            percent(right, band.chances),
+            "█".repeat(filled) + &"·".repeat(30 - filled),
+        ]
+    });
+    table(
+        [["Stones", "Positions", "Wrong", "Accuracy", ""].map(String::from).to_vec()].into_iter().chain(rows),
+    )
+}

@@ -1,0 +1,145 @@
+//! A summary as text: the standings, the cross-table and the guarantee.
+
+use super::{BAD, BOLD, DIM, GOOD, styled, table};
+use crate::stats::{Standing, Summary, Violation};
+use crate::text::{counted, grouped, listed, percent, printable};
+
+/// More bots than this do not fit 80 columns.
+const CROSS_TABLE_BOTS: usize = 10;
+
+/// `misere nim: 3 bots, 3,000 games`
+pub fn heading(summary: &Summary) -> String {
+    match summary.play.zip(summary.rules.as_ref()) {
+        None => "No games".into(),
+        Some((play, rules)) => {
+            format!(
+                "{play} {rules}: {}, {}",
+                counted(summary.standings.len() as u64, "bot"),
+                counted(summary.games, "game")
+            )
+        }
+    }
+}
+
+pub fn standings(summary: &Summary) -> String {
+    let mut text = styled(BOLD, heading(summary)) + "\n\n";
+    if summary.standings.is_empty() {
+        return text;
+    }
+    let columns = [
+        "Bot", "Elo", "±", "Games", "Wins", "Score", "Held", "Stolen", "Mistakes", "Accuracy", "Forfeits",
+        "Group",
+    ];
+    let row = |bot: &Standing| {
+        vec![
+            printable(&bot.bot),
+            format!("{:+}", bot.elo.round() + 0.0),
+            (bot.elo_high - bot.elo).ceil().to_string(),
+            bot.games.to_string(),
+            bot.wins.to_string(),
+            percent(bot.wins, bot.games),
+            format!("{}/{}", bot.winning_seat_wins, bot.winning_seat_games),
+            bot.stolen_wins.to_string(),
+            bot.mistakes.to_string(),
+            percent(bot.chances - bot.mistakes, bot.chances),
+            bot.forfeits.to_string(),
+            (bot.group + 1).to_string(),
+        ]
+    };
+    let rows = [columns.map(String::from).to_vec()].into_iter().chain(summary.standings.iter().map(row));
+    let shown = columns.len() - usize::from(summary.groups == 1);
+    text += &table(rows.map(|row| row.into_iter().take(shown).collect()));
+    let legend = "Held: wins from the winning seat. Stolen: wins from the losing seat.\n\
+                  Accuracy: moves in won positions that kept the win. ±: 95% interval.";
+    text + &styled(DIM, legend) + "\n\n"
+}
+
+/// What a reader must know before trusting the ratings.
+pub fn caveats(summary: &Summary) -> Vec<String> {
+    let disconnected = (summary.groups > 1).then(|| {
+        format!("the bots fall into {} groups that are not connected by any games, so ratings compare only within a group", summary.groups)
+    });
+    let repeated = summary.has_many_repeats().then(|| {
+        format!(
+            "about {}% of the games are exact repeats of others. Repeats are not evidence, so the intervals are too narrow: use more random starts",
+            (100.0 * summary.repeats as f64 / summary.games as f64) as u8
+        )
+    });
+    disconnected.into_iter().chain(repeated).collect()
+}
+
+pub fn cross_table(summary: &Summary) -> String {
+    let cells = summary.cross_table(CROSS_TABLE_BOTS);
+    if cells.is_empty() {
+        return String::new();
+    }
+    let header = ["Score against".into()]
+        .into_iter()
+        .chain((1..=cells.len()).map(|place| place.to_string()))
+        .collect();
+    let row = |(place, (bot, cells)): (usize, (&Standing, &Vec<[u64; 2]>))| {
+        let scores = cells.iter().map(|&[wins, games]| percent(wins, games));
+        [format!("{} {}", place + 1, printable(&bot.bot))].into_iter().chain(scores).collect()
+    };
+    let mut text =
+        table([header].into_iter().chain(summary.standings.iter().zip(&cells).enumerate().map(row)));
+    if cells.len() < summary.standings.len() {
+        text += &(styled(DIM, format!("These are the top {CROSS_TABLE_BOTS}. --html and --json have more."))
+            + "\n");
+    }
+    text + "\n"
+}
+
+/// The guarantee's verdict as a few words, and the counts behind it as sentences.
+pub fn verdict(summary: &Summary) -> (&'static str, String) {
+    let held: Vec<&Standing> = summary.standings.iter().filter(|bot| bot.expect_perfect).collect();
+    let names = listed(held.iter().map(|bot| printable(&bot.bot)), "and");
+    let (checked, violations) = (summary.guarantee.checked, summary.guarantee.violations);
+    let total = |count: fn(&Standing) -> u64| held.iter().map(|bot| count(bot)).sum::<u64>();
+    let (subject, verb) = if held.len() == 1 { ("it", "It") } else { ("they", "They") };
+    let from_winning_seat = format!(
+        "{verb} won {} of the {} that {subject} began in the winning seat.",
+        grouped(total(|bot| bot.winning_seat_wins)),
+        counted(total(|bot| bot.winning_seat_games), "game")
+    );
+    match &summary.guarantee.first_violation {
+        Some(Violation { game, bot, .. }) => {
+            let counts =
+                format!("{} in {} checked.", counted(violations, "violation"), counted(checked, "game"));
+            (
+                "Guarantee VIOLATED",
+                format!(
+                    "{counts}\nThe first is game {game}, where {} gave away a won position.",
+                    printable(bot)
+                ),
+            )
+        }
+        None if held.is_empty() => {
+            ("Nothing was checked", "no bot is held to the guarantee (expect_perfect = true).".into())
+        }
+        None if checked == 0 => {
+            ("Nothing was checked", format!("{names} never had to move in a won position."))
+        }
+        None => {
+            let counts = format!("{} checked, 0 violations.", counted(checked, "game"));
+            (
+                "Guarantee holds",
+                format!(
+                    "{counts}\n{names} made no mistake and won from every N position that {subject} reached.\n{from_winning_seat}"
+                ),
+            )
+        }
+    }
+}
+
+/// `replay` gives the command that shows a game.
+pub fn guarantee(summary: &Summary, replay: impl FnOnce(&Violation) -> String) -> String {
+    let (headline, counts) = verdict(summary);
+    match &summary.guarantee.first_violation {
+        Some(first) => format!("{}: {counts} See it with\n  {}\n", styled(BAD, headline), replay(first)),
+        None => format!(
+            "{}: {counts}\n",
+            styled(if summary.guarantee.checked > 0 { GOOD } else { BOLD }, headline)
+        ),
+    }
+}

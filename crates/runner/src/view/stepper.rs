@@ -1,0 +1,115 @@
+//! Walks through a game with the keyboard.
+
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use nim_engine::Game;
+
+use super::story::Story;
+use super::{DIM, styled};
+
+const KEYS: &str = "→ n next   ← p back   m next mistake   g start   G end   q quit";
+
+struct Walk<'a> {
+    story: &'a Story,
+    game: Game,
+}
+
+impl Walk<'_> {
+    /// Returns false for the key that quits.
+    fn press(&mut self, key: char) -> bool {
+        let (index, moves) = (self.game.moves().len(), self.story.game.moves());
+        let target = match key {
+            'n' | 'l' | ' ' => moves.len().min(index + 1),
+            'p' | 'b' | 'h' => index.saturating_sub(1),
+            'm' => self.story.mistakes().find(|&mistake| mistake > index).unwrap_or(index),
+            'g' => 0,
+            'G' => moves.len(),
+            _ => return key != 'q',
+        };
+        self.game.rewind(target);
+        for &played in &moves[self.game.moves().len()..target] {
+            let _ = self.game.apply(played);
+        }
+        true
+    }
+
+    fn frame(&self) -> String {
+        self.story.frame(self.game.moves().len(), self.game.board())
+    }
+}
+
+/// Takes keys from the terminal if there is one, and otherwise from standard input.
+pub fn step(
+    story: &Story,
+    log_was_stdin: bool,
+    interrupt: impl FnOnce() -> &'static AtomicBool,
+) -> io::Result<bool> {
+    let walk = Walk { story, game: story.at_start() };
+    match io::stdout().is_terminal() && (log_was_stdin || io::stdin().is_terminal()) {
+        true => on_a_terminal(walk, interrupt()),
+        false => from_lines(walk).map(|()| true),
+    }
+}
+
+/// Each character is a key, and an empty line is the next move.
+fn from_lines(mut walk: Walk<'_>) -> io::Result<()> {
+    let mut out = anstream::stdout().lock();
+    write!(out, "{}{}\n\n{}", walk.story.heading(), styled(DIM, KEYS), walk.frame())?;
+    for line in io::stdin().lock().split(b'\n') {
+        let keys = String::from_utf8_lossy(&line?).replace("\x1b[C", "n").replace("\x1b[D", "p");
+        for key in if keys.trim().is_empty() { "n" } else { keys.trim() }.chars() {
+            if !walk.press(key) {
+                return Ok(());
+            }
+            write!(out, "\n{}", walk.frame())?;
+        }
+    }
+    Ok(())
+}
+
+/// Puts the terminal back however the walk ends.
+struct RawScreen;
+
+impl Drop for RawScreen {
+    fn drop(&mut self) {
+        let _ = execute!(io::stdout(), cursor::Show, LeaveAlternateScreen);
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+/// Returns false if it was interrupted.
+fn on_a_terminal(mut walk: Walk<'_>, is_interrupted: &AtomicBool) -> io::Result<bool> {
+    terminal::enable_raw_mode()?;
+    let _screen = RawScreen;
+    execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)?;
+    loop {
+        execute!(io::stdout(), Clear(ClearType::All), cursor::MoveTo(0, 0))?;
+        let page = format!("{}\n{}\n{}\n", walk.story.heading(), walk.frame(), styled(DIM, KEYS));
+        anstream::stdout().write_all(page.replace('\n', "\r\n").as_bytes())?;
+        while !event::poll(Duration::from_millis(100))? {
+            if is_interrupted.load(Relaxed) {
+                return Ok(false);
+            }
+        }
+        let Event::Key(pressed) = event::read()? else { continue };
+        let key = match pressed.code {
+            KeyCode::Char('c') if pressed.modifiers.contains(KeyModifiers::CONTROL) => return Ok(false),
+            KeyCode::Char('d') if pressed.modifiers.contains(KeyModifiers::CONTROL) => 'q',
+            KeyCode::Char(key) => key,
+            KeyCode::Right | KeyCode::Down | KeyCode::Enter => 'n',
+            KeyCode::Left | KeyCode::Up | KeyCode::Backspace => 'p',
+            KeyCode::Home => 'g',
+            KeyCode::End => 'G',
+            KeyCode::Esc => 'q',
+            _ => continue,
+        };
+        if !walk.press(key) {
+            return Ok(true);
+        }
+    }
+}
