@@ -5,12 +5,12 @@ use crate::{Board, IllegalMove, Move, Oracle, Outcome, StartError};
 /// How a move compares with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grade {
+    /// From P, where every move loses against best play.
+    Hopeless,
     /// From N to P: it keeps the win.
     Winning,
     /// From N to N: it gives a won game away.
     Mistake,
-    /// From P, where every move loses against best play.
-    Hopeless,
 }
 
 /// The grades of one seat's moves.
@@ -49,6 +49,7 @@ impl Game {
     }
 
     /// Starts afresh from `start`, reusing this game's memory. On error the game is unchanged.
+    #[inline]
     pub fn begin(&mut self, start: &[u64]) -> Result<(), StartError> {
         self.board.set(start)?;
         self.start.clear();
@@ -61,7 +62,7 @@ impl Game {
     }
 
     /// Plays and grades a move for the seat to move. An illegal move changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, chosen: Move) -> Result<Grade, IllegalMove> {
         let was_won = self.board.outcome() == Outcome::N;
         self.board.apply(chosen)?;
@@ -70,8 +71,11 @@ impl Game {
         grades.chances += u32::from(was_won);
         grades.mistakes += u32::from(is_mistake);
         self.moves.push(chosen);
-        let grade =
-            [Grade::Hopeless, Grade::Winning, Grade::Mistake][usize::from(was_won) + usize::from(is_mistake)];
+        let grade = match u8::from(was_won) + u8::from(is_mistake) {
+            0 => Grade::Hopeless,
+            1 => Grade::Winning,
+            _ => Grade::Mistake,
+        };
         self.move_grades.push(grade);
         Ok(grade)
     }

@@ -1,33 +1,44 @@
 //! A move, and the ways in which one can be illegal.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::num::NonZeroU64;
 
 /// Takes stones from one heap, and perhaps splits the rest.
 ///
 /// Any move can be built; [`Rules::check`](crate::Rules::check) says whether it is legal. Moves are ordered
 /// by heap, then take, then left. A move displays as in a log: `[2,11]` or `[0,1,3]`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move {
-    heap: u32,
-    take: u64,
-    splits: bool,
-    left: u64,
+    // Two words with a spare value travel in registers, even inside an `Option` or a `Result`. Plain
+    // fields would go through memory, which costs a third of a short game's time.
+    /// From the top: 32 bits of heap, 30 of a split's take, whether it splits, and a 1.
+    tag: NonZeroU64,
+    /// The take, or for a split what is left.
+    amount: u64,
 }
 
 impl Move {
+    const SPLITS: u64 = 2;
+
+    /// Far above any legal one, so a larger take can be cut down to this and stay illegal.
+    const LARGEST_SPLIT_TAKE: u64 = (1 << 30) - 1;
+
     /// Takes `take` stones from `heap`, counted from 0.
     #[inline]
     pub fn new(heap: usize, take: u64) -> Move {
-        Move { heap: u32::try_from(heap).unwrap_or(u32::MAX), take, splits: false, left: 0 }
+        Move { tag: NonZeroU64::MIN | u64::from(u32::try_from(heap).unwrap_or(u32::MAX)) << 32, amount: take }
     }
 
     /// Takes `take` stones from `heap` and leaves `left` there. The rest becomes a new last heap.
     #[inline]
     pub fn split(heap: usize, take: u64, left: u64) -> Move {
-        Move { splits: true, left, ..Move::new(heap, take) }
+        let tag = Move::new(heap, 0).tag | take.min(Move::LARGEST_SPLIT_TAKE) << 2 | Move::SPLITS;
+        Move { tag, amount: left }
     }
 
     /// The move written as `[heap, take]` or `[heap, take, left]`.
+    #[inline]
     pub fn from_numbers(numbers: &[u64]) -> Option<Move> {
         let index = |heap| usize::try_from(heap).unwrap_or(usize::MAX);
         match *numbers {
@@ -39,40 +50,52 @@ impl Move {
 
     /// The move as `[heap, take]` or `[heap, take, left]`.
     pub fn to_numbers(self) -> Vec<u64> {
-        [u64::from(self.heap), self.take].into_iter().chain(self.left()).collect()
+        [self.heap() as u64, self.take()].into_iter().chain(self.left()).collect()
     }
 
     /// The heap moved in, counted from 0.
     #[inline]
     pub fn heap(self) -> usize {
-        self.heap as usize
+        (self.tag.get() >> 32) as usize
     }
 
     /// How many stones leave the game.
     #[inline]
     pub fn take(self) -> u64 {
-        self.take
+        self.left().map_or(self.amount, |_| self.tag.get() >> 2 & Move::LARGEST_SPLIT_TAKE)
     }
 
     /// For a split, how many stones stay at the heap.
     #[inline]
     pub fn left(self) -> Option<u64> {
-        self.splits.then_some(self.left)
+        (self.tag.get() & Move::SPLITS != 0).then_some(self.amount)
     }
 
     /// What this move, if legal, leaves of a heap of `size`: the heap in place, and the new heap or 0.
     #[inline]
     pub fn parts(self, size: u64) -> (u64, u64) {
-        let rest = size.saturating_sub(self.take);
-        if self.splits { (self.left, rest.saturating_sub(self.left)) } else { (rest, 0) }
+        let rest = size.saturating_sub(self.take());
+        self.left().map_or((rest, 0), |left| (left, rest.saturating_sub(left)))
+    }
+}
+
+impl Ord for Move {
+    fn cmp(&self, other: &Move) -> Ordering {
+        (self.heap(), self.take(), self.left()).cmp(&(other.heap(), other.take(), other.left()))
+    }
+}
+
+impl PartialOrd for Move {
+    fn partial_cmp(&self, other: &Move) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.left() {
-            None => write!(f, "[{},{}]", self.heap, self.take),
-            Some(left) => write!(f, "[{},{},{left}]", self.heap, self.take),
+            None => write!(f, "[{},{}]", self.heap(), self.take()),
+            Some(left) => write!(f, "[{},{},{left}]", self.heap(), self.take()),
         }
     }
 }

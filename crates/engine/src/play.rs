@@ -43,6 +43,7 @@ impl Play {
     }
 
     /// The outcome of a position that has no move.
+    #[inline]
     pub fn final_outcome(self) -> Outcome {
         Outcome::of(self == Play::Misere)
     }
@@ -93,6 +94,7 @@ impl Outcome {
     }
 
     /// `N` or `P`.
+    #[inline]
     pub fn as_str(self) -> &'static str {
         ["N", "P"][self.winning_seat()]
     }

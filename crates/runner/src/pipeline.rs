@@ -12,8 +12,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-/// No new work starts while this much waits for its turn.
-const WAITING_BYTES: usize = 8 << 20;
+/// No new work starts while this much for each thread waits for its turn.
+const WAITING_BYTES: usize = 512 << 10;
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -29,6 +29,7 @@ type Consume<'a, P> = dyn FnMut(&mut P) -> Result<ControlFlow<()>> + Send + 'a;
 pub struct Pipeline<'a, P> {
     queue: Mutex<Queue<'a, P>>,
     has_room: Condvar,
+    jobs: usize,
     is_stopped: AtomicBool,
 }
 
@@ -45,23 +46,23 @@ struct Queue<'a, P> {
 
 impl<'a, P: Piece> Pipeline<'a, P> {
     /// `consume` gets every piece in order, from item `first` on, until it breaks or fails.
-    pub fn new(first: u64, consume: &'a mut Consume<'a, P>) -> Self {
+    pub fn new(first: u64, jobs: usize, consume: &'a mut Consume<'a, P>) -> Self {
         let (waiting, spare) = (BTreeMap::new(), Vec::new());
         let queue =
             Queue { due: first, waiting, waiting_bytes: 0, spare, consume: Some(consume), error: None };
-        Pipeline { queue: Mutex::new(queue), has_room: Condvar::new(), is_stopped: AtomicBool::new(false) }
+        Pipeline {
+            queue: Mutex::new(queue),
+            has_room: Condvar::new(),
+            jobs,
+            is_stopped: AtomicBool::new(false),
+        }
     }
 
-    /// Runs `work` once on each of `jobs` threads, and meanwhile `tick` on this one, ten times a second.
-    pub fn run(
-        &self,
-        jobs: usize,
-        work: impl Fn(usize) -> Result<()> + Sync,
-        mut tick: impl FnMut(),
-    ) -> Result<()> {
+    /// Runs `work` once on each thread, and meanwhile `tick` on this one, ten times a second.
+    pub fn run(&self, work: impl Fn(usize) -> Result<()> + Sync, mut tick: impl FnMut()) -> Result<()> {
         std::thread::scope(|scope| {
             let (running, all_done) = mpsc::channel::<()>();
-            for job in 0..jobs {
+            for job in 0..self.jobs {
                 let (running, work) = (running.clone(), &work);
                 let spawned = std::thread::Builder::new().spawn_scoped(scope, move || {
                     let _running = running;
@@ -89,7 +90,7 @@ impl<'a, P: Piece> Pipeline<'a, P> {
     /// Waits until more work may start, and says whether it should. Call it only with nothing left to hand in.
     pub fn wait_for_room(&self) -> bool {
         let mut queue = self.queue.lock();
-        while queue.waiting_bytes > WAITING_BYTES && !self.is_stopped() {
+        while queue.waiting_bytes > self.jobs * WAITING_BYTES && !self.is_stopped() {
             self.has_room.wait(&mut queue);
         }
         !self.is_stopped()

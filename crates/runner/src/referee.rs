@@ -66,7 +66,7 @@ impl Match {
     }
 
     /// Plays the answer of the seat to move. An illegal move forfeits.
-    #[inline]
+    #[inline(always)]
     pub fn submit(&mut self, answer: Answer) {
         let played = answer.and_then(|chosen| {
             self.game.apply(chosen).map_err(|cause| Forfeit::illegal(self.game.board(), chosen, cause))
@@ -77,7 +77,7 @@ impl Match {
     }
 
     /// Lets a strategy take the turn.
-    #[inline]
+    #[inline(always)]
     pub fn consult(&mut self, strategy: &dyn Strategy) {
         let answer = ask(strategy, self.game.board(), self.game.moves().last().copied(), &mut self.rng);
         self.submit(answer);
@@ -120,14 +120,14 @@ thread_local! {
 }
 
 /// Asks a strategy for its move. A panic is a crash, not the end of the run.
-#[inline]
+#[inline(always)]
 pub fn ask(strategy: &dyn Strategy, board: &Board, last: Option<Move>, rng: &mut Rng) -> Answer {
     contain(|| strategy.choose(&mut Turn::new(board, last, rng)))
         .map_err(|cause| Forfeit::new(Fault::Crash, cause))
 }
 
 /// Runs a strategy's code, and turns a panic into a sentence about it.
-#[inline]
+#[inline(always)]
 pub fn contain<T>(foreign: impl FnOnce() -> T) -> Result<T, String> {
     IS_IN_STRATEGY.set(true);
     let result = panic::catch_unwind(AssertUnwindSafe(foreign));

@@ -24,7 +24,7 @@ impl Rng {
     }
 
     /// A uniform number in `0..bound`, or 0 if `bound` is 0.
-    #[inline]
+    #[inline(always)]
     pub fn below(&mut self, bound: u64) -> u64 {
         let Ok(bound) = u32::try_from(bound) else {
             return self.below_wide(bound);

@@ -54,13 +54,13 @@ impl<'a> Turn<'a> {
     /// # Panics
     ///
     /// If `index` is not below [`Board::move_count`].
-    #[inline]
+    #[inline(always)]
     pub fn nth_move(&self, index: u64) -> Move {
         self.board.nth_move(index).expect("the index is below the number of legal moves")
     }
 
     /// A uniform draw from all legal moves.
-    #[inline]
+    #[inline(always)]
     pub fn random_move(&mut self) -> Move {
         let index = self.rng.below(self.board.move_count());
         self.nth_move(index)

@@ -55,6 +55,7 @@ impl Board {
     }
 
     /// Sets up a position that has a move, reusing the board's memory. On error the board is unchanged.
+    #[inline]
     pub fn set(&mut self, heaps: &[u64]) -> Result<(), StartError> {
         let (largest, stones) = extent(heaps);
         if heaps.len() > START_HEAPS {
@@ -78,7 +79,7 @@ impl Board {
     }
 
     /// Plays a move. An illegal one leaves the board alone.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, chosen: Move) -> Result<(), IllegalMove> {
         let (oracle, heap) = (&self.oracle, chosen.heap());
         let rules = oracle.rules();
@@ -129,7 +130,7 @@ impl Board {
     }
 
     /// Legal move number `index`, in order.
-    #[inline]
+    #[inline(always)]
     pub fn nth_move(&self, index: u64) -> Option<Move> {
         let (block, index) = self.index.block_of_move(self.heaps.len(), index);
         self.rules().nth_move_within(&self.heaps, block, index)

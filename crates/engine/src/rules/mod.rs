@@ -70,6 +70,7 @@ impl Rules {
     }
 
     /// Whether the player to move has a move.
+    #[inline]
     pub fn has_move(&self, heaps: &[u64]) -> bool {
         heaps.iter().any(|&size| self.move_count(size) > 0)
     }
@@ -80,7 +81,7 @@ impl Rules {
         self.nth_move_within(heaps, 0..heaps.len(), index)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nth_move_within(&self, heaps: &[u64], within: Range<usize>, index: u64) -> Option<Move> {
         // Counting the heaps that end before the move has no branch for a random index to mispredict.
         let (mut heap, mut before, mut through) = (within.start, 0, 0u64);
@@ -93,7 +94,7 @@ impl Rules {
         self.nth_heap_move(heap, *heaps.get(heap)?, index - before)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nth_heap_move(&self, heap: usize, size: u64, index: u64) -> Option<Move> {
         if self.cap != 0 {
             (index < size.min(self.cap)).then(|| Move::new(heap, index + 1))
@@ -137,7 +138,7 @@ impl Rules {
     }
 
     /// Whether `chosen` is legal in `heaps`, and if not, why.
-    #[inline]
+    #[inline(always)]
     pub fn check(&self, heaps: &[u64], chosen: Move) -> Result<(), IllegalMove> {
         let Some(&size) = heaps.get(chosen.heap()) else {
             return Err(IllegalMove(Offence::NoSuchHeap { heaps: heaps.len() }));

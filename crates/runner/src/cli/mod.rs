@@ -18,7 +18,8 @@ mod table;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result};
+use clap::error::ErrorKind;
 use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
 use nim_strategy::Registry;
 
@@ -29,7 +30,13 @@ use crate::view::console;
 /// A tournament engine for Nim and its family of heap games. It knows the truth of every position, so it
 /// grades every move.
 #[derive(Parser)]
-#[command(name = "runner", version, max_term_width = 100, arg_required_else_help = true)]
+#[command(
+    name = "runner",
+    version,
+    max_term_width = 100,
+    arg_required_else_help = true,
+    subcommand_negates_reqs = true
+)]
 #[command(override_usage = "runner --config <FILE> [OPTIONS]\n       runner <COMMAND> [OPTIONS]")]
 #[command(
     after_help = "Examples:\n  runner --config configs/misere.toml\n  runner solve 7 9 12 15\n  runner init my-bot\n\n\
@@ -140,8 +147,7 @@ impl Context<'_> {
 }
 
 pub fn main(registry: &Registry, words: Vec<OsString>) -> ExitCode {
-    let parsed = Cli::command().subcommand_negates_reqs(true).try_get_matches_from(&words);
-    let cli = match parsed.and_then(|matches| Cli::from_arg_matches(&matches)) {
+    let cli = match parse(&words) {
         Ok(cli) => cli,
         Err(error) => {
             let _ = error.print();
@@ -161,14 +167,18 @@ pub fn main(registry: &Registry, words: Vec<OsString>) -> ExitCode {
     }
 }
 
+fn parse(words: &[OsString]) -> Result<Cli, clap::Error> {
+    let mut parser = Cli::command();
+    let matches = parser.try_get_matches_from_mut(words)?;
+    if matches.subcommand().is_some() && matches.contains_id("run") {
+        let advice = "options go after the command's name, as in `runner solve --json 1 2 3`";
+        return Err(parser.error(ErrorKind::ArgumentConflict, advice));
+    }
+    Cli::from_arg_matches(&matches)
+}
+
 fn dispatch(context: &Context<'_>, cli: Cli) -> Result<Status> {
-    let command = match (cli.command, cli.run) {
-        (Some(command), None) => command,
-        (None, Some(args)) => Command::Run(args),
-        (Some(_), Some(_)) => bail!("options go after the command's name, as in `runner solve --json 1 2 3`"),
-        (None, None) => bail!("give --config FILE or a command; --help lists them"),
-    };
-    match command {
+    match cli.command.or(cli.run.map(Command::Run)).context("give --config FILE or a command")? {
         Command::Run(args) => run::run(context, &args),
         Command::Replay(args) => replay::run(context, &args),
         Command::Report(args) => report::run(context, &args),
@@ -197,7 +207,7 @@ mod tests {
 
     #[test]
     fn every_command_has_examples_that_parse() {
-        let cli = Cli::command().subcommand_negates_reqs(true);
+        let cli = Cli::command();
         cli.clone().debug_assert();
         for command in cli.get_subcommands().chain([&cli]) {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();

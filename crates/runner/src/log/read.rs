@@ -126,7 +126,8 @@ impl LogReader<'_> {
             Ok(ControlFlow::Continue(()))
         };
 
-        let (pipeline, blocks) = (Pipeline::new(0, &mut consume), Mutex::new(Blocks::new(self.paths)));
+        let (pipeline, blocks) =
+            (Pipeline::new(0, self.jobs, &mut consume), Mutex::new(Blocks::new(self.paths)));
         let work = |_| {
             let (mut checker, mut piece) =
                 (Checker::new(self.catalog, &self.selection), CheckedBlock::default());
@@ -138,7 +139,7 @@ impl LogReader<'_> {
             }
             Ok(())
         };
-        pipeline.run(self.jobs, work, tick)?;
+        pipeline.run(work, tick)?;
         drop(pipeline);
         Ok(damage)
     }

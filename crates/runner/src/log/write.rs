@@ -57,7 +57,7 @@ impl LineWriter {
         out.extend_from_slice(self.before_start.as_bytes());
         push_list(out, game.start(), b',');
         out.extend_from_slice(br#"],"outcome":""#);
-        out.push(game.start_outcome().as_str().as_bytes()[0]);
+        out.extend_from_slice(game.start_outcome().as_str().as_bytes());
         out.extend_from_slice(br#"","players":["#);
         out.extend_from_slice(first_name.as_bytes());
         out.push(b',');

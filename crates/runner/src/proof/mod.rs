@@ -46,7 +46,7 @@ impl Proof<'_> {
             findings.merge(later);
             Ok(if findings.has_given_up() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
-        let pipeline = Pipeline::new(0, &mut consume);
+        let pipeline = Pipeline::new(0, jobs.min(self.roster.pool.most_jobs()), &mut consume);
         // The first unclaimed place, and the position before it.
         let frontier = Mutex::new((0, Vec::new()));
         let tick = || {
@@ -55,7 +55,7 @@ impl Proof<'_> {
             }
             progress(pipeline.due());
         };
-        pipeline.run(jobs.min(self.roster.pool.most_jobs()), |_| self.work(&pipeline, &frontier), tick)?;
+        pipeline.run(|_| self.work(&pipeline, &frontier), tick)?;
         drop(pipeline);
         Ok(findings)
     }

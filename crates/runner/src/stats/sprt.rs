@@ -24,7 +24,13 @@ impl Hypotheses {
 
     /// `pairs` counts those lost, split and won.
     pub fn log_likelihood_ratio(self, pairs: [u64; 3]) -> f64 {
-        log_likelihood(pairs, expected_score(self.elo1)) - log_likelihood(pairs, expected_score(self.elo0))
+        // An early run of split pairs suggests that there is no variance, and trusting that stops too soon.
+        // So the chances are fitted with an imagined loss and win, which do not count as evidence.
+        let cautious = [pairs[0] + 1, pairs[1], pairs[2] + 1];
+        let [null, alternative] =
+            [self.elo0, self.elo1].map(|elo| likeliest_chances(cautious, expected_score(elo)));
+        let seen = (0..3).filter(|&wins| pairs[wins] > 0);
+        seen.fold(0.0, |sum, wins| sum + pairs[wins] as f64 * (alternative[wins] / null[wins]).ln())
     }
 
     fn verdict(self, pairs: [u64; 3]) -> Option<Stop> {
@@ -33,18 +39,14 @@ impl Hypotheses {
     }
 }
 
-/// The highest log-likelihood of the counts among distributions with the given mean score.
-fn log_likelihood(mut pairs: [u64; 3], score: f64) -> f64 {
-    if score < 0.5 {
-        pairs.reverse();
-    }
+/// The chances of a lost, split and won pair that best explain the counts, among those with the given mean.
+fn likeliest_chances(pairs: [u64; 3], score: f64) -> [f64; 3] {
     let [lost, split, won] = pairs.map(|count| count as f64);
-    let (total, lead) = (lost + split + won, (2.0 * score - 1.0).abs());
+    let (total, lead) = (lost + split + won, 2.0 * score - 1.0);
     // The chances are q, 1 - lead - 2q and q + lead. Setting the derivative to 0 gives a quadratic in q.
     let linear = (lost + won) * (1.0 - lead) - 2.0 * lead * (lost + split);
     let q = (linear + (linear * linear + 8.0 * total * lost * lead * (1.0 - lead)).sqrt()) / (4.0 * total);
-    let terms = [(lost, q), (split, 1.0 - lead - 2.0 * q), (won, q + lead)];
-    terms.iter().filter(|(count, _)| *count > 0.0).fold(0.0, |sum, (count, chance)| sum + count * chance.ln())
+    [q, 1.0 - lead - 2.0 * q, q + lead]
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,15 +131,20 @@ mod tests {
 
     #[test]
     fn the_closed_form_is_the_maximum() {
-        for (pairs, score) in [([3, 10, 7], 0.6), ([0, 9, 0], 0.55), ([4, 0, 1], 0.3), ([0, 2, 5], 0.5)] {
-            let on_a_grid = (1..100_000).map(|step| f64::from(step) / 100_000.0).filter_map(|split| {
-                let chances = [1.0 - score - split / 2.0, split, score - split / 2.0];
-                let terms = pairs.iter().zip(chances).map(|(&count, chance)| count as f64 * chance.ln());
-                chances.iter().all(|&chance| chance > 0.0).then(|| terms.sum::<f64>())
-            });
+        for (pairs, score) in
+            [([3, 10, 7], 0.6), ([1, 9, 1], 0.55), ([4, 0, 1], 0.3), ([1, 2, 5], 0.5), ([2, 50, 9], 0.1)]
+        {
+            let likelihood = |chances: &[f64; 3]| {
+                (0..3).map(|wins| chances[wins].powi(pairs[wins] as i32)).product::<f64>()
+            };
+            let splits = (0..100_000).map(|step| f64::from(step) / 100_000.0);
+            let on_a_grid = splits.map(|split| [1.0 - score - split / 2.0, split, score - split / 2.0]);
+            let possible = on_a_grid.filter(|chances| chances.iter().all(|&chance| chance >= 0.0));
+            let best = possible.max_by(|a, b| likelihood(a).total_cmp(&likelihood(b))).unwrap();
+            let chances = likeliest_chances(pairs, score);
             assert!(
-                (log_likelihood(pairs, score) - on_a_grid.fold(f64::MIN, f64::max)).abs() < 1e-3,
-                "{pairs:?}"
+                (0..3).all(|wins| (chances[wins] - best[wins]).abs() < 1e-4),
+                "{pairs:?}: {chances:?} {best:?}"
             );
         }
     }

@@ -67,7 +67,7 @@ impl<'a> Tournament<'a> {
         let (first, jobs) = (recorder.tally.games, jobs.min(self.roster.pool.most_jobs()));
         tracing::debug!("playing {} games on {jobs} threads", self.schedule.games() - first);
         let mut consume = |records: &mut Records| recorder.record(records);
-        let pipeline = Pipeline::new(first, &mut consume);
+        let pipeline = Pipeline::new(first, jobs, &mut consume);
         let outboxes = (0..jobs).map(|_| Outbox(Mutex::default())).collect();
         let floor = Floor {
             tournament: self,
@@ -84,7 +84,7 @@ impl<'a> Tournament<'a> {
             }
             progress(pipeline.due());
         };
-        pipeline.run(jobs, |job| Worker::new(&floor, job).work(), tick)
+        pipeline.run(|job| Worker::new(&floor, job).work(), tick)
     }
 }
 

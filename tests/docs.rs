@@ -1,0 +1,80 @@
+//! Runs the commands in the README and the manual, so that they cannot go stale.
+//!
+//! In a `console` block, a line that starts with `$ ` is run, and the lines under it must appear in its
+//! output in that order. A line with `...` matches by what comes before that. A command must succeed
+//! unless it ends in `# exits 1`. A block under `<!-- file: NAME -->` is saved as that file.
+
+use crate::support::{Dir, project};
+
+fn follow(page: &str) {
+    let dir = Dir::new();
+    for folder in ["configs", "bots"] {
+        std::os::unix::fs::symlink(project(folder), dir.path(folder)).unwrap();
+    }
+    let text = std::fs::read_to_string(project(page)).unwrap();
+    let parts: Vec<&str> = text.split("```").collect();
+    let mut commands = 0;
+    for prose_and_block in parts.chunks_exact(2) {
+        let (language, block) = prose_and_block[1].split_once('\n').unwrap();
+        if let Some((_, name)) = prose_and_block[0]
+            .trim_end()
+            .strip_suffix(" -->")
+            .and_then(|prose| prose.rsplit_once("<!-- file: "))
+        {
+            dir.write(name, block);
+        } else if language == "console" {
+            for transcript in format!("\n{block}").split("\n$ ").skip(1) {
+                check(&dir, page, transcript);
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 0, "{page}");
+}
+
+fn check(dir: &Dir, page: &str, transcript: &str) {
+    let (command, expected) = transcript.split_once('\n').unwrap_or((transcript, ""));
+    let ran = dir.shell(&format!("exec 2>&1; {}", command.replace("cargo run --release --", "runner")));
+    ran.exits(i32::from(command.ends_with("# exits 1")));
+    let mut lines = ran.stdout.lines();
+    for wanted in expected.lines() {
+        let matches = |line: &str| {
+            wanted.split_once("...").map_or(line == wanted, |(start, _)| line.starts_with(start))
+        };
+        assert!(
+            wanted == "..." || lines.any(matches),
+            "{page}: `{command}` did not print\n{wanted}\nin\n{}",
+            ran.stdout
+        );
+    }
+}
+
+#[test]
+fn the_pages_that_need_only_the_runner_are_true() {
+    for page in ["README.md", "docs/commands.md", "docs/config.md", "docs/theory.md", "docs/statistics.md"] {
+        follow(page);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_tutorial_is_true() {
+    follow("docs/write-a-bot.md");
+}
+
+#[test]
+#[ignore = "needs jq, and Python with duckdb and pandas"]
+fn the_log_page_is_true() {
+    follow("docs/log.md");
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_long_runs_page_is_true() {
+    follow("docs/long-runs.md");
+}
+
+#[test]
+fn completions_know_the_commands() {
+    Dir::new().run("completions bash").exits(0).says("check-bot").says("--lost-from-winning-seat");
+}

@@ -1,0 +1,78 @@
+//! The programs in `bots/`.
+
+use crate::support::{Dir, RANDOM_STARTS, config, project, standing};
+
+fn with_examples() -> Dir {
+    let dir = Dir::new();
+    std::os::unix::fs::symlink(project("bots"), dir.path("bots")).unwrap();
+    dir
+}
+
+fn assert_perfect(dir: &Dir, command: &str) {
+    for play in ["normal", "misere"] {
+        dir.run(&format!("check-bot --play {play} {command}")).exits(0);
+        dir.run(&format!("prove --play {play} --size 7 --batch 64 {command}")).exits(0).says("Proved");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_python_bots_work() {
+    let dir = with_examples();
+    assert_perfect(&dir, "--command 'python3 bots/perfect.py'");
+    for bot in ["random_moves", "template"] {
+        dir.run(&format!("check-bot --command 'python3 bots/{bot}.py'")).exits(0);
+    }
+    let ran = dir.run(&format!("--config {}", project("configs/python.toml").display()));
+    assert_eq!(ran.exits(0).says("Guarantee holds").stderr, "");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_python_bot_that_forgets_to_flush_is_told_so() {
+    let dir = with_examples();
+    dir.write("bot.py", dir.read("bots/perfect.py").replace(", flush=True", ""));
+    let check = "unset PYTHONUNBUFFERED; runner check-bot --command 'python3 bot.py' --startup-time 2s";
+    dir.shell(check).exits(1).says("FAILED  flushes");
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn the_javascript_bot_is_perfect_within_a_memory_limit() {
+    assert_perfect(&with_examples(), "--command 'node bots/perfect.js' --memory 256MB");
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn the_c_bot_is_perfect() {
+    let dir = with_examples();
+    dir.shell("cc -O2 -Wall -Wextra -Werror -o perfect bots/perfect.c").exits(0);
+    assert_perfect(&dir, "--command ./perfect --protocol text");
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn the_jvm_starts_under_a_memory_limit_and_cannot_pass_it() {
+    let dir = Dir::new();
+    let source = "class Bot { public static void main(String[] a) { var in = new java.util.Scanner(System.in);
+        var hoard = new byte[Integer.parseInt(a[0]) << 20];
+        while (in.hasNextInt()) { int heap = -1; for (int i = 0, n = in.nextInt(); i < n; i++) if (in.nextInt() > 0) heap = i;
+        System.out.println(heap + \" 1\"); } } }";
+    dir.write("Bot.java", source);
+    dir.shell("javac Bot.java").exits(0);
+    let check = |megabytes| {
+        dir.run(&format!("check-bot --protocol text --memory 256MB --command 'java Bot {megabytes}'"))
+    };
+    check(20).exits(0);
+    check(300).exits(1).says("OutOfMemoryError");
+}
+
+#[test]
+#[ignore = "needs Python with open_spiel"]
+fn openspiels_mcts_can_be_entered() {
+    let dir = with_examples();
+    let bot = "command = \"python3 bots/openspiel_mcts.py 300\"\nmove_time = \"30s\"";
+    let summary = dir.play(&config(1, RANDOM_STARTS, &[bot, "random"]), "--json").exits(0).json();
+    let row = standing(&summary, "openspiel_mcts");
+    assert!(row["forfeits"] == 0 && row["wins"].as_u64() > Some(32), "{row}");
+}

@@ -1,0 +1,265 @@
+//! Every way in which a real child process can fail costs only that bot.
+
+use serde_json::Value;
+
+use crate::support::{Dir, LEGAL, RANDOM_STARTS, Ran, config, finish, standing};
+
+const PATIENT: &str = "move_time = \"1h\"";
+const HASTY: &str = "move_time = \"300ms\"\nstartup_time = \"0s\"";
+
+/// Plays `bot.sh` against `greedy`, in both seats. Its first turn is at 7 9 12 15 or at 7 9 12 0.
+fn duel(setup: &str, each: &str, settings: &str) -> (Dir, Ran) {
+    let dir = Dir::new();
+    let bot = dir.shell_bot("bot", setup, each) + settings;
+    let ran = dir.play(&config(1, "positions = [[7, 9, 12, 15]]", &[&bot, "greedy"]), "--jobs 1");
+    ran.exits(0);
+    dir.run("replay logs/t.jsonl").exits(0);
+    (dir, ran)
+}
+
+fn ends(dir: &Dir) -> Vec<Value> {
+    dir.games().iter().map(|game| game["end"].clone()).collect()
+}
+
+#[track_caller]
+fn assert_forfeits_both(dir: &Dir, end: &str, detail: &str) {
+    for game in dir.games() {
+        assert!(game["end"] == end && game["detail"].as_str().unwrap().contains(detail), "{game}");
+        assert_eq!(game["players"][game["winner"].as_u64().unwrap() as usize], "greedy");
+    }
+}
+
+#[test]
+fn a_bot_that_cannot_be_started_stops_the_run_before_game_0() {
+    let dir = Dir::new();
+    dir.write("plain", "#!/bin/sh\n");
+    for command in ["./absent", "no-such-program-anywhere", "./plain", "sh absent.sh"] {
+        let bot = format!("name = \"mine\"\ncommand = \"{command}\"");
+        dir.play(&config(1, RANDOM_STARTS, &["random", &bot]), "")
+            .exits(2)
+            .complains("bot `mine` cannot be started");
+        assert!(!dir.path("logs").exists());
+    }
+}
+
+#[test]
+fn a_crash_is_seen_at_once_and_the_next_game_gets_a_fresh_process() {
+    let each = format!("[ -e died ] || {{ : > died; echo 'my last words' >&2; exit 3; }}\n{LEGAL}");
+    let (dir, ran) = duel("", &each, PATIENT);
+    assert_eq!(ends(&dir), ["crash", "played"]);
+    assert_eq!(dir.games()[0]["detail"], "at 7 9 12 15 it exited with status 3");
+    ran.complains("my last words");
+    assert_eq!(dir.read("logs/t.bot.stderr"), "my last words\n");
+
+    assert_forfeits_both(&duel("", "exec >&-; sleep 9999", PATIENT).0, "crash", "closed its output");
+    assert_forfeits_both(&duel("", "kill -9 $$", PATIENT).0, "crash", "signal 9");
+    assert_forfeits_both(&duel("", "sleep 9999 & exit 4", PATIENT).0, "crash", "status 4");
+}
+
+#[test]
+fn a_bot_that_hangs_or_never_flushes_times_out_with_a_hint() {
+    assert_forfeits_both(&duel("", "sleep 9999", HASTY).0, "timeout", "flush");
+    assert_forfeits_both(&duel("", "printf '0 1'", HASTY).0, "timeout", "newline");
+}
+
+#[test]
+fn a_bot_that_never_reads_cannot_block_the_runner() {
+    let dir = Dir::new();
+    let bot = dir.shell_bot("bot", "sleep 9999", ":") + HASTY + "\nbatch = 8";
+    // One batch of these is several times what a pipe holds.
+    dir.play(&config(3, &format!("positions = [{:?}]", [999; 10_000]), &[&bot, "greedy"]), "--jobs 1")
+        .exits(0);
+    assert_eq!(ends(&dir), ["timeout"; 6]);
+}
+
+#[test]
+fn a_late_answer_never_reaches_another_game() {
+    let (dir, _) = duel(
+        "",
+        &format!("[ -e late ] || {{ : > late; sleep 1.5; echo 2 12; continue; }}\nsleep 0.3; {LEGAL}"),
+        "move_time = \"1s\"\nstartup_time = \"0s\"",
+    );
+    assert_eq!(ends(&dir), ["timeout", "played"]);
+    assert_eq!(dir.games()[1]["moves"][1].to_string(), "[0,1]");
+}
+
+#[test]
+fn an_illegal_move_is_quoted_with_its_position() {
+    for (reply, cause) in [
+        ("0 0", "at least one stone"),
+        ("0 8", "holds only 7"),
+        ("9 1", "no such heap"),
+        ("-1 1", "negative"),
+    ] {
+        let (dir, _) = duel("echo >> starts", &format!("echo {reply}"), PATIENT);
+        assert_forfeits_both(&dir, "illegal_move", cause);
+        let detail = dir.games()[0]["detail"].to_string();
+        assert!(
+            detail.contains(&format!("at 7 9 12 15 it played `{reply}`")) && !detail.contains("1-based"),
+            "{detail}"
+        );
+        assert_eq!(dir.read("starts").len(), 2, "every forfeit discards the process");
+    }
+    duel("", "echo 4 15", PATIENT).1.complains("looks 1-based");
+}
+
+#[test]
+fn anything_but_one_move_is_a_bad_reply_and_stays_inert() {
+    for (each, detail) in [
+        ("echo thinking; echo 0 1", "`thinking`"),
+        (r"printf '\377\376\n'", r"`\xff\xfe`"),
+        (r"printf '\033[2J\302\233\n'", r"`\x1b[2J\u{9b}`"),
+        (r"printf '0 1\n0 1\n'", "nobody asked for"),
+        (r"yes | tr -d '\n'", "limit of 4 KB"),
+    ] {
+        assert_forfeits_both(&duel("", each, PATIENT).0, "bad_reply", detail);
+    }
+    let (dir, _) = duel("", r"printf '\033]0;title\007\n' >&2; printf '\033[2J\n'", PATIENT);
+    let coloured = dir.shell(
+        "export CLICOLOR_FORCE=1; runner --config t.toml -vv 2>&1 && runner replay logs/t.jsonl --game 0",
+    );
+    coloured.exits(0).says(r"\x1b]0;title\x07");
+    assert!(!coloured.stdout.contains("\x1b[2J") && !coloured.stdout.contains("\x1b]"));
+}
+
+#[test]
+fn odd_but_harmless_bots_play_normally() {
+    assert_eq!(ends(&duel("", r#"printf '%s\r\n' "$(legal $request)""#, PATIENT).0), ["played"; 2]);
+    assert_eq!(ends(&duel("sleep 1", LEGAL, "move_time = \"100ms\"").0), ["played"; 2]);
+
+    let (noisy, _) = duel("", &format!("head -c 1000000 /dev/zero >&2; {LEGAL}"), PATIENT);
+    assert_eq!(ends(&noisy), ["played"; 2]);
+    assert!(((1 << 20)..(1 << 20) + 100).contains(&noisy.read("logs/t.bot.stderr").len()));
+
+    let dir = Dir::new();
+    dir.shell_bot("my class/a bot", "", LEGAL);
+    let bot = "command = \"sh 'a bot.sh'\"\nprotocol = \"text\"";
+    dir.write("my class/t.toml", config(1, "positions = [[3]]", &[bot, "greedy"]));
+    dir.run("--config 'my class/t.toml'").exits(0).says("a bot");
+    assert_eq!(ends(&dir), ["played"; 2]);
+}
+
+#[test]
+fn startup_time_covers_only_the_first_reply() {
+    let (dir, _) = duel("", &format!("sleep 0.6; {LEGAL}"), "move_time = \"200ms\"");
+    assert_eq!(
+        (dir.games()[0]["end"].as_str(), dir.games()[0]["moves"].as_array().unwrap().len()),
+        (Some("timeout"), 2)
+    );
+}
+
+#[test]
+fn the_runners_delays_are_never_charged_to_a_bot() {
+    let dir = Dir::new();
+    let bot = dir.shell_bot("bot", "", LEGAL) + "move_time = \"500ms\"";
+    dir.write("t.toml", config(40, RANDOM_STARTS, &[&bot, "random"]));
+    let child = dir.spawn(&format!(
+        "--config t.toml --log - --jobs {}",
+        8 * std::thread::available_parallelism().unwrap().get()
+    ));
+    // Nobody reads the log meanwhile, and then the runner itself is frozen, as by Ctrl-Z.
+    for signal in [rustix::process::Signal::STOP, rustix::process::Signal::CONT] {
+        std::thread::sleep(std::time::Duration::from_millis(if signal == rustix::process::Signal::STOP {
+            150
+        } else {
+            1_000
+        }));
+        crate::support::signal(&child, signal);
+    }
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert_eq!(finish(child).exits(0).stdout.matches("\"end\":\"played\"").count(), 1_600);
+}
+
+#[test]
+fn a_fault_in_a_batch_forfeits_only_its_own_game() {
+    let dir = Dir::new();
+    for (fault, end) in [
+        ("exit 1", "crash"),
+        ("echo oops", "bad_reply"),
+        ("echo 0 99", "illegal_move"),
+        ("sleep 9999", "timeout"),
+        (r"printf '0 1\n0 1\n'", "bad_reply"),
+    ] {
+        let bot = dir.shell_bot(
+            "bot",
+            "",
+            &format!("if [ \"$request\" = '2 9 5' ]; then {fault}; else {LEGAL}; fi"),
+        );
+        let log = |batch| {
+            let bot = format!("{bot}move_time = \"500ms\"\nbatch = {batch}");
+            dir.play(
+                &config(1, "positions = [[3, 3], [4, 1], [9, 5], [2, 6], [5, 5]]", &[&bot, "greedy"]),
+                "--jobs 1",
+            )
+            .exits(0);
+            dir.log()
+        };
+        assert_eq!(log(1), log(16));
+        assert_eq!(
+            ends(&dir),
+            (0..10).map(|game| if game == 4 { end } else { "played" }).collect::<Vec<_>>()
+        );
+    }
+}
+
+#[test]
+fn ten_failures_in_a_row_disqualify_whatever_the_threads_and_the_batch() {
+    let dir = Dir::new();
+    let bot = dir.shell_bot("bot", "", "exit 1");
+    let log = |settings: &str, flags: &str| {
+        let ran = dir.play(
+            &config(
+                5,
+                "random = { count = 20, heaps = 3, size = [1, 9] }",
+                &[&(bot.clone() + settings), "random", "greedy"],
+            ),
+            flags,
+        );
+        ran.exits(0).complains("`bot` is disqualified after game 13");
+        dir.log()
+    };
+    let single = log("", "--jobs 1");
+    assert!(single == log("", "--jobs 7") && single == log("batch = 64", "--jobs 2"));
+    let count = |end: &str| single.matches(&format!("\"end\":\"{end}\"")).count();
+    assert_eq!([count("crash"), count("disqualified"), count("played")], [10, 390, 200]);
+    dir.run("replay logs/t.jsonl").exits(0);
+
+    dir.write("logs/t.jsonl", single.split_inclusive('\n').take(8).collect::<String>());
+    dir.run("--config t.toml --resume").exits(0);
+    assert_eq!(dir.log(), single);
+}
+
+#[test]
+fn two_bots_that_always_hang_do_not_hold_up_a_long_run() {
+    let dir = Dir::new();
+    let bots = ["one", "two"].map(|name| {
+        dir.shell_bot(name, "", "sleep 9999") + "move_time = \"50ms\"\nstartup_time = \"0s\"\nbatch = 64"
+    });
+    let summary =
+        dir.play(&config(10_000, "positions = [[5, 5]]", &[&bots[0], &bots[1]]), "--json").exits(0).json();
+    assert_eq!(
+        (dir.log().matches("\"timeout\"").count(), &standing(&summary, "one")["forfeits"]),
+        (20, &10_000.into())
+    );
+}
+
+#[test]
+fn a_sound_game_ends_a_streak() {
+    let dir = Dir::new();
+    let bot = dir.shell_bot("bot", "", &format!("case $request in 2*) exit 1;; esac; {LEGAL}"));
+    dir.play(&config(3, "positions = [[4, 4], [4, 4], [4, 4], [4, 4], [3]]", &[&bot, "perfect"]), "")
+        .exits(0);
+    assert_eq!((dir.log().matches("\"crash\"").count(), dir.log().contains("disqualified")), (24, false));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_bot_that_passes_its_memory_limit_forfeits() {
+    let grow = format!("x=$(yes | head -c 30000000)\n{LEGAL}");
+    assert_forfeits_both(
+        &duel("", &grow, &format!("{PATIENT}\nmemory = \"16MB\"")).0,
+        "crash",
+        "memory limit of 16.0 MB",
+    );
+    assert_eq!(ends(&duel("", LEGAL, "memory = \"16MB\"").0), ["played"; 2]);
+}

@@ -1,0 +1,204 @@
+//! Resuming, sharding, and failures to write.
+
+use nim_strategy::Rng;
+
+use crate::support::{Dir, LEGAL, RANDOM_STARTS, config, finish, wait_until};
+
+fn log_length(dir: &Dir) -> u64 {
+    dir.path("logs/t.jsonl").metadata().map_or(0, |log| log.len())
+}
+
+#[test]
+fn a_run_killed_at_fifty_points_ends_byte_identical() {
+    let dir = Dir::new();
+    // While `gate` exists the bot takes its time, so that every kill lands before the run's end.
+    let bot = dir.shell_bot(
+        "bot",
+        "n=0",
+        &format!("n=$((n + 1)); [ -e gate ] && [ $((n % 40)) = 0 ] && sleep 0.02\n{LEGAL}"),
+    );
+    let config = config(60, RANDOM_STARTS, &[&(bot + "move_time = \"1m\""), "random", "perfect", "noisy"]);
+    let whole_summary = dir.play(&config, "--json").exits(0).json();
+    let whole = dir.log();
+    std::fs::remove_dir_all(dir.path("logs")).unwrap();
+
+    dir.write("gate", "");
+    let mut rng = Rng::from_key([7, 0, 0, 0]);
+    for kill in 0..50 {
+        let (mut child, target) = (
+            dir.spawn(&format!("--config t.toml --resume --jobs {}", 1 + kill % 3)),
+            log_length(&dir) + rng.below(20_000),
+        );
+        // One kill in five comes during start-up instead.
+        if kill % 5 == 0 {
+            std::thread::sleep(std::time::Duration::from_micros(rng.below(20_000)));
+        } else {
+            wait_until(|| log_length(&dir) > target);
+        }
+        child.kill().unwrap();
+        assert_eq!(finish(child).status, None, "kill {kill} came after the end");
+        // A kill seldom lands inside a write, so tear the last line as one would.
+        if kill % 2 == 1 {
+            let log = std::fs::File::options().write(true).open(dir.path("logs/t.jsonl")).unwrap();
+            log.set_len(log_length(&dir).saturating_sub(rng.below(200))).unwrap();
+        }
+    }
+    std::fs::remove_file(dir.path("gate")).unwrap();
+    let summary = dir.run("--config t.toml --resume --json").exits(0).json();
+    assert!(dir.log() == whole && summary["resumed"].as_u64() > Some(1_000));
+    assert_eq!(
+        (&summary["standings"], &summary["guarantee"]),
+        (&whole_summary["standings"], &whole_summary["guarantee"])
+    );
+}
+
+#[test]
+fn resume_lets_rounds_grow_and_leaves_a_finished_run_alone() {
+    let dir = Dir::new();
+    let config = config(2, RANDOM_STARTS, &["random", "noisy"]);
+    dir.play(&config, "--rounds 5").exits(0);
+    let whole = dir.log();
+    dir.play(&config, "").exits(0);
+    // A config without a seed takes the log's.
+    dir.write("t.toml", config.replace("seed = 1\n", ""));
+    dir.run("--config t.toml --resume --rounds 5").exits(0).says("200 games").says("120 more games");
+    assert_eq!(dir.log(), whole);
+
+    let written = || {
+        ["logs/t.jsonl", "logs/t.manifest.json"]
+            .map(|name| dir.path(name).metadata().unwrap().modified().unwrap())
+    };
+    let before = written();
+    dir.run("--config t.toml --resume --rounds 5").exits(0).says("Nothing was left to play");
+    dir.run("--config t.toml --resume").exits(2).complains("may grow, but not shrink");
+    assert_eq!(written(), before);
+
+    for cut in [1, 2, 150] {
+        dir.write("logs/t.jsonl", &whole[..whole.len() - cut]);
+        dir.run("--config t.toml --resume --rounds 5").exits(0);
+        assert_eq!(dir.log(), whole);
+    }
+}
+
+#[test]
+fn resume_refuses_other_games_and_names_what_differs() {
+    let dir = Dir::new();
+    let config = config(2, RANDOM_STARTS, &["random", "noisy"]);
+    dir.play(&config, "").exits(0);
+    let log = dir.log();
+    for (old, new, difference) in [
+        ("seed = 1", "seed = 2", "seed was `1` and is now `2`"),
+        ("misere", "normal", "game.play was"),
+        ("[1, 9]", "[1, 8]", "start.random.size was `[1,9]` and is now `[1,8]`"),
+        ("noisy\"", "noisy\"\nparams.error_rate = 0.5", "bot[noisy].params.error_rate was `0.1`"),
+        ("noisy", "greedy", "the list of bots"),
+    ] {
+        dir.write("t.toml", config.replace(old, new));
+        dir.run("--config t.toml --resume").exits(2).complains(difference);
+    }
+    dir.write("t.toml", &config);
+    dir.run("--config t.toml --resume --shard 1/2 --log logs/t.jsonl").exits(2).complains("holds shard 1/1");
+    assert_eq!(dir.log(), log);
+
+    dir.write("logs/t.jsonl", log.split_once('\n').unwrap().1);
+    dir.run("--config t.toml --resume").exits(2).complains("t.jsonl:1: game 0 of this run should be here");
+    std::fs::remove_file(dir.path("logs/t.manifest.json")).unwrap();
+    dir.run("--config t.toml --resume").exits(2).complains("without its manifest");
+}
+
+#[test]
+fn a_log_that_cannot_be_written_is_an_error_and_can_be_resumed() {
+    let dir = Dir::new();
+    dir.play(&config(100, RANDOM_STARTS, &["random", "noisy"]), "").exits(0);
+    let whole = dir.log();
+    dir.shell("ulimit -f 200; runner --config t.toml --force")
+        .exits(2)
+        .complains("cannot write the log")
+        .complains("--resume");
+    assert!(!dir.log().is_empty() && dir.log().ends_with('\n') && dir.log().len() < whole.len());
+    dir.run("--config t.toml --resume").exits(0);
+    assert!(dir.log() == whole);
+
+    dir.run("--config t.toml --log t.toml/games").exits(2).complains("cannot write the log t.toml/games");
+    dir.run("--config t.toml --log logs").exits(2).complains("is a folder");
+    if cfg!(target_os = "linux") {
+        dir.run("--config t.toml --log /dev/full").exits(2).complains("No space left");
+        dir.run("solve 1 2 > /dev/full").exits(2).complains("No space left");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let dir = Dir::with_config(&config(1_000_000_000, RANDOM_STARTS, &["random", "noisy"]));
+    for command in ["--config t.toml --log -", "table --upto 1000000"] {
+        let ran = dir.shell(&format!("{{ runner {command}; echo status $? >&2; }} | head -n 1"));
+        assert_eq!((ran.stdout.lines().count(), ran.stderr.as_str()), (1, "status 0\n"));
+    }
+}
+
+#[test]
+fn a_second_run_on_a_busy_log_is_refused_and_disturbs_nothing() {
+    let dir = Dir::new();
+    let bot = dir.shell_bot(
+        "bot",
+        "",
+        &format!("[ \"$request\" = '1 9' ] && until [ -e go ]; do sleep 0.02; done; {LEGAL}"),
+    );
+    dir.write("t.toml", config(1, "positions = [[3], [9]]", &[&(bot + "move_time = \"1h\""), "greedy"]));
+    let first = dir.spawn("--config t.toml");
+    wait_until(|| log_length(&dir) > 0);
+    for flag in ["", "--force", "--resume"] {
+        dir.run(&format!("--config t.toml {flag}")).exits(2).complains("another run is writing it");
+    }
+    dir.write("go", "");
+    finish(first).exits(0);
+    assert_eq!((dir.games().len(), dir.path("logs").read_dir().unwrap().count()), (4, 2));
+}
+
+#[test]
+fn no_command_overwrites_its_own_input() {
+    let dir = Dir::new();
+    dir.write("starts.manifest.json", "1 2\n");
+    let bot = dir.shell_bot("bot", "", LEGAL);
+    dir.play(&config(1, "file = \"starts.manifest.json\"", &[&bot, "random"]), "").exits(0);
+    let snapshot = || ["t.toml", "starts.manifest.json", "bot.sh", "logs/t.jsonl"].map(|name| dir.read(name));
+    let before = snapshot();
+    std::os::unix::fs::symlink("logs/t.jsonl", dir.path("link")).unwrap();
+    for command in [
+        "--config t.toml --force --log t.toml",
+        "--config t.toml --log ./starts.manifest.json",
+        "--config t.toml --log starts.jsonl",
+        "--config t.toml --force --log bot.sh",
+        "report logs/t.jsonl --html logs/../logs/t.jsonl",
+        "report logs/t.jsonl --csv link",
+        "report - --csv logs/t.jsonl < logs/t.jsonl",
+        "play --command 'sh bot.sh' --log bot.sh --force",
+    ] {
+        dir.run(command).exits(2).complains("an input of this command");
+    }
+    assert_eq!(snapshot(), before);
+}
+
+#[test]
+fn the_shards_together_are_exactly_the_whole_run() {
+    let dir = Dir::new();
+    let config = config(2, RANDOM_STARTS, &["random", "noisy", "perfect"]);
+    let whole = dir.play(&config, "--json").exits(0).json();
+    let log = dir.log();
+    for shard in 1..=7 {
+        dir.run(&format!("--config t.toml --shard {shard}/7")).exits(0);
+        let own = log
+            .split_inclusive('\n')
+            .enumerate()
+            .filter(|(game, _)| game / 2 % 7 == shard - 1)
+            .map(|(_, line)| line);
+        assert_eq!(dir.read(&format!("logs/t.shard-{shard}-of-7.jsonl")), own.collect::<String>());
+    }
+    assert_eq!(
+        dir.run("report logs/t.shard-*.jsonl --json").exits(0).json()["standings"],
+        whole["standings"]
+    );
+    assert_eq!(dir.run("--config t.toml --shard 999/999 --json").exits(0).json()["games"], 0);
+    dir.run("--config t.toml --shard 0/7").exits(2).complains("from 1 to N");
+    dir.play(&config.replace("seed = 1\n", ""), "--shard 1/7").exits(2).complains("shards must share a seed");
+}

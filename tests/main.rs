@@ -1,0 +1,21 @@
+//! End-to-end tests of the real binary.
+//!
+//! Tests that need more than Rust and a POSIX shell are marked `#[ignore]`, and `.ci/run` runs them.
+
+mod analysis;
+mod bad_input;
+mod compatibility;
+mod config_errors;
+mod docs;
+mod example_bots;
+mod faulty_bots;
+mod interactive;
+mod long_runs;
+mod processes;
+mod prove;
+mod real_files;
+mod replay;
+mod report;
+mod support;
+mod tournament;
+mod writing_a_bot;

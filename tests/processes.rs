@@ -1,0 +1,175 @@
+//! How bots' processes are shared, confined and ended.
+
+use rustix::process::Signal;
+use serde_json::{Value, json};
+
+use crate::support::{Dir, LEGAL, RANDOM_STARTS, config, finish, signal, wait_until};
+
+/// A wrapper with a child. Both note their ids, and neither minds TERM.
+const STUBBORN: &str = "trap '' TERM HUP; sleep 9999 & echo $$ $! >> pids";
+
+fn is_any_alive(dir: &Dir) -> bool {
+    // A zombie is dead, and only waits for init to notice.
+    dir.read("pids").split_whitespace().any(|pid| {
+        let listed = std::fs::read_to_string(format!("/proc/{pid}/stat")).map(|stat| !stat.contains(") Z "));
+        listed.unwrap_or_else(|_| {
+            !cfg!(target_os = "linux") && dir.shell(&format!("kill -0 {pid}")).status == Some(0)
+        })
+    })
+}
+
+#[test]
+fn the_json_protocol_is_as_documented() {
+    let dir = Dir::new();
+    let each = "echo \"$request\" >> requests; echo \"$NIM_RULES $NIM_PLAY\" > environment; echo '[0, 1]'";
+    let bot = dir.shell_bot("bot", "", each).replace("text", "json") + "move_time = \"2s\"";
+    dir.play(
+        &config(1, "positions = [[3, 4]]", &[&bot, "greedy"])
+            .replace("[start]", "rules = \"Take:9\"\n[start]"),
+        "--jobs 1",
+    )
+    .exits(0);
+    let requests = dir.read("requests");
+    let parsed: Vec<Value> = requests.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let first = format!(
+        r#"{{"v":1,"game":0,"rules":"take:9","play":"misere","heaps":[3,4],"last":null,"seed":{},"time_ms":2000}}"#,
+        parsed[0]["seed"]
+    );
+    assert_eq!(requests.lines().next().unwrap(), first);
+    assert_eq!(json!([parsed[1]["heaps"], parsed[1]["last"], parsed[2]["game"]]), json!([[2, 0], [1, 4], 1]));
+    assert_ne!(parsed[0]["seed"], parsed[1]["seed"]);
+    assert_eq!(dir.read("environment"), "take:9 misere\n");
+}
+
+#[test]
+fn a_mixed_tournament_is_the_same_for_any_jobs_and_batch() {
+    let dir = Dir::new();
+    // It plays by the request's seed, in the first heap that has stones.
+    let each = r#"heaps=${request#*[}; heaps=${heaps%%]*}; seed=${request#*seed\":}; seed=${seed%%,*}; i=0
+        IFS=,; for s in $heaps; do [ "$s" -gt 0 ] && break; i=$((i+1)); done; echo "$i $((seed % s + 1))""#;
+    let bots = ["one", "two"].map(|name| {
+        dir.shell_bot(name, "echo >> starts", each).replace("text", "json") + "move_time = \"1m\"\n"
+    });
+    let log = |[one, two]: [u32; 2], jobs: u32| {
+        dir.write("starts", "");
+        let bots = [format!("{}batch = {one}", bots[0]), format!("{}batch = {two}", bots[1])];
+        dir.play(
+            &config(4, RANDOM_STARTS, &[&bots[0], "random", &bots[1], "perfect"]),
+            &format!("--jobs {jobs}"),
+        )
+        .exits(0);
+        assert!(dir.read("starts").len() <= 2 * jobs as usize);
+        dir.log()
+    };
+    let single = log([1, 1], 1);
+    assert_eq!(single.matches("\"played\"").count(), 960);
+    for (batches, jobs) in [([1, 1], 7), ([64, 64], 1), ([3, 64], 2), ([1, 8], 3)] {
+        assert!(single == log(batches, jobs), "{batches:?} {jobs}");
+    }
+}
+
+#[test]
+fn a_batch_really_has_several_requests_in_flight() {
+    let dir = Dir::new();
+    // It answers only once it has read two requests.
+    let bot = dir.shell_bot("bot", "", &format!("read -r second; {LEGAL}; legal $second")) + "batch = 2";
+    dir.play(&config(2, "positions = [[1]]", &[&bot, "greedy"]), "--jobs 1").exits(0);
+    assert_eq!(dir.log().matches("\"played\"").count(), 4);
+}
+
+#[test]
+fn two_hundred_bots_fit_in_1024_files_without_restarts() {
+    let dir = Dir::new();
+    let bot = dir.shell_bot("bot", "echo >> starts", LEGAL) + "move_time = \"1m\"\n";
+    let entered = |count| (0..count).map(|number| format!("{bot}name = \"bot{number}\"")).collect::<Vec<_>>();
+    let play = |bots: Vec<String>, files| {
+        dir.write(
+            "t.toml",
+            config(1, "positions = [[2]]", &bots.iter().map(String::as_str).collect::<Vec<_>>()),
+        );
+        dir.shell(&format!("ulimit -n {files}; runner --config t.toml --force --jobs 8")).exits(0);
+        dir.log().matches("\"played\"").count()
+    };
+    assert_eq!(play(entered(200), 1024), 200 * 199);
+    assert!(dir.read("starts").len() <= 1024 / 4);
+    // With too few files for all, they take turns.
+    assert_eq!(play(entered(12), 64), 12 * 11);
+}
+
+#[test]
+fn nothing_of_a_stubborn_bot_is_left_after_the_run() {
+    let dir = Dir::new();
+    let bot = dir.shell_bot("bot", STUBBORN, &format!("{LEGAL}; done; while :; do sleep 1"));
+    dir.play(&config(1, RANDOM_STARTS, &[&bot, "random"]), "").exits(0);
+    wait_until(|| !is_any_alive(&dir));
+}
+
+/// Signals a run whose bot thinks for ever in its third game.
+fn signalled_while_thinking(sent: Signal) -> (Dir, crate::support::Ran) {
+    let dir = Dir::new();
+    let bot = dir.shell_bot(
+        "bot",
+        STUBBORN,
+        &format!("[ \"$request\" = '1 9' ] && {{ : > thinking; wait; }}; {LEGAL}"),
+    );
+    dir.write("t.toml", config(1, "positions = [[3], [9]]", &[&(bot + "move_time = \"1h\""), "perfect"]));
+    let child = dir.spawn("--config t.toml --jobs 1");
+    // The finished games reach the file although their worker is stuck.
+    wait_until(|| dir.path("thinking").exists() && dir.log().lines().count() == 2);
+    signal(&child, sent);
+    let ran = finish(child);
+    wait_until(|| !is_any_alive(&dir));
+    dir.run("replay logs/t.jsonl").exits(0).says("2 games");
+    (dir, ran)
+}
+
+#[test]
+fn an_interrupt_ends_a_thinking_bot_and_records_no_forfeit() {
+    for sent in [Signal::INT, Signal::TERM] {
+        let (dir, ran) = signalled_while_thinking(sent);
+        ran.exits(130).says("2 bots, 2 games").complains("runner --config t.toml --jobs 1 --resume");
+        assert_eq!(dir.log().matches("\"played\"").count(), 2);
+    }
+}
+
+#[test]
+fn a_thinking_bot_and_its_children_die_with_a_killed_runner() {
+    assert_eq!(signalled_while_thinking(Signal::KILL).1.status, None);
+}
+
+/// Runs a bot that first does `attempts`, with the sandbox on or off, and returns what it said.
+fn said_by(dir: &Dir, attempts: &str, is_sandboxed: bool) -> Option<String> {
+    let bot = dir.shell_bot("bot", &format!("{{ {attempts}\n}} 3>&2 2>/dev/null"), LEGAL)
+        + &format!("sandbox = {is_sandboxed}");
+    let ran = dir.play(&config(1, "positions = [[3]]", &[&bot, "greedy"]), "--jobs 1");
+    if ran.stderr.contains("needs Landlock") {
+        ran.exits(2);
+        return None;
+    }
+    ran.exits(0);
+    assert_eq!(dir.log().matches("\"played\"").count(), 2);
+    Some(dir.read("logs/t.bot.stderr"))
+}
+
+#[test]
+fn a_sandboxed_bot_writes_only_to_its_own_folder_and_signals_nobody_or_else_is_refused() {
+    let dir = Dir::new();
+    let attempts = "echo > \"${TMPDIR:-.}/scratch\" && rm \"${TMPDIR:-.}/scratch\" && echo own >&3\n\
+                    echo > outside && echo outside >&3\nkill -0 $PPID && echo signalled >&3";
+    assert_eq!(said_by(&dir, attempts, false).unwrap(), "own\noutside\nsignalled\n");
+    assert!(said_by(&dir, attempts, true).is_none_or(|said| said == "own\n"));
+}
+
+#[test]
+#[ignore = "needs Python, and Landlock from Linux 6.12"]
+fn a_sandboxed_bot_opens_no_tcp_connection() {
+    let (dir, listener) = (Dir::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let connect = format!(
+        "import socket; socket.create_connection(('127.0.0.1', {}))",
+        listener.local_addr().unwrap().port()
+    );
+    let attempts =
+        format!("python3 -c pass && echo started >&3\npython3 -c \"{connect}\" && echo connected >&3");
+    assert_eq!(said_by(&dir, &attempts, false).unwrap(), "started\nconnected\n");
+    assert_eq!(said_by(&dir, &attempts, true).unwrap(), "started\n");
+}

@@ -1,0 +1,112 @@
+//! `prove`.
+
+use serde_json::json;
+
+use crate::support::{Dir, LEGAL};
+
+#[test]
+fn perfect_is_proved_in_both_plays_and_every_family() {
+    let dir = Dir::new();
+    for play in ["normal", "misere"] {
+        let proof = dir.run(&format!("prove --bot perfect --play {play} --json")).exits(0).json();
+        // In misère play the empty position is N, but has no move.
+        let positions = if play == "normal" { 61_440 } else { 61_439 };
+        assert_eq!(
+            json!([proof["proved"], proof["positions"], proof["counterexample"]]),
+            json!([true, positions, null])
+        );
+        for space in [
+            "take:3",
+            "subtraction:2,5,7",
+            "octal:0.31",
+            "kayles",
+            "dawson",
+            "grundy",
+            "octal:4.3 --size 9",
+            "kayles --heaps 2 --size 6",
+        ] {
+            dir.run(&format!("prove --bot perfect --play {play} --rules {space}"))
+                .exits(0)
+                .says("Proved")
+                .says("from the position alone");
+        }
+    }
+}
+
+#[test]
+fn xor_is_refuted_in_misere_with_its_pattern() {
+    let dir = Dir::new();
+    let proof = dir.run("prove --bot xor --play misere --json").exits(1).json();
+    let found = &proof["counterexample"];
+    assert_eq!(
+        json!([proof["proved"], found["heaps"], found["played"], found["winning_moves"]]),
+        json!([false, [0, 0, 0, 2], [3, 2], [[3, 1]]])
+    );
+    // One heap of 2..=15 in any of 4 places, and the other three 0 or 1.
+    assert_eq!(proof["mistakes"], 14 * 4 * 8);
+    assert_eq!(proof, dir.run("prove --bot xor --play misere --json --jobs 5").json());
+    dir.run("prove --bot xor --play misere")
+        .says("plays the other convention")
+        .says("fails only in the misère endgame")
+        .says("Stones");
+    assert_eq!(dir.run("prove --bot greedy --play misere --json").exits(1).json()["patterns"], json!([]));
+}
+
+#[test]
+fn varying_answers_make_a_sample_and_not_a_proof() {
+    let dir = Dir::new();
+    let sampled = "prove --bot mcts:simulations=100000 --heaps 3 --size 3";
+    dir.run(sampled).exits(0).says("a sample and not a proof");
+    let proof = dir.run(&format!("{sampled} --json")).exits(0).json();
+    assert_eq!(json!([proof["proved"], proof["counterexample"]]), json!([false, null]));
+    dir.run("prove --bot noisy:error_rate=0.01").exits(1);
+    dir.run("prove --bot noisy:error_rate=0").exits(0).says("Asked 2 times");
+}
+
+#[test]
+fn a_bot_is_asked_again_with_another_seed_and_last_move() {
+    let dir = Dir::new();
+    dir.shell_bot("bot", "", "echo \"$request\" >> requests; echo 0 1");
+    dir.run("prove --command 'sh bot.sh' --heaps 1 --size 1 --samples 3").exits(0);
+    let requests: Vec<serde_json::Value> =
+        dir.read("requests").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(
+        requests.len() == 3
+            && requests[0]["last"].is_null()
+            && requests[1]["last"][0] == 0
+            && requests[0]["seed"] != requests[1]["seed"]
+    );
+}
+
+#[test]
+fn faults_are_counterexamples_even_in_lost_positions() {
+    let dir = Dir::new();
+    for (fault, end) in [("echo 0 0", "illegal_move"), ("exit 1", "crash")] {
+        dir.shell_bot("bot", "", &format!("if [ \"$request\" = '2 1 1' ]; then {fault}; else {LEGAL}; fi"));
+        for batch in [1, 8] {
+            let proof = dir
+                .run(&format!(
+                    "prove --command 'sh bot.sh' --protocol text --batch {batch} --heaps 2 --size 1 --json"
+                ))
+                .exits(1)
+                .json();
+            assert_eq!(
+                json!([proof["counterexample"]["heaps"], proof["counterexample"]["end"], proof["mistakes"]]),
+                json!([[1, 1], end, 0])
+            );
+        }
+    }
+    dir.shell_bot("bot", "", "sleep 9999");
+    dir.run("prove --command 'sh bot.sh' --move-time 50ms --startup-time 0s")
+        .exits(1)
+        .says("0 0 0 1")
+        .says("stopped early");
+}
+
+#[test]
+fn a_bot_must_be_named_properly() {
+    let dir = Dir::new();
+    dir.run("prove").exits(2).complains("--bot");
+    dir.run("prove --bot prefect").exits(2).complains("did you mean `perfect`?");
+    dir.run("prove --bot noisy:0.1").exits(2).complains("name=number");
+}

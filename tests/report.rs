@@ -1,0 +1,163 @@
+//! `report` and `compare`. The page itself is tested in a browser, by `page/page.test.js`.
+
+use serde_json::json;
+
+use crate::replay::changed;
+use crate::support::{Dir, RANDOM_STARTS, config, standing};
+
+#[test]
+fn a_run_its_log_and_its_shuffled_log_get_the_same_ratings() {
+    let dir = Dir::new();
+    let run = dir.play(&config(5, RANDOM_STARTS, &["random", "perfect", "noisy"]), "--json").exits(0).json();
+    dir.shell("sort -t[ -k5 logs/t.jsonl > shuffled").exits(0);
+    assert_ne!(dir.read("shuffled"), dir.log());
+    let report = dir.run("report shuffled --json").exits(0).json();
+    assert_eq!((&report["standings"], &report["guarantee"]), (&run["standings"], &run["guarantee"]));
+
+    let beats_random = |game: &&serde_json::Value| {
+        game["players"][game["winner"].as_u64().unwrap() as usize] == "perfect"
+            && game["players"].to_string().contains("random")
+    };
+    let wins = dir.games().iter().filter(beats_random).count();
+    assert_eq!(
+        report["cross_table"][1],
+        json!({"bot": "perfect", "opponent": "random", "games": 200, "wins": wins})
+    );
+    dir.run("report logs/t.jsonl").exits(0).says("Score against");
+}
+
+#[test]
+fn pairing_by_start_narrows_the_interval_when_starts_decide() {
+    let dir = Dir::new();
+    let width = |summary: serde_json::Value| standing(&summary, "perfect")["elo_high"].as_f64().unwrap();
+    let paired = width(
+        dir.play(
+            &config(10, RANDOM_STARTS, &["perfect", "strategy = \"perfect\"\nname = \"twin\""]),
+            "--json",
+        )
+        .json(),
+    );
+    let halves: String = dir
+        .log()
+        .split_inclusive('\n')
+        .enumerate()
+        .filter(|(game, _)| [0, 3].contains(&(game % 4)))
+        .map(|(_, line)| line)
+        .collect();
+    let alone = width(dir.run_with_input("report - --json", halves).exits(0).json());
+    assert!(0.0 < paired && 5.0 * paired < alone, "{paired} {alone}");
+}
+
+#[test]
+fn repeats_duplicates_strangers_and_mixed_rules_are_never_silent() {
+    let dir = Dir::new();
+    dir.play(&config(50, "positions = [[3, 4, 5]]", &["greedy", "perfect"]), "")
+        .exits(0)
+        .complains("about 98% of the games are exact repeats");
+
+    let twice = dir.run("report logs/t.jsonl logs/t.jsonl --json");
+    assert_eq!(twice.exits(0).complains("100 duplicate lines not counted").json()["games"], 100);
+
+    dir.write("others", changed(json!({})));
+    assert_eq!(
+        dir.run("report logs/t.jsonl others --json").exits(0).complains("not connected").json()["groups"],
+        2
+    );
+
+    dir.write("normal", changed(json!({"play": "normal", "winner": 0})));
+    dir.run("report logs/t.jsonl normal").exits(2).complains("normal:1: ").complains("never pooled");
+    assert_eq!(dir.run("report logs/t.jsonl normal --play normal --json").exits(0).json()["games"], 1);
+    dir.run_with_input("report - --html empty.html", "").exits(0).says("No games");
+}
+
+#[test]
+fn hostile_names_stay_text_everywhere() {
+    let dir = Dir::new();
+    let names = ["</script><img src=x onerror=alert(1)>", "=1+1", "大和", "a,\"b\""];
+    let bots = names.map(|name| format!("strategy = \"random\"\nname = {}", json!(name)));
+    dir.play(&config(1, RANDOM_STARTS, &bots.each_ref().map(String::as_str)), "").exits(0);
+    let ran = dir.run("report logs/t.jsonl --html r.html --csv r.csv");
+    let width = |line: &str| line.chars().map(|c| if "大和".contains(c) { 2 } else { 1 }).sum::<usize>();
+    let rows: Vec<usize> = ran.exits(0).stdout.lines().skip(2).take(5).map(width).collect();
+    assert_eq!(rows, [rows[0]; 5], "{}", ran.stdout);
+
+    assert!(!dir.read("r.html").contains("<img"));
+    let csv = dir.read("r.csv");
+    let mut cells: Vec<String> =
+        csv::Reader::from_reader(csv.as_bytes()).records().map(|row| row.unwrap()[0].to_owned()).collect();
+    cells.sort();
+    assert_eq!(cells, ["'=1+1", names[0], names[3], names[2]]);
+
+    let from_a_log = changed(json!({"players": ["\u{1b}[2J", "\u{9b}\u{202e}"]}));
+    dir.write("log", from_a_log);
+    let shown = dir.shell(
+        "export CLICOLOR_FORCE=1; runner report log; runner report log --json; runner replay log --game 0",
+    );
+    assert!(
+        !shown.says(r"\x1b[2J").stdout.contains("\x1b[2J") && !shown.stdout.contains(['\u{9b}', '\u{202e}'])
+    );
+}
+
+#[test]
+fn the_page_stays_small_and_keeps_a_game_of_every_pairing() {
+    let dir = Dir::new();
+    let bots: Vec<String> =
+        (0..50).map(|bot| format!("strategy = \"random\"\nname = \"bot{bot}\"")).collect();
+    dir.play(&config(1, RANDOM_STARTS, &bots.iter().map(String::as_str).collect::<Vec<_>>()), "").exits(0);
+    dir.run("report logs/t.jsonl --html r.html").exits(0);
+    let page = dir.read("r.html");
+    assert!((4_000_000..5_000_000).contains(&page.len()), "{}", page.len());
+    let data: serde_json::Value =
+        serde_json::from_str(page.split_once("id=\"data\">").unwrap().1.split_once("</script>").unwrap().0)
+            .unwrap();
+    let pairings = data["games"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|game| crate::support::numbers(&game["players"]).iter().map(|bot| 1u64 << bot).sum());
+    assert_eq!(
+        (pairings.collect::<std::collections::HashSet<u64>>().len(), &data["summary"]["games"]),
+        (50 * 49 / 2, &json!(49_000))
+    );
+}
+
+#[test]
+fn compare_stops_as_soon_as_it_knows_whatever_the_threads() {
+    let worse = "strategy = \"noisy\"\nname = \"worse\"\nparams.error_rate = 0.2";
+    let dir = Dir::with_config(&config(
+        1,
+        "random = { count = 20, heaps = 4, size = [1, 31] }",
+        &["noisy", worse, "perfect", "strategy = \"perfect\"\nname = \"twin\""],
+    ));
+    let compare =
+        |arguments: &str| dir.run(&format!("compare --config t.toml --json {arguments}")).exits(0).json();
+    let verdict = compare("noisy worse --jobs 1");
+    assert!(
+        verdict["verdict"] == "stronger"
+            && verdict["games"].as_u64() < Some(2_000)
+            && verdict["elo_low"].as_f64() > Some(0.0)
+    );
+    assert!(verdict["a"]["accuracy"].as_f64() > verdict["b"]["accuracy"].as_f64());
+    assert_eq!(verdict, compare("noisy worse --jobs 7"));
+    assert_eq!(compare("worse noisy")["verdict"], "not_stronger");
+
+    let capped = compare("noisy worse --max-games 11");
+    assert_eq!(json!([capped["verdict"], capped["games"]]), json!(["undecided", 10]));
+    let split = compare("perfect twin");
+    assert_eq!(json!([split["verdict"], split["games"], split["elo"]]), json!(["not_stronger", 262, 0.0]));
+    dir.run("compare --config t.toml noisy wrose").exits(2).complains("did you mean `worse`?");
+    dir.run("compare --config t.toml noisy worse --elo0 -5 --elo1 -9")
+        .exits(2)
+        .complains("--elo0 must be below");
+    assert!(!dir.path("logs").exists());
+}
+
+#[test]
+fn compare_takes_no_evidence_from_repeats() {
+    let dir = Dir::with_config(&config(1, "positions = [[3, 4, 5], [7, 9]]", &["perfect", "greedy"]));
+    dir.run("compare --config t.toml perfect greedy")
+        .exits(0)
+        .says("undecided")
+        .says("Pairs: 2 won")
+        .says("only repeat");
+}

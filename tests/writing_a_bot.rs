@@ -1,0 +1,52 @@
+//! `init` and `check-bot`.
+
+use crate::support::{Dir, LEGAL};
+
+#[test]
+fn init_overwrites_nothing() {
+    let dir = Dir::new();
+    dir.run("init 'my class'").exits(0).says("--config 'my class/tournament.toml'");
+    std::fs::remove_file(dir.path("my class/tournament.toml")).unwrap();
+    dir.write("my class/my_bot.py", "my work");
+    dir.run("init 'my class'").exits(2).complains("my_bot.py exists already");
+    assert!(dir.read("my class/my_bot.py") == "my work" && !dir.path("my class/tournament.toml").exists());
+}
+
+#[test]
+fn check_bot_names_the_one_check_that_fails() {
+    let dir = Dir::new();
+    let failed = |command: &str| {
+        let ran = dir.run(&format!(
+            "check-bot --json --protocol text --move-time 500ms --startup-time 500ms --command '{command}'"
+        ));
+        let checks = ran.json()["checks"].as_array().unwrap().clone();
+        let failed: Vec<_> = checks.into_iter().filter(|check| check["passed"] == false).collect();
+        ran.exits(i32::from(!failed.is_empty()));
+        assert!(failed.iter().all(|check| check["advice"].is_string()));
+        failed.iter().map(|check| check["name"].as_str().unwrap()).collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!(failed("./absent"), "starts");
+    for (each, check) in [
+        (LEGAL.to_owned(), ""),
+        ("exit 1".into(), "answers"),
+        ("sleep 9999".into(), "answers"),
+        ("echo hello".into(), "answers"),
+        (format!("answer=$({LEGAL}); done; echo $answer; while false; do :"), "flushes"),
+        ("echo 0 0".into(), "moves legally"),
+        (
+            format!(
+                "if [ \"$request\" = '3 3 4 5' ]; then echo 0 $((n + 1 > 1 ? 2 : 1)); else {LEGAL}; fi; n=1"
+            ),
+            "is reproducible",
+        ),
+        (format!("{LEGAL}; done; while :; do sleep 1"), "exits"),
+    ] {
+        dir.shell_bot("bot", "n=0", &each);
+        assert_eq!(failed("sh bot.sh"), check, "{each}");
+    }
+    dir.shell_bot("bot", "", LEGAL);
+    dir.run("check-bot --protocol text --command 'sh bot.sh'")
+        .exits(0)
+        .says("ok      flushes")
+        .says("Latency");
+}
