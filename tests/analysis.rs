@@ -24,7 +24,7 @@ fn solve_gives_the_outcome_every_winning_move_and_the_reason() {
             outcome
         );
     }
-    dir.run("solve --play misere 1 1 1").says("The misere endgame decides");
+    dir.run("solve --play misere 1 1 1").says("The misère endgame decides");
     dir.run("solve --rules kayles 5").says("value").says("take 1 from heap 0, leaving 2 and 2");
     dir.run("solve --rules kayles --play misere 9").says("P: the player to move loses").says("exact search");
     dir.run("solve 1 -2").exits(2).complains("`-2` is negative");

@@ -144,7 +144,9 @@ fn compare_stops_as_soon_as_it_knows_whatever_the_threads() {
     let capped = compare("noisy worse --max-games 11");
     assert_eq!(json!([capped["verdict"], capped["games"]]), json!(["undecided", 10]));
     let split = compare("perfect twin");
-    assert_eq!(json!([split["verdict"], split["games"], split["elo"]]), json!(["not_stronger", 262, 0.0]));
+    assert_eq!(json!([split["verdict"], split["elo"]]), json!(["not_stronger", 0.0]));
+    // Each split pair is worth about ln(1 - 0.029) against a lead of 10, so the bound of -2.94 takes over 100.
+    assert!((200..300).contains(&split["games"].as_u64().unwrap()), "{split}");
     dir.run("compare --config t.toml noisy wrose").exits(2).complains("did you mean `worse`?");
     dir.run("compare --config t.toml noisy worse --elo0 -5 --elo1 -9")
         .exits(2)

@@ -37,7 +37,7 @@ impl Jobs {
 
 #[derive(Args)]
 pub struct Seed {
-    /// The seed for all random choices, from 0 to 2^53-1; it overrides a config's
+    /// The seed for all random choices, from 0 to 2^53-1
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=JSON_INTEGER))]
     pub seed: Option<u64>,
 }

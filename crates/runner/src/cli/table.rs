@@ -92,7 +92,7 @@ fn as_text(table: &Table) -> String {
         None => "\nThese values prove no period.\n".into(),
     };
     if let Some(outcomes) = &table.outcomes {
-        text += "\nOutcomes of single heaps in misere play:\n";
+        text += "\nOutcomes of single heaps in misère play:\n";
         grid(&mut text, outcomes, digits);
     }
     let _ = write!(text, "\n{}, where the player to move loses:", counted(p_heaps.len() as u64, "P heap"));

@@ -20,7 +20,7 @@ const PAGE_BYTES: usize = 4_800_000;
 
 /// The cross-table and the chart show no more bots than this.
 const CHARTED_BOTS: usize = 100;
-const CHART_POINTS: u64 = 64;
+const CHART_POINTS: u64 = 40;
 const SHOWN_WINNING_MOVES: usize = 4;
 
 #[derive(Default)]
@@ -49,9 +49,11 @@ impl Page {
     }
 
     pub fn render(mut self, summary: &Summary) -> Result<String> {
+        let scripts =
+            [include_str!("shared.js"), include_str!("viewer.js"), include_str!("figures.js")].concat();
         let shell = include_str!("page.html")
             .replace("/* page.css */", include_str!("page.css"))
-            .replace("/* page.js */", include_str!("page.js"));
+            .replace("/* scripts */", &scripts);
         let (headline, counts) = verdict(summary);
         let mut data = json!({
             "heading": heading(summary),

@@ -1,6 +1,9 @@
 //! All that the statistics need of one game, in a fixed size.
 
+use std::hash::{Hash, Hasher};
+
 use nim_engine::{Game, Outcome, SeatGrades};
+use rustc_hash::FxHasher;
 
 use crate::forfeit::Fault;
 use crate::schedule::seeds::mix;
@@ -36,15 +39,12 @@ impl Graded {
     pub fn new(game: &Game, run: u32, number: u64, seats: [Seat; 2], fault: Option<Fault>) -> Graded {
         let grades = game.grades();
         let forfeited_a_win = fault.is_some() && game.board().outcome() == Outcome::N;
-        let moves = game
-            .moves()
-            .iter()
-            .map(|played| (played.heap() as u64) << 40 ^ played.left().unwrap_or(0) << 20 ^ played.take());
-        let players = mix(seats[0].name_hash, game.start().len() as u64) ^ seats[1].name_hash;
+        let mut hasher = FxHasher::default();
+        (seats[0].name_hash, seats[1].name_hash, game.start(), game.moves()).hash(&mut hasher);
         Graded {
             run,
             game: number,
-            fingerprint: mix(game.start().iter().copied().chain(moves).fold(players, mix), 0),
+            fingerprint: mix(mix(hasher.finish(), 0), 0),
             moves: game.moves().len() as u32,
             players: seats.map(|seat| seat.bot),
             grades,

@@ -122,12 +122,12 @@ fn reason(solution: &Solution<'_>) -> String {
     };
     let why = match solution.reason() {
         Reason::MisereEndgame => format!(
-            "The misere endgame decides, not the nim-sum: no heap {above_one}.\n\
+            "The misère endgame decides, not the nim-sum: no heap {above_one}.\n\
              The number of {ones} is {}, and whoever faces an odd number loses.",
             values(solution).filter(|&value| value == 1).count()
         ),
         Reason::MisereLastLargeHeap => format!(
-            "The misere endgame decides, not the nim-sum: only one heap {above_one}.\n\
+            "The misère endgame decides, not the nim-sum: only one heap {above_one}.\n\
              Moving in it can leave an odd number of {ones}, and whoever faces that loses."
         ),
         Reason::NimSum if is_won => {
@@ -150,7 +150,7 @@ fn reason(solution: &Solution<'_>) -> String {
                 "that every move lets the opponent win"
             };
             return format!(
-                "Sprague-Grundy values do not decide misere play of these rules.\nAn exact search finds {finding}."
+                "Sprague-Grundy values do not decide misère play of these rules.\nAn exact search finds {finding}."
             );
         }
     };

@@ -4,7 +4,7 @@ use crate::scratch::Scratch;
 use crate::{Definition, Param, Rng, Strategy, Turn};
 
 pub(super) fn definition() -> Definition {
-    let description = "Monte Carlo tree search: UCT with random playouts, backing up the wins and losses it proves.";
+    let description = "Monte Carlo tree search (UCT) that backs up the wins and losses it proves.";
     Definition::new("mcts", description, |setup| {
         Ok(Box::new(Mcts {
             simulations: setup.param("simulations")? as u32,

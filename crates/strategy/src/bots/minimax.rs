@@ -8,7 +8,7 @@ use crate::{Definition, Param, Strategy, Turn};
 const MAX_DEPTH: u32 = 2_000;
 
 pub(super) fn definition() -> Definition {
-    let description = "Searches the game tree with a memo. Out of budget, it picks a move not known to lose.";
+    let description = "Memoised game-tree search. Out of budget, it avoids moves known to lose.";
     Definition::new("minimax", description, |setup| Ok(Box::new(Minimax { nodes: setup.param("nodes")? as u32 })))
         .param(Param::count("nodes", 10_000, 1..=100_000_000, "positions to look at for each move"))
         .deterministic()

@@ -5,7 +5,7 @@ use nim_engine::{Board, Move};
 use crate::{Definition, Strategy, Turn};
 
 pub(super) fn definition() -> Definition {
-    let description = "Evens up two heaps, then copies the opponent. Perfect on two heaps in normal Nim.";
+    let description = "Evens up two heaps, then copies. Perfect on two heaps in normal Nim.";
     Definition::new("mirror", description, |_| Ok(Box::new(Mirror))).deterministic()
 }
 

@@ -3,7 +3,7 @@ use nim_engine::Move;
 use crate::{Definition, Strategy, Turn};
 
 pub(super) fn definition() -> Definition {
-    let description = "Wins whenever it can. When lost, takes as little as it can from the largest heap.";
+    let description = "Wins whenever it can. When lost, takes the least it can from the largest heap.";
     Definition::new("perfect", description, |_| Ok(Box::new(Perfect))).deterministic()
 }
 

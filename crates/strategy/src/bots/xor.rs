@@ -3,7 +3,7 @@ use nim_engine::Move;
 use crate::{Definition, Strategy, Turn};
 
 pub(super) fn definition() -> Definition {
-    let description = "Makes the nim-sum 0 whatever the play: the classic misere bug.";
+    let description = "Makes the nim-sum 0 whatever the play: the classic misère bug.";
     Definition::new("xor", description, |_| Ok(Box::new(Xor))).deterministic()
 }
 

@@ -1,0 +1,13 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["**/target/"] },
+  js.configs.recommended,
+  { files: ["crates/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["bots/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  {
+    files: ["tests/**/*.js"],
+    languageOptions: { sourceType: "commonjs", globals: { ...globals.node, ...globals.browser } },
+  },
+];
