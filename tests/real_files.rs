@@ -110,6 +110,7 @@ fn a_doubtful_file_of_positions_is_named_with_its_line_and_cause() {
         ("3.5", "`3.5` is not a whole number"),
         ("“1 2”", "`“1` has curly quotes"),
         ("0 0", "the start has no move"),
+        ("7,9,#N/A,15", "`#N/A` is not a whole number"),
     ] {
         dir.write("starts", format!("1 2\r\n\r\n{line}\r\n"));
         dir.play(&config(1, "file = \"starts\"", &["random", "greedy"]), "")

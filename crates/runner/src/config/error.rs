@@ -45,6 +45,9 @@ impl Mistake {
             _ if line.contains(['“', '”', '‘', '’']) => {
                 "TOML does not read curly quotes: write straight ones, \"like this\"".into()
             }
+            _ if line.contains(['\u{a0}', '\u{3000}']) => {
+                "this line has a no-break or full-width space: type a plain one".into()
+            }
             _ if line.trim() == "[bot]" => "write `[[bot]]`, with two brackets, above each bot".into(),
             _ => message
                 .replace("expected i64", "expected a whole number")

@@ -72,7 +72,7 @@ impl Listed {
         let listed_before = self.positions.len();
         for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
             // Files joined with `cat` have a byte-order mark at each seam.
-            let typed = line.split('#').next().unwrap_or("").trim_start_matches('\u{feff}');
+            let typed = without_comment(line).trim_start_matches('\u{feff}');
             let is_empty_row = typed.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
             if !is_empty_row {
                 let added = parse_position(typed)
@@ -88,6 +88,13 @@ impl Listed {
             }
         }
     }
+}
+
+/// A spreadsheet's error value looks like a comment. It stays, to be refused, or the heaps after it would vanish.
+fn without_comment(line: &str) -> &str {
+    const ERROR_VALUES: [&str; 7] = ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!"];
+    let is_comment = |(_, after): &(&str, &str)| !ERROR_VALUES.iter().any(|value| after.starts_with(value));
+    line.split_once('#').filter(is_comment).map_or(line, |(before, _)| before)
 }
 
 fn bounds(key: &str, bounds: &Spanned<Bounds>, least: u64, limit: u64) -> Checked<[u64; 2]> {

@@ -109,6 +109,7 @@ impl<'a> LogLine<'a> {
                 let cause: String = error
                     .to_string()
                     .replace(" at line 1 column ", " at column ")
+                    .replace("expected u64", "expected a whole number")
                     .chars()
                     .take(200)
                     .collect();

@@ -88,7 +88,7 @@ impl RandomStarts {
 
     /// Whether draws succeed at all. One success shows that every later draw ends, sooner or later.
     pub fn is_drawable(&self, oracle: &Oracle) -> bool {
-        let attempts = (4_000_000 / self.heaps[1]).max(2 * Self::PLAIN_ATTEMPTS).min(500_000);
+        let attempts = (4_000_000 / self.heaps[1]).clamp(2 * Self::PLAIN_ATTEMPTS, 500_000);
         self.draw(&mut start_rng(0, 0, 0), &mut Board::new(oracle.clone()), &mut Vec::new(), attempts)
     }
 
