@@ -67,7 +67,7 @@ fn judge_answers_the_contest_problems() {
 #[test]
 fn judge_names_the_case_and_the_token() {
     for (input, cause) in [
-        ("2\n1 5\n3 1 2", "<stdin>:3: case 2 of 2, after 2 of its 3 heaps: the input ends early"),
+        ("2\n1 5\n3 1 2\n", "<stdin>:3: case 2 of 2, after 2 of its 3 heaps: the input ends early"),
         ("2\n1 5\n2 1 x7\n", "<stdin>:3: case 2 of 2, after 1 of its 2 heaps: `x7` is not a whole number"),
         ("1 2 1,000 3", "`1,000`"),
         ("1 1 3.5", "`3.5`"),

@@ -98,6 +98,19 @@ fn a_person_can_sit_second_split_heaps_and_face_a_program() {
 }
 
 #[test]
+fn an_interrupted_game_is_still_saved() {
+    let dir = Dir::new();
+    let mut terminal = Terminal::run(&dir, "exec runner play 3 4 5 --log game.jsonl");
+    terminal.expect("Your move>");
+    terminal.press("0 2\n");
+    terminal.expect("Your move>");
+    crate::support::signal(&terminal.child, rustix::process::Signal::INT);
+    finish(terminal.child).exits(130);
+    let told = dir.run("replay game.jsonl --game 0 --json").exits(0).json();
+    assert_eq!(json!([told["moves"], told["end"]]), json!([[[0, 2], [2, 1]], "resigned"]));
+}
+
+#[test]
 fn step_walks_both_ways_on_piped_keys() {
     let dir = Dir::new();
     dir.write("log", changed(json!({})));

@@ -50,3 +50,26 @@ fn check_bot_names_the_one_check_that_fails() {
         .says("ok      flushes")
         .says("Latency");
 }
+
+#[test]
+fn common_slips_on_the_command_line_get_a_tip() {
+    for (typed, tip) in [
+        ("tournament.toml", "goes after `--config`"),
+        ("solve 3 4 --misere", "`--play misere`"),
+        ("check-bot --command python3 my_bot.py", "put the whole command in quotes"),
+        ("prove --bot mine", "goes in --command"),
+    ] {
+        Dir::new().run(typed).exits(2).complains(tip);
+    }
+}
+
+#[test]
+fn a_program_is_named_after_its_script() {
+    let dir = Dir::new();
+    dir.shell_bot("mine", "", LEGAL);
+    for command in ["sh mine.sh", "sh -e mine.sh", "env A=1 sh ./mine.sh 3"] {
+        dir.run(&format!("check-bot --protocol text --command '{command}'"))
+            .exits(0)
+            .says("Checking mine in");
+    }
+}

@@ -24,7 +24,7 @@ impl<'a, R: Read> Cases<'a, R> {
         Cases { numbers, oracle, promised: None, answered: 0 }
     }
 
-    /// The line that the reader has come to.
+    /// The line of the last token read.
     pub fn line(&self) -> u64 {
         self.numbers.line
     }
@@ -71,6 +71,21 @@ fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, '，' | '\u{1a}' | '\u{feff}')
 }
 
+/// The value and count of the digits that eight bytes begin with, with no branch on how many there are.
+#[inline]
+fn leading_number(window: [u8; 8]) -> (u64, usize) {
+    const EACH_BYTE: u64 = u64::MAX / 0xff;
+    let digits = u64::from_le_bytes(window) ^ (u64::from(b'0') * EACH_BYTE);
+    // Adding 6 carries into a byte's high half exactly when it is above 9.
+    let others = (digits | digits.wrapping_add(6 * EACH_BYTE)) & (0xf0 * EACH_BYTE);
+    let count = others.trailing_zeros() / 8;
+    // Shift out what follows the digits, and then join neighbours into twos, fours and one eight.
+    let ones = digits.unbounded_shl(64 - 8 * count);
+    let twos = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+    ((fours & 0xffff) * 10_000 + (fours >> 32), count as usize)
+}
+
 impl<R: Read> Numbers<R> {
     #[inline]
     fn expect(&mut self, place: impl FnOnce() -> String) -> Result<u64, String> {
@@ -83,27 +98,23 @@ impl<R: Read> Numbers<R> {
 
     #[inline]
     fn next(&mut self) -> Result<Option<u64>, String> {
-        // Nearly every token is one space, a few digits, and more white space. 19 digits cannot overflow.
-        if let [b' ', window @ ..] = &self.buffer[self.start..self.end.min(self.start + 21)] {
-            let mut number = 0u64;
-            for (length, &byte) in window.iter().enumerate() {
-                match byte {
-                    b'0'..=b'9' => number = number.wrapping_mul(10).wrapping_add((byte - b'0').into()),
-                    b' ' | b'\n' | b'\r' if length > 0 => {
-                        self.start += 1 + length;
-                        return Ok(Some(number));
-                    }
-                    _ => break,
-                }
-            }
+        // Nearly every token is one space, a few digits, and more white space.
+        if let [b' ', rest @ ..] = &self.buffer[self.start..self.end]
+            && let Some(window) = rest.first_chunk::<8>()
+            && let (number, length @ 1..8) = leading_number(*window)
+            && window[length].is_ascii_whitespace()
+        {
+            self.start += 1 + length;
+            return Ok(Some(number));
         }
         self.next_of_any_shape()
     }
 
     fn next_of_any_shape(&mut self) -> Result<Option<u64>, String> {
         let unreadable = |error: io::Error| format!("cannot read on: {error}");
+        let mut line = self.line;
         while let Some((c, width)) = self.char_at(0).map_err(unreadable)?.filter(|&(c, _)| is_separator(c)) {
-            self.line += u64::from(c == '\n');
+            line += u64::from(c == '\n');
             self.start += width;
         }
         let mut length = 0;
@@ -112,6 +123,9 @@ impl<R: Read> Numbers<R> {
                 self.char_at(length).map_err(unreadable)?.filter(|&(c, _)| !is_separator(c))
         {
             length += width;
+        }
+        if length > 0 {
+            self.line = line;
         }
         let token = &self.buffer[self.start..self.start + length];
         self.start += length;
@@ -154,5 +168,20 @@ impl<R: Read> Numbers<R> {
             }
         }
         Ok(&self.buffer[self.start..self.end.min(self.start + count)])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leading_number_agrees_with_parse_whatever_follows() {
+        for digits in ["", "0", "7", "10", "999", "1000", "90817", "123456", "9999999", "99999999"] {
+            for follower in (0..=u8::MAX).filter(|byte| !byte.is_ascii_digit()) {
+                let window = std::array::from_fn(|index| *digits.as_bytes().get(index).unwrap_or(&follower));
+                assert_eq!(leading_number(window), (digits.parse().unwrap_or(0), digits.len()), "{window:?}");
+            }
+        }
     }
 }

@@ -124,7 +124,7 @@ mod tests {
 
         #[test]
         fn contest_input_round_trips(
-            cases in prop::collection::vec(prop::collection::vec(prop_oneof![0u64..4, any::<u64>()], 0..6), 0..5),
+            cases in prop::collection::vec(prop::collection::vec(prop_oneof![0u64..4, (any::<u64>(), 0..64).prop_map(|(bits, fewer)| bits >> fewer)], 0..6), 0..5),
             gap in "[ \n\t\r\u{3000}]{1,2}",
         ) {
             let numbers = cases.iter().flat_map(|heaps| [heaps.len() as u64].into_iter().chain(heaps.iter().copied()));

@@ -16,6 +16,7 @@ use crate::text::quoted;
 pub type Answer = Result<Move, Box<Forfeit>>;
 
 /// A game under way. It is a plain state machine, so a tight loop and a batch of requests can both drive it.
+#[derive(Clone)]
 pub struct Match {
     pub fixture: Fixture,
     game: Game,

@@ -128,7 +128,7 @@ pub struct Allowances {
     #[arg(long, value_name = "SIZE", value_parser = external::parse_memory)]
     memory: Option<u64>,
 
-    /// Confine it with Landlock: no writing outside its own folder, no TCP, no signals
+    /// Confine it with Landlock: no writing outside its own $TMPDIR, no TCP, no signals
     #[arg(long)]
     sandbox: bool,
 }

@@ -92,7 +92,7 @@ pub fn run(args: &Args) -> Result<Status> {
         latency: None,
     };
     let pool = Pool::new([(bot.name.as_str(), bot.program())].into_iter(), &oracle)?;
-    let advice = "Check the path. A script needs its interpreter first, as in \"python3 bot.py\".";
+    let advice = "Check the path from this folder. Write, say, --command \"python3 bot.py\".";
     if diagnosis.record("starts", pool.start(0).err().map(|error| error.to_string()), advice)
         && let Some(mut lease) = pool.lease(0, &|| false)
     {
@@ -221,7 +221,10 @@ fn diagnose_silence(
         Fault::BadReply => {
             ("answers", "Print only the move on standard output, and all else on standard error.")
         }
-        _ => ("answers", "Keep reading requests until the input ends. Check --protocol."),
+        _ if forfeit.stderr.is_empty() => {
+            ("answers", "Keep reading requests until the input ends. Check --protocol.")
+        }
+        _ => ("answers", "Mend the error that it printed. If that is about the request, check --protocol."),
     };
     diagnosis.record(check, Some(forfeit.explained()), advice);
     Ok(())

@@ -1,6 +1,6 @@
 //! `runner judge`: many positions, one verdict a line.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 fn labels(text: &str) -> Result<[String; 2], &'static str> {
-    match text.split(',').collect::<Vec<_>>()[..] {
+    match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
         [win, lose] if !win.is_empty() && !lose.is_empty() => {
             Ok([win, lose].map(|label| format!("{label}\n")))
         }
@@ -38,6 +38,9 @@ fn labels(text: &str) -> Result<[String; 2], &'static str> {
 
 pub fn run(args: &Args) -> Result<Status> {
     files::protect_inputs("-".as_ref(), std::slice::from_ref(&args.file))?;
+    if files::is_dash(&args.file) && io::stdin().is_terminal() {
+        tracing::info!("type the count of cases and then the cases, and end with Ctrl-D");
+    }
     let mut oracle = args.variant.oracle();
     let mut cases = Cases::new(files::open(&args.file)?, &mut oracle);
     let mut out = BufWriter::new(io::stdout().lock());

@@ -19,7 +19,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
 use nim_strategy::Registry;
 
@@ -169,12 +169,29 @@ pub fn main(registry: &Registry, words: Vec<OsString>) -> ExitCode {
 
 fn parse(words: &[OsString]) -> Result<Cli, clap::Error> {
     let mut parser = Cli::command();
-    let matches = parser.try_get_matches_from_mut(words)?;
+    let matches = parser.try_get_matches_from_mut(words).map_err(|error| with_tip(error, words))?;
     if matches.subcommand().is_some() && matches.contains_id("run") {
         let advice = "options go after the command's name, as in `runner solve --json 1 2 3`";
         return Err(parser.error(ErrorKind::ArgumentConflict, advice));
     }
     Cli::from_arg_matches(&matches)
+}
+
+/// Replaces clap's tip for the slips whose meaning is plain.
+fn with_tip(mut error: clap::Error, words: &[OsString]) -> clap::Error {
+    let culprit = [ContextKind::InvalidArg, ContextKind::InvalidSubcommand]
+        .into_iter()
+        .find_map(|kind| error.get(kind));
+    let tip = match culprit.map(ToString::to_string).unwrap_or_default().as_str() {
+        flag @ ("--misere" | "--normal") => format!("write `--play {}`", &flag[2..]),
+        file if file.ends_with(".toml") => "a config goes after `--config`".into(),
+        word if !word.starts_with('-') && !word.is_empty() && words.contains(&"--command".into()) => {
+            "put the whole command in quotes, as in --command \"python3 bot.py\"".into()
+        }
+        _ => return error,
+    };
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    error
 }
 
 fn dispatch(context: &Context<'_>, cli: Cli) -> Result<Status> {

@@ -87,18 +87,27 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         bail!("the board goes to standard output: give --log the name of a file");
     }
     let when_present = if args.force { WhenPresent::Overwrite } else { WhenPresent::MoveAside };
-    let log =
+    let mut log =
         destination.as_ref().map(|destination| LogFile::open(destination, when_present, &[])).transpose()?;
 
     let name = printable(&bot.name);
     let fate = if oracle.play() == nim_engine::Play::Normal { "loses" } else { "wins" };
     let title = styled(BOLD, format!("You against {name}, in {}", variant(&oracle)));
     print(&format!("{title}: whoever cannot move {fate}.\n{}\n", instructions(game.game().board())))?;
-    play_out(&mut game, &roster, &name)?;
+    // Saved as resigned before every prompt, so that Ctrl-C or a closed terminal loses nothing.
+    let save_so_far = |game: &Match| match log.as_mut().filter(|log| log.destination.file().is_some()) {
+        Some(log) => {
+            let mut left = game.clone();
+            left.submit(Err(resignation()));
+            log.replace(&as_line(&left, &bot, seed))
+        }
+        None => Ok(()),
+    };
+    play_out(&mut game, &roster, &name, save_so_far)?;
     print(&ending(&game, &name))?;
 
     if let Some(mut log) = log {
-        log.append(&as_line(&game, &bot, seed))?;
+        log.replace(&as_line(&game, &bot, seed))?;
         print(&format!(
             "See it again with\n  {}\n",
             context.command(replay_arguments([log.destination.file()], 0, None))
@@ -116,17 +125,27 @@ fn instructions(board: &Board) -> &'static str {
     }
 }
 
-fn play_out(game: &mut Match, roster: &Roster, name: &str) -> Result<()> {
+fn resignation() -> Box<Forfeit> {
+    Forfeit::new(Fault::Resigned, "the player left the game")
+}
+
+fn play_out(
+    game: &mut Match,
+    roster: &Roster,
+    name: &str,
+    mut save: impl FnMut(&Match) -> Result<()>,
+) -> Result<()> {
     let (mut lease, mut input) = (roster.pool.lease(BOT.into(), &|| false), io::stdin().lock());
     while !game.is_finished() {
         let (before, moves) = (game.game().board().heaps().to_vec(), game.game().moves().len());
         if game.bot_to_move() == usize::from(PERSON) {
+            save(game)?;
             print(&format!("\n{}", draw(&before, None, MOST_ROWS)))?;
             match ask(game.game().board(), &mut input)? {
                 Wish::Move(chosen) => game.submit(Ok(chosen)),
                 Wish::Undo if moves >= 2 => game.rewind(moves - 2),
                 Wish::Undo => print("You have no move to take back.\n")?,
-                Wish::Quit => game.submit(Err(Forfeit::new(Fault::Resigned, "the player left the game"))),
+                Wish::Quit => game.submit(Err(resignation())),
             }
             continue;
         }

@@ -88,6 +88,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     }
     let summary = summarise(&args.logs, &Catalog::default(), None)?;
     let checked = match summary.bad_lines {
+        0 if summary.games == 0 => String::new(),
         0 => format!("Played {} again: every move and result checks out.\n", counted(summary.games, "game")),
         bad => format!("The log is damaged: {} not counted.\n", counted(bad, "bad line")),
     };

@@ -42,7 +42,8 @@ impl<'a> Bot<'a> {
     /// A built-in bot typed as `noisy` or `mcts:simulations=500,exploration=1.4`.
     pub fn from_spec(spec: &str, registry: &'a Registry) -> Result<Bot<'a>, String> {
         let (name, settings) = spec.split_once(':').unwrap_or((spec, ""));
-        let definition = find_strategy(name, registry)?;
+        let definition =
+            find_strategy(name, registry).map_err(|cause| cause + "\nA program goes in --command.")?;
         let mut params = definition.defaults();
         for setting in settings.split(',').filter(|setting| !setting.trim().is_empty()) {
             let parts = setting

@@ -32,10 +32,16 @@ impl Mistake {
         let named: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
         let message = match named[..] {
             [key, ref known @ ..] if message.starts_with("unknown field") => {
-                let is_misplaced = ["seed", "rounds", "gauntlet"].contains(&key);
-                let advice = match is_misplaced {
-                    true => "move it to the top of the file, above the first table".into(),
-                    false => suggestion(key, known.iter().copied()),
+                let advice = match key {
+                    "seed" | "rounds" | "gauntlet" => {
+                        "move it to the top of the file, above the first table".into()
+                    }
+                    "play" | "rules" => "move it under `[game]`".into(),
+                    _ if known.contains(&"params") => {
+                        suggestion(key, known.iter().copied())
+                            + " (a strategy's parameter goes in params = { … })"
+                    }
+                    _ => suggestion(key, known.iter().copied()),
                 };
                 format!("unknown key {}: {advice}", quoted(key))
             }
@@ -51,7 +57,8 @@ impl Mistake {
             _ if line.trim() == "[bot]" => "write `[[bot]]`, with two brackets, above each bot".into(),
             _ => message
                 .replace("expected i64", "expected a whole number")
-                .replace("expected f64", "expected a number"),
+                .replace("expected f64", "expected a number")
+                .replace("expected a sequence", "expected a list in square brackets"),
         };
         Mistake { span, message }
     }

@@ -138,7 +138,7 @@ pub struct BotTable {
     /// The most memory that each of its processes may allocate, such as `512MB`.
     #[schemars(with = "Option<String>")]
     pub memory: Option<Spanned<toml::Value>>,
-    /// Confine it with Landlock: no writing outside its own folder, no TCP, no signals.
+    /// Confine it with Landlock: no writing outside its own $TMPDIR, no TCP, no signals.
     #[schemars(with = "Option<bool>")]
     pub sandbox: Option<Spanned<bool>>,
 }

@@ -114,7 +114,7 @@ impl Pool {
         lease.process().map(drop).map_err(|error| {
             let hint = match error.kind() {
                 ErrorKind::NotFound => {
-                    "; paths are relative to the config's folder, and a program there is `./name`"
+                    "; it runs without a shell, a script needs its interpreter, and a local program is `./name`"
                 }
                 ErrorKind::PermissionDenied => "; make it executable, or name its interpreter first",
                 _ => "",

@@ -64,7 +64,10 @@ fn unasked(bytes: &[u8]) -> Failure {
     let line = bytes.split(|&byte| byte == b'\n').next().unwrap_or(bytes);
     forfeit(
         Fault::BadReply,
-        format!("it printed {}, which nobody asked for: answer each request with one line", quoted(line)),
+        format!(
+            "it printed {}, which nobody asked for: answer with one line, and debug on standard error",
+            quoted(line)
+        ),
     )
 }
 
@@ -155,7 +158,7 @@ impl Process {
 
     fn wait(&self, has_more_to_send: bool, time: Duration) {
         let output = PollFd::new(&self.output, PollFlags::IN);
-        let time = Timespec { tv_sec: 0, tv_nsec: time.subsec_nanos().into() };
+        let time = Timespec::try_from(time).unwrap_or_default();
         // An early return, as after a signal, only means one more turn of the caller's loop.
         let _ = match self.input.as_ref().filter(|_| has_more_to_send) {
             Some(input) => poll(&mut [output, PollFd::new(input, PollFlags::OUT)], Some(&time)),
@@ -205,8 +208,12 @@ impl Process {
             }
             _ => "it began a line, which it must end with a newline and flush",
         };
-        let move_time = humantime::format_duration(self.launcher.program.move_time);
-        forfeit(Fault::Timeout, format!("it gave no answer within {move_time}; {hint}"))
+        // Whether this reply was a process's first depends on the threads, so the log must not say.
+        let program = &self.launcher.program;
+        let [move_time, startup_time] =
+            [program.move_time, program.startup_time].map(humantime::format_duration);
+        let limit = format!("{move_time} (plus {startup_time} for a first reply)");
+        forfeit(Fault::Timeout, format!("it gave no answer within {limit}; {hint}"))
     }
 
     /// Ends the process after a forfeit, and adds to that how it ended and its last words.
@@ -221,9 +228,8 @@ impl Process {
                 Some((_, Some(signal))) => format!("it was killed by signal {signal}"),
                 _ => "it closed its output".into(),
             };
-            if let Some(bytes) = self.launcher.program.memory {
-                forfeit.detail +=
-                    &format!(", under a memory limit of {}", bytesize::ByteSize(bytes).display().si());
+            if status.is_some_and(|status| !status.success()) {
+                forfeit.detail += &self.launcher.program.confinement();
             }
         }
     }

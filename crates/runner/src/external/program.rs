@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use bytesize::ByteSize;
+
 use super::Protocol;
 use crate::limits::NAME_CHARACTERS;
 use crate::text::{printable, quoted};
@@ -48,21 +50,36 @@ impl Program {
         &self.folder
     }
 
-    /// The script that an interpreter is told to run, as in `python3 -u bot.py`.
-    fn script(&self) -> Option<&str> {
-        let argument = self.words[1..].iter().find(|word| !matches!(word.as_str(), "-u" | "-jar"))?;
-        let extension = Path::new(argument).extension()?.to_str()?;
-        (SCRIPT_EXTENSIONS.contains(&extension) && !argument.starts_with('-')).then_some(argument)
+    /// The script that an interpreter is told to run, and the words before it, as in `python3 -u bot.py`.
+    fn script(&self) -> Option<(&str, &[String])> {
+        let is_script = |word: &String| {
+            let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
+            extension.is_some_and(|extension| SCRIPT_EXTENSIONS.contains(&extension))
+                && !word.starts_with('-')
+        };
+        let place = self.words.iter().position(is_script)?;
+        Some((&self.words[place], &self.words[..place]))
     }
 
     /// A script that is not there. Its interpreter would start, and then lose every game by crashing.
     pub(super) fn missing_script(&self) -> Option<&str> {
-        self.script().filter(|script| !self.folder.join(script).exists())
+        // After other words, such as `docker run` or `sh -c`, it need not be a path from this folder.
+        let (script, [_interpreter, flags @ ..]) = self.script()? else { return None };
+        let is_a_path = flags.iter().all(|flag| matches!(flag.as_str(), "-u" | "-O" | "-B" | "-jar"));
+        (is_a_path && !self.folder.join(script).exists()).then_some(script)
+    }
+
+    /// What may have caused a crash, to end a sentence about it.
+    pub(super) fn confinement(&self) -> String {
+        let memory =
+            self.memory.map(|bytes| format!(", under a memory limit of {}", ByteSize(bytes).display().si()));
+        memory.unwrap_or_default()
+            + if self.sandbox { ", in a sandbox where it may write only to $TMPDIR" } else { "" }
     }
 
     /// The name of its script or program, without folder or extension.
     pub fn default_name(&self) -> String {
-        let stem = Path::new(self.script().unwrap_or(&self.words[0])).file_stem();
+        let stem = Path::new(self.script().map_or(self.words[0].as_str(), |(script, _)| script)).file_stem();
         printable(&stem.map_or("bot".into(), |stem| stem.to_string_lossy()))
             .chars()
             .take(NAME_CHARACTERS)
@@ -102,7 +119,7 @@ pub fn parse_move_time(text: &str) -> Result<Duration, String> {
 
 pub fn parse_memory(text: &str) -> Result<u64, String> {
     let has_unit = text.contains(|c: char| c.is_ascii_alphabetic());
-    let bytes = text.trim().parse::<bytesize::ByteSize>().ok().map(|size| size.as_u64());
+    let bytes = text.trim().parse::<ByteSize>().ok().map(|size| size.as_u64());
     let advice = "write it with a unit, as \"512MB\" or \"2GiB\", and at least 1MB";
     bytes
         .filter(|&bytes| has_unit && bytes >= 1_000_000)

@@ -92,7 +92,10 @@ pub fn parse_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
         let advice = "a reply is two or three whole numbers, and other text belongs on standard error";
         Forfeit::new(Fault::BadReply, format!("it printed {}, which is not a move: {advice}", quoted(line)))
     };
-    let inner = line.strip_prefix(b"[").and_then(|rest| rest.strip_suffix(b"]")).unwrap_or(line);
+    let inner = match line {
+        [b'[', inner @ .., b']'] | [b'(', inner @ .., b')'] => inner,
+        _ => line,
+    };
     let words =
         inner.split(|&byte| byte == b',' || byte.is_ascii_whitespace()).filter(|word| !word.is_empty());
 
@@ -125,11 +128,11 @@ mod tests {
 
     #[test]
     fn replies_are_moves_bad_replies_or_illegal() {
-        for reply in ["2 11", "[2, 11]", "2,11", " 2\t11\r", "[2,11]"] {
+        for reply in ["2 11", "[2, 11]", "2,11", " 2\t11\r", "[2,11]", "(2, 11)"] {
             assert_eq!(parse_reply(reply.as_bytes()), Ok(Move::new(2, 11)), "{reply}");
         }
         assert_eq!(parse_reply(b"0 1 3"), Ok(Move::split(0, 1, 3)));
-        for reply in ["", "2", "1 2 3 4", "2 1.0", "[2 11", "take 2 11", "2 -", "(2, 11)"] {
+        for reply in ["", "2", "1 2 3 4", "2 1.0", "[2 11", "take 2 11", "2 -", "(2, 11]"] {
             assert_eq!(parse_reply(reply.as_bytes()).unwrap_err().fault, Fault::BadReply, "{reply}");
         }
         for reply in ["-1 2", "0 99999999999999999999999"] {

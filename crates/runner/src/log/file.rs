@@ -148,6 +148,14 @@ impl<'a> LogFile<'a> {
         Ok(true)
     }
 
+    /// Makes these the only lines of a file, or appends them to a stream.
+    pub fn replace(&mut self, lines: &[u8]) -> Result<()> {
+        if self.destination.file().is_some() {
+            self.cut_to(0)?;
+        }
+        self.append(lines).map(drop)
+    }
+
     pub(super) fn handle(&self) -> &File {
         &self.file
     }
@@ -162,7 +170,7 @@ fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Resul
     files::create_parent(path)?;
     loop {
         let file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
-        match file.try_lock() {
+        match lock(&file) {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => {
                 bail!("another run is writing it; wait for that, or choose another --log")
@@ -189,6 +197,14 @@ fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Resul
             }
         }
     }
+}
+
+/// A run that was just killed may hold the lock a moment longer, through a child that it had forked.
+fn lock(file: &File) -> Result<(), TryLockError> {
+    file.try_lock().or_else(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        file.try_lock()
+    })
 }
 
 /// `misere.jsonl` becomes `misere.1.jsonl`, or the next free number, and takes its companions along.

@@ -45,7 +45,12 @@ fn refutation(findings: &Findings, counterexample: &Counterexample, bot: &str, s
     text += &format!("Smallest counterexample: {}\n", styled(BOLD, display_position(heaps)));
     text += &match (forfeit, played) {
         (Some(forfeit), _) => {
-            format!("  It would forfeit ({}): {}\n", forfeit.fault.as_str(), forfeit.explained())
+            let advice = if played.is_none() {
+                "  `check-bot` diagnoses a program. Is --protocol right?\n"
+            } else {
+                ""
+            };
+            format!("  It would forfeit ({}): {}\n{advice}", forfeit.fault.as_str(), forfeit.explained())
         }
         (None, Some(played)) => {
             format!("  It played: {}, after which the opponent wins.\n", in_words(heaps, *played))

@@ -114,6 +114,7 @@ pub fn verdict(summary: &Summary) -> (&'static str, String) {
                 ),
             )
         }
+        None if summary.games == 0 => ("Nothing was checked", "there are no games.".into()),
         None if held.is_empty() => {
             ("Nothing was checked", "no bot is held to the guarantee (expect_perfect = true).".into())
         }
