@@ -96,6 +96,16 @@ fn a_log_line_past_a_limit_is_damage() {
 }
 
 #[test]
+fn long_games_after_short_ones_do_not_pile_up_in_memory() {
+    let dir = Dir::with_config(
+        &config(1, "file = \"starts\"", &["random", "greedy"])
+            .replace("[start]", "rules = \"take:1\"\n[start]"),
+    );
+    dir.write("starts", "1\n".repeat(20_000) + &"40000\n".repeat(1_100));
+    capped(&dir, "runner --config t.toml --log /dev/null --jobs 2").exits(0).says("42,200 games");
+}
+
+#[test]
 fn the_longest_lines_that_we_write_can_be_read() {
     let dir = Dir::new();
     let config = config(1, "positions = [[4000000]]", &["random", "perfect"])

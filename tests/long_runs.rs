@@ -120,6 +120,9 @@ fn a_log_that_cannot_be_written_is_an_error_and_can_be_resumed() {
     assert!(dir.log() == whole);
 
     dir.run("--config t.toml --log t.toml/games").exits(2).complains("cannot write the log t.toml/games");
+    dir.run("--config t.toml --log both > both").exits(2).complains("also standard output");
+    dir.run("--config t.toml --log logs/t --seed 2").exits(0);
+    dir.run("--config t.toml --resume").exits(0).says("Nothing was left");
     dir.run("--config t.toml --log logs").exits(2).complains("is a folder");
     if cfg!(target_os = "linux") {
         dir.run("--config t.toml --log /dev/full").exits(2).complains("No space left");

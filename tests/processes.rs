@@ -78,6 +78,21 @@ fn a_batch_really_has_several_requests_in_flight() {
 }
 
 #[test]
+fn a_broken_bot_does_not_stop_the_batches_of_another() {
+    let dir = Dir::new();
+    let pairwise =
+        dir.shell_bot("pairwise", "", &format!("read -r second; {LEGAL}; legal $second")) + "batch = 2";
+    let broken = dir.shell_bot("broken", "", "echo 0 0") + "batch = 2";
+    // The broken bot's pairing comes first, and the other cannot answer a lone request.
+    let config = format!(
+        "gauntlet = [\"greedy\"]\n{}",
+        config(2, "positions = [[1]]", &[&broken, &pairwise, "greedy"])
+    );
+    dir.play(&config, "--jobs 1").exits(0);
+    assert_eq!([dir.log().matches("illegal_move").count(), dir.log().matches("timeout").count()], [2, 0]);
+}
+
+#[test]
 fn two_hundred_bots_fit_in_1024_files_without_restarts() {
     let dir = Dir::new();
     let bot = dir.shell_bot("bot", "echo >> starts", LEGAL) + "move_time = \"1m\"\n";
@@ -105,14 +120,21 @@ fn nothing_of_a_stubborn_bot_is_left_after_the_run() {
 }
 
 /// Signals a run whose bot thinks for ever in its third game.
-fn signalled_while_thinking(sent: Signal) -> (Dir, crate::support::Ran) {
+fn signalled_while_thinking(sent: Signal, batch: u32) -> (Dir, crate::support::Ran) {
     let dir = Dir::new();
     let bot = dir.shell_bot(
         "bot",
         STUBBORN,
-        &format!("[ \"$request\" = '1 9' ] && {{ : > thinking; wait; }}; {LEGAL}"),
+        &format!("[ \"$request\" = '2 3 3' ] && {{ : > thinking; wait; }}; {LEGAL}"),
     );
-    dir.write("t.toml", config(1, "positions = [[3], [9]]", &[&(bot + "move_time = \"1h\""), "perfect"]));
+    dir.write(
+        "t.toml",
+        config(
+            1,
+            "positions = [[1], [4, 5]]",
+            &[&format!("{bot}move_time = \"1h\"\nbatch = {batch}"), "perfect"],
+        ),
+    );
     let child = dir.spawn("--config t.toml --jobs 1");
     // The finished games reach the file although their worker is stuck.
     wait_until(|| dir.path("thinking").exists() && dir.log().lines().count() == 2);
@@ -125,16 +147,38 @@ fn signalled_while_thinking(sent: Signal) -> (Dir, crate::support::Ran) {
 
 #[test]
 fn an_interrupt_ends_a_thinking_bot_and_records_no_forfeit() {
-    for sent in [Signal::INT, Signal::TERM] {
-        let (dir, ran) = signalled_while_thinking(sent);
+    for (sent, batch) in [(Signal::INT, 1), (Signal::TERM, 8)] {
+        let (dir, ran) = signalled_while_thinking(sent, batch);
         ran.exits(130).says("2 bots, 2 games").complains("runner --config t.toml --jobs 1 --resume");
         assert_eq!(dir.log().matches("\"played\"").count(), 2);
     }
 }
 
 #[test]
+fn a_bot_that_is_terminated_just_before_the_runner_has_not_crashed() {
+    let dir = Dir::new();
+    let bot = dir.shell_bot("bot", "", "echo $$ > pid; exec sleep 9999");
+    dir.write("t.toml", config(1, "positions = [[3]]", &[&(bot + "move_time = \"1h\""), "perfect"]));
+    let child = dir.spawn("--config t.toml --jobs 1");
+    wait_until(|| dir.path("pid").exists() && dir.read("pid").ends_with('\n'));
+    dir.shell(&format!("kill {}; sleep 0.02; kill {}", dir.read("pid").trim(), child.id())).exits(0);
+    finish(child).exits(130);
+    assert_eq!(dir.log(), "");
+}
+
+#[test]
+fn an_interrupt_during_a_long_built_in_move_still_says_how_to_resume() {
+    let slow = "strategy = \"mcts\"\nparams.simulations = 10000000";
+    let dir = Dir::with_config(&config(1, &format!("positions = [[1], {:?}]", [99; 50]), &[slow, "random"]));
+    let child = dir.spawn("--config t.toml --jobs 1");
+    wait_until(|| dir.path("logs/t.jsonl").exists() && dir.log().lines().count() == 2);
+    signal(&child, Signal::INT);
+    finish(child).exits(130).complains("--resume");
+}
+
+#[test]
 fn a_thinking_bot_and_its_children_die_with_a_killed_runner() {
-    assert_eq!(signalled_while_thinking(Signal::KILL).1.status, None);
+    assert_eq!(signalled_while_thinking(Signal::KILL, 1).1.status, None);
 }
 
 /// Runs a bot that first does `attempts`, with the sandbox on or off, and returns what it said.

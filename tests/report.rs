@@ -67,6 +67,7 @@ fn repeats_duplicates_strangers_and_mixed_rules_are_never_silent() {
     dir.write("normal", changed(json!({"play": "normal", "winner": 0})));
     dir.run("report logs/t.jsonl normal").exits(2).complains("normal:1: ").complains("never pooled");
     assert_eq!(dir.run("report logs/t.jsonl normal --play normal --json").exits(0).json()["games"], 1);
+    dir.run("replay logs/t.jsonl --run mistyped").exits(2).complains("no game in the logs");
     dir.run_with_input("report - --html empty.html", "").exits(0).says("No games");
 }
 

@@ -31,6 +31,7 @@ impl Move {
     }
 
     /// Takes `take` stones from `heap` and leaves `left` there. The rest becomes a new last heap.
+    /// A `take` of 2^30 or more, which no rules allow, is kept as the largest below that.
     #[inline]
     pub fn split(heap: usize, take: u64, left: u64) -> Move {
         let tag = Move::new(heap, 0).tag | take.min(Move::LARGEST_SPLIT_TAKE) << 2 | Move::SPLITS;

@@ -3,18 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// Text that does not spell a position, a rule set, a play or an outcome. It says what to write instead.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ParseError(pub(crate) String);
-
-/// The start of `text` in backticks, short enough for a message.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((cut, _)) => format!("`{}…`", &text[..cut]),
-        None => format!("`{text}`"),
-    }
-}
+use crate::parse_error::{ParseError, quoted};
 
 /// Who wins when no move is left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

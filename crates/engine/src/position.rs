@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::play::{ParseError, quoted};
+use crate::parse_error::{ParseError, quoted};
 
 /// Reads heap sizes typed as `7 9 12 15`, `7,9,12,15`, `7;9;12;15` or `[7, 9, 12, 15]`.
 ///

@@ -2,7 +2,7 @@
 //!
 //! It lasts as long as the process. That matters: Linux kills a bot when the *thread* that spawned it ends.
 
-use std::io;
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -25,6 +25,7 @@ pub struct Background {
 struct Flags {
     is_watched: AtomicBool,
     is_interrupted: AtomicBool,
+    parting_words: OnceLock<String>,
 }
 
 impl Background {
@@ -62,6 +63,9 @@ impl Background {
                 };
                 let _ = tokio::time::timeout(PATIENCE, second_signal).await;
             }
+            if let Some(words) = flags.parting_words.get() {
+                let _ = writeln!(io::stderr(), "{words}");
+            }
             std::process::exit(INTERRUPTED_STATUS.into());
         };
         std::thread::Builder::new().name("background".into()).spawn(move || runtime.block_on(watch))?;
@@ -70,6 +74,11 @@ impl Background {
 
     pub fn runtime(&self) -> &Handle {
         &self.runtime
+    }
+
+    /// What to print if the process has to exit before its command has stopped by itself.
+    pub fn if_cut_short_say(&self, words: String) {
+        let _ = self.flags.parting_words.set(words);
     }
 
     /// From now on a signal only raises the returned flag, and the caller stops by itself. Until then, and

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Read};
 
 use nim_engine::{Oracle, Outcome};
 
-use crate::text::{counted, quoted};
+use crate::text::{counted, quoted, whole_number};
 
 /// The longest number has 20 digits. This leaves room to quote what else a token may be.
 const LONGEST_TOKEN: usize = 256;
@@ -132,10 +132,7 @@ impl<R: Read> Numbers<R> {
         if !token.iter().all(u8::is_ascii_digit) {
             return Err(format!("{} is not a whole number of 0 or more", quoted(token)));
         }
-        match token
-            .iter()
-            .try_fold(0u64, |number, digit| number.checked_mul(10)?.checked_add((digit - b'0').into()))
-        {
+        match whole_number(token) {
             Some(number) if length < LONGEST_TOKEN => Ok((length > 0).then_some(number)),
             _ => Err(format!("{} is past the limit of {}", quoted(token), u64::MAX)),
         }

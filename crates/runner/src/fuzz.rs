@@ -116,8 +116,7 @@ mod tests {
         }
 
         #[test]
-        fn replies_round_trip(heap: u32, take: u32, left: Option<u32>) {
-            let numbers: Vec<u64> = [heap, take].into_iter().chain(left).map(u64::from).collect();
+        fn replies_round_trip(numbers in prop::collection::vec(0u64..1_000_000_000, 2..=3)) {
             let chosen = Move::from_numbers(&numbers).unwrap();
             prop_assert_eq!(parse_reply(crate::view::board::as_typed(chosen).as_bytes()), Ok(chosen));
         }

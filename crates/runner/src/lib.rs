@@ -32,9 +32,11 @@ mod forfeit;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;
+mod json;
 mod limits;
 mod log;
 mod page;
+mod panics;
 mod pipeline;
 mod proof;
 mod referee;

@@ -87,10 +87,16 @@ impl<'a, P: Piece> Pipeline<'a, P> {
         self.queue.lock().error.take().map_or(Ok(()), Err)
     }
 
-    /// Waits until more work may start, and says whether it should. Call it only with nothing left to hand in.
+    /// Waits until new work may be claimed, and says whether it should. Call it with nothing left to hand in.
     pub fn wait_for_room(&self) -> bool {
+        self.wait_for_room_or_turn(u64::MAX)
+    }
+
+    /// The same in the middle of claimed work that goes on at `item`. Whoever has the item that is due
+    /// never waits, since all others wait for it.
+    pub fn wait_for_room_or_turn(&self, item: u64) -> bool {
         let mut queue = self.queue.lock();
-        while queue.waiting_bytes > self.jobs * WAITING_BYTES && !self.is_stopped() {
+        while queue.waiting_bytes > self.jobs * WAITING_BYTES && queue.due < item && !self.is_stopped() {
             self.has_room.wait(&mut queue);
         }
         !self.is_stopped()

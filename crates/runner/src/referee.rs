@@ -1,17 +1,13 @@
 //! The one referee. Every answer, from a strategy, a process or a person, becomes a move or a forfeit here.
 
-use std::cell::Cell;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
-
 use nim_engine::{Board, Game, Move, Oracle, StartError};
 use nim_strategy::{Rng, Strategy, Turn};
 
 use crate::external::{Failure, Lease, Manner, Request};
 use crate::forfeit::{Fault, Forfeit};
+use crate::panics::contain;
 use crate::schedule::Fixture;
 use crate::schedule::seeds::GameKey;
-use crate::text::quoted;
 
 pub type Answer = Result<Move, Box<Forfeit>>;
 
@@ -116,38 +112,9 @@ impl Match {
     }
 }
 
-thread_local! {
-    static IS_IN_STRATEGY: Cell<bool> = const { Cell::new(false) };
-}
-
 /// Asks a strategy for its move. A panic is a crash, not the end of the run.
 #[inline(always)]
 pub fn ask(strategy: &dyn Strategy, board: &Board, last: Option<Move>, rng: &mut Rng) -> Answer {
     contain(|| strategy.choose(&mut Turn::new(board, last, rng)))
         .map_err(|cause| Forfeit::new(Fault::Crash, cause))
-}
-
-/// Runs a strategy's code, and turns a panic into a sentence about it.
-#[inline(always)]
-pub fn contain<T>(foreign: impl FnOnce() -> T) -> Result<T, String> {
-    IS_IN_STRATEGY.set(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(foreign));
-    IS_IN_STRATEGY.set(false);
-    result.map_err(|payload| {
-        let message =
-            payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        format!("it panicked with {}", quoted(message.unwrap_or("no message")))
-    })
-}
-
-/// Keeps a strategy that panics in every game from printing a report for each. `-v` still shows where.
-pub fn quiet_strategy_panics() {
-    static INSTALLED: Once = Once::new();
-    INSTALLED.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |info| match info.location() {
-            Some(location) if IS_IN_STRATEGY.get() => tracing::debug!("a strategy panicked at {location}"),
-            _ => usual(info),
-        }));
-    });
 }

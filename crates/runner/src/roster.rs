@@ -6,7 +6,7 @@ use nim_strategy::{Setup, Strategy};
 
 use crate::config::{Bot, BotKind};
 use crate::external::Pool;
-use crate::referee::contain;
+use crate::panics::contain;
 use crate::schedule::seeds::training_seed;
 use crate::text::quoted;
 

@@ -12,6 +12,9 @@ use crate::moves::{IllegalMove, Move, Offence};
 
 /// Which moves are legal: `nim`, `take:3`, `subtraction:2,5,7`, `octal:0.77`, `kayles`, `dawson` or `grundy`.
 ///
+/// In all of these a move stays within one heap, and what is said here of a single heap relies on that. A
+/// later family that moves in several will be offered only to strategies that ask for it.
+///
 /// Parse one from text; it displays in the one spelling that logs use. The default is `nim`.
 ///
 /// ```

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use super::{Family, Rules, Step};
 use crate::limits::{OCTAL_DIGITS, SUBTRACTION_AMOUNTS};
+use crate::parse_error::{ParseError, quoted};
 use crate::parse_position;
-use crate::play::{ParseError, quoted};
 
 impl FromStr for Rules {
     type Err = ParseError;

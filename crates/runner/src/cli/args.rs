@@ -1,6 +1,6 @@
 //! The flags that several commands share, so that each means the same everywhere.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Error, Result, bail};
@@ -10,9 +10,7 @@ use nim_strategy::Registry;
 
 use crate::config::{Bot, BotKind};
 use crate::external::{self, Program, Protocol};
-use crate::files;
 use crate::limits::{JOBS, JSON_INTEGER};
-use crate::log::Selection;
 
 #[derive(Args)]
 pub struct Output {
@@ -62,49 +60,6 @@ impl Variant {
 /// A position that the shell may have split into several words.
 pub fn position(words: &[String]) -> Result<Vec<u64>> {
     Ok(parse_position(&words.join(" "))?)
-}
-
-#[derive(Args)]
-pub struct Logs {
-    /// The logs to read; - is standard input
-    #[arg(required = true, value_name = "LOG")]
-    pub paths: Vec<PathBuf>,
-
-    /// Only the games under these rules
-    #[arg(long)]
-    rules: Option<Rules>,
-
-    /// Only the games in this play: normal or misere
-    #[arg(long)]
-    play: Option<Play>,
-
-    /// Only the games with this run id
-    #[arg(long, value_name = "ID")]
-    run: Option<String>,
-
-    #[command(flatten)]
-    pub jobs: Jobs,
-}
-
-impl Logs {
-    pub fn selection(&self) -> Selection {
-        Selection { rules: self.rules.clone(), play: self.play, run: self.run.clone(), game: None }
-    }
-}
-
-/// The arguments of the `replay` that shows one game of these logs. Logs that cannot be read again are `LOG`.
-pub fn replay_arguments<'a>(
-    logs: impl IntoIterator<Item = Option<&'a Path>>,
-    game: u64,
-    run: Option<&str>,
-) -> Vec<String> {
-    let word =
-        |path: Option<&Path>| match path.filter(|path| !files::is_dash(path)).map(Path::to_string_lossy) {
-            Some(path) if path.starts_with('-') => format!("./{path}"),
-            path => path.unwrap_or("LOG".into()).into_owned(),
-        };
-    let flags = ["--game".into(), game.to_string()].into_iter().chain(run.map(|run| format!("--run={run}")));
-    ["replay".into()].into_iter().chain(logs.into_iter().map(word)).chain(flags).collect()
 }
 
 /// The settings of a config's `[[bot]]` that only a command has.

@@ -175,6 +175,9 @@ impl Comparison<'_> {
                 "the bots only repeat earlier games, which adds no evidence.\nAdd `random` starts.".into()
             }
             None if self.was_interrupted => "the test was interrupted.".into(),
+            None if *repeats > pairs.iter().sum() => {
+                "the test reached --max-games, mostly with repeats.\nAdd `random` starts.".into()
+            }
             None => "the test reached --max-games.".into(),
         };
         let row = |bot: &Standing| {

@@ -6,6 +6,7 @@ mod check_bot;
 mod compare;
 mod init;
 mod judge;
+mod logs;
 mod play;
 mod prove;
 mod replay;
@@ -155,7 +156,7 @@ pub fn main(registry: &Registry, words: Vec<OsString>) -> ExitCode {
         }
     };
     console::start_diagnostics(cli.verbose);
-    crate::referee::quiet_strategy_panics();
+    crate::panics::quiet_strategy_panics();
     let words = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let context = Background::get().map(|background| Context { registry, background, words });
     match context.map_err(Into::into).and_then(|context| dispatch(&context, cli)) {

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use nim_engine::{Board, Move};
 
-use super::args::{Seed, Variant, WhichBot, position, replay_arguments};
+use super::args::{Seed, Variant, WhichBot, position};
+use super::logs::replay_arguments;
 use super::{Context, Status};
 use crate::config::{Bot, fresh_seed, run_id};
 use crate::external::parse_reply;

@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 use nim_engine::{Grade, Move, display_position};
 use serde_json::{Value, json};
 
-use super::args::{Logs, Output, replay_arguments};
-use super::report::{conclude, summarise};
+use super::args::Output;
+use super::logs::{Logs, conclude, replay_arguments, summarise};
 use super::{Context, Status};
 use crate::files;
 use crate::log::{Catalog, Entry, LogReader, Selection};
@@ -22,7 +22,7 @@ pub struct Args {
     #[command(flatten)]
     logs: Logs,
 
-    /// Show this game move by move
+    /// Show this game move by move; among several runs it is the first, unless --run says which
     #[arg(long, value_name = "N")]
     game: Option<u64>,
 
@@ -86,7 +86,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     if args.filters.are_any() {
         return list(context, args);
     }
-    let summary = summarise(&args.logs, &Catalog::default(), None)?;
+    let summary = summarise(&args.logs, None)?;
     let checked = match summary.bad_lines {
         0 if summary.games == 0 => String::new(),
         0 => format!("Played {} again: every move and result checks out.\n", counted(summary.games, "game")),

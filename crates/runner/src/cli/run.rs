@@ -8,7 +8,8 @@ use anyhow::{Error, Result, bail};
 use clap::value_parser;
 use serde::Serialize;
 
-use super::args::{Jobs, Output, Seed, replay_arguments};
+use super::args::{Jobs, Output, Seed};
+use super::logs::replay_arguments;
 use super::{Context, Status};
 use crate::config::Config;
 use crate::files;
@@ -107,14 +108,15 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     }
     recorder.log = Some(log);
 
+    let resume_advice =
+        destination.file().map_or(String::new(), |_| format!(" To continue:\n  {}", resume_command(context)));
+    context.background.if_cut_short_say(format!("Interrupted in the middle of a move.{resume_advice}"));
     let is_interrupted = context.background.watch_for_interrupt();
     let (began, bar) = (Instant::now(), console::progress(Some(scheduled - resumed), "games"));
     let played =
         tournament.play(&mut recorder, jobs, is_interrupted, |games| bar.set_position(games - resumed));
     let seconds = began.elapsed().as_secs_f64();
     drop(bar);
-    let resume_advice =
-        destination.file().map_or(String::new(), |_| format!(" To continue:\n  {}", resume_command(context)));
     if let Err(error) = played {
         bail!("{error:#}\nThe games so far are whole.{resume_advice}");
     }

@@ -25,6 +25,8 @@ const FILES_FOR_OURSELVES: u64 = 48;
 /// How long a bot has to exit when the run ends.
 const PARTING_PATIENCE: Duration = Duration::from_millis(500);
 
+const OUR_TURN_TO_BE_SIGNALLED: Duration = Duration::from_millis(250);
+
 pub struct Pool {
     /// By place in the config. A built-in bot has none.
     launchers: Vec<Option<Arc<Launcher>>>,
@@ -230,11 +232,14 @@ impl Lease<'_> {
         match result {
             Ok(()) => Ok(&self.replies),
             Err(Failure::Forfeit(mut forfeit)) => {
-                self.discard(&mut forfeit);
-                Err(Failure::Forfeit(forfeit))
+                // Slurm and systemd signal a bot together with us, and that is no crash of the bot's.
+                if self.process.take().is_some_and(|process| process.discard(&mut forfeit)) {
+                    std::thread::sleep(OUR_TURN_TO_BE_SIGNALLED);
+                }
+                Err(if is_cancelled() { Failure::Cancelled } else { Failure::Forfeit(forfeit) })
             }
             Err(other) => {
-                self.process.take().map(Process::finish);
+                self.restart();
                 Err(other)
             }
         }
@@ -245,6 +250,11 @@ impl Lease<'_> {
         if let Some(process) = self.process.take() {
             process.discard(forfeit);
         }
+    }
+
+    /// Ends the process after a fault that forfeits nothing.
+    pub fn restart(&mut self) {
+        self.process.take().map(Process::finish);
     }
 
     /// Ends the process's input, and says whether it exits within `patience`.

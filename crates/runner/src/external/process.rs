@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use nim_engine::Move;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Signal;
 
 use super::supervisor::{Ending, Launcher, Supervised};
 use super::{Request, parse_reply};
@@ -216,8 +217,9 @@ impl Process {
         forfeit(Fault::Timeout, format!("it gave no answer within {limit}; {hint}"))
     }
 
-    /// Ends the process after a forfeit, and adds to that how it ended and its last words.
-    pub fn discard(self, forfeit: &mut Forfeit) {
+    /// Ends the process after a forfeit, and adds to that how it ended and its last words. Says whether
+    /// someone else had asked it to stop.
+    pub fn discard(self, forfeit: &mut Forfeit) -> bool {
         let has_crashed = forfeit.fault == Fault::Crash;
         let Ending { status, stderr } =
             self.child.stop(if has_crashed { EXIT_PATIENCE } else { Duration::ZERO });
@@ -232,6 +234,9 @@ impl Process {
                 forfeit.detail += &self.launcher.program.confinement();
             }
         }
+        // Shells and the JVM turn a fatal signal into a status of 128 more.
+        let signal = status.and_then(|status| status.signal().or(status.code().map(|code| code - 128)));
+        [Signal::TERM, Signal::INT].iter().any(|stop| Some(stop.as_raw()) == signal)
     }
 
     /// Ends its input, which tells a bot to exit. It has `patience` to do so.

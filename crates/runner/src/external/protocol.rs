@@ -6,8 +6,11 @@ use nim_engine::{Move, Oracle};
 
 use super::Program;
 use crate::forfeit::{Fault, Forfeit};
-use crate::log::json::{push_list, push_move, push_number};
-use crate::text::quoted;
+use crate::json::{push_list, push_move, push_number};
+use crate::text::{quoted, whole_number};
+
+/// Far past any legal move, and still within what a [`Move`] holds exactly.
+const LARGEST_NUMBER: u64 = 999_999_999;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
@@ -105,11 +108,9 @@ pub fn parse_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
         if count == numbers.len() || digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
             return Err(not_a_move());
         }
-        let value = digits
-            .iter()
-            .try_fold(0u32, |value, digit| value.checked_mul(10)?.checked_add((digit - b'0').into()));
+        let value = whole_number(digits).filter(|&value| value <= LARGEST_NUMBER);
         is_in_range &= value.is_some() && digits.len() == word.len();
-        numbers[count] = value.unwrap_or(0).into();
+        numbers[count] = value.unwrap_or(0);
         count += 1;
     }
     match Move::from_numbers(&numbers[..count]) {

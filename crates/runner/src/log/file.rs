@@ -25,8 +25,9 @@ impl Destination {
     pub fn new(path: &Path, bots: &[String], inputs: &[PathBuf]) -> Result<Destination> {
         files::protect_inputs(path, inputs)?;
         let target = fs::metadata(path).ok();
-        let is_stdout =
-            |target| files::stream_metadata(io::stdout()).is_ok_and(|stdout| is_same_file(&stdout, target));
+        let is_stdout = |target: &fs::Metadata| {
+            files::stream_metadata(io::stdout()).is_ok_and(|stdout| is_same_file(&stdout, target))
+        };
         if files::is_dash(path) || path.is_symlink() && target.as_ref().is_some_and(is_stdout) {
             return Ok(Destination::StandardOutput);
         }
@@ -35,6 +36,12 @@ impl Destination {
                 bail!("{} is a folder: give --log the name of a file", shown(path))
             }
             Some(target) if !target.is_file() => return Ok(Destination::Stream(path.to_owned())),
+            Some(target) if is_stdout(&target) => {
+                bail!(
+                    "{} is also standard output, and the summary would overwrite it: use `--log -`",
+                    shown(path)
+                )
+            }
             _ => {}
         }
         // Moving a link aside would leave the old log where the new one was asked for.
@@ -70,11 +77,12 @@ impl Destination {
     }
 }
 
-/// `logs/misere.jsonl` and `manifest.json` give `logs/misere.manifest.json`.
+/// `manifest.json` beside `misere.jsonl` is `misere.manifest.json`, and beside `misere` is `misere-manifest.json`.
 fn beside(log: &Path, suffix: &str) -> PathBuf {
     let is_usual = log.extension().is_some_and(|extension| extension == "jsonl");
-    let mut name = if is_usual { log.with_extension("") } else { log.to_owned() }.into_os_string();
-    name.push(format!(".{suffix}"));
+    let (stem, joint) = if is_usual { (log.with_extension(""), '.') } else { (log.to_owned(), '-') };
+    let mut name = stem.into_os_string();
+    name.push(format!("{joint}{suffix}"));
     name.into()
 }
 

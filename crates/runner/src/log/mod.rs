@@ -3,7 +3,6 @@
 mod blocks;
 mod check;
 mod file;
-pub mod json;
 mod ledger;
 mod line;
 mod manifest;

@@ -4,7 +4,7 @@ use nim_engine::Oracle;
 use serde_json::Value;
 
 use super::VERSION;
-use super::json::{push_list, push_moves, push_number};
+use crate::json::{push_list, push_moves, push_number};
 use crate::referee::Match;
 use crate::schedule::seeds::stable_hash;
 use crate::stats::{Graded, Seat};

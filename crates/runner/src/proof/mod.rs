@@ -18,6 +18,7 @@ use parking_lot::Mutex;
 pub use space::{Extent, Space};
 
 use crate::external::{Failure, Lease, Manner, Request};
+use crate::forfeit::{Fault, Forfeit};
 use crate::pipeline::Pipeline;
 use crate::referee;
 use crate::roster::Roster;
@@ -160,7 +161,18 @@ impl Asker<'_> {
             } else {
                 self.lease = self.lease.take().or_else(|| proof.roster.pool.lease(0, is_cancelled));
                 let lease = self.lease.as_mut().ok_or(Failure::Cancelled)?;
-                self.answers.extend(lease.ask(requests, Manner::Usual, is_cancelled)?);
+                let answers = lease.ask(requests, Manner::Usual, is_cancelled)?;
+                self.answers.extend(answers);
+                let is_legal = |((_, heaps), &answer): (&Question, &Move)| {
+                    proof.oracle.rules().check(heaps, answer).is_ok()
+                };
+                if questions.len() > 1 && !questions.iter().zip(answers).all(is_legal) {
+                    lease.restart();
+                    return Err(Failure::Forfeit(Forfeit::new(
+                        Fault::IllegalMove,
+                        "one move of a batch was illegal",
+                    )));
+                }
             }
         }
         Ok(&self.answers)

@@ -61,6 +61,8 @@ pub struct Sprt {
     pub hypotheses: Hypotheses,
     /// Distinct pairs lost, split and won.
     pub pairs: [u64; 3],
+    /// The same with the repeats.
+    all_pairs: [u64; 3],
     pub repeats: u64,
     repeats_in_a_row: u64,
     patience: u64,
@@ -72,7 +74,7 @@ impl Sprt {
     /// The test gives up after `patience` repeats in a row.
     pub fn new(hypotheses: Hypotheses, patience: u64) -> Sprt {
         let seen = vec![0; (FILTER_BITS / 64) as usize];
-        Sprt { hypotheses, pairs: [0; 3], repeats: 0, repeats_in_a_row: 0, patience, seen }
+        Sprt { hypotheses, pairs: [0; 3], all_pairs: [0; 3], repeats: 0, repeats_in_a_row: 0, patience, seen }
     }
 
     pub fn add_pair(&mut self, wins: usize, fingerprint: u64) -> Option<Stop> {
@@ -82,14 +84,17 @@ impl Sprt {
             is_new |= *word >> (bit % 64) & 1 == 0;
             *word |= 1 << (bit % 64);
         }
-        if !is_new {
-            self.repeats += 1;
-            self.repeats_in_a_row += 1;
-            return (self.repeats_in_a_row >= self.patience).then_some(Stop::OnlyRepeats);
-        }
-        self.repeats_in_a_row = 0;
-        self.pairs[wins] += 1;
-        self.hypotheses.verdict(self.pairs)
+        self.all_pairs[wins] += 1;
+        self.pairs[wins] += u64::from(is_new);
+        self.repeats += u64::from(!is_new);
+        self.repeats_in_a_row = if is_new { 0 } else { self.repeats_in_a_row + 1 };
+        // Among random bots the common games are the ones that repeat, so the distinct pairs alone are a
+        // biased sample. Asking both counts lets repeats block a verdict, but never produce one.
+        let agreed = self
+            .hypotheses
+            .verdict(self.pairs)
+            .filter(|&stop| self.hypotheses.verdict(self.all_pairs) == Some(stop));
+        agreed.or((self.repeats_in_a_row >= self.patience).then_some(Stop::OnlyRepeats))
     }
 }
 
@@ -147,6 +152,16 @@ mod tests {
                 "{pairs:?}: {chances:?} {best:?}"
             );
         }
+    }
+
+    #[test]
+    fn rare_wins_among_repeated_splits_do_not_pass_for_a_large_lead() {
+        // One pair in 50 is won, each time differently: a lead of 7, which is below `elo0`.
+        let mut test = Sprt::new(Hypotheses { elo0: 20.0, elo1: 50.0, ..HYPOTHESES }, 500);
+        let mut pairs = (0..20_000u64)
+            .map(|pair| if pair % 50 == 0 { (2, crate::schedule::seeds::mix(pair, 1)) } else { (1, 0) });
+        assert_eq!(pairs.find_map(|(wins, fingerprint)| test.add_pair(wins, fingerprint)), None);
+        assert_eq!(test.hypotheses.verdict(test.pairs), Some(Stop::Stronger));
     }
 
     #[test]

@@ -21,6 +21,9 @@ const CHUNK_TIME: Duration = Duration::from_millis(10);
 /// The lines of this many short games stay in the core's cache until they are written.
 const CHUNK_GAMES: u64 = 1_024;
 
+/// A chunk sized for short games may turn out to hold long ones, which must not pile up.
+const UNCHECKED_MOVES: usize = 100_000;
+
 /// A worker's finished games, and the place of the first. It has a cache line to itself.
 #[repr(align(128))]
 pub(super) struct Outbox(pub Mutex<(u64, Records)>);
@@ -83,11 +86,18 @@ impl<'a, 'p> Worker<'a, 'p> {
     }
 
     fn play_one_by_one(&mut self, chunk: Range<u64>, game: &mut Match) -> Result<()> {
+        let mut moves = 0;
         for place in chunk {
+            if moves > UNCHECKED_MOVES {
+                self.outbox.send(self.floor.pipeline);
+                self.floor.pipeline.wait_for_room_or_turn(place);
+                moves = 0;
+            }
             self.dealer.deal(place, game)?;
             if !self.finish(place, game)? {
                 break;
             }
+            moves += game.game().moves().len() + game.game().start().len();
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 pub mod board;
 pub mod console;
+pub mod csv;
 pub mod explain;
 pub mod proof;
 pub mod standings;
