@@ -1,5 +1,7 @@
 //! One game: whose turn it is, the moves so far, and how good each was.
 
+use std::hint::select_unpredictable;
+
 use crate::{Board, IllegalMove, Move, Oracle, Outcome, StartError};
 
 /// How a move compares with best play.
@@ -71,11 +73,8 @@ impl Game {
         grades.chances += u32::from(was_won);
         grades.mistakes += u32::from(is_mistake);
         self.moves.push(chosen);
-        let grade = match u8::from(was_won) + u8::from(is_mistake) {
-            0 => Grade::Hopeless,
-            1 => Grade::Winning,
-            _ => Grade::Mistake,
-        };
+        let otherwise = select_unpredictable(was_won, Grade::Winning, Grade::Hopeless);
+        let grade = select_unpredictable(is_mistake, Grade::Mistake, otherwise);
         self.move_grades.push(grade);
         Ok(grade)
     }

@@ -2,13 +2,14 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::num::NonZeroU64;
 
 /// Takes stones from one heap, and perhaps splits the rest.
 ///
 /// Any move can be built; [`Rules::check`](crate::Rules::check) says whether it is legal. Moves are ordered
 /// by heap, then take, then left. A move displays as in a log: `[2,11]` or `[0,1,3]`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Move {
     // Two words with a spare value travel in registers, even inside an `Option` or a `Result`. Plain
     // fields would go through memory, which costs a third of a short game's time.
@@ -77,6 +78,15 @@ impl Move {
     pub fn parts(self, size: u64) -> (u64, u64) {
         let rest = size.saturating_sub(self.take());
         self.left().map_or((rest, 0), |left| (left, rest.saturating_sub(left)))
+    }
+}
+
+impl Hash for Move {
+    /// One word, since every move of every game is hashed. What varies goes in the low bits, which are the
+    /// ones that a multiplying hasher spreads.
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.tag.get().rotate_left(32) ^ self.amount.rotate_left(14));
     }
 }
 

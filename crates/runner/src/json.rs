@@ -17,24 +17,28 @@ const DIGITS: [u32; 1000] = {
     table
 };
 
-#[inline]
-fn small(number: u64) -> Option<(u64, usize)> {
-    let entry = DIGITS.get(usize::try_from(number).ok()?)?;
-    Some((u64::from(entry & 0xff_ffff), (entry >> 24) as usize))
-}
-
-/// A store of fixed size and a cut, which unlike a copy of `count` bytes needs no call and no branch.
-#[inline]
-fn push_word(out: &mut Vec<u8>, word: u64, count: usize) {
-    let end = out.len() + count;
-    out.extend_from_slice(&word.to_le_bytes());
-    out.truncate(end);
-}
+/// `[0,take],` for each take below 1,000.
+const SHORT_MOVES: [u64; 1000] = {
+    let (opening, closing) = (u64::from_le_bytes(*b"[0,\0\0\0\0\0"), u16::from_le_bytes(*b"],") as u64);
+    let mut table = [0; 1000];
+    let mut take = 0;
+    while take < 1000 {
+        let (digits, count) = (DIGITS[take] as u64 & 0xff_ffff, DIGITS[take] >> 24);
+        table[take] = opening | (digits | closing << (8 * count)) << 24;
+        take += 1;
+    }
+    table
+};
 
 #[inline]
 pub fn push_number(out: &mut Vec<u8>, number: u64) {
-    match small(number) {
-        Some((digits, count)) => push_word(out, digits, count),
+    match usize::try_from(number).ok().and_then(|number| DIGITS.get(number)) {
+        Some(entry) => {
+            // A store of fixed size and a cut, which unlike a copy of just the digits needs no call.
+            let end = out.len() + (entry >> 24) as usize;
+            out.extend_from_slice(&entry.to_le_bytes());
+            out.truncate(end);
+        }
         None => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
     }
 }
@@ -62,18 +66,50 @@ pub fn push_move(out: &mut Vec<u8>, played: Move) {
 
 #[inline]
 pub fn push_moves(out: &mut Vec<u8>, moves: &[Move]) {
-    for &played in moves {
-        match (played.heap() as u64, small(played.take()), played.left()) {
-            (heap @ 0..10, Some((take, count)), None) => {
-                let opening = u64::from_le_bytes(*b"[0,\0\0\0\0\0") | heap << 8;
-                let closing = u64::from(u16::from_le_bytes(*b"],")) << (8 * (3 + count));
-                push_word(out, opening | take << 24 | closing, count + 5);
-            }
-            _ => {
+    const AT_ONCE: usize = 32;
+    // Gathered on the stack, where no store can change `out`'s length and force it to be read again.
+    let mut text = [0; 8 * AT_ONCE];
+    for some in moves.chunks(AT_ONCE) {
+        let mut length = 0;
+        for &played in some {
+            if let (heap @ ..10, take @ ..1000, None) = (played.heap() as u64, played.take(), played.left()) {
+                text[length..length + 8]
+                    .copy_from_slice(&(SHORT_MOVES[take as usize] | heap << 8).to_le_bytes());
+                length += 6 + usize::from(take >= 10) + usize::from(take >= 100);
+            } else {
+                if length > 0 {
+                    out.extend_from_slice(&text[..std::mem::take(&mut length)]);
+                }
                 push_move(out, played);
                 out.push(b',');
             }
         }
+        out.extend_from_slice(&text[..length]);
     }
     out.truncate(out.len() - usize::from(!moves.is_empty()));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_and_moves_of_every_length_are_written_as_serde_writes_them() {
+        let numbers: Vec<u64> = (0..1_100).chain([9_999, 10_000, 10_000_000, u64::MAX]).collect();
+        let mut moves = Vec::new();
+        for heap in [0, 9, 10, 1_000] {
+            moves.extend(numbers.iter().map(|&take| Move::new(heap, take)));
+            moves.extend(numbers.iter().flat_map(|&n| [Move::new(heap, n), Move::split(heap, 2, n)]));
+        }
+        let as_lists: Vec<_> = moves.iter().map(|played| played.to_numbers()).collect();
+
+        let mut out = b"[[".to_vec();
+        push_list(&mut out, &numbers, b',');
+        for moves in [&moves[..], &[]] {
+            out.extend(b"],[");
+            push_moves(&mut out, moves);
+        }
+        out.extend(b"]]");
+        assert!(out == serde_json::to_vec(&(&numbers, as_lists, [0; 0])).unwrap());
+    }
 }

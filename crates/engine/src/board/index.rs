@@ -63,6 +63,11 @@ impl Index {
         }
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
     fn build(&mut self, oracle: &Oracle, heaps: &[u64]) {
         let blocks = heaps.len().div_ceil(BLOCK).next_power_of_two();
         self.nodes.resize(2 * blocks, Summary::default());

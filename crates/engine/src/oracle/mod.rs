@@ -49,6 +49,12 @@ impl Balance {
     pub fn completion(self, play: Play) -> u64 {
         self.nim_sum ^ u64::from((play == Play::Misere) & (self.large == 0))
     }
+
+    /// The outcome, where the values decide it.
+    #[inline]
+    pub fn outcome(self, play: Play) -> Outcome {
+        Outcome::of(self.completion(play) != 0)
+    }
 }
 
 impl Oracle {
@@ -107,7 +113,7 @@ impl Oracle {
     #[inline]
     pub(crate) fn outcome(&self, heaps: &[u64], balance: Balance) -> Outcome {
         match &self.search {
-            None => Outcome::of(balance.completion(self.play) != 0),
+            None => balance.outcome(self.play),
             Some(search) => search.outcome(heaps),
         }
     }

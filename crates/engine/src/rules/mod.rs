@@ -181,6 +181,7 @@ impl Rules {
     }
 
     /// The largest take, if every smaller one is legal too and nothing else is.
+    #[inline]
     pub(crate) fn cap(&self) -> Option<u64> {
         (self.cap != 0).then_some(self.cap)
     }
