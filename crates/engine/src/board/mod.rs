@@ -39,7 +39,7 @@ pub struct Board {
     move_count: u64,
     index: Index,
     /// Nim on few heaps, where a heap's size is its move count and its value, and there is no index to keep.
-    /// It is the usual case, and its shortcuts save a fifth of a game's time.
+    /// It is the usual case, and its shortcuts save a tenth of a game's time.
     is_plain_nim: bool,
 }
 

@@ -108,9 +108,10 @@ impl Mex {
             let block = 128 + scanned / 4;
             for &step in &self.splitting {
                 let (lefts, rights) = parts(step, values, &self.reversed, scanned);
-                for (left, right) in lefts.iter().zip(rights).take(block) {
-                    self.reached[usize::from(left ^ right)] = true;
-                }
+                mark(
+                    &mut self.reached,
+                    lefts.iter().zip(rights).take(block).map(|(left, right)| left ^ right),
+                );
                 self.work += lefts.len().min(block) as u64;
             }
             scanned += block;
@@ -132,9 +133,7 @@ impl Mex {
                 &self.rare_heaps[..self.rare_heaps.partition_point(|&(size, _)| (size as usize) < rest)];
             // Equal parts XOR to 0, so where they are forbidden the scan alone may mark 0.
             let zero_was_reached = self.reached[0];
-            for &(size, value) in usable {
-                self.reached[usize::from(value ^ values[rest - size as usize])] = true;
-            }
+            mark(&mut self.reached, usable.iter().map(|&(size, value)| value ^ values[rest - size as usize]));
             if step.forbids_equal_parts() {
                 self.reached[0] = zero_was_reached;
             }
@@ -180,6 +179,17 @@ impl Mex {
             self.rare_heaps.clear();
         }
     }
+}
+
+/// Reads several values before it marks any. Alternating loads and stores takes half as long again.
+#[inline]
+fn mark(reached: &mut [bool; 1 << 16], mut values: impl ExactSizeIterator<Item = u16>) {
+    const AT_ONCE: usize = 8;
+    while values.len() >= AT_ONCE {
+        let some: [u16; AT_ONCE] = std::array::from_fn(|_| values.next().unwrap_or_default());
+        some.into_iter().for_each(|value| reached[usize::from(value)] = true);
+    }
+    values.for_each(|value| reached[usize::from(value)] = true);
 }
 
 /// The values of the smaller and the larger part of each split of the next heap, but for the first `skip`.
