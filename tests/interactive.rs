@@ -155,3 +155,24 @@ fn a_terminal_gets_colour_unless_no_color_and_a_progress_bar() {
     crate::support::signal(&terminal.child, rustix::process::Signal::INT);
     finish(terminal.child).exits(130);
 }
+
+#[test]
+fn a_table_too_wide_for_the_terminal_goes_on_below() {
+    let name = "a-student-with-a-rather-long-name";
+    let long_named = format!("strategy = \"random\"\nname = \"{name}\"");
+    let dir = Dir::with_config(&config(1, RANDOM_STARTS, &[&long_named, "perfect"]));
+    let shown = |script: &str| {
+        let screen = Terminal::run(&dir, &format!("export NO_COLOR=1; {script}")).expect("per second");
+        let rows: Vec<&str> = screen.lines().filter(|line| line.starts_with(name)).collect();
+        let cells = rows.iter().flat_map(|row| row.split_whitespace().skip(1)).map(String::from);
+        (rows.iter().map(|row| row.len()).collect::<Vec<_>>(), cells.collect::<Vec<_>>())
+    };
+    let (whole, all_cells) = shown("stty cols 80; runner --config t.toml | cat");
+    assert!(matches!(whole[..], [width] if width > 80), "{whole:?}");
+    assert_eq!(shown("stty cols 200; runner --config t.toml"), (whole.clone(), all_cells.clone()));
+    assert_eq!(shown("stty cols 30; runner --config t.toml"), (whole, all_cells.clone()));
+
+    let (parts, cells) = shown("stty cols 80; runner --config t.toml");
+    assert!(matches!(parts[..], [first, second] if first.max(second) <= 80), "{parts:?}");
+    assert_eq!(cells, all_cells);
+}

@@ -8,12 +8,13 @@ pub mod proof;
 pub mod standings;
 pub mod stepper;
 pub mod story;
+mod table;
 
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
-use comfy_table::{CellAlignment, Table, presets};
 use nim_engine::Oracle;
+pub use table::table;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -28,21 +29,4 @@ pub fn styled(style: Style, text: impl Display) -> String {
 /// `misere nim`
 pub fn variant(oracle: &Oracle) -> String {
     format!("{} {}", oracle.play(), oracle.rules())
-}
-
-/// Columns aligned by their width on screen, with the first row in bold. Only the first column is text.
-pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).add_rows(rows);
-    let widths = table.column_max_content_widths();
-    // Columns stand two spaces apart for as long as 80 columns allow, and then one.
-    let mut spare = 81usize.saturating_sub(widths.iter().map(|&width| usize::from(width) + 1).sum());
-    for (index, column) in table.column_iter_mut().enumerate() {
-        let is_roomy = index > 1 && spare > 0;
-        spare -= usize::from(is_roomy);
-        column.set_padding((u16::from(index > 0) + u16::from(is_roomy), 0));
-        column.set_cell_alignment(if index == 0 { CellAlignment::Left } else { CellAlignment::Right });
-    }
-    let style = |row| if row == 0 { BOLD } else { Style::new() };
-    table.lines().enumerate().map(|(row, line)| styled(style(row), line.trim_end()) + "\n").collect()
 }
