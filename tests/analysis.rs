@@ -1,8 +1,9 @@
 //! `solve`, `judge` and `table`.
 
+use rustix::process::Signal;
 use serde_json::json;
 
-use crate::support::Dir;
+use crate::support::{Dir, finish, signal, wait_until};
 
 #[test]
 fn solve_gives_the_outcome_every_winning_move_and_the_reason() {
@@ -100,4 +101,16 @@ fn table_gives_a_period_only_once_it_is_proved() {
         json!(["N", "P", "N", "N", "N", "P"])
     );
     dir.run("table --rules dawson --upto 200").exits(0).says("period 34 and preperiod 52");
+}
+
+#[test]
+fn a_table_that_will_take_minutes_says_so_early() {
+    let dir = Dir::new();
+    assert_eq!(dir.run("solve --rules octal:0.16 1000000").exits(0).stderr, "");
+
+    dir.write("notes", "");
+    let slow = dir.spawn("solve --rules octal:0.007 1000000 2>>notes");
+    wait_until(|| dir.read("notes").contains("may take minutes"));
+    signal(&slow, Signal::KILL);
+    assert_eq!(finish(slow).stdout, "");
 }

@@ -10,12 +10,19 @@ use crate::limits::{PLAIN_TABLE, SPLITTING_TABLE};
 /// time, so that the same heaps are refused on every machine.
 const PERIOD_SEARCH_WORK: u64 = 1_500_000_000;
 
+/// After this many options, a game that has a sparse space or a short period has shown it.
+const FORECAST_WORK: u64 = 100_000_000;
+
+/// With this many options still to inspect, the caller would otherwise seem to hang.
+const LONG_WORK: u64 = 10_000_000_000;
+
 #[derive(Clone)]
 pub(super) struct Table {
     rules: Rules,
     values: Vec<u16>,
     period: Option<Period>,
     mex: Mex,
+    has_said_it_is_slow: bool,
 }
 
 impl std::fmt::Debug for Table {
@@ -26,7 +33,7 @@ impl std::fmt::Debug for Table {
 
 impl Table {
     pub fn new(rules: Rules) -> Table {
-        Table { mex: Mex::new(&rules), rules, values: Vec::new(), period: None }
+        Table { mex: Mex::new(&rules), rules, values: Vec::new(), period: None, has_said_it_is_slow: false }
     }
 
     pub fn period(&self) -> Option<Period> {
@@ -70,6 +77,7 @@ impl Table {
             if size > largest && (known > largest || !may_find_period) {
                 return Err(Limit::Table { rules: self.rules.clone(), size, largest }.into());
             }
+            let work_before = self.mex.work();
             for heap in known..=self.next_checkpoint().min(size).min(largest) {
                 let value = self.mex.next(&self.rules, &self.values);
                 self.values
@@ -79,7 +87,20 @@ impl Table {
                 }
             }
             self.period = period::prove(&self.rules, &self.values);
+            if work_before >= FORECAST_WORK && size <= largest && !self.covers(size) {
+                self.say_if_slow(size, (self.mex.work() - work_before) / (self.values.len() as u64 - known));
+            }
         }
         Ok(())
+    }
+
+    fn say_if_slow(&mut self, size: u64, work_per_heap: u64) {
+        if !self.has_said_it_is_slow && work_per_heap * (size - self.values.len() as u64) > LONG_WORK {
+            self.has_said_it_is_slow = true;
+            tracing::info!(
+                "working out the values of {} up to a heap of {size}. It shows no period so far, so this may take minutes",
+                self.rules
+            );
+        }
     }
 }
