@@ -112,17 +112,21 @@ def external_moves(command: list[Word], protocol: str, batch: int, rounds: int) 
 
 
 def external() -> None:
+    instant: list[Word] = [PEERS / "instant_bot"]
+    c: list[Word] = [PEERS / "perfect"]
     python: list[Word] = [sys.executable, ROOT / "bots/perfect.py"]
     trials = [
         (
-            f"{language} bots' moves, `batch = {batch}`",
+            f"moves of {bot}, `batch = {batch}`",
             partial(external_moves, command, protocol, batch, rounds),
         )
-        for language, command, protocol, batch, rounds in [
-            ("C", list[Word]([PEERS / "perfect"]), "text", 1, 1_000),
-            ("C", list[Word]([PEERS / "perfect"]), "text", 64, 10_000),
-            ("Python", python, "json", 1, 600),
-            ("Python", python, "json", 64, 3_000),
+        for bot, command, protocol, batch, rounds in [
+            ("an instant C bot", instant, "text", 1, 600),
+            ("an instant C bot", instant, "text", 64, 6_000),
+            ("`bots/perfect.c`", c, "text", 1, 1_000),
+            ("`bots/perfect.c`", c, "text", 64, 10_000),
+            ("`bots/perfect.py`", python, "json", 1, 600),
+            ("`bots/perfect.py`", python, "json", 64, 3_000),
         ]
     ]
     floor, *results = medians(
