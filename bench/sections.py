@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -35,6 +36,15 @@ def our_games(heaps: list[int], games: int, *flags: Word) -> float:
     return games / seconds(*tournament(config(f"positions = [{heaps}]"), games // 2, *flags))
 
 
+def two_processes(heaps: list[int], games: int) -> float:
+    """What the machine gives to two threads that share nothing."""
+    path = config(f"positions = [{heaps}]")
+    half: list[Word] = [RUNNER, "--config", path, "--rounds", games // 4, "--jobs", 1, "--log"]
+    logs = [fresh(LOG.name), fresh("other.jsonl")]
+    with ThreadPoolExecutor() as threads:
+        return games / max(threads.map(lambda log: seconds(*half, log), logs))
+
+
 def bare_games(heaps: list[int], games: int) -> float:
     return games / seconds(PEERS / "bare_loop", games, *heaps, stdout=fresh(LOG.name))
 
@@ -57,15 +67,18 @@ def games() -> None:
         ("7 9 12 15", SMALL, 3_000_000, 80_000),
         ("ten heaps of 100", LARGE, 800_000, 2_000),
     ]:
-        one, two, bare, spiel = medians(
+        one, two, apart, bare, spiel = medians(
             partial(our_games, heaps, count, "--jobs", 1),
             partial(our_games, heaps, count, "--jobs", 2),
+            partial(two_processes, heaps, count),
             partial(bare_games, heaps, count),
             partial(spiel_games, heaps, spiel_count),
+            repeats=15,
         )
         row(f"games from {name}, one thread", rate(one), "OpenSpiel", rate(spiel), one / spiel)
         row(f"games from {name}, one thread", rate(one), "the bare loop", rate(bare), one / bare)
         row(f"games from {name}, two threads", rate(two), "one thread", rate(one), two / one)
+        row(f"games from {name}, two threads", rate(two), "two processes", rate(apart), two / apart)
 
 
 def memory() -> None:
