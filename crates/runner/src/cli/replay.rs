@@ -14,7 +14,7 @@ use crate::files;
 use crate::log::{Catalog, Entry, LogReader, Selection};
 use crate::stats::Graded;
 use crate::text::{counted, printable, quoted, suggestion};
-use crate::view::story::Story;
+use crate::view::story::{Story, Storyteller};
 use crate::view::{console, standings, stepper};
 
 #[derive(clap::Args)]
@@ -129,11 +129,12 @@ fn search(
 
 fn list(context: &Context<'_>, args: &Args) -> Result<Status> {
     let (mut matches, mut first, mut described) = (0, None, Vec::new());
+    let mut teller = Storyteller::default();
     let (is_sound, catalog) = search(args, |entry| {
         matches += 1;
         first.get_or_insert(*entry.graded);
         if args.all || matches <= Filters::LISTED as u64 {
-            let story = Story::new(entry.line)?;
+            let story = teller.story(entry.line)?;
             match args.output.json {
                 true => described.push(json!({ "run": story.line.run, "game": story.line.game })),
                 false => console::print(&one_line(&story))?,
@@ -169,7 +170,7 @@ fn one_line(story: &Story) -> String {
 fn show(context: &Context<'_>, args: &Args) -> Result<Status> {
     let mut story = None;
     let (is_sound, _) = search(args, |entry| {
-        story = Some(Story::new(entry.line)?);
+        story = Some(Storyteller::default().story(entry.line)?);
         Ok(ControlFlow::Break(()))
     })?;
     let Some(story) = story else {

@@ -14,7 +14,7 @@ use crate::stats::{Bands, Summary};
 use crate::text::{counted, grouped};
 use crate::view::console::inert_json;
 use crate::view::standings::{caveats, heading, verdict};
-use crate::view::story::Story;
+use crate::view::story::{Story, Storyteller};
 
 const PAGE_BYTES: usize = 4_800_000;
 
@@ -67,9 +67,9 @@ impl Page {
         let places: HashMap<&str, usize> =
             summary.standings.iter().map(|standing| standing.bot.as_str()).zip(0..).collect();
         let mut room = PAGE_BYTES.saturating_sub(shell.len() + embed(&data)?.len());
-        let mut games = Vec::new();
+        let (mut games, mut teller) = (Vec::new(), Storyteller::default());
         for (kind, line) in self.selection.into_lines() {
-            let game = game_for_viewer(&Story::new(&line)?, kind, &places);
+            let game = game_for_viewer(&teller.story(&line)?, kind, &places);
             if let Some(left) = room.checked_sub(embed(&game)?.len() + 1) {
                 room = left;
                 games.push((kind, game));

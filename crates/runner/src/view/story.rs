@@ -1,9 +1,10 @@
 //! One game, told move by move.
 
-use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
 
-use nim_engine::{Board, Game, Grade, Outcome, display_position};
+use nim_engine::{Board, Game, Grade, Oracle, Outcome, Play, Rules, display_position};
 
 use super::board::{alternatives, draw, in_words};
 use super::{BAD, BOLD, DIM, GOOD, styled, variant};
@@ -19,15 +20,27 @@ pub struct Story {
     pub game: Game,
 }
 
-impl Story {
+/// Makes stories of log lines. It keeps its oracles, whose tables and searches can take seconds to fill.
+#[derive(Default)]
+pub struct Storyteller(HashMap<(Rules, Play), Oracle>);
+
+impl Storyteller {
     /// `line` has been checked.
-    pub fn new(line: &[u8]) -> anyhow::Result<Story> {
+    pub fn story(&mut self, line: &[u8]) -> anyhow::Result<Story> {
         let line = LogLine::parse(line).map_err(|flaw| anyhow::anyhow!("{flaw:?}"))?.into_owned();
-        let mut game = Game::new(line.oracle()?);
+        let oracle = match self.0.entry((line.rules.parse()?, line.play.parse()?)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => unknown.insert(line.oracle()?),
+        };
+        // Grown here and not in the game's clone, the table serves the next story too.
+        oracle.solve(&line.start)?;
+        let mut game = Game::new(oracle.clone());
         line.replay(&mut game).map_err(anyhow::Error::msg)?;
         Ok(Story { line, game })
     }
+}
 
+impl Story {
     fn name(&self, seat: usize) -> String {
         printable(&self.line.players[seat])
     }
