@@ -89,6 +89,11 @@ pub fn push_moves(out: &mut Vec<u8>, moves: &[Move]) {
     out.truncate(out.len() - usize::from(!moves.is_empty()));
 }
 
+/// The moves in the form that serde writes as a log does.
+pub fn as_lists(moves: &[Move]) -> Vec<Vec<u64>> {
+    moves.iter().copied().map(Move::to_numbers).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -101,7 +106,6 @@ mod tests {
             moves.extend(numbers.iter().map(|&take| Move::new(heap, take)));
             moves.extend(numbers.iter().flat_map(|&n| [Move::new(heap, n), Move::split(heap, 2, n)]));
         }
-        let as_lists: Vec<_> = moves.iter().map(|played| played.to_numbers()).collect();
 
         let mut out = b"[[".to_vec();
         push_list(&mut out, &numbers, b',');
@@ -110,6 +114,6 @@ mod tests {
             push_moves(&mut out, moves);
         }
         out.extend(b"]]");
-        assert!(out == serde_json::to_vec(&(&numbers, as_lists, [0; 0])).unwrap());
+        assert!(out == serde_json::to_vec(&(&numbers, as_lists(&moves), [0; 0])).unwrap());
     }
 }

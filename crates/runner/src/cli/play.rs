@@ -12,6 +12,7 @@ use super::{Context, Status};
 use crate::config::{Bot, fresh_seed, run_id};
 use crate::external::parse_reply;
 use crate::forfeit::{Fault, Forfeit};
+use crate::json::as_lists;
 use crate::limits::REPLY_BYTES;
 use crate::log::{Destination, LineWriter, LogFile, WhenPresent};
 use crate::referee::Match;
@@ -216,7 +217,7 @@ fn ending(finished: &Match, name: &str) -> String {
 fn as_line(finished: &Match, bot: &Bot<'_>, seed: u64) -> Vec<u8> {
     let (game, person) = (finished.game(), if bot.name == "human" { "person" } else { "human" });
     // A person's moves follow from no seed, so they are part of what tells this game from others.
-    let moves: Vec<_> = game.moves().iter().copied().map(Move::to_numbers).collect();
+    let moves = as_lists(game.moves());
     let run = run_id(&(seed, &bot.name, finished.fixture.players, game.start(), moves));
     let players = [(bot.name.as_str(), bot.expect_perfect), (person, false)];
     let mut line = Vec::new();

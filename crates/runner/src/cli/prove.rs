@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::args::{Jobs, Output, Seed, Variant, WhichBot};
 use super::{Context, Status};
 use crate::config::BotKind;
+use crate::json::as_lists;
 use crate::limits::BATCH;
 use crate::proof::{Counterexample, Extent, Findings, Pattern, Proof};
 use crate::roster::Roster;
@@ -92,7 +93,7 @@ fn as_json(findings: &Findings, bot: &str, args: &Args, heaps: u64, samples: u32
             json!({
                 "heaps": heaps,
                 "played": played.map(Move::to_numbers),
-                "winning_moves": winning_moves.iter().copied().map(Move::to_numbers).collect::<Vec<_>>(),
+                "winning_moves": as_lists(winning_moves),
                 "end": forfeit.as_ref().map(|forfeit| forfeit.fault.as_str()),
                 "detail": forfeit.as_ref().map(|forfeit| &forfeit.detail),
             })

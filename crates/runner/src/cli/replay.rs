@@ -4,13 +4,14 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
 use anyhow::{Result, bail};
-use nim_engine::{Grade, Move, display_position};
+use nim_engine::{Grade, display_position};
 use serde_json::{Value, json};
 
 use super::args::Output;
 use super::logs::{Logs, conclude, replay_arguments, summarise};
 use super::{Context, Status};
 use crate::files;
+use crate::json::as_lists;
 use crate::log::{Catalog, Entry, LogReader, Selection};
 use crate::stats::Graded;
 use crate::text::{counted, printable, quoted, suggestion};
@@ -211,7 +212,7 @@ fn as_json(story: &Story) -> Value {
         "start": game.start(),
         "outcome": game.start_outcome().as_str(),
         "players": line.players,
-        "moves": game.moves().iter().copied().map(Move::to_numbers).collect::<Vec<_>>(),
+        "moves": as_lists(game.moves()),
         "grades": grades.collect::<Vec<_>>(),
         "first_mistake": story.mistakes().next(),
         "winner": game.winner(),

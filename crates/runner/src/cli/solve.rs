@@ -1,13 +1,14 @@
 //! `runner solve`: one position.
 
 use anyhow::Result;
-use nim_engine::{Move, Reason};
+use nim_engine::Reason;
 use serde_json::json;
 
 use super::Status;
 use super::args::{Output, Variant, position};
+use crate::json::as_lists;
 use crate::view::console;
-use crate::view::explain::{explain, first_winning_moves, unbalanced_columns};
+use crate::view::explain::{explain, first_winning_moves, unbalanced_columns, values};
 
 /// Up to this many winning moves are all listed.
 const LISTED: usize = 10_000;
@@ -41,9 +42,9 @@ pub fn run(args: &Args) -> Result<Status> {
         "play": args.variant.play.as_str(),
         "heaps": heaps,
         "outcome": solution.outcome().as_str(),
-        "winning_moves": winning.into_iter().map(Move::to_numbers).collect::<Vec<_>>(),
+        "winning_moves": as_lists(&winning),
         "winning_moves_complete": are_all,
-        "values": (0..).map_while(|heap| solution.value(heap)).collect::<Vec<_>>(),
+        "values": values(&solution).collect::<Vec<_>>(),
         "nim_sum": solution.nim_sum(),
         "unbalanced_columns": unbalanced_columns(solution.nim_sum()),
         "reason": match solution.reason() {

@@ -45,7 +45,7 @@ pub fn read_played(
     schedule: &Schedule,
     jobs: usize,
     mut visit: impl FnMut(&Graded) + Send,
-) -> Result<u64> {
+) -> Result<()> {
     let name = shown(log.destination.path());
     let mut head = [0; 2];
     if log.handle().read_exact_at(&mut head, 0).is_ok() && matches!(head, [0xff, 0xfe] | [0xfe, 0xff]) {
@@ -91,7 +91,7 @@ pub fn read_played(
     } else if whole < length {
         log.append(b"\n")?;
     }
-    Ok(played)
+    Ok(())
 }
 
 fn end_of_last_line(log: &LogFile<'_>) -> Result<u64> {

@@ -9,6 +9,7 @@ use nim_engine::{Grade, Move};
 use selection::{Kind, LONGEST_LINE, NOTABLE_GAMES, ORDINARY_GAMES, Selection};
 use serde_json::{Value, json};
 
+use crate::json::as_lists;
 use crate::log::Entry;
 use crate::stats::{Bands, Summary};
 use crate::text::{counted, grouped};
@@ -133,7 +134,7 @@ fn game_for_viewer(story: &Story, kind: Kind, places: &HashMap<&str, usize>) -> 
         "kind": kind,
         "players": line.players.each_ref().map(|name| places.get(&**name)),
         "start": game.start(),
-        "moves": game.moves().iter().copied().map(Move::to_numbers).collect::<Vec<_>>(),
+        "moves": as_lists(game.moves()),
         "outcomes": outcomes,
         "nimSums": nim_sums,
         "values": values,

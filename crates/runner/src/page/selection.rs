@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::schedule::pairing;
 use crate::stats::Graded;
 
 /// For each pairing: how many games of each notable kind, and how many ordinary ones.
@@ -59,8 +60,8 @@ pub struct Selection {
 impl Selection {
     #[inline]
     pub fn offer(&mut self, game: &Graded, line: &[u8]) {
-        let ([a, b], kind) = (game.players, Kind::of(game));
-        let counts = self.counts.entry([a.min(b), a.max(b)]).or_default();
+        let kind = Kind::of(game);
+        let counts = self.counts.entry(pairing(game.players)).or_default();
         let count = counts[kind as usize];
         if count == if kind == Kind::Ordinary { ORDINARY_GAMES } else { NOTABLE_GAMES }
             || line.len() > LONGEST_LINE

@@ -52,6 +52,12 @@ pub struct Fixture {
     pub players: [u16; 2],
 }
 
+/// A game's two bots whatever their seats: the lower first.
+#[inline]
+pub fn pairing([a, b]: [u16; 2]) -> [u16; 2] {
+    [a.min(b), a.max(b)]
+}
+
 #[derive(Debug)]
 pub struct Schedule {
     starts: u64,

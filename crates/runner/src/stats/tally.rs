@@ -4,6 +4,7 @@ use cardinality_estimator::CardinalityEstimator;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::Graded;
+use crate::schedule::pairing;
 
 /// How many games may wait for a partner that is not on the next line. Then they all count alone.
 const WAITING_GAMES: usize = 1 << 16;
@@ -82,7 +83,7 @@ impl Tally {
     pub fn add(&mut self, game: &Graded) {
         self.games += 1;
         self.distinct.insert_hash(game.fingerprint);
-        let bots = [game.players[0].min(game.players[1]), game.players[0].max(game.players[1])];
+        let bots = pairing(game.players);
         if usize::from(bots[1]) >= self.bots.len() {
             self.bots.resize(usize::from(bots[1]) + 1, BotCounts::default());
         }

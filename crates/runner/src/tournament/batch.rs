@@ -13,9 +13,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::Tournament;
-use super::worker::{Worker, side_to_move, sorted};
+use super::worker::{Worker, side_to_move};
 use crate::external::{Failure, Lease, Manner};
 use crate::referee::Match;
+use crate::schedule::pairing;
 
 const CHUNK_GAMES: u64 = 4_096;
 
@@ -70,7 +71,7 @@ impl Batcher {
         }
         (self.chunk, self.handed_in, self.held_since) = (chunk, Cell::new(0), Cell::new(Instant::now()));
 
-        let pairings = self.games.iter().map(|game| sorted(game.fixture.players));
+        let pairings = self.games.iter().map(|game| pairing(game.fixture.players));
         let mut by_pairing: Vec<([u16; 2], usize)> =
             pairings.zip(0..).filter(|&(bots, _)| self.takes_batches(bots)).collect();
         by_pairing.sort_unstable();

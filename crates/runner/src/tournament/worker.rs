@@ -14,6 +14,7 @@ use super::{Dealer, Floor};
 use crate::external::Lease;
 use crate::pipeline::Pipeline;
 use crate::referee::Match;
+use crate::schedule::pairing;
 
 /// Chunks grow until they take about this long, so that slow games spread over the threads one by one.
 const CHUNK_TIME: Duration = Duration::from_millis(10);
@@ -151,7 +152,7 @@ impl<'a, 'p> Worker<'a, 'p> {
 
     pub fn lease(&self, players: [u16; 2]) -> Leases<'a> {
         let pool = &self.floor.tournament.roster.pool;
-        sorted(players).map(|bot| pool.lease(bot.into(), &|| self.is_out(bot.into())))
+        pairing(players).map(|bot| pool.lease(bot.into(), &|| self.is_out(bot.into())))
     }
 
     #[inline]
@@ -162,11 +163,7 @@ impl<'a, 'p> Worker<'a, 'p> {
     }
 }
 
-pub(super) fn sorted([a, b]: [u16; 2]) -> [u16; 2] {
-    [a.min(b), a.max(b)]
-}
-
 /// Which of a game's [`Leases`] is the mover's.
 pub(super) fn side_to_move(game: &Match) -> usize {
-    usize::from(game.bot_to_move() != usize::from(sorted(game.fixture.players)[0]))
+    usize::from(game.bot_to_move() != usize::from(pairing(game.fixture.players)[0]))
 }

@@ -55,7 +55,8 @@ pub fn explain(solution: &Solution<'_>, winning: &[Move], are_all: bool) -> Stri
     text
 }
 
-fn values<'a>(solution: &'a Solution<'_>) -> impl Iterator<Item = u64> + 'a {
+/// The Sprague-Grundy value of each heap.
+pub fn values<'a>(solution: &'a Solution<'_>) -> impl Iterator<Item = u64> + 'a {
     (0..).map_while(|heap| solution.value(heap))
 }
 
