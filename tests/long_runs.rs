@@ -183,6 +183,35 @@ fn no_command_overwrites_its_own_input() {
 }
 
 #[test]
+fn no_output_replaces_a_log_a_manifest_or_a_config_unless_forced() {
+    let dir = Dir::with_config(&config(1, RANDOM_STARTS, &["random", "perfect"]));
+    dir.shell("runner -c t.toml && runner -c t.toml --log other.jsonl --seed 2").exits(0);
+    dir.shell("cp other.jsonl games; cp other.manifest.json notes; cp t.toml setup; cp t.toml u.toml")
+        .exits(0);
+    dir.write("old.jsonl.gz", b"\x1f\x8b\x08");
+    let (logs, others) = (["other.jsonl", "games", "old.jsonl.gz"], ["notes", "setup", "u.toml"]);
+    for name in logs.into_iter().chain(others) {
+        let before = std::fs::read(dir.path(name)).unwrap();
+        let mut commands = vec!["report logs/t.jsonl --html", "report logs/t.jsonl --csv"];
+        commands
+            .extend(["--config t.toml --log", "play --log"].into_iter().filter(|_| others.contains(&name)));
+        for command in commands {
+            dir.run(&format!("{command} {name}")).exits(2).complains(name).complains("--force");
+        }
+        assert_eq!(std::fs::read(dir.path(name)).unwrap(), before);
+    }
+    dir.run("report logs/t.jsonl --html games --csv setup --force").exits(0);
+    dir.run("report logs/t.jsonl --html setup --csv games").exits(0);
+    dir.run("report logs/t.jsonl --html games --csv setup").exits(0);
+    assert!(dir.read("games").starts_with("<!doctype") && dir.read("setup").starts_with("bot,"));
+    dir.run("report logs/t.jsonl --html logs/t.jsonl --force").exits(2);
+
+    let manifest = dir.read("other.manifest.json");
+    dir.shell("rm other.jsonl; runner -c t.toml --log other.jsonl").exits(0);
+    assert!(dir.read("other.1.manifest.json") == manifest && !dir.path("other.1.jsonl").exists());
+}
+
+#[test]
 fn the_shards_together_are_exactly_the_whole_run() {
     let dir = Dir::new();
     let config = config(2, RANDOM_STARTS, &["random", "noisy", "perfect"]);

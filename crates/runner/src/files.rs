@@ -1,4 +1,4 @@
-//! Reading text files however they were saved, and never writing over an input.
+//! Reading text files however they were saved, and never writing over what cannot be made again.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::limits::CONFIG_BYTES;
@@ -87,6 +87,51 @@ pub fn protect_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Files that cannot be made again from anything else.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Record {
+    Log,
+    Manifest,
+    Config,
+}
+
+impl Record {
+    /// What the file is, going by its first lines or else its name. A damaged or packed one counts too.
+    pub fn at(path: &Path) -> Option<Record> {
+        fs::metadata(path).ok().filter(|file| !is_dash(path) && file.is_file() && file.len() > 0)?;
+        let mut head = Vec::new();
+        let _ = open(path).map(|file| file.take(64 << 10).read_to_end(&mut head));
+        let (head, name) =
+            (String::from_utf8_lossy(&head), path.file_name()?.to_string_lossy().to_lowercase());
+        let has_line = |start: &str| head.lines().any(|line| line.trim_start().starts_with(start));
+        let has_key = |key: &str| head.contains(&format!("\"{key}\":"));
+        if head.starts_with("<!doctype html>") || head.starts_with("bot,") {
+            None
+        } else if has_key("shard") && has_key("run") || name.ends_with("manifest.json") {
+            Some(Record::Manifest)
+        } else if has_key("run") && has_key("game") || name.contains(".jsonl") {
+            Some(Record::Log)
+        } else {
+            let is_config =
+                has_line("[[bot]]") || has_line("[game]") || has_line("bot =") || name.ends_with(".toml");
+            is_config.then_some(Record::Config)
+        }
+    }
+
+    /// The error for an output that would replace this file.
+    pub fn refusal(self, path: &Path) -> anyhow::Error {
+        let kind = match self {
+            Record::Log => "log",
+            Record::Manifest => "manifest",
+            Record::Config => "config",
+        };
+        anyhow!(
+            "refusing to write over {}, which is a {kind}: name another output, or add --force",
+            shown(path)
+        )
+    }
 }
 
 /// Creates the folder that `path` is to be in.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::args::Output;
 use super::logs::{Logs, conclude, summarise};
 use super::{Context, Status};
-use crate::files;
+use crate::files::{self, Record};
 use crate::page::Page;
 use crate::stats::Summary;
 use crate::view::csv::as_csv;
@@ -27,6 +27,10 @@ pub struct Args {
     /// Write the standings for a spreadsheet
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+
+    /// Let --html or --csv replace a log, a manifest or a config that this command does not read
+    #[arg(long)]
+    force: bool,
 
     #[command(flatten)]
     output: Output,
@@ -51,6 +55,9 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let outputs: Vec<&PathBuf> = args.html.iter().chain(&args.csv).collect();
     for output in &outputs {
         files::protect_inputs(output, &args.logs.paths)?;
+        if let Some(record) = Record::at(output).filter(|_| !args.force) {
+            return Err(record.refusal(output));
+        }
     }
     if matches!(outputs[..], [html, csv] if std::path::absolute(html).ok() == std::path::absolute(csv).ok()) {
         bail!("--html and --csv name the same file");

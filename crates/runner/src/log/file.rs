@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::Manifest;
-use crate::files::{self, is_same_file, shown};
+use crate::files::{self, Record, is_same_file, shown};
 use crate::schedule::seeds::stable_hash;
 
 const MANIFEST: &str = "manifest.json";
@@ -175,6 +175,11 @@ impl<'a> LogFile<'a> {
 }
 
 fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Result<File> {
+    if when_present == WhenPresent::MoveAside
+        && let Some(record @ (Record::Manifest | Record::Config)) = Record::at(path)
+    {
+        return Err(record.refusal(path));
+    }
     files::create_parent(path)?;
     loop {
         let file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
@@ -194,7 +199,9 @@ fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Resul
         }
         match when_present {
             WhenPresent::Keep => return Ok(file),
-            WhenPresent::MoveAside if opened.len() > 0 => move_aside(path, bots)?,
+            WhenPresent::MoveAside if has_content(path) || has_content(&beside(path, MANIFEST)) => {
+                move_aside(path, bots)?
+            }
             WhenPresent::MoveAside | WhenPresent::Overwrite => {
                 // ext4 writes a file out on closing it if it was ever cut to nothing, even from nothing.
                 if opened.len() > 0 {
@@ -205,6 +212,10 @@ fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Resul
             }
         }
     }
+}
+
+fn has_content(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() > 0)
 }
 
 /// A run that was just killed may hold the lock a moment longer, through a child that it had forked.
@@ -224,10 +235,17 @@ fn move_aside(path: &Path, bots: &[String]) -> Result<()> {
     let is_free =
         |log: &PathBuf| [log, &beside(log, MANIFEST)].iter().all(|path| fs::symlink_metadata(path).is_err());
     let aside = (1..).map(numbered).find(is_free).context("no name is free")?;
-    fs::rename(path, &aside).with_context(|| format!("cannot move the old one to {}", shown(&aside)))?;
+    // A manifest may be here without its log, as when the log was compressed.
+    let has_games = has_content(path);
+    if has_games {
+        fs::rename(path, &aside).with_context(|| format!("cannot move the old one to {}", shown(&aside)))?;
+    }
     for suffix in companions(bots).filter(|suffix| beside(path, suffix).exists()) {
         fs::rename(beside(path, &suffix), beside(&aside, &suffix))?;
     }
-    tracing::info!("moved the previous log to {}", shown(&aside));
+    match has_games {
+        true => tracing::info!("moved the previous log to {}", shown(&aside)),
+        false => tracing::info!("moved the previous manifest to {}", shown(&beside(&aside, MANIFEST))),
+    }
     Ok(())
 }
