@@ -147,11 +147,20 @@ fn signalled_while_thinking(sent: Signal, batch: u32) -> (Dir, crate::support::R
 
 #[test]
 fn an_interrupt_ends_a_thinking_bot_and_records_no_forfeit() {
-    for (sent, batch) in [(Signal::INT, 1), (Signal::TERM, 8)] {
+    for (sent, batch) in [(Signal::INT, 1), (Signal::TERM, 8), (Signal::HUP, 1)] {
         let (dir, ran) = signalled_while_thinking(sent, batch);
         ran.exits(130).says("2 bots, 2 games").complains("runner --config t.toml --jobs 1 --resume");
         assert_eq!(dir.log().matches("\"played\"").count(), 2);
     }
+}
+
+#[test]
+fn a_signal_that_was_inherited_as_ignored_stays_ignored() {
+    let dir = Dir::new();
+    let bot = dir.shell_bot("bot", "kill -HUP $PPID; kill -INT $PPID; kill -TERM $PPID; sleep 0.3", LEGAL);
+    dir.write("t.toml", config(1, RANDOM_STARTS, &[&bot, "perfect"]));
+    dir.shell("trap '' HUP INT TERM; exec runner --config t.toml").exits(0).says("40 games");
+    dir.run("--config t.toml").exits(130);
 }
 
 #[test]

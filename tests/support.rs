@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{Read, Write};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -92,6 +93,7 @@ impl Dir {
         command.args(["-c", script]).current_dir(self.0.path()).env("PATH", path);
         command.env_remove("RUST_LOG").env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        heed_signals(&mut command);
         command
     }
 
@@ -118,6 +120,20 @@ impl Dir {
     pub fn play(&self, config: &str, flags: &str) -> Ran {
         self.write("t.toml", config);
         self.run(&format!("--config t.toml --force {flags}"))
+    }
+}
+
+/// The tests may have been started with signals ignored, as under `nohup`, and a child would inherit that.
+#[allow(unsafe_code)]
+fn heed_signals(command: &mut Command) {
+    // SAFETY: `signal` may be called between `fork` and `exec`, and the default action runs none of our code.
+    unsafe {
+        command.pre_exec(|| {
+            for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+            Ok(())
+        });
     }
 }
 

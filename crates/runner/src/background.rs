@@ -5,6 +5,7 @@
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 use rustix::process::Signal;
@@ -12,6 +13,9 @@ use tokio::runtime::{Builder, Handle};
 use tokio::signal::unix::{SignalKind, signal};
 
 pub const INTERRUPTED_STATUS: u8 = 130;
+
+/// The signals that ask a process to stop.
+pub const STOP_SIGNALS: [Signal; 3] = [Signal::INT, Signal::TERM, Signal::HUP];
 
 /// How long a command that stops by itself may take over it, as when its log's reader has stalled.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -28,6 +32,18 @@ struct Flags {
     parting_words: OnceLock<String>,
 }
 
+/// Whether our parent told us to ignore the signal, as `nohup` does. A handler would undo that.
+#[allow(unsafe_code)]
+fn is_ignored(signal: Signal) -> bool {
+    // SAFETY: only `sigaction` can tell. With no new action it changes nothing, and writes to a plain C
+    // struct for which all zeros are valid.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal.as_raw(), std::ptr::null(), &mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 impl Background {
     /// There is one for the process, because signal handlers are the process's.
     pub fn get() -> io::Result<&'static Background> {
@@ -40,14 +56,21 @@ impl Background {
         let flags = Arc::<Flags>::default();
         let background = Background { runtime: runtime.handle().clone(), flags: flags.clone() };
         let entered = runtime.enter();
-        let (mut interrupt, mut terminate) =
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let heeded = STOP_SIGNALS.into_iter().filter(|&stop| !is_ignored(stop));
+        let mut stops: Vec<_> =
+            heeded.map(|stop| signal(SignalKind::from_raw(stop.as_raw()))).collect::<io::Result<_>>()?;
         // With a handler in place, a write past `ulimit -f` fails like one to a full disk instead of killing us.
         drop(signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?);
         drop(entered);
         let watch = async move {
-            let mut next_signal =
-                async || tokio::select! { _ = interrupt.recv() => (), _ = terminate.recv() => () };
+            let mut any_signal = |context: &mut Context<'_>| match stops
+                .iter_mut()
+                .any(|stop| stop.poll_recv(context).is_ready())
+            {
+                true => Poll::Ready(()),
+                false => Poll::Pending,
+            };
+            let mut next_signal = async || std::future::poll_fn(&mut any_signal).await;
             next_signal().await;
             flags.is_interrupted.store(true, Relaxed);
             if flags.is_watched.load(Relaxed) {

@@ -55,7 +55,7 @@ pub use nim_strategy as strategy;
 
 /// Runs the command line of this process with the strategies in `registry`, and returns its exit status.
 ///
-/// It takes over the process's handling of SIGINT and SIGTERM.
+/// It takes over the process's handling of SIGINT, SIGTERM and SIGHUP.
 pub fn main(registry: &strategy::Registry) -> ExitCode {
     main_with_args(registry, std::env::args_os())
 }

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use nim_engine::Move;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::Signal;
 
 use super::supervisor::{Ending, Launcher, Supervised};
 use super::{Request, parse_reply};
+use crate::background::STOP_SIGNALS;
 use crate::forfeit::{Fault, Forfeit};
 use crate::limits::REPLY_BYTES;
 use crate::text::quoted;
@@ -236,7 +236,7 @@ impl Process {
         }
         // Shells and the JVM turn a fatal signal into a status of 128 more.
         let signal = status.and_then(|status| status.signal().or(status.code().map(|code| code - 128)));
-        [Signal::TERM, Signal::INT].iter().any(|stop| Some(stop.as_raw()) == signal)
+        STOP_SIGNALS.iter().any(|stop| Some(stop.as_raw()) == signal)
     }
 
     /// Ends its input, which tells a bot to exit. It has `patience` to do so.
