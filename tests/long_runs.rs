@@ -131,6 +131,29 @@ fn a_log_that_cannot_be_written_is_an_error_and_can_be_resumed() {
 }
 
 #[test]
+fn an_empty_manifest_beside_an_empty_log_starts_afresh() {
+    let dir = Dir::with_config(&config(1, RANDOM_STARTS, &["random", "noisy"]));
+    dir.write("logs/t.jsonl", "");
+    dir.write("logs/t.manifest.json", "");
+    dir.run("--config t.toml --resume").exits(0).says("Played 40 games");
+    dir.write("logs/t.manifest.json", "");
+    dir.run("--config t.toml --resume").exits(2).complains("without its manifest");
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn the_manifest_is_synced_before_the_first_game_and_the_log_after_the_last() {
+    let dir = Dir::with_config(&config(1, RANDOM_STARTS, &["random", "noisy"]));
+    dir.shell("strace -f -y -e trace=write,fsync,fdatasync -o calls runner --config t.toml").exits(0);
+    let steps = [("sync(", ".manifest."), ("sync(", "/logs>"), ("write(", "t.jsonl>"), ("sync(", "t.jsonl>")];
+    let step_of =
+        |call: &str| steps.iter().position(|(name, file)| call.contains(name) && call.contains(file));
+    let mut order: Vec<usize> = dir.read("calls").lines().filter_map(step_of).collect();
+    order.dedup();
+    assert_eq!(order, [0, 1, 2, 3]);
+}
+
+#[test]
 fn a_closed_pipe_ends_quietly() {
     let dir = Dir::with_config(&config(1_000_000_000, RANDOM_STARTS, &["random", "noisy"]));
     for command in ["--config t.toml --log -", "table --upto 1000000"] {

@@ -116,6 +116,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let played =
         tournament.play(&mut recorder, jobs, is_interrupted, |games| bar.set_position(games - resumed));
     let seconds = began.elapsed().as_secs_f64();
+    let played = played.and(recorder.log.as_mut().map_or(Ok(()), LogFile::sync));
     drop(bar);
     if let Err(error) = played {
         bail!("{error:#}\nThe games so far are whole.{resume_advice}");

@@ -4,14 +4,18 @@ use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, bail};
 
 use super::Manifest;
-use crate::files::{self, Record, is_same_file, shown};
+use crate::files::{self, Record, has_content, is_same_file, shown};
 use crate::schedule::seeds::stable_hash;
 
 const MANIFEST: &str = "manifest.json";
+
+/// A long log goes to the disk in pieces of this size, so that the run does not end with a wait for all of it.
+const EARLY_SYNC_BYTES: u64 = 16 << 20;
 
 pub enum Destination {
     StandardOutput,
@@ -114,6 +118,8 @@ pub struct LogFile<'a> {
     file: File,
     /// Where the last whole line ends.
     length: u64,
+    /// The sync that runs beside the games, and the length at which it began.
+    early_sync: (Option<JoinHandle<io::Result<()>>>, u64),
 }
 
 impl<'a> LogFile<'a> {
@@ -130,7 +136,7 @@ impl<'a> LogFile<'a> {
             Destination::File(path) => open_locked(path, when_present, bots),
         };
         let file = file.with_context(|| format!("cannot write the log {}", shown(destination.path())))?;
-        Ok(LogFile { destination, length: file.metadata()?.len(), file })
+        Ok(LogFile { destination, length: file.metadata()?.len(), file, early_sync: (None, 0) })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -149,11 +155,37 @@ impl<'a> LogFile<'a> {
             Err(error) => {
                 // If this fails too, --resume drops the torn line.
                 let _ = self.destination.file().map(|_| self.file.set_len(self.length));
-                return Err(error)
-                    .with_context(|| format!("cannot write the log {}", shown(self.destination.path())));
+                return Err(error).with_context(|| self.cannot_write());
             }
         }
+        if self.destination.file().is_some()
+            && self.length > self.early_sync.1 + EARLY_SYNC_BYTES
+            && self.early_sync.0.as_ref().is_none_or(JoinHandle::is_finished)
+        {
+            self.finish_early_sync().with_context(|| self.cannot_write())?;
+            let file = self.file.try_clone()?;
+            self.early_sync = (std::thread::Builder::new().spawn(move || file.sync_data()).ok(), self.length);
+        }
         Ok(true)
+    }
+
+    /// The system reports a failed write to the disk only once, so no sync's result may be dropped.
+    fn finish_early_sync(&mut self) -> io::Result<()> {
+        self.early_sync.0.take().map_or(Ok(()), |sync| sync.join().expect("a sync does not panic"))
+    }
+
+    /// Waits until the lines so far are on the disk.
+    pub fn sync(&mut self) -> Result<()> {
+        if self.destination.file().is_some() {
+            self.finish_early_sync()
+                .and_then(|()| self.file.sync_data())
+                .with_context(|| self.cannot_write())?;
+        }
+        Ok(())
+    }
+
+    fn cannot_write(&self) -> String {
+        format!("cannot write the log {}", shown(self.destination.path()))
     }
 
     /// Makes these the only lines of a file, or appends them to a stream.
@@ -161,7 +193,8 @@ impl<'a> LogFile<'a> {
         if self.destination.file().is_some() {
             self.cut_to(0)?;
         }
-        self.append(lines).map(drop)
+        self.append(lines)?;
+        self.sync()
     }
 
     pub(super) fn handle(&self) -> &File {
@@ -212,10 +245,6 @@ fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Resul
             }
         }
     }
-}
-
-fn has_content(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.len() > 0)
 }
 
 /// A run that was just killed may hold the lock a moment longer, through a child that it had forked.

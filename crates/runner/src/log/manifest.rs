@@ -50,15 +50,20 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// Replaces the file in one step, so that a kill leaves the old manifest or the new one.
+    /// Replaces the file in one step and waits for the disk, so that a kill or a power cut leaves the old
+    /// manifest or the new one.
     pub(super) fn write(&self, path: &Path) -> Result<()> {
         let draft = path.with_extension("json.part");
         let write = || -> std::io::Result<()> {
             let mut file = BufWriter::new(File::create(&draft)?);
             serde_json::to_writer(&mut file, self)?;
             writeln!(file)?;
-            file.flush()?;
-            fs::rename(&draft, path)
+            file.into_inner()?.sync_all()?;
+            fs::rename(&draft, path)?;
+            // This keeps the log's own name too. Some file systems cannot sync a folder.
+            let _ = File::open(Path::new(".").join(path).with_file_name("."))
+                .and_then(|folder| folder.sync_all());
+            Ok(())
         };
         write()
             .inspect_err(|_| drop(fs::remove_file(&draft)))

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Catalog, LogFile, LogReader, Manifest, Selection};
 use crate::config::{Config, differences};
-use crate::files::shown;
+use crate::files::{has_content, shown};
 use crate::schedule::{Schedule, Shard};
 use crate::stats::Graded;
 use crate::text::listed;
@@ -17,7 +17,7 @@ use crate::text::listed;
 pub fn adopt_manifest(log: &LogFile<'_>, config: &mut Config<'_>, shard: Shard) -> Result<()> {
     let name = shown(log.destination.path());
     let path = log.destination.manifest_path().context("--resume needs a log that is a regular file")?;
-    if log.is_empty() && !path.exists() {
+    if log.is_empty() && !has_content(&path) {
         return Ok(());
     }
     let old = Manifest::read(&path).with_context(|| format!("cannot resume {name} without its manifest"))?;
