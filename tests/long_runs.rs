@@ -53,6 +53,22 @@ fn a_run_killed_at_fifty_points_ends_byte_identical() {
 }
 
 #[test]
+fn slow_games_reach_the_log_as_they_finish_whatever_the_batch() {
+    let dir = Dir::new();
+    // A game from one stone is one request, so the requests count the games that have finished.
+    let each = format!("sleep 0.05; echo >> requests; {LEGAL}");
+    let bots =
+        ["a", "b", "c", "d"].map(|name| dir.shell_bot(name, "", &each) + "move_time = \"1m\"\nbatch = 256");
+    dir.write("t.toml", config(1_000, "positions = [[1]]", &bots.each_ref().map(String::as_str)));
+    dir.write("requests", "");
+    let mut child = dir.spawn("--config t.toml --jobs 1");
+    wait_until(|| dir.read("requests").len() >= 80);
+    child.kill().unwrap();
+    finish(child);
+    assert!(dir.games().len() >= 50, "{}", dir.games().len());
+}
+
+#[test]
 fn resume_lets_rounds_grow_and_leaves_a_finished_run_alone() {
     let dir = Dir::new();
     let config = config(2, RANDOM_STARTS, &["random", "noisy"]);

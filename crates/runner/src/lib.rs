@@ -35,6 +35,7 @@ pub mod fuzz;
 mod json;
 mod limits;
 mod log;
+mod pace;
 mod page;
 mod panics;
 mod pipeline;

@@ -7,6 +7,7 @@
 use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::mem::take;
 use std::ops::{Range, RangeInclusive};
 use std::time::{Duration, Instant};
 
@@ -15,10 +16,16 @@ use anyhow::Result;
 use super::Tournament;
 use super::worker::{Worker, side_to_move};
 use crate::external::{Failure, Lease, Manner};
+use crate::pace::Pace;
 use crate::referee::Match;
 use crate::schedule::pairing;
 
 const CHUNK_GAMES: u64 = 4_096;
+
+/// A chunk's last pairing holds up the log, so this bounds how long a finished game waits.
+const CHUNK_TIME: Duration = Duration::from_millis(400);
+
+const FIRST_CHUNK_GAMES: u64 = 16;
 
 /// A chunk's games are all held at once, and each may have a move for every stone.
 const CHUNK_STONES: u64 = 2_000_000;
@@ -34,6 +41,41 @@ pub(super) struct Batcher {
     chunk: Range<u64>,
     handed_in: Cell<usize>,
     held_since: Cell<Instant>,
+    pub cost: Cost,
+}
+
+/// Tells a chunk's time for each game from its time for each batch. A network on a GPU takes as long for one
+/// request as for a thousand, so smaller chunks would only make it slower.
+pub(super) struct Cost {
+    /// By bot, its quickest batch so far.
+    quickest: Vec<Duration>,
+    /// For this chunk: what its batches would have taken at that speed.
+    overhead: Duration,
+    batches: usize,
+    requests: usize,
+}
+
+impl Cost {
+    fn new(bots: usize) -> Cost {
+        Cost { quickest: vec![Duration::MAX; bots], overhead: Duration::ZERO, batches: 0, requests: 0 }
+    }
+
+    fn add_batch(&mut self, bot: usize, requests: usize, time: Duration) {
+        self.quickest[bot] = self.quickest[bot].min(time);
+        self.overhead += self.quickest[bot];
+        (self.batches, self.requests) = (self.batches + 1, self.requests + requests);
+    }
+
+    /// The part of a chunk's `time` that grows with its games. The count then starts afresh.
+    pub fn of_games(&mut self, time: Duration) -> Duration {
+        let (overhead, batches, requests) =
+            (take(&mut self.overhead), take(&mut self.batches), take(&mut self.requests));
+        // The overhead includes one request of each batch, and the rest of the time is that of the others.
+        match requests - batches {
+            0 => time,
+            others => time.saturating_sub(overhead).mul_f64(requests as f64 / others as f64).min(time),
+        }
+    }
 }
 
 impl Batcher {
@@ -42,14 +84,15 @@ impl Batcher {
         let Tournament { config, schedule, .. } = tournament;
         let batches: Vec<_> =
             config.bots.iter().map(|bot| bot.program().map(|program| program.batch)).collect();
-        let largest = batches.iter().flatten().copied().max().filter(|&largest| largest > 1)?;
+        batches.iter().flatten().find(|&&batch| batch > 1)?;
         let most = (CHUNK_STONES / config.starts.most_stones())
             .min(CHUNK_GAMES)
             .min(schedule.games() / jobs as u64)
             .max(1);
-        // Even a slow bot gets full batches: a network on a GPU is slow, and is what batches are for.
-        let least = (2 * largest * schedule.pairings()) as u64;
+        // Up to one pair of games for each pairing, the games finish in order however slow they are.
+        let least = 2 * schedule.pairings() as u64;
         Some(Batcher {
+            cost: Cost::new(batches.len()),
             batches,
             chunk_sizes: least.min(most)..=most,
             games: Vec::new(),
@@ -59,8 +102,8 @@ impl Batcher {
         })
     }
 
-    pub fn chunk_sizes(&self) -> RangeInclusive<u64> {
-        self.chunk_sizes.clone()
+    pub fn pace(&self) -> Pace {
+        Pace::new(self.chunk_sizes.clone(), CHUNK_TIME).starting_at(FIRST_CHUNK_GAMES)
     }
 
     pub fn play(&mut self, worker: &mut Worker<'_, '_>, chunk: Range<u64>) -> Result<()> {
@@ -76,7 +119,15 @@ impl Batcher {
             pairings.zip(0..).filter(|&(bots, _)| self.takes_batches(bots)).collect();
         by_pairing.sort_unstable();
         let mut failed = Vec::new();
-        for pairing in by_pairing.chunk_by(|a, b| a.0 == b.0) {
+        let mut by_first_game: Vec<_> = by_pairing.chunk_by(|a, b| a.0 == b.0).collect();
+        by_first_game.sort_unstable_by_key(|pairing| pairing[0].1);
+        for pairing in by_first_game {
+            // Games that take no batches must not hold up the ones that have finished after them.
+            while self.handed_in.get() < pairing[0].1 {
+                if !self.finish_next(worker)? {
+                    return Ok(());
+                }
+            }
             let (bots, games) = (pairing[0].0, pairing.iter().map(|&(_, index)| index));
             if !bots.iter().any(|bot| failed.contains(bot) || worker.is_out((*bot).into()))
                 && let Some(culprit) = self.play_pairing(worker, bots, games.clone())?
@@ -87,12 +138,14 @@ impl Batcher {
                 }
             }
         }
-        for (place, game) in self.chunk.clone().zip(&mut self.games).skip(self.handed_in.get()) {
-            if !worker.finish(place, game)? {
-                break;
-            }
-        }
+        while self.handed_in.get() < count && self.finish_next(worker)? {}
         Ok(())
+    }
+
+    /// Plays the earliest game to its end by itself, if need be, and hands it in. Returns false if the run stopped.
+    fn finish_next(&mut self, worker: &Worker<'_, '_>) -> Result<bool> {
+        let index = self.handed_in.replace(self.handed_in.get() + 1);
+        worker.finish(self.chunk.start + index as u64, &mut self.games[index])
     }
 
     /// A program with `batch = 1` is promised one game at a time, whoever it meets.
@@ -164,6 +217,7 @@ impl Batcher {
             self.hand_in_now_and_then(worker);
             worker.is_out(bot.into())
         };
+        let began = Instant::now();
         match lease.ask(requests, Manner::Usual, &while_waiting) {
             Ok(replies) => {
                 games.iter().zip(replies).for_each(|(&index, &reply)| self.games[index].submit(Ok(reply)))
@@ -171,10 +225,33 @@ impl Batcher {
             Err(Failure::System(error)) => return Err(error),
             Err(Failure::Cancelled | Failure::Forfeit(_)) => return Ok(false),
         }
+        self.cost.add_batch(bot.into(), games.len(), began.elapsed());
         let is_sound = games.iter().all(|&index| self.games[index].forfeit().is_none());
         if !is_sound {
             lease.restart();
         }
         Ok(is_sound)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_time_that_grows_with_the_requests_counts_against_a_chunk() {
+        let milliseconds_of_games = |for_batch: u64, for_request: u64| {
+            let (mut cost, mut total) = (Cost::new(1), Duration::ZERO);
+            for requests in [1, 9, 10] {
+                let time = Duration::from_millis(for_batch + for_request * requests);
+                cost.add_batch(0, requests as usize, time);
+                total += time;
+            }
+            (cost.of_games(total).as_secs_f64() * 1e3).round()
+        };
+        assert_eq!(
+            [(500, 0), (0, 7), (500, 7)].map(|(batch, request)| milliseconds_of_games(batch, request)),
+            [0.0, 140.0, 140.0]
+        );
     }
 }

@@ -12,6 +12,7 @@ use super::discipline::disqualification;
 use super::recorder::Records;
 use super::{Dealer, Floor};
 use crate::external::Lease;
+use crate::pace::Pace;
 use crate::pipeline::Pipeline;
 use crate::referee::Match;
 use crate::schedule::pairing;
@@ -57,16 +58,17 @@ impl<'a, 'p> Worker<'a, 'p> {
     pub fn work(mut self) -> Result<()> {
         let tournament = self.floor.tournament;
         let mut batcher = Batcher::for_tournament(tournament, self.floor.outboxes.len());
-        let sizes = batcher.as_ref().map_or(1..=CHUNK_GAMES, Batcher::chunk_sizes);
-        let (mut size, mut game) = (*sizes.start(), Match::new(&tournament.config.oracle));
-        while let Some(chunk) = self.claim(size) {
+        let mut pace = batcher.as_ref().map_or(Pace::new(1..=CHUNK_GAMES, CHUNK_TIME), Batcher::pace);
+        let mut game = Match::new(&tournament.config.oracle);
+        while let Some(chunk) = self.claim(pace.size()) {
             let began = Instant::now();
             match &mut batcher {
                 Some(batcher) => batcher.play(&mut self, chunk)?,
                 None => self.play_one_by_one(chunk, &mut game)?,
             }
-            let fitting = size as f64 * CHUNK_TIME.div_duration_f64(began.elapsed());
-            size = (fitting as u64).min(2 * size).clamp(*sizes.start(), *sizes.end());
+            pace.record(
+                batcher.as_mut().map_or(began.elapsed(), |batcher| batcher.cost.of_games(began.elapsed())),
+            );
             self.outbox.send(self.floor.pipeline);
         }
         Ok(())
