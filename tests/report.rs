@@ -72,6 +72,32 @@ fn repeats_duplicates_strangers_and_mixed_rules_are_never_silent() {
 }
 
 #[test]
+fn different_games_under_one_identity_are_a_conflict_in_either_order() {
+    let dir = Dir::new();
+    let game = |number: u64| changed(json!({"game": number}));
+    let forfeited = |end: &str| changed(json!({"game": 1, "moves": [], "winner": 1, "end": end}));
+    dir.write("a", [game(0), game(1), game(2)].concat());
+    dir.write("b", [forfeited("crash"), game(0), game(3)].concat());
+    let figures = |command: &str, places: &str| {
+        let summary = dir.shell(command).exits(1).complains(places).json();
+        assert_eq!(json!([summary["games"], summary["conflicts"], summary["duplicates"]]), json!([3, 1, 1]));
+        summary["standings"].clone()
+    };
+    let standings = figures("runner report a b --json --html page", "a:2 and b:1 are both game 1");
+    assert_eq!(figures("runner replay b a --json", "b:1 and a:2"), standings);
+    assert_eq!(figures("cat a b | runner report - --json", "<stdin>:2 and <stdin>:4"), standings);
+    assert!(dir.read("page").contains("the logs disagree about 1 game"));
+    dir.run("replay a b --game 1").exits(1).complains("a:2 and b:1");
+    dir.run("replay a b --game 0").exits(0);
+    dir.run("replay a b --bot a").exits(1).complains("a:2 and b:1");
+    dir.run("replay a a --bot a").exits(0).says("Found 3 games");
+
+    dir.write("c", forfeited("timeout"));
+    dir.run("report b c").exits(1).complains("b:1 and c:1");
+    dir.shell("cat b c | TMPDIR=absent runner report -").exits(0).complains("could not be compared");
+}
+
+#[test]
 fn hostile_names_stay_text_everywhere() {
     let dir = Dir::new();
     let names = ["</script><img src=x onerror=alert(1)>", "=1+1", "大和", "a,\"b\""];

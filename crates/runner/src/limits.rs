@@ -25,6 +25,9 @@ pub const STDERR_BYTES: u64 = 1 << 20;
 /// The longest game has 10^7 splits of 21 bytes and 10^7 takes of 13.
 pub const LOG_LINE_BYTES: u64 = 384 << 20;
 
+/// What is kept of a log from a pipe, in case a game in it is given twice.
+pub const PIPE_COPY_BYTES: u64 = 1 << 30;
+
 pub const JOBS: u32 = 1_024;
 
 pub const TABLE_HEAPS: u64 = 10_000_000;

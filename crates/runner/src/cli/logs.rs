@@ -1,8 +1,6 @@
 //! What the commands that read or point to logs share.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -12,7 +10,7 @@ use serde::Serialize;
 use super::args::{Jobs, Output};
 use super::{Context, Status};
 use crate::files;
-use crate::log::{Catalog, Entry, Ledger, LogReader, Selection};
+use crate::log::{self, Catalog, Entry, Input, LogReader, Selection};
 use crate::page::Page;
 use crate::stats::Summary;
 use crate::view::{console, standings};
@@ -40,6 +38,10 @@ pub struct Logs {
 }
 
 impl Logs {
+    pub fn inputs(&self) -> Vec<Input> {
+        self.paths.iter().map(|path| Input::new(path)).collect()
+    }
+
     pub fn selection(&self) -> Selection {
         Selection { rules: self.rules.clone(), play: self.play, run: self.run.clone(), game: None }
     }
@@ -60,29 +62,25 @@ pub fn replay_arguments<'a>(
     ["replay".into()].into_iter().chain(logs.into_iter().map(word)).chain(flags).collect()
 }
 
-/// Checks and counts every game of the logs. `page` sees each that counts.
-pub fn summarise(logs: &Logs, mut page: Option<&mut Page>) -> Result<Summary> {
-    let catalog = &Catalog::default();
+/// Checks and counts every game of the logs, and gathers a page of them if that is wanted.
+pub fn summarise(logs: &Logs, wants_page: bool) -> Result<(Summary, Page)> {
+    let (inputs, catalog) = (&logs.inputs(), &Catalog::default());
     let (selection, jobs) = (logs.selection(), logs.jobs.count());
-    let reader = LogReader { paths: &logs.paths, catalog, selection, jobs, grades_each_move: page.is_some() };
-    let (mut ledger, games, bar) =
-        (Ledger::new(catalog), AtomicU64::new(0), console::progress(None, "games"));
-    let visit = |entry: Entry<'_>| {
-        let counts = ledger.add(&entry)?;
-        if let Some(page) = page.as_mut().filter(|_| counts) {
-            page.add(&entry);
+    let reader = LogReader { inputs, catalog, selection, jobs, grades_each_move: wants_page };
+    let bar = console::progress(None, "games");
+    let add = |page: &mut Page, entry: &Entry<'_, '_>| {
+        if wants_page {
+            page.add(entry);
         }
-        games.store(games.load(Relaxed) + 1, Relaxed);
-        Ok(ControlFlow::Continue(()))
     };
-    let damage = reader.read(visit, || bar.set_position(games.load(Relaxed)))?;
-    drop(bar);
-    let summary = ledger.close(&damage);
+    let (summary, page) = log::summarise(&reader, add, |games| bar.set_position(games))?;
     // Otherwise a check with a mistyped run id would pass for ever.
-    if summary.games == 0 && (logs.rules.is_some() || logs.play.is_some() || logs.run.is_some()) {
+    if summary.games + summary.conflicts == 0
+        && (logs.rules.is_some() || logs.play.is_some() || logs.run.is_some())
+    {
         bail!("no game in the logs has that --rules, --play or --run");
     }
-    Ok(summary)
+    Ok((summary, page))
 }
 
 /// Prints `json`, or else `tables`, the guarantee and `ending`.

@@ -12,7 +12,7 @@ use super::logs::{Logs, conclude, replay_arguments, summarise};
 use super::{Context, Status};
 use crate::files;
 use crate::json::as_lists;
-use crate::log::{Catalog, Entry, LogReader, Selection};
+use crate::log::{Catalog, Entry, Ledger, LogReader, Selection};
 use crate::stats::Graded;
 use crate::text::{counted, printable, quoted, suggestion};
 use crate::view::story::{Story, Storyteller};
@@ -87,9 +87,9 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     if args.filters.are_any() {
         return list(context, args);
     }
-    let summary = summarise(&args.logs, None)?;
+    let (summary, _) = summarise(&args.logs, false)?;
     let checked = match summary.bad_lines {
-        0 if summary.games == 0 => String::new(),
+        0 if summary.games == 0 || summary.conflicts > 0 => String::new(),
         0 => format!("Played {} again: every move and result checks out.\n", counted(summary.games, "game")),
         bad => format!("The log is damaged: {} not counted.\n", counted(bad, "bad line")),
     };
@@ -99,25 +99,25 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
 /// Shows the games that pass the filters to `found` until that breaks, and says whether all lines read were sound.
 fn search(
     args: &Args,
-    mut found: impl FnMut(&Entry<'_>) -> Result<ControlFlow<()>> + Send,
+    mut found: impl FnMut(&Entry<'_, '_>) -> Result<ControlFlow<()>> + Send,
 ) -> Result<(bool, Catalog)> {
     let catalog = Catalog::default();
     let bot = args.filters.bot.clone().map(|name| catalog.bots.number(name));
     let selection = Selection { game: args.game, ..args.logs.selection() };
     let reader = LogReader {
-        paths: &args.logs.paths,
+        inputs: &args.logs.inputs(),
         catalog: &catalog,
         selection,
         jobs: args.logs.jobs.count(),
         grades_each_move: false,
     };
     let mut has_met_bot = false;
-    let visit = |entry: Entry<'_>| {
+    let visit = |entry: &Entry<'_, '_>| {
         has_met_bot |= entry.graded.players.iter().any(|&player| Some(player.into()) == bot);
-        if args.filters.pass(entry.graded, bot) { found(&entry) } else { Ok(ControlFlow::Continue(())) }
+        if args.filters.pass(entry.graded, bot) { found(entry) } else { Ok(ControlFlow::Continue(())) }
     };
-    let damage = reader.read(visit, || ())?;
-    damage.print();
+    let ledger = Ledger::read(&reader, visit, || ())?;
+    ledger.report();
     if let Some(name) = args.filters.bot.as_ref().filter(|_| !has_met_bot && args.game.is_none()) {
         bail!(
             "no bot is named {}: {}",
@@ -125,7 +125,7 @@ fn search(
             suggestion(name, catalog.bots.items()[1..].iter().map(String::as_str))
         );
     }
-    Ok((damage.lines == 0, catalog))
+    Ok((ledger.is_sound(), catalog))
 }
 
 fn list(context: &Context<'_>, args: &Args) -> Result<Status> {
@@ -171,8 +171,12 @@ fn one_line(story: &Story) -> String {
 fn show(context: &Context<'_>, args: &Args) -> Result<Status> {
     let mut story = None;
     let (is_sound, _) = search(args, |entry| {
-        story = Some(Storyteller::default().story(entry.line)?);
-        Ok(ControlFlow::Break(()))
+        if story.is_none() {
+            story = Some(Storyteller::default().story(entry.line)?);
+        }
+        // Another log may hold a different game under the same number.
+        let reads_on = args.game.is_some() && args.logs.paths.len() > 1;
+        Ok(if reads_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     })?;
     let Some(story) = story else {
         match args.game {

@@ -10,7 +10,6 @@ use super::args::Output;
 use super::logs::{Logs, conclude, summarise};
 use super::{Context, Status};
 use crate::files::{self, Record};
-use crate::page::Page;
 use crate::stats::Summary;
 use crate::view::csv::as_csv;
 use crate::view::{console, standings};
@@ -62,17 +61,17 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     if matches!(outputs[..], [html, csv] if std::path::absolute(html).ok() == std::path::absolute(csv).ok()) {
         bail!("--html and --csv name the same file");
     }
-    let mut page = args.html.as_ref().map(|_| Page::default());
-    let summary = summarise(&args.logs, page.as_mut())?;
+    let (summary, page) = summarise(&args.logs, args.html.is_some())?;
 
     let mut written = String::new();
-    if let Some((path, page)) = args.html.as_ref().zip(page) {
+    if let Some(path) = &args.html {
         written += &write(path, page.render(&summary)?.as_bytes())?;
     }
     if let Some(path) = &args.csv {
         written += &write(path, &as_csv(&summary.standings)?)?;
     }
     if outputs.iter().any(|output| files::is_dash(output)) {
+        standings::caveats(&summary).iter().for_each(|caveat| tracing::warn!("{caveat}"));
         return Ok(Status::of_check(summary.has_passed()));
     }
     let name = |place: usize| summary.standings[place].bot.as_str();

@@ -1,10 +1,10 @@
 //! Cuts logs into blocks of whole lines, for threads to check side by side.
 
 use std::io::{ErrorKind, Read, Seek, Write};
-use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::Input;
 use crate::files::{self, Reader};
 use crate::limits::LOG_LINE_BYTES;
 
@@ -14,7 +14,7 @@ const BLOCK_BYTES: usize = 256 << 10;
 const IN_MEMORY_BYTES: usize = 16 << 20;
 
 pub struct Blocks<'a> {
-    paths: &'a [PathBuf],
+    inputs: &'a [Input],
     file: usize,
     reader: Option<Reader>,
     /// The start of the line that the last block cut off.
@@ -34,20 +34,20 @@ pub struct Block {
 }
 
 impl<'a> Blocks<'a> {
-    pub fn new(paths: &'a [PathBuf]) -> Self {
-        Blocks { paths, file: 0, reader: None, carried: Vec::new(), number: 0 }
+    pub fn new(inputs: &'a [Input]) -> Self {
+        Blocks { inputs, file: 0, reader: None, carried: Vec::new(), number: 0 }
     }
 
     /// Fills the front of `buffer` with whole lines. Only a file's last line may lack its newline.
     pub fn next(&mut self, buffer: &mut Vec<u8>) -> Result<Option<Block>> {
-        while let Some(path) = self.paths.get(self.file) {
-            let mut reader = self.reader.take().map_or_else(|| files::open(path), Ok)?;
+        while let Some(input) = self.inputs.get(self.file) {
+            let mut reader = self.reader.take().map_or_else(|| input.open(), Ok)?;
             let mut block = Block { number: self.number, file: self.file, ..Block::default() };
             let is_at_end = self
                 .fill(&mut reader, buffer, &mut block)
-                .with_context(|| format!("cannot read {}", files::shown(path)))?;
+                .with_context(|| format!("cannot read {}", files::shown(&input.path)))?;
             match (block.is_too_long, is_at_end) {
-                (true, _) => self.file = self.paths.len(),
+                (true, _) => self.file = self.inputs.len(),
                 (_, true) => self.file += 1,
                 (_, false) => self.reader = Some(reader),
             }

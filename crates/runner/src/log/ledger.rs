@@ -1,21 +1,35 @@
-//! Counts logged games as a run would have: each game once, and never two variants together.
+//! Reads each logged game once, and finds the lines that give one identity to different games.
+//!
+//! No game's content is kept on the first reading. Only if an identity repeats are the logs read again, to
+//! compare the lines that have it.
 
-use anyhow::{Result, bail};
+use std::collections::hash_map::Entry as Slot;
+use std::ops::ControlFlow;
+
+use anyhow::Result;
 use roaring::RoaringTreemap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::read::Damage;
-use super::{Catalog, Entry};
-use crate::stats::{Summary, Tally};
-use crate::text::counted;
+use super::{Entry, Input, LogReader};
+use crate::limits::PIPE_COPY_BYTES;
+use crate::text::{counted, grouped};
 
-pub struct Ledger<'a> {
-    catalog: &'a Catalog,
-    tally: Tally,
-    variant: Option<u32>,
+/// A game's run, by number, and its number in that run.
+pub type Identity = (u32, u64);
+
+/// What a reading found, beside the games.
+#[derive(Default)]
+pub struct Ledger {
+    pub damage: Damage,
+    /// Lines that say what an earlier one said.
+    pub duplicates: u64,
+    /// Identities with lines that differ.
+    pub conflicts: FxHashSet<Identity>,
     /// By run.
     seen: Vec<Seen>,
-    duplicates: u64,
-    first_duplicate: String,
+    first_duplicate: Option<String>,
+    conflict_reports: Vec<String>,
 }
 
 /// Game numbers, at about a bit each. Logs are mostly in order, so the latest stretch is kept as a range.
@@ -41,61 +55,118 @@ impl Seen {
         }
         true
     }
+
+    fn count(&self) -> u64 {
+        self.earlier.len() + self.latest.map_or(0, |(first, last)| last - first + 1)
+    }
 }
 
-impl<'a> Ledger<'a> {
-    pub fn new(catalog: &'a Catalog) -> Self {
-        Ledger {
-            catalog,
-            tally: Tally::default(),
-            variant: None,
-            seen: Vec::new(),
-            duplicates: 0,
-            first_duplicate: String::new(),
-        }
-    }
+impl Ledger {
+    const REPORTED_CONFLICTS: usize = 3;
 
-    /// Says whether the game counts, which it does not when it was given before.
-    #[inline]
-    pub fn add(&mut self, entry: &Entry<'_>) -> Result<bool> {
-        let variant = *self.variant.get_or_insert(entry.variant);
-        if variant != entry.variant {
-            let variants = self.catalog.variants.items();
-            let ((rules, play), (first_rules, first_play)) =
-                (&variants[entry.variant as usize], &variants[variant as usize]);
-            bail!(
-                "{}: this game is {play} {rules}, but earlier ones are {first_play} {first_rules}, and results under \
-                 different rules are never pooled: pick one, as with `--rules {rules} --play {play}`",
-                entry.place()
+    /// Shows `visit` the first line with each identity, until that breaks.
+    pub fn read(
+        reader: &LogReader<'_>,
+        mut visit: impl FnMut(&Entry<'_, '_>) -> Result<ControlFlow<()>> + Send,
+        tick: impl FnMut(),
+    ) -> Result<Ledger> {
+        let (mut ledger, mut repeated) = (Ledger::default(), FxHashMap::<u32, RoaringTreemap>::default());
+        let mut was_stopped = false;
+        let visit_if_new = |entry: Entry<'_, '_>| {
+            let (run, game) = entry.graded.identity();
+            if run as usize >= ledger.seen.len() {
+                ledger.seen.resize_with(run as usize + 1, Seen::default);
+            }
+            if ledger.seen[run as usize].insert(game) {
+                return visit(&entry).inspect(|flow| was_stopped = flow.is_break());
+            }
+            repeated.entry(run).or_default().insert(game);
+            ledger.duplicates += 1;
+            ledger.first_duplicate.get_or_insert_with(|| format!("game {game} at {}", entry.place));
+            Ok(ControlFlow::Continue(()))
+        };
+        ledger.damage = reader.read(visit_if_new, tick)?;
+        if repeated.is_empty() || was_stopped {
+            return Ok(ledger);
+        }
+        if reader.inputs.iter().all(Input::can_be_read_again) {
+            ledger.compare(reader, &repeated)?;
+        } else {
+            tracing::warn!(
+                "games that were given twice could not be compared, which needs a copy of the pipe in the temporary \
+                 folder, of at most {} GB: save the log to a file first",
+                PIPE_COPY_BYTES >> 30
             );
         }
-        let run = entry.graded.run as usize;
-        if run >= self.seen.len() {
-            self.seen.resize_with(run + 1, Seen::default);
-        }
-        let is_new = self.seen[run].insert(entry.graded.game);
-        if is_new {
-            self.tally.add(entry.graded);
-        } else {
-            if self.duplicates == 0 {
-                self.first_duplicate = format!("game {} at {}", entry.graded.game, entry.place());
-            }
-            self.duplicates += 1;
-        }
-        Ok(is_new)
+        Ok(ledger)
     }
 
-    pub fn close(self, damage: &Damage) -> Summary {
-        damage.print();
-        if self.duplicates > 0 {
-            let (duplicates, first) = (counted(self.duplicates, "duplicate line"), &self.first_duplicate);
+    /// Sorts the `repeated` games into duplicates and conflicts.
+    fn compare(&mut self, reader: &LogReader<'_>, repeated: &FxHashMap<u32, RoaringTreemap>) -> Result<()> {
+        let mut firsts = FxHashMap::default();
+        self.first_duplicate = None;
+        reader.read(
+            |entry| {
+                let identity @ (run, game) = entry.graded.identity();
+                if !repeated.get(&run).is_some_and(|games| games.contains(game)) {
+                    return Ok(ControlFlow::Continue(()));
+                }
+                let content = (
+                    entry.variant,
+                    entry.graded.fingerprint,
+                    entry.graded.fault,
+                    entry.graded.expect_perfect,
+                );
+                match firsts.entry(identity) {
+                    Slot::Vacant(slot) => drop(slot.insert((content, entry.place, 0))),
+                    Slot::Occupied(slot) => {
+                        let (first_content, first_place, later_lines) = slot.into_mut();
+                        *later_lines += 1;
+                        if *first_content == content {
+                            self.first_duplicate
+                                .get_or_insert_with(|| format!("game {game} at {}", entry.place));
+                        } else if self.conflicts.insert(identity)
+                            && self.conflicts.len() <= Self::REPORTED_CONFLICTS
+                        {
+                            let place = entry.place;
+                            self.conflict_reports.push(format!(
+                                "{first_place} and {place} are both game {game} of one run, but differ"
+                            ));
+                        }
+                    }
+                }
+                Ok(ControlFlow::Continue(()))
+            },
+            || (),
+        )?;
+        let undisputed = firsts.iter().filter(|(identity, _)| !self.conflicts.contains(identity));
+        self.duplicates = undisputed.map(|(_, (.., later_lines))| later_lines).sum();
+        Ok(())
+    }
+
+    /// How many different games of a run the logs hold.
+    pub fn games_of(&self, run: usize) -> u64 {
+        self.seen.get(run).map_or(0, Seen::count)
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.damage.lines == 0 && self.conflicts.is_empty()
+    }
+
+    /// Says what is wrong with the logs.
+    pub fn report(&self) {
+        self.damage.print();
+        self.conflict_reports.iter().for_each(|report| tracing::error!("{report}"));
+        if !self.conflicts.is_empty() {
+            tracing::error!(
+                "games in conflict: {}. A bot changed or timed out between the logs, so read them one at a time",
+                grouped(self.conflicts.len() as u64)
+            );
+        }
+        if let Some(first) = self.first_duplicate.as_ref().filter(|_| self.duplicates > 0) {
+            let duplicates = counted(self.duplicates, "duplicate line");
             tracing::warn!("{duplicates} not counted: the same game was given twice, first {first}");
         }
-        let variant = self.variant.map(|variant| self.catalog.variants.items().swap_remove(variant as usize));
-        let variant = variant.as_ref().map(|(rules, play)| (rules, *play));
-        let summary =
-            Summary::new(self.tally, &self.catalog.bots.items(), &self.catalog.runs.items(), variant);
-        Summary { bad_lines: damage.lines, duplicates: self.duplicates, ..summary }
     }
 }
 
@@ -113,5 +184,6 @@ mod tests {
                 assert_eq!(seen.insert(game), plain.insert(game), "{game}");
             }
         }
+        assert_eq!(seen.count(), plain.len() as u64);
     }
 }

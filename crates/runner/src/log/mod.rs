@@ -2,7 +2,9 @@
 
 mod blocks;
 mod check;
+mod count;
 mod file;
+mod input;
 mod ledger;
 mod line;
 mod manifest;
@@ -12,7 +14,9 @@ mod scan;
 mod write;
 
 pub use check::{Catalog, Selection};
+pub use count::summarise;
 pub use file::{Destination, LogFile, WhenPresent};
+pub use input::Input;
 pub use ledger::Ledger;
 pub use line::LogLine;
 pub use manifest::Manifest;

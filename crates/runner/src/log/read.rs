@@ -1,13 +1,14 @@
 //! Reads logs: checks their lines on all threads, and shows the games to one visitor in order.
 
+use std::fmt;
 use std::ops::{ControlFlow, Range};
-use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use memchr::memmem::Finder;
 use nim_engine::{Game, Grade};
 use parking_lot::Mutex;
 
+use super::Input;
 use super::blocks::{Block, Blocks};
 use super::check::{Catalog, Checked, Checker, Selection};
 use super::line::Flaw;
@@ -17,20 +18,25 @@ use crate::pipeline::{Piece, Pipeline};
 use crate::stats::Graded;
 
 /// A game that checks out.
-pub struct Entry<'a> {
+pub struct Entry<'a, 'input> {
     pub graded: &'a Graded,
     pub variant: u32,
     pub line: &'a [u8],
     /// Its moves from N positions, if the reader was asked to grade each move.
     pub chances: &'a [MoveGrade],
-    pub path: &'a PathBuf,
-    pub line_number: u64,
+    pub place: Place<'input>,
 }
 
-impl Entry<'_> {
-    /// `file:line`
-    pub fn place(&self) -> String {
-        format!("{}:{}", files::shown(self.path), self.line_number)
+/// Where a line is. It displays as `file:line`.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    input: &'a Input,
+    line: u64,
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", files::shown(&self.input.path), self.line)
     }
 }
 
@@ -53,7 +59,7 @@ pub struct Damage {
 }
 
 pub struct LogReader<'a> {
-    pub paths: &'a [PathBuf],
+    pub inputs: &'a [Input],
     pub catalog: &'a Catalog,
     pub selection: Selection,
     pub jobs: usize,
@@ -91,11 +97,11 @@ impl Piece for CheckedBlock {
     }
 }
 
-impl LogReader<'_> {
+impl<'a> LogReader<'a> {
     /// Shows every sound game to `visit`, until that breaks. `tick` is called now and then meanwhile.
     pub fn read(
         &self,
-        mut visit: impl FnMut(Entry<'_>) -> Result<ControlFlow<()>> + Send,
+        mut visit: impl FnMut(Entry<'_, 'a>) -> Result<ControlFlow<()>> + Send,
         tick: impl FnMut(),
     ) -> Result<Damage> {
         let (mut damage, mut file, mut lines_before) = (Damage::default(), 0, 0);
@@ -103,9 +109,9 @@ impl LogReader<'_> {
             if checked.block.file != file {
                 (file, lines_before) = (checked.block.file, 0);
             }
-            let path = &self.paths[file];
+            let input = &self.inputs[file];
             for (line, flaw) in checked.flaws.drain(..) {
-                damage.add(|| format!("{}:{}", files::shown(path), lines_before + line), flaw)?;
+                damage.add(Place { input, line: lines_before + line }, flaw)?;
             }
             for CheckedLine { graded, variant, line, bytes, chances } in &checked.games {
                 let widened = |range: &Range<u32>| range.start as usize..range.end as usize;
@@ -115,8 +121,7 @@ impl LogReader<'_> {
                     variant: *variant,
                     line,
                     chances: &checked.chances[widened(chances)],
-                    path,
-                    line_number,
+                    place: Place { input, line: line_number },
                 };
                 if visit(entry)?.is_break() {
                     return Ok(ControlFlow::Break(()));
@@ -127,7 +132,7 @@ impl LogReader<'_> {
         };
 
         let (pipeline, blocks) =
-            (Pipeline::new(0, self.jobs, &mut consume), Mutex::new(Blocks::new(self.paths)));
+            (Pipeline::new(0, self.jobs, &mut consume), Mutex::new(Blocks::new(self.inputs)));
         let work = |_| {
             let (mut checker, mut piece) =
                 (Checker::new(self.catalog, &self.selection), CheckedBlock::default());
@@ -216,16 +221,16 @@ fn list_chances(game: &Game, chances: &mut Vec<MoveGrade>) {
 impl Damage {
     const REPORTED: usize = 20;
 
-    fn add(&mut self, place: impl Fn() -> String, flaw: Option<Flaw>) -> Result<()> {
+    fn add(&mut self, place: Place<'_>, flaw: Option<Flaw>) -> Result<()> {
         self.lines += 1;
         self.torn += u64::from(flaw.is_none());
         let cause = match flaw {
-            Some(Flaw::Unreadable(cause)) => bail!("{}: {cause}", place()),
+            Some(Flaw::Unreadable(cause)) => bail!("{place}: {cause}"),
             Some(Flaw::Damaged(cause)) => cause,
             None => "the last line is torn, as when a run is killed; the games before it count, and --resume mends it".into(),
         };
         if self.reports.len() < Damage::REPORTED {
-            self.reports.push(format!("{}: {cause}", place()));
+            self.reports.push(format!("{place}: {cause}"));
         }
         Ok(())
     }

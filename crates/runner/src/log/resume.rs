@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use super::{Catalog, LogFile, LogReader, Manifest, Selection};
+use super::{Catalog, Input, LogFile, LogReader, Manifest, Selection};
 use crate::config::{Config, differences};
 use crate::files::{has_content, shown};
 use crate::schedule::{Schedule, Shard};
@@ -58,22 +58,22 @@ pub fn read_played(
         catalog.bots.number(name);
     }
 
-    let paths = [log.destination.path().to_owned()];
+    let inputs = [Input::new(log.destination.path())];
     let reader = LogReader {
-        paths: &paths,
+        inputs: &inputs,
         catalog: &catalog,
         selection: Selection::default(),
         jobs,
         grades_each_move: false,
     };
     let mut played = 0;
-    let in_schedule_order = |entry: super::Entry<'_>| {
+    let in_schedule_order = |entry: super::Entry<'_, '_>| {
         let (graded, due) = (entry.graded, schedule.fixture(played));
         if played == schedule.games() {
             bail!("it has more games than {} rounds hold: `rounds` may grow, but not shrink", config.rounds);
         }
         if (graded.run, graded.game, graded.players) != (0, due.game, due.players) {
-            bail!("{}: game {} of this run should be here", entry.place(), due.game);
+            bail!("{}: game {} of this run should be here", entry.place, due.game);
         }
         visit(graded);
         played += 1;

@@ -33,7 +33,7 @@ pub struct Page {
 
 impl Page {
     #[inline]
-    pub fn add(&mut self, entry: &Entry<'_>) {
+    pub fn add(&mut self, entry: &Entry<'_, '_>) {
         let players = entry.graded.players.map(usize::from);
         let needed = players[0].max(players[1]) + 1;
         if self.accuracy.len() < needed {

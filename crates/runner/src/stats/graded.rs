@@ -58,6 +58,11 @@ impl Graded {
     }
 
     #[inline]
+    pub fn identity(&self) -> (u32, u64) {
+        (self.run, self.game)
+    }
+
+    #[inline]
     pub fn has_won(&self, seat: usize) -> bool {
         usize::from(self.winner) == seat
     }

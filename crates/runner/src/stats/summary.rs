@@ -21,6 +21,8 @@ pub struct Summary {
     pub repeats: u64,
     pub bad_lines: u64,
     pub duplicates: u64,
+    /// Games that the logs give in more than one form. No form is counted.
+    pub conflicts: u64,
     /// Its bots are places in `standings`.
     #[serde(skip)]
     pub pairings: Vec<Pairing>,
@@ -126,6 +128,7 @@ impl Summary {
             repeats: tally.repeats(),
             bad_lines: 0,
             duplicates: 0,
+            conflicts: 0,
             pairings: renumbered(pairings.into_iter(), &ranking),
             has_several_runs: runs.len() > 1,
             standings,
@@ -134,7 +137,7 @@ impl Summary {
 
     /// Whether the guarantee holds and every line was sound.
     pub fn has_passed(&self) -> bool {
-        self.guarantee.violations == 0 && self.bad_lines == 0
+        self.guarantee.violations == 0 && self.bad_lines == 0 && self.conflicts == 0
     }
 
     /// Whether repeats are common enough to make the intervals too narrow.

@@ -65,7 +65,10 @@ pub fn caveats(summary: &Summary) -> Vec<String> {
             (100.0 * summary.repeats as f64 / summary.games as f64) as u8
         )
     });
-    disconnected.into_iter().chain(repeated).collect()
+    let disputed = (summary.conflicts > 0).then(|| {
+        format!("the logs disagree about {}, which the figures leave out", counted(summary.conflicts, "game"))
+    });
+    [disputed, disconnected, repeated].into_iter().flatten().collect()
 }
 
 pub fn cross_table(summary: &Summary) -> String {

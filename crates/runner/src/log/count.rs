@@ -1,0 +1,61 @@
+//! Adds logs up as a run would have: each game once, and never two variants together.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use anyhow::{Result, bail};
+use rustc_hash::FxHashSet;
+
+use super::ledger::Identity;
+use super::{Entry, Ledger, LogReader};
+use crate::stats::{Summary, Tally};
+
+/// Checks and counts every game. `add` gathers whatever else the caller wants of each game that counts.
+pub fn summarise<T: Default + Send>(
+    reader: &LogReader<'_>,
+    add: impl Fn(&mut T, &Entry<'_, '_>) + Sync,
+    progress: impl Fn(u64),
+) -> Result<(Summary, T)> {
+    let count_without = |left_out: &FxHashSet<Identity>| -> Result<_> {
+        let (mut tally, mut extra, mut variant, games) =
+            (Tally::default(), T::default(), None, AtomicU64::new(0));
+        let visit = |entry: &Entry<'_, '_>| {
+            let first_variant = *variant.get_or_insert(entry.variant);
+            if entry.variant != first_variant {
+                let variants = reader.catalog.variants.items();
+                let ((rules, play), (first_rules, first_play)) =
+                    (&variants[entry.variant as usize], &variants[first_variant as usize]);
+                bail!(
+                    "{}: this game is {play} {rules}, but earlier ones are {first_play} {first_rules}, and results under \
+                     different rules are never pooled: pick one, as with `--rules {rules} --play {play}`",
+                    entry.place
+                );
+            }
+            if left_out.is_empty() || !left_out.contains(&entry.graded.identity()) {
+                tally.add(entry.graded);
+                add(&mut extra, entry);
+                games.store(tally.games, Relaxed);
+            }
+            Ok(ControlFlow::Continue(()))
+        };
+        let ledger = Ledger::read(reader, visit, || progress(games.load(Relaxed)))?;
+        Ok((ledger, tally, extra, variant))
+    };
+    let (mut ledger, mut tally, mut extra, variant) = count_without(&FxHashSet::default())?;
+    if !ledger.conflicts.is_empty() {
+        // Neither side of a conflict counts, or the order of the logs would decide the standings.
+        (ledger, tally, extra, _) = count_without(&ledger.conflicts)?;
+    }
+    ledger.report();
+
+    let catalog = reader.catalog;
+    let variant = variant.map(|variant| catalog.variants.items().swap_remove(variant as usize));
+    let variant = variant.as_ref().map(|(rules, play)| (rules, *play));
+    let summary = Summary {
+        bad_lines: ledger.damage.lines,
+        duplicates: ledger.duplicates,
+        conflicts: ledger.conflicts.len() as u64,
+        ..Summary::new(tally, &catalog.bots.items(), &catalog.runs.items(), variant)
+    };
+    Ok((summary, extra))
+}
