@@ -123,6 +123,29 @@ fn resume_refuses_other_games_and_names_what_differs() {
 }
 
 #[test]
+fn resume_warns_of_a_bot_whose_files_have_changed() {
+    let dir = Dir::new();
+    let bots = [dir.shell_bot("edited", ". ./helper.sh", LEGAL), dir.shell_bot("same", "", LEGAL)];
+    let warnings = |rounds: u64| {
+        let ran = dir.run(&format!("--config t.toml --resume --rounds {rounds}"));
+        ran.exits(0).stderr.lines().filter(|line| line.contains("has changed")).collect::<String>()
+    };
+    dir.write("helper.sh", "depth=1");
+    dir.write("t.toml", config(1, RANDOM_STARTS, &[&bots[0], &bots[1]]));
+    assert_eq!(warnings(1), "");
+    dir.write("unrelated.sh", "");
+    assert_eq!(warnings(2), "");
+
+    dir.write("helper.sh", "depth=2");
+    for rounds in [3, 4] {
+        let said = warnings(rounds);
+        assert!(said.contains("`edited` (`helper.sh`)") && !said.contains("same"), "{said}");
+    }
+    dir.write("same.sh", dir.read("same.sh") + "# edited\n");
+    assert!(warnings(5).contains("`same` (`same.sh`)"));
+}
+
+#[test]
 fn a_log_that_cannot_be_written_is_an_error_and_can_be_resumed() {
     let dir = Dir::new();
     dir.play(&config(100, RANDOM_STARTS, &["random", "noisy"]), "").exits(0);

@@ -91,14 +91,17 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
 
     // Only now that the config and every bot are known to be good is anything written or moved.
     let when_present = if args.force { WhenPresent::Overwrite } else { WhenPresent::MoveAside };
-    let mut log = continued.map_or_else(|| LogFile::open(&destination, when_present, &names), Ok)?;
+    let (mut log, manifest) = match continued {
+        Some(continued) => continued,
+        None => (LogFile::open(&destination, when_present, &names)?, Manifest::new(&config, shard)?),
+    };
     let mut recorder = Recorder::new(&tournament);
     if args.resume {
         log::read_played(&mut log, &config, &tournament.schedule, jobs, |game| recorder.count(game))?;
     }
     let (resumed, scheduled) = (recorder.tally.games, tournament.schedule.games());
     if resumed < scheduled || log.is_empty() {
-        log.write_manifest(&Manifest::new(&config, shard)?)?;
+        log.write_manifest(&manifest)?;
     }
     if config.is_seed_fresh {
         tracing::info!("drew the seed {0}; --seed {0} plays these games again", config.seed);
@@ -176,7 +179,7 @@ fn open_to_resume<'a>(
     destination: &'a Destination,
     config: &mut Config<'_>,
     shard: Shard,
-) -> Result<Option<LogFile<'a>>> {
+) -> Result<Option<(LogFile<'a>, Manifest)>> {
     let Some(path) = destination.file() else {
         bail!("--resume needs a log that is a regular file, not a pipe or a device")
     };
@@ -184,8 +187,8 @@ fn open_to_resume<'a>(
         return Ok(None);
     }
     let log = LogFile::open(destination, WhenPresent::Keep, &[])?;
-    log::adopt_manifest(&log, config, shard)?;
-    Ok(Some(log))
+    let manifest = log::adopt_manifest(&log, config, shard)?;
+    Ok(Some((log, manifest)))
 }
 
 fn resume_command(context: &Context<'_>) -> String {

@@ -4,6 +4,7 @@
 //! that wants a move talks to the child's pipes itself, so a move costs no extra thread switch, and only
 //! the kernel's word that nothing has arrived can be a timeout.
 
+mod fingerprint;
 mod pool;
 mod process;
 mod program;
@@ -13,6 +14,7 @@ mod stderr;
 mod supervisor;
 mod watchdog;
 
+pub use fingerprint::{Fingerprints, changed_files, fingerprints};
 pub use pool::{Lease, Pool};
 pub use process::{Failure, Manner};
 pub use program::{Program, parse_memory, parse_move_time, parse_time, split_command};

@@ -1,5 +1,6 @@
 //! The file beside a log that says which config wrote it.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -10,8 +11,10 @@ use serde_json::value::RawValue;
 
 use super::VERSION;
 use crate::config::Config;
+use crate::external::{Fingerprints, changed_files, fingerprints};
 use crate::files;
 use crate::schedule::Shard;
+use crate::text::{listed, quoted};
 
 /// The resolved starts of a config and a file of positions, each at its limit, fit well within this.
 const MOST_BYTES: u64 = 128 << 20;
@@ -25,6 +28,9 @@ pub struct Manifest {
     pub seed: u64,
     pub shard: String,
     pub config: Box<RawValue>,
+    /// By bot, for those that are programs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, Fingerprints>,
 }
 
 impl Manifest {
@@ -36,7 +42,21 @@ impl Manifest {
             seed: config.seed,
             shard: shard.to_string(),
             config: serde_json::value::to_raw_value(&config.resolved())?,
+            files: config
+                .bots
+                .iter()
+                .filter_map(|bot| Some((bot.name.clone(), fingerprints(bot.program()?))))
+                .collect(),
         })
+    }
+
+    /// For each bot of both whose files differ, "`bot` (`file`)".
+    pub(super) fn changed_bots(&self, other: &Manifest) -> Vec<String> {
+        let describe = |(bot, files): (&String, &Fingerprints)| {
+            let changed = listed(changed_files(files, other.files.get(bot)?).map(quoted), "and");
+            (!changed.is_empty()).then(|| format!("{} ({changed})", quoted(bot)))
+        };
+        self.files.iter().filter_map(describe).collect()
     }
 
     pub(super) fn read(path: &Path) -> Result<Manifest> {

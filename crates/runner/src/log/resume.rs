@@ -14,17 +14,18 @@ use crate::stats::Graded;
 use crate::text::listed;
 
 /// Refuses a config that would play other games than the log's. One without a seed takes the log's.
-pub fn adopt_manifest(log: &LogFile<'_>, config: &mut Config<'_>, shard: Shard) -> Result<()> {
+/// Returns the manifest to go on with.
+pub fn adopt_manifest(log: &LogFile<'_>, config: &mut Config<'_>, shard: Shard) -> Result<Manifest> {
     let name = shown(log.destination.path());
     let path = log.destination.manifest_path().context("--resume needs a log that is a regular file")?;
     if log.is_empty() && !has_content(&path) {
-        return Ok(());
+        return Manifest::new(config, shard);
     }
     let old = Manifest::read(&path).with_context(|| format!("cannot resume {name} without its manifest"))?;
     if config.is_seed_fresh {
         config.choose_seed(Some(old.seed));
     }
-    let new = Manifest::new(config, shard)?;
+    let mut new = Manifest::new(config, shard)?;
     if old.shard != new.shard {
         bail!("cannot resume {name}: it holds shard {}, not shard {}", old.shard, new.shard);
     }
@@ -35,7 +36,16 @@ pub fn adopt_manifest(log: &LogFile<'_>, config: &mut Config<'_>, shard: Shard) 
             listed(differences(&old?, &new?), "and")
         );
     }
-    Ok(())
+    if !log.is_empty() {
+        for bot in old.changed_bots(&new) {
+            tracing::warn!(
+                "bot {bot} has changed since {name} was begun, so the log mixes two versions of it: run without --resume to start afresh"
+            );
+        }
+        // The first version stays on record, so that every later resumption warns too.
+        new.files.extend(old.files);
+    }
+    Ok(new)
 }
 
 /// Checks that the log is the start of this schedule, shows its games to `visit`, and drops a torn last line.

@@ -1,0 +1,101 @@
+//! Which files make up a program, and a hash of each, to notice when its code changes.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use super::Program;
+
+/// A larger file is data, and is not searched for the names of others.
+const SOURCE_BYTES: u64 = 1 << 20;
+
+/// Hashes by path, as seen from the program's folder.
+pub type Fingerprints = BTreeMap<String, String>;
+
+/// Covers the files that the command names, and the files beside them that they mention, such as a module
+/// that is imported or a file of weights.
+pub fn fingerprints(program: &Program) -> Fingerprints {
+    let (folder, words) = (program.folder(), program.words());
+    let values = words
+        .iter()
+        .flat_map(|word| [word.as_str()].into_iter().chain(word.split_once('=').map(|(_, value)| value)));
+    let modules =
+        words.windows(2).filter(|pair| pair[0] == "-m").map(|pair| pair[1].replace('.', "/") + ".py");
+    let mut unread: Vec<PathBuf> = values.map(PathBuf::from).chain(modules.map(PathBuf::from)).collect();
+
+    let mut found = Fingerprints::new();
+    while let Some(path) = unread.pop() {
+        let (name, whole_path) = (path.to_string_lossy().into_owned(), folder.join(&path));
+        if !found.contains_key(&name)
+            && whole_path.is_file()
+            && let Ok(hash) = hash(&whole_path)
+        {
+            found.insert(name, hash);
+            unread
+                .extend(mentioned_neighbours(&whole_path).into_iter().map(|name| path.with_file_name(name)));
+        }
+    }
+    found
+}
+
+/// The paths that differ between two sets of fingerprints, or that only one of them has.
+pub fn changed_files<'a>(old: &'a Fingerprints, new: &'a Fingerprints) -> impl Iterator<Item = &'a String> {
+    let paths = old.keys().chain(new.keys().filter(|path| !old.contains_key(*path)));
+    paths.filter(|path| old.get(*path) != new.get(*path))
+}
+
+fn hash(path: &Path) -> io::Result<String> {
+    let (mut file, mut hasher) = (BufReader::new(File::open(path)?), Sha256::new());
+    while let bytes @ [_, ..] = file.fill_buf()? {
+        let length = bytes.len();
+        hasher.update(bytes);
+        file.consume(length);
+    }
+    Ok(hasher.finalize().iter().take(8).map(|byte| format!("{byte:02x}")).collect())
+}
+
+/// A file is mentioned by its whole name, or in an import without the extension that it shares with the source.
+fn mentioned_neighbours(source: &Path) -> Vec<PathBuf> {
+    let is_small = fs::metadata(source).is_ok_and(|file| file.len() <= SOURCE_BYTES);
+    let Some(Ok(text)) = is_small.then(|| fs::read_to_string(source)) else { return Vec::new() };
+    let code = text.lines().filter_map(|line| line.split('#').next());
+    let imports = code.filter(|line| line.contains("import") || line.contains("require"));
+    let words: HashSet<&str> = imports
+        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-')))
+        .collect();
+    let is_mentioned = |name: &PathBuf| {
+        let is_named =
+            name.file_stem().and_then(|stem| stem.to_str()).is_some_and(|stem| words.contains(stem));
+        name.extension().is_some_and(|extension| {
+            is_named && Some(extension) == source.extension() || text.contains(&*name.to_string_lossy())
+        })
+    };
+    let neighbours =
+        source.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    neighbours.map(|file| PathBuf::from(file.file_name())).filter(is_mentioned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn imports_and_named_data_are_followed_and_other_neighbours_are_not() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in [
+            ("bot.py", "from search import best  # not yet perfect"),
+            ("search.py", "import bot\nload('weights.npz')"),
+            ("weights.npz", ""),
+            ("perfect.py", ""),
+            ("book.txt", ""),
+        ] {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let words = ["python3", "-m", "bot", "--book=book.txt"].map(String::from).into();
+        let found = fingerprints(&Program::new(words, folder.path()).unwrap());
+        assert_eq!(found.keys().collect::<Vec<_>>(), ["book.txt", "bot.py", "search.py", "weights.npz"]);
+    }
+}
