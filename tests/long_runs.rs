@@ -274,6 +274,44 @@ fn no_output_replaces_a_log_a_manifest_or_a_config_unless_forced() {
 }
 
 #[test]
+fn a_cut_log_or_a_missing_shard_is_marked_as_unfinished() {
+    let starts = format!("positions = [[4]]\n{RANDOM_STARTS}\nall = {{ heaps = 2, size = 1 }}");
+    let bots = config(2, &starts, &["random", "noisy", "perfect"]);
+    let dir = Dir::with_config(&format!("gauntlet = [\"noisy\"]\n{bots}"));
+    let is_unfinished =
+        |command: &str| dir.run(&format!("{command} --json")).exits(0).json()["unfinished"].clone();
+    assert_eq!([is_unfinished("--config t.toml"), is_unfinished("report logs/t.jsonl")], [false; 2]);
+
+    dir.write("logs/t.jsonl", dir.log().split_inclusive('\n').take(191).collect::<String>());
+    dir.run("replay logs/t.jsonl").exits(0).says("Unfinished: 191 of the 192 games of the run.");
+    dir.run("report logs/t.jsonl --csv -").exits(0).complains("191 of the 192 games");
+    dir.write("logs/t.jsonl", "");
+    assert_eq!(is_unfinished("replay logs/t.jsonl"), true);
+
+    assert_eq!([1, 3].map(|shard| is_unfinished(&format!("--config t.toml --shard {shard}/3"))), [true; 2]);
+    let missing = "128 of the 192 games of the run, without shard 2 of 3";
+    dir.run("report logs/t.shard*.jsonl --html page").exits(0).says(missing);
+    assert!(dir.read("page").contains(missing));
+    dir.run("--config t.toml --shard 2/3").exits(0);
+    assert_eq!(is_unfinished("report logs/t.shard*.jsonl"), false);
+
+    dir.run("--config t.toml --seed 2 --log - > logs/t.jsonl").exits(0);
+    assert_eq!(is_unfinished("report logs/t.jsonl"), false, "that manifest is another run's");
+    dir.write("logs/t.manifest.json", "{");
+    dir.run("report logs/t.jsonl").exits(0).complains("cannot tell whether logs/t.jsonl is finished");
+}
+
+#[test]
+fn shards_that_were_played_by_different_code_are_not_pooled_silently() {
+    let dir = Dir::new();
+    for shard in [1, 2] {
+        let bot = dir.shell_bot("bot", &format!("version={shard}"), LEGAL);
+        dir.play(&config(1, RANDOM_STARTS, &[&bot, "random"]), &format!("--shard {shard}/2")).exits(0);
+    }
+    dir.run("report logs/*.jsonl").exits(0).complains("bot `bot` (`bot.sh`) changed between these logs");
+}
+
+#[test]
 fn the_shards_together_are_exactly_the_whole_run() {
     let dir = Dir::new();
     let config = config(2, RANDOM_STARTS, &["random", "noisy", "perfect"]);

@@ -71,6 +71,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         written += &write(path, &as_csv(&summary.standings)?)?;
     }
     if outputs.iter().any(|output| files::is_dash(output)) {
+        standings::shortfalls(&summary).for_each(|shortfall| tracing::warn!("unfinished: {shortfall}"));
         standings::caveats(&summary).iter().for_each(|caveat| tracing::warn!("{caveat}"));
         return Ok(Status::of_check(summary.has_passed()));
     }

@@ -15,7 +15,7 @@ use crate::config::Config;
 use crate::files;
 use crate::log::{self, Destination, LogFile, Manifest, WhenPresent};
 use crate::schedule::Shard;
-use crate::stats::Summary;
+use crate::stats::{Shortfall, Summary};
 use crate::text::{counted, grouped};
 use crate::tournament::{Recorder, Tournament};
 use crate::view::{console, standings};
@@ -135,6 +135,10 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         std::slice::from_ref(&run),
         Some((oracle.rules(), oracle.play())),
     );
+    let whole_run = config.schedule(Shard::WHOLE).map_err(Error::msg)?.games();
+    let shortfall =
+        Shortfall { run: run.clone(), games: summary.games, scheduled: whole_run, shards: vec![shard] };
+    let summary = summary.lacking([shortfall].into_iter().filter(|run| run.games < run.scheduled).collect());
     let (log, games_per_second) =
         (destination.path().to_string_lossy().into(), (summary.games - resumed) as f64 / seconds);
     let report = Report {

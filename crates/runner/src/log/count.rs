@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
 use super::ledger::Identity;
+use super::manifests::shortfalls;
 use super::{Entry, Ledger, LogReader};
 use crate::stats::{Summary, Tally};
 
@@ -57,5 +58,5 @@ pub fn summarise<T: Default + Send>(
         conflicts: ledger.conflicts.len() as u64,
         ..Summary::new(tally, &catalog.bots.items(), &catalog.runs.items(), variant)
     };
-    Ok((summary, extra))
+    Ok((summary.lacking(shortfalls(reader, &ledger)), extra))
 }

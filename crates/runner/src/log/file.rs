@@ -81,6 +81,12 @@ impl Destination {
     }
 }
 
+/// Where the manifest of a log that is a file would be. A link is followed, as it was when the log was written.
+pub(super) fn manifest_beside(log: &Path) -> Option<PathBuf> {
+    let log = if log.is_symlink() { fs::canonicalize(log).ok()? } else { log.to_owned() };
+    (!files::is_dash(&log) && log.is_file()).then(|| beside(&log, MANIFEST))
+}
+
 /// `manifest.json` beside `misere.jsonl` is `misere.manifest.json`, and beside `misere` is `misere-manifest.json`.
 fn beside(log: &Path, suffix: &str) -> PathBuf {
     let is_usual = log.extension().is_some_and(|extension| extension == "jsonl");

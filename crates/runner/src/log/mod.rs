@@ -8,6 +8,7 @@ mod input;
 mod ledger;
 mod line;
 mod manifest;
+mod manifests;
 mod read;
 mod resume;
 mod scan;

@@ -14,7 +14,7 @@ use crate::log::Entry;
 use crate::stats::{Bands, Summary};
 use crate::text::{counted, grouped};
 use crate::view::console::inert_json;
-use crate::view::standings::{caveats, heading, verdict};
+use crate::view::standings::{caveats, heading, shortfalls, verdict};
 use crate::view::story::{Story, Storyteller};
 
 const PAGE_BYTES: usize = 4_800_000;
@@ -60,7 +60,7 @@ impl Page {
             "heading": heading(summary),
             "summary": summary,
             "verdict": { "headline": headline, "counts": counts },
-            "caveats": caveats(summary),
+            "caveats": shortfalls(summary).map(|shortfall| format!("this is unfinished, with {shortfall}")).chain(caveats(summary)).collect::<Vec<_>>(),
             "cross": summary.cross_table(CHARTED_BOTS),
             "curves": self.curves(summary),
         });

@@ -10,5 +10,5 @@ mod tally;
 pub use bands::Bands;
 pub use graded::{Graded, Seat};
 pub use sprt::{Hypotheses, Sprt, Stop};
-pub use summary::{Standing, Summary, Violation};
+pub use summary::{Shortfall, Standing, Summary, Violation};
 pub use tally::Tally;

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Tally;
 use super::ratings::{self, Pairing};
+use crate::schedule::Shard;
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -23,6 +24,10 @@ pub struct Summary {
     pub duplicates: u64,
     /// Games that the logs give in more than one form. No form is counted.
     pub conflicts: u64,
+    /// Whether a run is known to have more games than these.
+    pub unfinished: bool,
+    #[serde(skip)]
+    pub shortfalls: Vec<Shortfall>,
     /// Its bots are places in `standings`.
     #[serde(skip)]
     pub pairings: Vec<Pairing>,
@@ -54,6 +59,16 @@ pub struct Standing {
     /// Its number in graded games.
     #[serde(skip)]
     pub number: u16,
+}
+
+/// A run of which only some games are at hand.
+pub struct Shortfall {
+    pub run: String,
+    pub games: u64,
+    /// In the whole run.
+    pub scheduled: u64,
+    /// The shards that the games come from.
+    pub shards: Vec<Shard>,
 }
 
 #[derive(Serialize)]
@@ -129,10 +144,16 @@ impl Summary {
             bad_lines: 0,
             duplicates: 0,
             conflicts: 0,
+            unfinished: false,
+            shortfalls: Vec::new(),
             pairings: renumbered(pairings.into_iter(), &ranking),
             has_several_runs: runs.len() > 1,
             standings,
         }
+    }
+
+    pub fn lacking(self, shortfalls: Vec<Shortfall>) -> Summary {
+        Summary { unfinished: !shortfalls.is_empty(), shortfalls, ..self }
     }
 
     /// Whether the guarantee holds and every line was sound.

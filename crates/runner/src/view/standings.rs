@@ -1,11 +1,14 @@
 //! A summary as text: the standings, the cross-table and the guarantee.
 
-use super::{BAD, BOLD, DIM, GOOD, styled, table};
-use crate::stats::{Standing, Summary, Violation};
+use super::{BAD, BOLD, DIM, GOOD, NOTABLE, styled, table};
+use crate::schedule::Shard;
+use crate::stats::{Shortfall, Standing, Summary, Violation};
 use crate::text::{counted, grouped, listed, percent, printable};
 
 /// More bots than this do not fit 80 columns.
 const CROSS_TABLE_BOTS: usize = 10;
+
+const MISSING_SHARDS: usize = 10;
 
 /// `misere nim: 3 bots, 3,000 games`
 pub fn heading(summary: &Summary) -> String {
@@ -22,7 +25,11 @@ pub fn heading(summary: &Summary) -> String {
 }
 
 pub fn standings(summary: &Summary) -> String {
-    let mut text = styled(BOLD, heading(summary)) + "\n\n";
+    let mut text = styled(BOLD, heading(summary)) + "\n";
+    text.extend(
+        shortfalls(summary).map(|shortfall| format!("{} {shortfall}.\n", styled(NOTABLE, "Unfinished:"))),
+    );
+    text.push('\n');
     if summary.standings.is_empty() {
         return text;
     }
@@ -52,6 +59,24 @@ pub fn standings(summary: &Summary) -> String {
     let legend = "Held: wins from the winning seat. Stolen: wins from the losing seat.\n\
                   Accuracy: moves in won positions that kept the win. ±: 95% interval.";
     text + &styled(DIM, legend) + "\n\n"
+}
+
+/// What is missing of each unfinished run.
+pub fn shortfalls(summary: &Summary) -> impl Iterator<Item = String> {
+    summary.shortfalls.iter().map(|Shortfall { run, games, scheduled, shards }| {
+        let run = if summary.has_several_runs { format!("run {}", printable(run)) } else { "the run".into() };
+        let counts = format!("{} of the {} of {run}", grouped(*games), counted(*scheduled, "game"));
+        let count = shards[0].count;
+        let mut missing = (1..=count).filter(|&index| !shards.contains(&Shard { index, count }));
+        let named: Vec<String> =
+            missing.by_ref().take(MISSING_SHARDS).map(|index| index.to_string()).collect();
+        if named.is_empty() || shards.iter().any(|shard| shard.count != count) {
+            return counts;
+        }
+        let noun = if named.len() == 1 { "shard" } else { "shards" };
+        let named = listed(named.into_iter().chain(missing.next().map(|_| "more".into())), "and");
+        format!("{counts}, without {noun} {named} of {count}")
+    })
 }
 
 /// What a reader must know before trusting the ratings.
