@@ -104,6 +104,40 @@ fn faults_are_counterexamples_even_in_lost_positions() {
 }
 
 #[test]
+fn accuracy_does_not_depend_on_the_number_of_samples() {
+    let dir = Dir::new();
+    // On one heap of n, a random move wins one time in n.
+    let truth = 0.8 + 0.2 * (1..=3_000).map(|size| 1.0 / f64::from(size)).sum::<f64>() / 3_000.0;
+    for samples in [1, 2, 10] {
+        let command =
+            format!("prove --bot noisy:error_rate=0.2 --heaps 1 --size 3000 --samples {samples} --json");
+        let proof = dir.run(&command).exits(1).json();
+        assert!((proof["accuracy"].as_f64().unwrap() - truth).abs() < 0.02, "{}", proof["accuracy"]);
+        assert_eq!(proof["answers"], 3_000 * samples);
+    }
+    dir.shell_bot("bot", "", "[ \"$request\" = '1 2' ] && exit 1; echo 0 ${request#1 }");
+    for samples in [1, 2, 10] {
+        let command =
+            format!("prove --command 'sh bot.sh' --protocol text --heaps 1 --size 4 --samples {samples}");
+        let proof = dir.run(&format!("{command} --json")).exits(1).json();
+        assert_eq!(json!([proof["accuracy"], proof["mistakes"]]), json!([0.75, 1]));
+    }
+}
+
+#[test]
+fn a_proof_that_stops_early_has_no_accuracy_and_gives_the_size_of_its_space() {
+    let dir = Dir::new();
+    dir.shell_bot("bot", "", "[ ${request#1 } -gt 500 ] && exit 1; echo 0 ${request#1 }");
+    let command = "prove --command 'sh bot.sh' --protocol text --heaps 1 --size 9999 --samples 1";
+    let proof = dir.run(&format!("{command} --json")).exits(1).json();
+    assert_eq!(
+        json!([proof["accuracy"], proof["stopped_early"], proof["space"]]),
+        json!([null, true, 10_000])
+    );
+    assert!(!dir.run(command).exits(1).says("the smallest 600 of 10,000 positions").stdout.contains('%'));
+}
+
+#[test]
 fn a_bot_must_be_named_properly() {
     let dir = Dir::new();
     dir.run("prove").exits(2).complains("--bot");

@@ -98,6 +98,35 @@ fn different_games_under_one_identity_are_a_conflict_in_either_order() {
 }
 
 #[test]
+fn a_forfeit_in_a_won_position_is_a_wrong_answer_unless_the_bot_was_not_asked() {
+    let dir = Dir::new();
+    let forfeit = |game: u64, start: u64, end: &str| {
+        let outcome = if start == 1 { "P" } else { "N" };
+        changed(
+            json!({"game": game, "start": [start], "outcome": outcome, "moves": [], "winner": 1, "end": end}),
+        )
+    };
+    let won = changed(json!({"game": 0, "start": [2], "moves": [[0, 1], [0, 1]], "winner": 0}));
+    let ends = [
+        (2, "timeout"),
+        (2, "illegal_move"),
+        (2, "crash"),
+        (1, "crash"),
+        (2, "disqualified"),
+        (2, "resigned"),
+    ];
+    dir.write("log", (1..).zip(ends).fold(won, |log, (game, (start, end))| log + &forfeit(game, start, end)));
+    let summary = dir.run("report log --json --html page").exits(0).json();
+    let row = standing(&summary, "a");
+    assert_eq!(
+        json!([row["accuracy"], row["answers"], row["chances"], row["mistakes"]]),
+        json!([0.25, 4, 1, 0])
+    );
+    dir.run("report log").says("25.0%");
+    assert!(dir.read("page").contains("[[2,2,4,1]]"), "the chart has 1 right answer of 4 at 2 stones");
+}
+
+#[test]
 fn hostile_names_stay_text_everywhere() {
     let dir = Dir::new();
     let names = ["</script><img src=x onerror=alert(1)>", "=1+1", "大和", "a,\"b\""];

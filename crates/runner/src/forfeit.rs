@@ -28,6 +28,12 @@ impl Fault {
         }
     }
 
+    /// Whether the player was asked for the move that it forfeited, so that this was a wrong answer.
+    #[inline]
+    pub fn is_an_answer(self) -> bool {
+        !matches!(self, Fault::Disqualified | Fault::Resigned)
+    }
+
     /// The fault that a log's `end` names, or `None` for `played`.
     #[inline]
     pub fn from_end(end: &str) -> Option<Fault> {

@@ -181,7 +181,7 @@ impl Comparison<'_> {
             None => "the test reached --max-games.".into(),
         };
         let row = |bot: &Standing| {
-            let accuracy = percent(bot.chances - bot.mistakes, bot.chances);
+            let accuracy = percent(bot.right_answers, bot.answers);
             vec![
                 printable(&bot.bot),
                 bot.wins.to_string(),

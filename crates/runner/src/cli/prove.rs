@@ -77,17 +77,23 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         return Ok(Status::Interrupted);
     }
     if args.output.json {
-        console::print_json(&as_json(&findings, &bot.name, args, heaps, samples))?;
+        console::print_json(&as_json(&findings, &bot.name, args, heaps, samples, space.len()))?;
     } else {
         let reach = if rules.splits() { " and all that follow" } else { "" };
-        let space =
+        let extent =
             format!("{} of 0..={}{reach} in {}", counted(heaps, "heap"), args.size, view::variant(&oracle));
-        console::print(&view::proof::report(&findings, &printable(&bot.name), &space, samples))?;
+        console::print(&view::proof::report(
+            &findings,
+            &printable(&bot.name),
+            &extent,
+            space.len(),
+            samples,
+        ))?;
     }
     Ok(Status::of_check(findings.counterexample.is_none()))
 }
 
-fn as_json(findings: &Findings, bot: &str, args: &Args, heaps: u64, samples: u32) -> Value {
+fn as_json(findings: &Findings, bot: &str, args: &Args, heaps: u64, samples: u32, space: u64) -> Value {
     let counterexample =
         findings.counterexample.as_ref().map(|Counterexample { heaps, played, forfeit, winning_moves }| {
             json!({
@@ -110,7 +116,10 @@ fn as_json(findings: &Findings, bot: &str, args: &Args, heaps: u64, samples: u32
         "positions": won,
         "p_positions": findings.lost_positions,
         "mistakes": wrong,
-        "accuracy": (won > 0).then(|| 1.0 - wrong as f64 / won as f64),
+        "accuracy": findings.accuracy.share().filter(|_| !findings.has_given_up()),
+        "answers": findings.accuracy.answers,
+        "right_answers": findings.accuracy.right(),
+        "space": space,
         "counterexample": counterexample,
         "patterns": findings.patterns().into_iter().map(Pattern::name).collect::<Vec<_>>(),
         "answers_vary": findings.variation.is_some(),

@@ -13,6 +13,7 @@ use super::blocks::{Block, Blocks};
 use super::check::{Catalog, Checked, Checker, Selection};
 use super::line::Flaw;
 use crate::files;
+use crate::forfeit::Fault;
 use crate::limits::LOG_LINE_BYTES;
 use crate::pipeline::{Piece, Pipeline};
 use crate::stats::Graded;
@@ -22,7 +23,7 @@ pub struct Entry<'a, 'input> {
     pub graded: &'a Graded,
     pub variant: u32,
     pub line: &'a [u8],
-    /// Its moves from N positions, if the reader was asked to grade each move.
+    /// Its answers in N positions, if the reader was asked to grade each move.
     pub chances: &'a [MoveGrade],
     pub place: Place<'input>,
 }
@@ -45,7 +46,7 @@ pub struct MoveGrade {
     /// In the position that the move was made from.
     pub stones: u32,
     pub seat: u8,
-    pub is_mistake: bool,
+    pub is_wrong: bool,
 }
 
 /// The lines that did not check out.
@@ -179,7 +180,7 @@ impl<'a> LogReader<'a> {
                 Ok(Some(Checked { graded, variant, game })) => {
                     let first_chance = chances.len() as u32;
                     if self.grades_each_move {
-                        list_chances(game, chances);
+                        list_chances(game, &graded, chances);
                     }
                     let (bytes, chances) =
                         (range.start as u32..range.end as u32, first_chance..chances.len() as u32);
@@ -204,17 +205,20 @@ fn is_cut_short(line: &[u8]) -> bool {
     line.starts_with(b"{") && ends_early || line.ends_with(b"\0")
 }
 
-fn list_chances(game: &Game, chances: &mut Vec<MoveGrade>) {
+fn list_chances(game: &Game, graded: &Graded, chances: &mut Vec<MoveGrade>) {
     let mut stones: u64 = game.start().iter().sum();
     for (index, (played, &grade)) in game.moves().iter().zip(game.move_grades()).enumerate() {
         if grade != Grade::Hopeless {
             chances.push(MoveGrade {
                 stones: stones as u32,
                 seat: (index % 2) as u8,
-                is_mistake: grade == Grade::Mistake,
+                is_wrong: grade == Grade::Mistake,
             });
         }
         stones -= played.take();
+    }
+    if graded.forfeited_a_win && graded.fault.is_some_and(Fault::is_an_answer) {
+        chances.push(MoveGrade { stones: stones as u32, seat: game.seat_to_move() as u8, is_wrong: true });
     }
 }
 

@@ -64,7 +64,7 @@ function drawStandings() {
       `${grouped(bot.winning_seat_wins)} / ${grouped(bot.winning_seat_games)}`,
       grouped(bot.stolen_wins),
       grouped(bot.mistakes),
-      percent(bot.chances - bot.mistakes, bot.chances),
+      percent(bot.right_answers, bot.answers),
     ];
     return make(
       "tr",
@@ -173,11 +173,11 @@ function drawChart() {
     .reverse()
     .sort((a, b) => Number(coloured.includes(a)) - Number(coloured.includes(b)));
   for (const bot of colouredLast) {
-    const points = report.curves[bot].map(([from, to, chances, mistakes]) => ({
+    const points = report.curves[bot].map(([from, to, answers, right]) => ({
       cx: x((from + to) / 2),
-      cy: y(1 - mistakes / chances),
-      isThin: chances < 10,
-      label: `${bots[bot].bot}, ${from === to ? from : `${from} to ${to}`} stones: ${percent(chances - mistakes, chances)} of ${grouped(chances)}`,
+      cy: y(right / answers),
+      isThin: answers < 10,
+      label: `${bots[bot].bot}, ${from === to ? from : `${from} to ${to}`} stones: ${percent(right, answers)} of ${grouped(answers)}`,
     }));
     const dots = points.map(({ cx, cy, isThin, label }) =>
       make("circle", { cx, cy, r: 2.2, class: isThin ? "thin" : "" }, make("title", {}, label)),

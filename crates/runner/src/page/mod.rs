@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::json::as_lists;
 use crate::log::Entry;
-use crate::stats::{Bands, Summary};
+use crate::stats::{Accuracy, Bands, Summary};
 use crate::text::{counted, grouped};
 use crate::view::console::inert_json;
 use crate::view::standings::{caveats, heading, shortfalls, verdict};
@@ -40,11 +40,8 @@ impl Page {
             self.accuracy.resize_with(needed, Bands::default);
         }
         for chance in entry.chances {
-            self.accuracy[players[usize::from(chance.seat)]].add(
-                chance.stones.into(),
-                1,
-                chance.is_mistake.into(),
-            );
+            self.accuracy[players[usize::from(chance.seat)]]
+                .add(chance.stones.into(), Accuracy::of_one(chance.is_wrong));
         }
         self.selection.offer(entry.graded, entry.line);
     }
@@ -90,13 +87,16 @@ impl Page {
         Ok(shell.replacen("\"report data\"", &embed(&data)?, 1))
     }
 
-    /// For each charted bot, `[stones from, stones to, chances, mistakes]` in bands that all bots share.
+    /// For each charted bot, `[stones from, stones to, answers, right answers]` in bands that all bots share.
     fn curves(&mut self, summary: &Summary) -> Vec<Vec<[u64; 4]>> {
         let most_stones = self.accuracy.iter().map(Bands::most_stones).max().unwrap_or(0);
         let curve = |number: u16| {
             let bands = &mut self.accuracy[usize::from(number)];
             bands.widen_to_fit(most_stones, CHART_POINTS);
-            bands.iter().map(|band| [band.stones_from, band.stones_to, band.chances, band.mistakes]).collect()
+            bands
+                .iter()
+                .map(|band| [band.stones_from, band.stones_to, band.answers, band.right_answers])
+                .collect()
         };
         summary.standings.iter().take(CHARTED_BOTS).map(|standing| standing.number).map(curve).collect()
     }

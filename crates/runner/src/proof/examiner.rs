@@ -5,6 +5,7 @@ use nim_engine::{Board, Move, Oracle, Outcome, Play, Reason, Rules};
 use super::findings::{Counterexample, Findings};
 use super::space::Space;
 use crate::forfeit::Forfeit;
+use crate::stats::Accuracy;
 
 /// A counterexample lists no more winning moves than this.
 const LISTED_MOVES: usize = 1_000;
@@ -25,41 +26,49 @@ impl<'a> Examiner<'a> {
         Examiner { space, rules, play, board, after: Vec::new(), findings: Findings::default() }
     }
 
-    /// Takes all of the bot's answers in a position that has a move.
+    /// Takes all of the bot's answers in a position that has a move. An absent one is `forfeit`.
     #[inline]
-    pub fn judge(&mut self, heaps: &[u64], answers: impl Iterator<Item = Move>) {
+    pub fn judge(
+        &mut self,
+        heaps: &[u64],
+        answers: impl Iterator<Item = Option<Move>>,
+        forfeit: Option<Box<Forfeit>>,
+    ) {
         let (space, other_play) = (self.space, self.play.opposite());
         let is_won = space.outcome(heaps, self.play) == Outcome::N;
-        let (mut first, mut wrong) = (None, None);
+        let (mut first, mut first_wrong, mut accuracy) = (None, None, Accuracy::default());
         for answer in answers {
-            let is_legal = self.try_move(heaps, answer);
+            let is_legal = answer.is_some_and(|answer| self.try_move(heaps, answer));
             let throws_away = |play| space.outcome(&self.after, play) == Outcome::N;
-            if !is_legal || is_won && throws_away(self.play) {
-                wrong.get_or_insert(answer);
+            let is_wrong = !is_legal || is_won && throws_away(self.play);
+            accuracy += Accuracy::of_one(is_wrong);
+            if is_wrong {
+                first_wrong.get_or_insert(answer);
             }
             self.findings.errs_in_other_play = self.findings.errs_in_other_play
                 || !is_legal
                 || throws_away(other_play) && space.outcome(heaps, other_play) == Outcome::N;
-            let first = *first.get_or_insert(answer);
-            if is_won && first != answer && self.findings.variation.is_none() {
+            if let Some(answer) = answer
+                && let first = *first.get_or_insert(answer)
+                && is_won
+                && first != answer
+                && self.findings.variation.is_none()
+            {
                 self.findings.variation = Some((heaps.to_vec(), [first, answer]));
             }
         }
-        self.count(heaps, is_won, wrong.is_some());
-        if let Some(wrong) = wrong.filter(|_| self.findings.counterexample.is_none()) {
-            let illegal = self.rules.check(heaps, wrong).err().filter(|_| self.board.set(heaps).is_ok());
-            let forfeit = illegal.map(|cause| Forfeit::illegal(&self.board, wrong, cause));
-            self.refute(heaps, Some(wrong), forfeit);
+        self.count(heaps, is_won, accuracy);
+        if let Some(forfeit) = &forfeit {
+            self.findings.spend_patience(forfeit.fault);
         }
-    }
-
-    /// Takes the bot's failure to answer.
-    pub fn judge_silence(&mut self, heaps: &[u64], forfeit: Box<Forfeit>) {
-        self.findings.spend_patience(forfeit.fault);
-        self.findings.errs_in_other_play = true;
-        self.count(heaps, self.space.outcome(heaps, self.play) == Outcome::N, true);
-        if self.findings.counterexample.is_none() {
-            self.refute(heaps, None, Some(forfeit));
+        match first_wrong.filter(|_| self.findings.counterexample.is_none()) {
+            Some(Some(wrong)) => {
+                let illegal = self.rules.check(heaps, wrong).err().filter(|_| self.board.set(heaps).is_ok());
+                let forfeit = illegal.map(|cause| Forfeit::illegal(&self.board, wrong, cause));
+                self.refute(heaps, Some(wrong), forfeit);
+            }
+            Some(None) => self.refute(heaps, None, forfeit),
+            None => {}
         }
     }
 
@@ -72,14 +81,15 @@ impl<'a> Examiner<'a> {
     }
 
     #[inline]
-    fn count(&mut self, heaps: &[u64], is_won: bool, is_wrong: bool) {
-        let findings = &mut self.findings;
+    fn count(&mut self, heaps: &[u64], is_won: bool, accuracy: Accuracy) {
+        let (findings, is_wrong) = (&mut self.findings, accuracy.wrong > 0);
         findings.won_positions += u64::from(is_won);
         findings.lost_positions += u64::from(!is_won);
         findings.wrong_in_won += u64::from(is_won && is_wrong);
         findings.wrong_in_lost += u64::from(!is_won && is_wrong);
         if is_won {
-            findings.by_stones.add(heaps.iter().sum(), 1, is_wrong.into());
+            findings.accuracy += accuracy;
+            findings.by_stones.add(heaps.iter().sum(), accuracy);
         }
         let outside_endgame = if is_wrong {
             &mut findings.errs_outside_endgame

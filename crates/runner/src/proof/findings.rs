@@ -4,7 +4,7 @@ use nim_engine::Move;
 
 use crate::forfeit::{Fault, Forfeit};
 use crate::pipeline::Piece;
-use crate::stats::Bands;
+use crate::stats::{Accuracy, Bands};
 
 /// Faults cost a restart, and timeouts cost seconds. The test gives up once they add up to this.
 const PATIENCE: u32 = 100;
@@ -42,6 +42,7 @@ pub struct Findings {
     /// P positions that have a move.
     pub lost_positions: u64,
     pub wrong_in_lost: u64,
+    pub accuracy: Accuracy,
     pub by_stones: Bands,
     /// The first, and so the smallest.
     pub counterexample: Option<Counterexample>,
@@ -60,6 +61,7 @@ impl Findings {
         self.wrong_in_won += later.wrong_in_won;
         self.lost_positions += later.lost_positions;
         self.wrong_in_lost += later.wrong_in_lost;
+        self.accuracy += later.accuracy;
         self.by_stones.merge(&later.by_stones);
         self.counterexample = self.counterexample.take().or(later.counterexample.take());
         self.variation = self.variation.take().or(later.variation.take());

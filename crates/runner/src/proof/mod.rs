@@ -26,6 +26,9 @@ use crate::schedule::seeds::mix;
 
 const CHUNK_POSITIONS: u64 = 1_024;
 
+/// After so many in one position, its other samples count as forfeits without being asked for.
+const FORFEITS_IN_A_ROW: u32 = 3;
+
 pub struct Proof<'a> {
     pub space: &'a dyn Space,
     pub oracle: &'a Oracle,
@@ -73,26 +76,29 @@ impl Proof<'_> {
             let (mut questions, mut width) = (&storage[..count], self.batch);
             while !questions.is_empty() && !should_stop() {
                 let (group, rest) = questions.split_at(width.min(questions.len()));
-                match asker.ask(group, &should_stop) {
-                    Ok(answers) => {
-                        for (index, (_, heaps)) in group.iter().enumerate() {
-                            examiner.judge(heaps, answers[index..].iter().step_by(group.len()).copied());
-                        }
-                    }
+                let forfeit = match asker.ask(group, &should_stop) {
+                    Ok(forfeit) => forfeit,
                     // As in a tournament, only a fault on a lone request counts.
-                    Err(Failure::Forfeit(_)) if group.len() > 1 => {
+                    Err(Failure::Forfeit(_)) => {
                         width = 1;
                         continue;
                     }
-                    Err(Failure::Forfeit(forfeit)) => {
-                        let (place, heaps) = &group[0];
-                        examiner.judge_silence(heaps, forfeit);
-                        examiner.findings =
-                            pipeline.hand_in(places.start..place + 1, std::mem::take(&mut examiner.findings));
-                        places.start = place + 1;
-                    }
                     Err(Failure::Cancelled) => return Ok(()),
                     Err(Failure::System(error)) => return Err(error),
+                };
+                for (index, (_, heaps)) in group.iter().enumerate() {
+                    examiner.judge(
+                        heaps,
+                        asker.answers[index..].iter().step_by(group.len()).copied(),
+                        forfeit.clone(),
+                    );
+                }
+                // Handed in at once, so that the test gives up at the same position on any number of threads.
+                if forfeit.is_some() {
+                    let next = group[0].0 + 1;
+                    examiner.findings =
+                        pipeline.hand_in(places.start..next, std::mem::take(&mut examiner.findings));
+                    places.start = next;
                 }
                 questions = rest;
             }
@@ -140,42 +146,69 @@ struct Asker<'a> {
     proof: &'a Proof<'a>,
     board: Board,
     lease: Option<Lease<'a>>,
-    answers: Vec<Move>,
+    /// The first answer to each question, then the second to each, and so on. A forfeit leaves a gap.
+    answers: Vec<Option<Move>>,
 }
 
 impl Asker<'_> {
-    /// The first answer to each question, then the second to each, and so on.
+    /// Fills `answers`, and returns the first forfeit of a lone question. One among several is an error.
     #[inline]
-    fn ask(&mut self, questions: &[Question], is_cancelled: &dyn Fn() -> bool) -> Result<&[Move], Failure> {
-        let proof = self.proof;
+    fn ask(
+        &mut self,
+        questions: &[Question],
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Box<Forfeit>>, Failure> {
+        let (mut first_forfeit, mut forfeits_in_a_row) = (None, 0);
         self.answers.clear();
-        for sample in 0..proof.samples {
-            let requests = questions.iter().map(|question| proof.request(question, sample));
-            if let Some(strategy) = proof.roster.strategy(0) {
-                for Request { heaps, last, seed, .. } in requests {
-                    self.board.set(heaps).map_err(|error| Failure::System(error.into()))?;
-                    let answer =
-                        referee::ask(strategy, &self.board, last, &mut Rng::from_key([seed, 0, 0, 0]));
-                    self.answers.push(answer.map_err(Failure::Forfeit)?);
+        for sample in 0..self.proof.samples {
+            if forfeits_in_a_row == FORFEITS_IN_A_ROW {
+                self.answers.push(None);
+                continue;
+            }
+            match self.ask_once(questions, sample, is_cancelled) {
+                Ok(()) => forfeits_in_a_row = 0,
+                Err(Failure::Forfeit(forfeit)) if questions.len() == 1 => {
+                    self.answers.push(None);
+                    first_forfeit.get_or_insert(forfeit);
+                    forfeits_in_a_row += 1;
                 }
-            } else {
-                self.lease = self.lease.take().or_else(|| proof.roster.pool.lease(0, is_cancelled));
-                let lease = self.lease.as_mut().ok_or(Failure::Cancelled)?;
-                let answers = lease.ask(requests, Manner::Usual, is_cancelled)?;
-                self.answers.extend(answers);
-                let is_legal = |((_, heaps), &answer): (&Question, &Move)| {
-                    proof.oracle.rules().check(heaps, answer).is_ok()
-                };
-                if questions.len() > 1 && !questions.iter().zip(answers).all(is_legal) {
-                    lease.restart();
-                    return Err(Failure::Forfeit(Forfeit::new(
-                        Fault::IllegalMove,
-                        "one move of a batch was illegal",
-                    )));
-                }
+                Err(failure) => return Err(failure),
             }
         }
-        Ok(&self.answers)
+        Ok(first_forfeit)
+    }
+
+    #[inline]
+    fn ask_once(
+        &mut self,
+        questions: &[Question],
+        sample: u32,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<(), Failure> {
+        let proof = self.proof;
+        let requests = questions.iter().map(|question| proof.request(question, sample));
+        if let Some(strategy) = proof.roster.strategy(0) {
+            for Request { heaps, last, seed, .. } in requests {
+                self.board.set(heaps).map_err(|error| Failure::System(error.into()))?;
+                let answer = referee::ask(strategy, &self.board, last, &mut Rng::from_key([seed, 0, 0, 0]));
+                self.answers.push(Some(answer.map_err(Failure::Forfeit)?));
+            }
+            return Ok(());
+        }
+        self.lease = self.lease.take().or_else(|| proof.roster.pool.lease(0, is_cancelled));
+        let lease = self.lease.as_mut().ok_or(Failure::Cancelled)?;
+        let answers = lease.ask(requests, Manner::Usual, is_cancelled)?;
+        self.answers.extend(answers.iter().copied().map(Some));
+        let is_legal =
+            |((_, heaps), &answer): (&Question, &Move)| proof.oracle.rules().check(heaps, answer).is_ok();
+        if questions.len() > 1 && !questions.iter().zip(answers).all(is_legal) {
+            lease.restart();
+            return Err(Failure::Forfeit(Forfeit::new(
+                Fault::IllegalMove,
+                "one move of a batch was illegal",
+            )));
+        }
+        Ok(())
     }
 }
 

@@ -2,47 +2,75 @@
 
 use serde::Serialize;
 
+use super::Accuracy;
+
 /// Counts in bands of equal width. When a position has too many stones for the last, the bands double in width.
 #[derive(Clone, Debug, Default)]
 pub struct Bands {
     width_bits: u32,
-    /// Chances, and mistakes.
-    counts: Vec<[u64; 2]>,
+    counts: Vec<Counts>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Counts {
+    chances: u64,
+    mistakes: u64,
+    accuracy: Accuracy,
+}
+
+impl Counts {
+    #[inline]
+    fn plus(mut self, other: &Counts) -> Counts {
+        self.accuracy += other.accuracy;
+        Counts { chances: self.chances + other.chances, mistakes: self.mistakes + other.mistakes, ..self }
+    }
 }
 
 #[derive(Serialize)]
 pub struct Band {
     pub stones_from: u64,
     pub stones_to: u64,
+    /// N positions, each of which may have had several answers.
     pub chances: u64,
+    /// Those of them with a wrong answer.
     pub mistakes: u64,
+    pub answers: u64,
+    pub right_answers: u64,
 }
 
 impl Bands {
     const MOST: u64 = 128;
 
+    /// Adds the answers in one N position.
     #[inline]
-    pub fn add(&mut self, stones: u64, chances: u64, mistakes: u64) {
+    pub fn add(&mut self, stones: u64, accuracy: Accuracy) {
+        self.add_counts(stones, &Counts { chances: 1, mistakes: (accuracy.wrong > 0).into(), accuracy });
+    }
+
+    #[inline]
+    fn add_counts(&mut self, stones: u64, more: &Counts) {
         if stones >> self.width_bits >= self.counts.len() as u64 {
             self.widen_to_fit(stones, Bands::MOST);
-            self.counts.resize((stones >> self.width_bits) as usize + 1, [0, 0]);
+            self.counts.resize((stones >> self.width_bits) as usize + 1, Counts::default());
         }
         let counts = &mut self.counts[(stones >> self.width_bits) as usize];
-        *counts = [counts[0] + chances, counts[1] + mistakes];
+        *counts = counts.plus(more);
     }
 
     /// Widens the bands until no more than `bands` of them reach up to `stones`.
     pub fn widen_to_fit(&mut self, stones: u64, bands: u64) {
         while stones >> self.width_bits >= bands {
-            let joined = |two: &[[u64; 2]]| [0, 1].map(|kind| two.iter().map(|counts| counts[kind]).sum());
-            self.counts = self.counts.chunks(2).map(joined).collect();
+            self.counts =
+                self.counts.chunks(2).map(|two| two.iter().fold(Counts::default(), Counts::plus)).collect();
             self.width_bits += 1;
         }
     }
 
     pub fn merge(&mut self, other: &Bands) {
         self.widen_to_fit(other.most_stones(), Bands::MOST);
-        other.iter().for_each(|band| self.add(band.stones_from, band.chances, band.mistakes));
+        for (band, counts) in (0u64..).zip(&other.counts) {
+            self.add_counts(band << other.width_bits, counts);
+        }
     }
 
     /// The top of the last band.
@@ -52,13 +80,13 @@ impl Bands {
 
     /// The bands that have any chances.
     pub fn iter(&self) -> impl Iterator<Item = Band> + '_ {
-        (0u64..).zip(&self.counts).filter(|(_, counts)| counts[0] > 0).map(|(band, &[chances, mistakes])| {
-            Band {
-                stones_from: band << self.width_bits,
-                stones_to: ((band + 1) << self.width_bits) - 1,
-                chances,
-                mistakes,
-            }
+        (0u64..).zip(&self.counts).filter(|(_, counts)| counts.chances > 0).map(|(band, counts)| Band {
+            stones_from: band << self.width_bits,
+            stones_to: ((band + 1) << self.width_bits) - 1,
+            chances: counts.chances,
+            mistakes: counts.mistakes,
+            answers: counts.accuracy.answers,
+            right_answers: counts.accuracy.right(),
         })
     }
 }
@@ -70,11 +98,12 @@ mod tests {
     #[test]
     fn bands_widen_and_merge_without_losing_counts() {
         let (mut few, mut many) = (Bands::default(), Bands::default());
-        [3, 4, 127].into_iter().for_each(|stones| few.add(stones, 1, 1));
-        many.add(500, 2, 0);
+        [3, 4, 127].into_iter().for_each(|stones| few.add(stones, Accuracy::of_one(true)));
+        [0, 2].into_iter().for_each(|wrong| many.add(500, Accuracy { answers: 3, wrong }));
         few.merge(&many);
-        let bands: Vec<_> =
-            few.iter().map(|band| (band.stones_from, band.stones_to, band.chances, band.mistakes)).collect();
-        assert_eq!(bands, [(0, 3, 1, 1), (4, 7, 1, 1), (124, 127, 1, 1), (500, 503, 2, 0)]);
+        let listed =
+            |band: Band| (band.stones_from, band.stones_to, band.chances, band.mistakes, band.right_answers);
+        let bands: Vec<_> = few.iter().map(listed).collect();
+        assert_eq!(bands, [(0, 3, 1, 1, 0), (4, 7, 1, 1, 0), (124, 127, 1, 1, 0), (500, 503, 2, 1, 4)]);
     }
 }

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use nim_engine::{Game, Outcome, SeatGrades};
 use rustc_hash::FxHasher;
 
+use super::Accuracy;
 use crate::forfeit::Fault;
 use crate::schedule::seeds::mix;
 
@@ -26,11 +27,11 @@ pub struct Graded {
     pub players: [u16; 2],
     pub grades: [SeatGrades; 2],
     pub expect_perfect: [bool; 2],
-    /// By seat: whether it was ever asked to move in an N position.
-    pub had_a_chance: [bool; 2],
+    /// Whether the game was forfeited in an N position.
+    pub forfeited_a_win: bool,
     pub winner: u8,
     pub winning_seat: u8,
-    /// It is the loser's.
+    /// Why the loser forfeited, if it did.
     pub fault: Option<Fault>,
 }
 
@@ -49,8 +50,7 @@ impl Graded {
             players: seats.map(|seat| seat.bot),
             grades,
             expect_perfect: seats.map(|seat| seat.expect_perfect),
-            had_a_chance: [0, 1]
-                .map(|seat| (grades[seat].chances > 0) | (forfeited_a_win && game.seat_to_move() == seat)),
+            forfeited_a_win,
             winner: game.winner() as u8,
             winning_seat: game.start_outcome().winning_seat() as u8,
             fault,
@@ -73,6 +73,13 @@ impl Graded {
         self.fault.filter(|_| !self.has_won(seat))
     }
 
+    #[inline]
+    pub fn accuracy(&self, seat: usize) -> Accuracy {
+        let forfeit = u32::from(self.forfeited_a_win && self.fault_of(seat).is_some_and(Fault::is_an_answer));
+        let SeatGrades { chances, mistakes, .. } = self.grades[seat];
+        Accuracy { answers: (chances + forfeit).into(), wrong: (mistakes + forfeit).into() }
+    }
+
     /// Whether the game lasted until this seat's first turn.
     #[inline]
     pub fn was_asked(&self, seat: usize) -> bool {
@@ -82,7 +89,8 @@ impl Graded {
     /// Whether the guarantee had something to say about this seat.
     #[inline]
     pub fn is_checked(&self, seat: usize) -> bool {
-        self.expect_perfect[seat] && self.had_a_chance[seat]
+        self.expect_perfect[seat]
+            && (self.grades[seat].chances > 0 || self.forfeited_a_win && !self.has_won(seat))
     }
 
     #[inline]

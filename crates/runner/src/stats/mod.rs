@@ -1,5 +1,6 @@
 //! Results, from game records alone. A live run and a log feed the same code.
 
+mod accuracy;
 mod bands;
 mod graded;
 mod ratings;
@@ -7,6 +8,7 @@ mod sprt;
 mod summary;
 mod tally;
 
+pub use accuracy::Accuracy;
 pub use bands::Bands;
 pub use graded::{Graded, Seat};
 pub use sprt::{Hypotheses, Sprt, Stop};

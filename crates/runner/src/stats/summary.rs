@@ -56,6 +56,9 @@ pub struct Standing {
     pub expect_perfect: bool,
     pub checked: u64,
     pub violations: u64,
+    /// In N positions: its moves there, and its forfeits.
+    pub answers: u64,
+    pub right_answers: u64,
     /// Its number in graded games.
     #[serde(skip)]
     pub number: u16,
@@ -113,7 +116,7 @@ impl Summary {
                 stolen_wins: counts.wins - counts.winning_seat_wins,
                 chances: counts.chances,
                 mistakes: counts.mistakes,
-                accuracy: (counts.chances > 0).then(|| 1.0 - counts.mistakes as f64 / counts.chances as f64),
+                accuracy: counts.accuracy.share(),
                 forfeits: counts.forfeits,
                 elo: rating.elo,
                 elo_low: rating.low,
@@ -122,6 +125,8 @@ impl Summary {
                 expect_perfect: counts.is_held_to_guarantee,
                 checked: counts.checked,
                 violations: counts.violations,
+                answers: counts.accuracy.answers,
+                right_answers: counts.accuracy.right(),
                 number: bot as u16,
             });
         }

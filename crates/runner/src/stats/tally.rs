@@ -3,7 +3,7 @@
 use cardinality_estimator::CardinalityEstimator;
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::Graded;
+use super::{Accuracy, Graded};
 use crate::schedule::pairing;
 
 /// How many games may wait for a partner that is not on the next line. Then they all count alone.
@@ -17,6 +17,7 @@ pub struct BotCounts {
     pub winning_seat_wins: u64,
     pub chances: u64,
     pub mistakes: u64,
+    pub accuracy: Accuracy,
     pub forfeits: u64,
     pub is_held_to_guarantee: bool,
     pub checked: u64,
@@ -96,6 +97,7 @@ impl Tally {
             counts.winning_seat_wins += u64::from(was_favoured & has_won);
             counts.chances += u64::from(game.grades[seat].chances);
             counts.mistakes += u64::from(game.grades[seat].mistakes);
+            counts.accuracy += game.accuracy(seat);
             counts.forfeits += u64::from(game.fault_of(seat).is_some());
             counts.is_held_to_guarantee |= game.expect_perfect[seat];
             counts.checked += u64::from(game.is_checked(seat));

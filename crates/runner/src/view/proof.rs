@@ -8,12 +8,13 @@ use crate::proof::{Counterexample, Findings, Pattern};
 use crate::stats::Bands;
 use crate::text::{counted, grouped, percent};
 
-/// `space` says which positions were asked about, as in "4 heaps of 0..=15 in misere nim".
-pub fn report(findings: &Findings, bot: &str, space: &str, samples: u32) -> String {
+/// `space` says which positions were asked about, as in "4 heaps of 0..=15 in misere nim", and `size` how many
+/// that is.
+pub fn report(findings: &Findings, bot: &str, space: &str, size: u64, samples: u32) -> String {
     let (won, lost) =
         (counted(findings.won_positions, "N position"), counted(findings.lost_positions, "P position"));
     if let Some(counterexample) = &findings.counterexample {
-        return refutation(findings, counterexample, bot, space);
+        return refutation(findings, counterexample, bot, space, size);
     }
     if let Some((heaps, [first, second])) = &findings.variation {
         return format!(
@@ -39,7 +40,13 @@ pub fn report(findings: &Findings, bot: &str, space: &str, samples: u32) -> Stri
     )
 }
 
-fn refutation(findings: &Findings, counterexample: &Counterexample, bot: &str, space: &str) -> String {
+fn refutation(
+    findings: &Findings,
+    counterexample: &Counterexample,
+    bot: &str,
+    space: &str,
+    size: u64,
+) -> String {
     let Counterexample { heaps, played, forfeit, winning_moves } = counterexample;
     let mut text = format!("{}: {bot} is not perfect on {space}.\n\n", styled(BAD, "Refuted"));
     text += &format!("Smallest counterexample: {}\n", styled(BOLD, display_position(heaps)));
@@ -68,14 +75,20 @@ fn refutation(findings: &Findings, counterexample: &Counterexample, bot: &str, s
         text += &format!("\n{} it {}.\n  {advice}\n", styled(NOTABLE, "Pattern:"), pattern.name());
     }
     if findings.has_given_up() {
-        return text + "\nThe test stopped early, after too many timeouts, crashes or bad replies.\n";
+        return format!(
+            "{text}\nThe test stopped early, after too many timeouts, crashes or bad replies.\n\
+             It asked about the smallest {} of {}, so it gives no accuracy.\n",
+            grouped(findings.won_positions + findings.lost_positions),
+            counted(size, "position")
+        );
     }
-    let (won, right) = (findings.won_positions, findings.won_positions - findings.wrong_in_won);
+    let (answers, right) = (findings.accuracy.answers, findings.accuracy.right());
     text += &format!(
-        "\nAccuracy: {} ({} of {}).\n",
-        percent(right, won),
+        "\nAccuracy: {} ({} of {} in {}).\n",
+        percent(right, answers),
         grouped(right),
-        counted(won, "N position")
+        counted(answers, "answer"),
+        counted(findings.won_positions, "N position")
     );
     if findings.wrong_in_lost > 0 {
         text += &format!("It would also forfeit in {}.\n", counted(findings.wrong_in_lost, "P position"));
@@ -86,17 +99,15 @@ fn refutation(findings: &Findings, counterexample: &Counterexample, bot: &str, s
 fn accuracy_by_stones(mut bands: Bands) -> String {
     bands.widen_to_fit(bands.most_stones(), 20);
     let rows = bands.iter().map(|band| {
-        let (from, to, right) = (band.stones_from, band.stones_to, band.chances - band.mistakes);
-        let filled = (30 * right / band.chances) as usize;
+        let (from, to, right) = (band.stones_from, band.stones_to, band.right_answers);
+        let filled = (30 * right / band.answers) as usize;
         vec![
             if from == to { from.to_string() } else { format!("{from}-{to}") },
-            band.chances.to_string(),
-            band.mistakes.to_string(),
-            percent(right, band.chances),
+            band.answers.to_string(),
+            (band.answers - right).to_string(),
+            percent(right, band.answers),
             "█".repeat(filled) + &"·".repeat(30 - filled),
         ]
     });
-    table(
-        [["Stones", "Positions", "Wrong", "Accuracy", ""].map(String::from).to_vec()].into_iter().chain(rows),
-    )
+    table([["Stones", "Answers", "Wrong", "Accuracy", ""].map(String::from).to_vec()].into_iter().chain(rows))
 }

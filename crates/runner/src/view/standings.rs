@@ -48,7 +48,7 @@ pub fn standings(summary: &Summary) -> String {
             format!("{}/{}", bot.winning_seat_wins, bot.winning_seat_games),
             bot.stolen_wins.to_string(),
             bot.mistakes.to_string(),
-            percent(bot.chances - bot.mistakes, bot.chances),
+            percent(bot.right_answers, bot.answers),
             bot.forfeits.to_string(),
             (bot.group + 1).to_string(),
         ]
@@ -57,7 +57,7 @@ pub fn standings(summary: &Summary) -> String {
     let shown = columns.len() - usize::from(summary.groups == 1);
     text += &table(rows.map(|row| row.into_iter().take(shown).collect()));
     let legend = "Held: wins from the winning seat. Stolen: wins from the losing seat.\n\
-                  Accuracy: moves in won positions that kept the win. ±: 95% interval.";
+                  Accuracy: answers in won positions that kept the win. ±: 95% interval.";
     text + &styled(DIM, legend) + "\n\n"
 }
 
