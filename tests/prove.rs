@@ -60,7 +60,20 @@ fn varying_answers_make_a_sample_and_not_a_proof() {
     let proof = dir.run(&format!("{sampled} --json")).exits(0).json();
     assert_eq!(json!([proof["proved"], proof["counterexample"]]), json!([false, null]));
     dir.run("prove --bot noisy:error_rate=0.01").exits(1);
-    dir.run("prove --bot noisy:error_rate=0").exits(0).says("Asked 2 times");
+    dir.run("prove --bot perfect --samples 2").exits(0).says("Asked 2 times");
+}
+
+#[test]
+fn a_strategy_that_draws_random_numbers_is_not_proved_by_a_lucky_sample() {
+    let (dir, lucky) = (Dir::new(), "prove --bot noisy:error_rate=0.001 --heaps 3 --size 7");
+    dir.run(lucky).exits(0).says("drew random numbers at 0 0 1").says("a sample and not a proof");
+    let proof = dir.run(&format!("{lucky} --json")).exits(0).json();
+    assert_eq!(
+        json!([proof["proved"], proof["mistakes"], proof["draws_random_numbers"]]),
+        json!([false, 0, true])
+    );
+    // In misère play a lone stone is P, where any legal move will do.
+    dir.run("prove --bot random --play misere --heaps 1 --size 1").exits(0).says("Proved");
 }
 
 #[test]

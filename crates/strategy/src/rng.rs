@@ -49,6 +49,12 @@ impl Rng {
         }
     }
 
+    /// Whether anything has been drawn since [`from_key`](Rng::from_key).
+    #[inline]
+    pub fn has_drawn(&self) -> bool {
+        self.0.get_word_pos() != 0
+    }
+
     /// True with the given probability.
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {

@@ -123,6 +123,7 @@ fn as_json(findings: &Findings, bot: &str, args: &Args, heaps: u64, samples: u32
         "counterexample": counterexample,
         "patterns": findings.patterns().into_iter().map(Pattern::name).collect::<Vec<_>>(),
         "answers_vary": findings.variation.is_some(),
+        "draws_random_numbers": findings.random_draw.is_some(),
         "stopped_early": findings.has_given_up(),
         "by_stones": findings.by_stones.iter().collect::<Vec<_>>(),
     })

@@ -72,6 +72,13 @@ impl<'a> Examiner<'a> {
         }
     }
 
+    /// Takes note that a strategy drew random numbers for its answer.
+    pub fn note_random_draw(&mut self, heaps: &[u64]) {
+        if self.findings.random_draw.is_none() && self.space.outcome(heaps, self.play) == Outcome::N {
+            self.findings.random_draw = Some(heaps.to_vec());
+        }
+    }
+
     /// Leaves the position after the move in `after`, and says whether it was legal.
     #[inline]
     fn try_move(&mut self, heaps: &[u64], option: Move) -> bool {

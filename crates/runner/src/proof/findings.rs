@@ -48,6 +48,8 @@ pub struct Findings {
     pub counterexample: Option<Counterexample>,
     /// The first N position with two different answers. What a bot does when lost is no part of the proof.
     pub variation: Option<(Vec<u64>, [Move; 2])>,
+    /// The first N position in which a strategy drew random numbers. Another seed may give another move there.
+    pub random_draw: Option<Vec<u64>>,
     pub(super) errs_in_other_play: bool,
     pub(super) errs_outside_endgame: bool,
     pub(super) is_right_outside_endgame: bool,
@@ -65,6 +67,7 @@ impl Findings {
         self.by_stones.merge(&later.by_stones);
         self.counterexample = self.counterexample.take().or(later.counterexample.take());
         self.variation = self.variation.take().or(later.variation.take());
+        self.random_draw = self.random_draw.take().or(later.random_draw.take());
         self.errs_in_other_play |= later.errs_in_other_play;
         self.errs_outside_endgame |= later.errs_outside_endgame;
         self.is_right_outside_endgame |= later.is_right_outside_endgame;
@@ -80,7 +83,7 @@ impl Findings {
     }
 
     pub fn is_proved(&self) -> bool {
-        self.counterexample.is_none() && self.variation.is_none()
+        self.counterexample.is_none() && self.variation.is_none() && self.random_draw.is_none()
     }
 
     pub fn patterns(&self) -> Vec<Pattern> {

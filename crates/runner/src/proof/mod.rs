@@ -67,8 +67,13 @@ impl Proof<'_> {
     fn work(&self, pipeline: &Pipeline<'_, Findings>, frontier: &Mutex<(u64, Vec<u64>)>) -> Result<()> {
         let should_stop = || pipeline.is_stopped();
         let mut examiner = Examiner::new(self.space, self.oracle);
-        let mut asker =
-            Asker { proof: self, board: Board::new(self.oracle.clone()), lease: None, answers: Vec::new() };
+        let mut asker = Asker {
+            proof: self,
+            board: Board::new(self.oracle.clone()),
+            lease: None,
+            answers: Vec::new(),
+            has_drawn: false,
+        };
         let mut storage = Vec::new();
         while pipeline.wait_for_room()
             && let Some((mut places, count)) = self.claim(frontier, &mut storage)
@@ -92,6 +97,9 @@ impl Proof<'_> {
                         asker.answers[index..].iter().step_by(group.len()).copied(),
                         forfeit.clone(),
                     );
+                }
+                if asker.has_drawn {
+                    examiner.note_random_draw(&group[0].1);
                 }
                 // Handed in at once, so that the test gives up at the same position on any number of threads.
                 if forfeit.is_some() {
@@ -148,6 +156,8 @@ struct Asker<'a> {
     lease: Option<Lease<'a>>,
     /// The first answer to each question, then the second to each, and so on. A forfeit leaves a gap.
     answers: Vec<Option<Move>>,
+    /// Whether a strategy drew random numbers for them. A strategy gets one question at a time.
+    has_drawn: bool,
 }
 
 impl Asker<'_> {
@@ -160,6 +170,7 @@ impl Asker<'_> {
     ) -> Result<Option<Box<Forfeit>>, Failure> {
         let (mut first_forfeit, mut forfeits_in_a_row) = (None, 0);
         self.answers.clear();
+        self.has_drawn = false;
         for sample in 0..self.proof.samples {
             if forfeits_in_a_row == FORFEITS_IN_A_ROW {
                 self.answers.push(None);
@@ -190,7 +201,9 @@ impl Asker<'_> {
         if let Some(strategy) = proof.roster.strategy(0) {
             for Request { heaps, last, seed, .. } in requests {
                 self.board.set(heaps).map_err(|error| Failure::System(error.into()))?;
-                let answer = referee::ask(strategy, &self.board, last, &mut Rng::from_key([seed, 0, 0, 0]));
+                let mut rng = Rng::from_key([seed, 0, 0, 0]);
+                let answer = referee::ask(strategy, &self.board, last, &mut rng);
+                self.has_drawn |= rng.has_drawn();
                 self.answers.push(Some(answer.map_err(Failure::Forfeit)?));
             }
             return Ok(());

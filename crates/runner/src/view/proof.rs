@@ -16,14 +16,19 @@ pub fn report(findings: &Findings, bot: &str, space: &str, size: u64, samples: u
     if let Some(counterexample) = &findings.counterexample {
         return refutation(findings, counterexample, bot, space, size);
     }
-    if let Some((heaps, [first, second])) = &findings.variation {
+    let variation = findings.variation.as_ref().map(|(heaps, moves)| {
+        let [first, second] = moves.map(|chosen| in_words(heaps, chosen));
+        format!("its answers vary: at {} it chose both\n  {first}\n  {second}", display_position(heaps))
+    });
+    let draw = findings
+        .random_draw
+        .as_ref()
+        .map(|heaps| format!("it drew random numbers at {}.", display_position(heaps)));
+    if let Some(doubt) = variation.or(draw) {
         return format!(
-            "{}: every answer of {bot} was right, in all {won}\nof {space}. But its answers vary: at {} it chose both\n  {}\n  {}\n\
+            "{}: every answer of {bot} was right, in all {won}\nof {space}. But {doubt}\n\
              It does not answer from the position alone, so this is a sample and not a proof.\n",
             styled(NOTABLE, "Not proved, not refuted"),
-            display_position(heaps),
-            in_words(heaps, *first),
-            in_words(heaps, *second),
         );
     }
     let assumption = match samples {
