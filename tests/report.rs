@@ -127,6 +127,24 @@ fn a_forfeit_in_a_won_position_is_a_wrong_answer_unless_the_bot_was_not_asked() 
 }
 
 #[test]
+fn bots_that_never_moved_are_marked_and_decide_no_comparison() {
+    let dir = Dir::new();
+    let bots = [dir.shell_bot("a", "exit 1", ":"), dir.shell_bot("b", "", "echo 0 0")];
+    let starts = "random = { count = 20, heaps = 4, size = [1, 31] }";
+    let summary = dir.play(&config(1, starts, &[&bots[0], &bots[1], "random"]), "--json").exits(0).json();
+    let row = |bot| json!([standing(&summary, bot)["answered"], standing(&summary, bot)["forfeit_wins"]]);
+    assert_eq!(["a", "b", "random"].map(row), [json!([false, 20]), json!([false, 20]), json!([true, 80])]);
+    let shown = dir.run("replay logs/t.jsonl");
+    shown.says("By forfeit").says("never made a legal move");
+    assert!(shown.stdout.lines().any(|line| line.split_whitespace().take(4).eq(["a", "†", "-", "-"])));
+    for (bots, silent) in [("a b", "a and b"), ("random a", "a")] {
+        dir.run(&format!("compare --config t.toml {bots}"))
+            .exits(0)
+            .says(&format!("undecided: {silent} never"));
+    }
+}
+
+#[test]
 fn hostile_names_stay_text_everywhere() {
     let dir = Dir::new();
     let names = ["</script><img src=x onerror=alert(1)>", "=1+1", "大和", "a,\"b\""];

@@ -14,7 +14,7 @@ use crate::config::{Config, find_bot};
 use crate::schedule::Shard;
 use crate::schedule::seeds::mix;
 use crate::stats::{Graded, Hypotheses, Sprt, Standing, Stop, Summary};
-use crate::text::{counted, grouped, percent, printable};
+use crate::text::{counted, grouped, listed, percent, printable};
 use crate::tournament::{Recorder, Tournament};
 use crate::view::{BOLD, console, styled, table, variant};
 
@@ -135,6 +135,7 @@ struct Comparison<'a> {
 impl Comparison<'_> {
     fn verdict(&self) -> &'static str {
         match self.stop {
+            _ if self.bots.iter().any(|bot| !bot.answered) => "undecided",
             Some(Stop::Stronger) => "stronger",
             Some(Stop::NotStronger) => "not_stronger",
             Some(Stop::OnlyRepeats) | None => "undecided",
@@ -168,7 +169,12 @@ impl Comparison<'_> {
     fn as_text(&self) -> String {
         let (Sprt { hypotheses, pairs, repeats, .. }, [elo, low, high]) = (&self.test, self.lead());
         let ([a, b], Hypotheses { elo0, elo1, .. }) = (self.bots.map(|bot| printable(&bot.bot)), hypotheses);
+        let silent =
+            listed(self.bots.iter().filter(|bot| !bot.answered).map(|bot| printable(&bot.bot)), "and");
         let finding = match self.stop {
+            _ if !silent.is_empty() => {
+                format!("{silent} never made a legal move. `check-bot` finds out why.")
+            }
             Some(Stop::Stronger) => format!("{a} leads {b} by more than {elo0} Elo."),
             Some(Stop::NotStronger) => format!("{a} does not lead {b} by as much as {elo1} Elo."),
             Some(Stop::OnlyRepeats) => {
@@ -188,12 +194,16 @@ impl Comparison<'_> {
                 percent(bot.wins, bot.games),
                 accuracy,
                 bot.forfeits.to_string(),
+                bot.forfeit_wins.to_string(),
             ]
         };
-        let header = ["Bot", "Wins", "Score", "Accuracy", "Forfeits"].map(String::from).to_vec();
+        let header =
+            ["Bot", "Wins", "Score", "Accuracy", "Forfeits", "By forfeit"].map(String::from).to_vec();
         let ([lost, split, won], [lower, upper]) = (pairs.map(grouped), hypotheses.bounds());
+        let lead = format!("Elo difference: {elo:+.1} (95% interval {low:+.1} to {high:+.1})\n");
+        let lead = if silent.is_empty() { lead.as_str() } else { "" };
         format!(
-            "{}: {finding}\n\n{}\nElo difference: {elo:+.1} (95% interval {low:+.1} to {high:+.1})\n\
+            "{}: {finding}\n\n{}\n{lead}\
              Pairs: {won} won, {split} split, {lost} lost, and {} left out\n\
              Log-likelihood ratio: {:.2} (the test stops at {lower:.2} or {upper:.2})\n\
              Played {} of {}, seed {}.\n",

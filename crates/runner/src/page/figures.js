@@ -36,6 +36,7 @@ function drawStandings() {
   /** @param {number} elo */
   const left = (elo) => `left:${(100 * (elo - low)) / span}%`;
   const hasGroups = report.summary.groups > 1;
+  const hasForfeits = bots.some((bot) => bot.forfeit_wins > 0);
   const columns = [
     "Score",
     "Games",
@@ -44,6 +45,7 @@ function drawStandings() {
     "Mistakes",
     "Accuracy",
     "Forfeits",
+    ...(hasForfeits ? ["By forfeit"] : []),
     ...(hasGroups ? ["Group"] : []),
   ];
 
@@ -70,10 +72,13 @@ function drawStandings() {
       "tr",
       {},
       make("th", { scope: "row" }, nameOf(place)),
-      make("td", {}, signed(bot.elo), make("small", {}, `±${Math.ceil(bot.elo_high - bot.elo)}`)),
-      make("td", { class: "range" }, track),
+      bot.answered
+        ? make("td", {}, signed(bot.elo), make("small", {}, `±${Math.ceil(bot.elo_high - bot.elo)}`))
+        : make("td", { class: "bad" }, "never moved"),
+      make("td", { class: "range" }, bot.answered ? track : ""),
       ...figures.map((figure) => make("td", {}, figure)),
       make("td", bot.forfeits > 0 ? { class: "bad" } : {}, grouped(bot.forfeits)),
+      ...(hasForfeits ? [make("td", {}, grouped(bot.forfeit_wins))] : []),
       ...(hasGroups ? [make("td", {}, String(bot.group + 1))] : []),
     );
   });

@@ -6,7 +6,7 @@
 /**
  * @typedef {{bot: string, games: number, wins: number, winning_seat_games: number, winning_seat_wins: number,
  *   stolen_wins: number, answers: number, right_answers: number, mistakes: number, forfeits: number, elo: number,
- *   elo_low: number, elo_high: number, group: number}} Standing
+ *   elo_low: number, elo_high: number, group: number, forfeit_wins: number, answered: boolean}} Standing
  * @typedef {{number: number, kind: string, players: number[], start: number[], moves: number[][], outcomes: string,
  *   nimSums: number[], values: Record<number, number>, better: Record<number, number[][]>, winner: number,
  *   forfeit: string | null, decision: string}} Game

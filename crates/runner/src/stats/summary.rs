@@ -59,6 +59,9 @@ pub struct Standing {
     /// In N positions: its moves there, and its forfeits.
     pub answers: u64,
     pub right_answers: u64,
+    pub forfeit_wins: u64,
+    /// False if it was asked and never made a legal move.
+    pub answered: bool,
     /// Its number in graded games.
     #[serde(skip)]
     pub number: u16,
@@ -127,6 +130,8 @@ impl Summary {
                 violations: counts.violations,
                 answers: counts.accuracy.answers,
                 right_answers: counts.accuracy.right(),
+                forfeit_wins: counts.forfeit_wins,
+                answered: counts.has_moved || !counts.has_failed_to_move,
                 number: bot as u16,
             });
         }

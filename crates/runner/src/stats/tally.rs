@@ -4,6 +4,7 @@ use cardinality_estimator::CardinalityEstimator;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{Accuracy, Graded};
+use crate::forfeit::Fault;
 use crate::schedule::pairing;
 
 /// How many games may wait for a partner that is not on the next line. Then they all count alone.
@@ -19,6 +20,9 @@ pub struct BotCounts {
     pub mistakes: u64,
     pub accuracy: Accuracy,
     pub forfeits: u64,
+    pub forfeit_wins: u64,
+    pub has_moved: bool,
+    pub has_failed_to_move: bool,
     pub is_held_to_guarantee: bool,
     pub checked: u64,
     pub violations: u64,
@@ -99,6 +103,9 @@ impl Tally {
             counts.mistakes += u64::from(game.grades[seat].mistakes);
             counts.accuracy += game.accuracy(seat);
             counts.forfeits += u64::from(game.fault_of(seat).is_some());
+            counts.forfeit_wins += u64::from(has_won & game.fault.is_some());
+            counts.has_moved |= game.moves as usize > seat;
+            counts.has_failed_to_move |= game.fault_of(seat).is_some_and(Fault::is_an_answer);
             counts.is_held_to_guarantee |= game.expect_perfect[seat];
             counts.checked += u64::from(game.is_checked(seat));
             counts.violations += u64::from(game.is_violation(seat));

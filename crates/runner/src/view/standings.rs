@@ -33,32 +33,37 @@ pub fn standings(summary: &Summary) -> String {
     if summary.standings.is_empty() {
         return text;
     }
-    let columns = [
-        "Bot", "Elo", "±", "Games", "Wins", "Score", "Held", "Stolen", "Mistakes", "Accuracy", "Forfeits",
-        "Group",
+    type Column = (&'static str, fn(&Standing) -> String);
+    let mut columns: Vec<Column> = vec![
+        ("Bot", |bot| printable(&bot.bot) + if bot.answered { "" } else { " †" }),
+        ("Elo", |bot| if bot.answered { format!("{:+}", bot.elo.round() + 0.0) } else { "-".into() }),
+        ("±", |bot| if bot.answered { (bot.elo_high - bot.elo).ceil().to_string() } else { "-".into() }),
+        ("Games", |bot| bot.games.to_string()),
+        ("Wins", |bot| bot.wins.to_string()),
+        ("Score", |bot| percent(bot.wins, bot.games)),
+        ("Held", |bot| format!("{}/{}", bot.winning_seat_wins, bot.winning_seat_games)),
+        ("Stolen", |bot| bot.stolen_wins.to_string()),
+        ("Mistakes", |bot| bot.mistakes.to_string()),
+        ("Accuracy", |bot| percent(bot.right_answers, bot.answers)),
+        ("Forfeits", |bot| bot.forfeits.to_string()),
     ];
-    let row = |bot: &Standing| {
-        vec![
-            printable(&bot.bot),
-            format!("{:+}", bot.elo.round() + 0.0),
-            (bot.elo_high - bot.elo).ceil().to_string(),
-            bot.games.to_string(),
-            bot.wins.to_string(),
-            percent(bot.wins, bot.games),
-            format!("{}/{}", bot.winning_seat_wins, bot.winning_seat_games),
-            bot.stolen_wins.to_string(),
-            bot.mistakes.to_string(),
-            percent(bot.right_answers, bot.answers),
-            bot.forfeits.to_string(),
-            (bot.group + 1).to_string(),
-        ]
-    };
-    let rows = [columns.map(String::from).to_vec()].into_iter().chain(summary.standings.iter().map(row));
-    let shown = columns.len() - usize::from(summary.groups == 1);
-    text += &table(rows.map(|row| row.into_iter().take(shown).collect()));
-    let legend = "Held: wins from the winning seat. Stolen: wins from the losing seat.\n\
-                  Accuracy: answers in won positions that kept the win. ±: 95% interval.";
-    text + &styled(DIM, legend) + "\n\n"
+    let mut legend = vec![
+        "Held: wins from the winning seat. Stolen: wins from the losing seat.",
+        "Accuracy: answers in won positions that kept the win. ±: 95% interval.",
+    ];
+    if summary.standings.iter().any(|bot| bot.forfeit_wins > 0) {
+        columns.push(("By forfeit", |bot| bot.forfeit_wins.to_string()));
+        legend.push("By forfeit: those of its wins, held or stolen, that the opponent forfeited.");
+    }
+    if summary.standings.iter().any(|bot| !bot.answered) {
+        legend.push("†: it never made a legal move, so it has no rating. `check-bot` finds out why.");
+    }
+    if summary.groups > 1 {
+        columns.push(("Group", |bot| (bot.group + 1).to_string()));
+    }
+    let header = columns.iter().map(|&(title, _)| title.into()).collect();
+    let rows = summary.standings.iter().map(|bot| columns.iter().map(|(_, cell)| cell(bot)).collect());
+    text + &table([header].into_iter().chain(rows)) + &styled(DIM, legend.join("\n")) + "\n\n"
 }
 
 /// What is missing of each unfinished run.
