@@ -79,6 +79,9 @@ const UNPINNED_KEYS: [&str; 10] = [
     "advice",
 ];
 
+/// Figures that the first release got wrong. Other tests hold their right values.
+const CORRECTED: [&str; 2] = [".standings.elo_low", ".standings.elo_high"];
+
 /// Objects may gain keys, and the list of strategies may grow. All else is as it was.
 fn assert_keeps(path: &str, released: &Value, now: &Value) {
     let key = path.rsplit('.').next().unwrap();
@@ -94,7 +97,7 @@ fn assert_keeps(path: &str, released: &Value, now: &Value) {
             );
             released.iter().zip(now).for_each(|(released, now)| assert_keeps(path, released, now));
         }
-        _ if UNPINNED_KEYS.contains(&key) => {
+        _ if UNPINNED_KEYS.contains(&key) || CORRECTED.iter().any(|end| path.ends_with(end)) => {
             assert_eq!(std::mem::discriminant(released), std::mem::discriminant(now), "{path}");
         }
         _ => assert_eq!(released, now, "{path}"),

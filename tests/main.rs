@@ -6,6 +6,7 @@ mod analysis;
 mod bad_input;
 mod compatibility;
 mod config_errors;
+mod coverage;
 mod docs;
 mod example_bots;
 mod faulty_bots;

@@ -145,6 +145,26 @@ fn bots_that_never_moved_are_marked_and_decide_no_comparison() {
 }
 
 #[test]
+fn an_anchor_shifts_the_ratings_and_gives_the_interval_of_each_lead() {
+    let dir = Dir::new();
+    let rows = |flags: &str| {
+        let report = dir.run(&format!("report logs/t.jsonl --json {flags}")).exits(0).json();
+        ["noisy", "random"]
+            .map(|bot| ["elo", "elo_high"].map(|key| standing(&report, bot)[key].as_f64().unwrap()))
+    };
+    dir.play(&config(5, RANDOM_STARTS, &["noisy", "random"]), "").exits(0);
+    // Two ratings average 0, so the lead and its margin are twice those of one.
+    let ([plain, _], [lead, anchor]) = (rows(""), rows("--anchor random"));
+    assert!(anchor == [0.0; 2] && (0..2).all(|end| (lead[end] - 2.0 * plain[end]).abs() < 0.35), "{lead:?}");
+
+    dir.play(&config(5, RANDOM_STARTS, &["noisy", "random", "greedy", "perfect"]), "").exits(0);
+    let ([noisy, _], [_, random]) = (rows("--anchor random"), rows("--anchor noisy"));
+    assert!(noisy[0] == -random[0] && ((noisy[1] - noisy[0]) - (random[1] - random[0])).abs() < 0.01);
+    dir.run("report logs/t.jsonl --anchor noisy").says("rated against noisy");
+    dir.run("report logs/t.jsonl --anchor nosiy").exits(2).complains("did you mean `noisy`?");
+}
+
+#[test]
 fn hostile_names_stay_text_everywhere() {
     let dir = Dir::new();
     let names = ["</script><img src=x onerror=alert(1)>", "=1+1", "大和", "a,\"b\""];

@@ -111,7 +111,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     tournament.play(&mut recorder, args.jobs.count(), is_interrupted, |games| bar.set_position(games))?;
     drop(bar);
 
-    let summary = Summary::new(recorder.tally, &config.names(), &[config.run_id()], None);
+    let summary = Summary::new(recorder.tally, &config.names(), &[config.run_id()], None, None);
     let standing = |number| summary.standings.iter().find(|standing| standing.number == number);
     let Some((a, b)) = standing(0).zip(standing(1)) else { return Ok(Status::Interrupted) };
     let was_interrupted = stop.is_none() && is_interrupted.load(Relaxed);

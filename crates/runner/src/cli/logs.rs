@@ -63,7 +63,7 @@ pub fn replay_arguments<'a>(
 }
 
 /// Checks and counts every game of the logs, and gathers a page of them if that is wanted.
-pub fn summarise(logs: &Logs, wants_page: bool) -> Result<(Summary, Page)> {
+pub fn summarise(logs: &Logs, anchor: Option<&str>, wants_page: bool) -> Result<(Summary, Page)> {
     let (inputs, catalog) = (&logs.inputs(), &Catalog::default());
     let (selection, jobs) = (logs.selection(), logs.jobs.count());
     let reader = LogReader { inputs, catalog, selection, jobs, grades_each_move: wants_page };
@@ -73,7 +73,7 @@ pub fn summarise(logs: &Logs, wants_page: bool) -> Result<(Summary, Page)> {
             page.add(entry);
         }
     };
-    let (summary, page) = log::summarise(&reader, add, |games| bar.set_position(games))?;
+    let (summary, page) = log::summarise(&reader, anchor, add, |games| bar.set_position(games))?;
     // Otherwise a check with a mistyped run id would pass for ever.
     if summary.games + summary.conflicts == 0
         && (logs.rules.is_some() || logs.play.is_some() || logs.run.is_some())

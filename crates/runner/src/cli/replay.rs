@@ -87,7 +87,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     if args.filters.are_any() {
         return list(context, args);
     }
-    let (summary, _) = summarise(&args.logs, false)?;
+    let (summary, _) = summarise(&args.logs, None, false)?;
     let checked = match summary.bad_lines {
         0 if summary.games == 0 || summary.conflicts > 0 => String::new(),
         0 => format!("Played {} again: every move and result checks out.\n", counted(summary.games, "game")),

@@ -27,6 +27,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
 
+    /// Give ratings and their intervals relative to this bot, instead of to the average
+    #[arg(long, value_name = "BOT")]
+    anchor: Option<String>,
+
     /// Let --html or --csv replace a log, a manifest or a config that this command does not read
     #[arg(long)]
     force: bool,
@@ -61,7 +65,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     if matches!(outputs[..], [html, csv] if std::path::absolute(html).ok() == std::path::absolute(csv).ok()) {
         bail!("--html and --csv name the same file");
     }
-    let (summary, page) = summarise(&args.logs, args.html.is_some())?;
+    let (summary, page) = summarise(&args.logs, args.anchor.as_deref(), args.html.is_some())?;
 
     let mut written = String::new();
     if let Some(path) = &args.html {

@@ -134,6 +134,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         &names,
         std::slice::from_ref(&run),
         Some((oracle.rules(), oracle.play())),
+        None,
     );
     let whole_run = config.schedule(Shard::WHOLE).map_err(Error::msg)?.games();
     let shortfall =

@@ -10,10 +10,12 @@ use super::ledger::Identity;
 use super::manifests::shortfalls;
 use super::{Entry, Ledger, LogReader};
 use crate::stats::{Summary, Tally};
+use crate::text::{quoted, suggestion};
 
 /// Checks and counts every game. `add` gathers whatever else the caller wants of each game that counts.
 pub fn summarise<T: Default + Send>(
     reader: &LogReader<'_>,
+    anchor: Option<&str>,
     add: impl Fn(&mut T, &Entry<'_, '_>) + Sync,
     progress: impl Fn(u64),
 ) -> Result<(Summary, T)> {
@@ -56,7 +58,11 @@ pub fn summarise<T: Default + Send>(
         bad_lines: ledger.damage.lines,
         duplicates: ledger.duplicates,
         conflicts: ledger.conflicts.len() as u64,
-        ..Summary::new(tally, &catalog.bots.items(), &catalog.runs.items(), variant)
+        ..Summary::new(tally, &catalog.bots.items(), &catalog.runs.items(), variant, anchor)
     };
+    if let Some(name) = anchor.filter(|_| summary.anchor.is_none()) {
+        let advice = suggestion(name, summary.standings.iter().map(|standing| standing.bot.as_str()));
+        bail!("no bot is named {}: {advice}", quoted(name));
+    }
     Ok((summary.lacking(shortfalls(reader, &ledger)), extra))
 }

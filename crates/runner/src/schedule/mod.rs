@@ -58,6 +58,10 @@ pub fn pairing([a, b]: [u16; 2]) -> [u16; 2] {
     [a.min(b), a.max(b)]
 }
 
+pub fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
 #[derive(Debug)]
 pub struct Schedule {
     starts: u64,
@@ -91,9 +95,6 @@ impl Schedule {
 
     /// Visits each round's starts in a scattered order, so that any stretch of games is a fair sample of them.
     pub fn scattered(self) -> Schedule {
-        fn gcd(a: u64, b: u64) -> u64 {
-            if b == 0 { a } else { gcd(b, a % b) }
-        }
         let golden_section = (self.starts as f64 * 0.618_034) as u64;
         Schedule {
             stride: (golden_section..).find(|&stride| gcd(stride, self.starts) == 1).unwrap_or(1),

@@ -2,7 +2,9 @@
 
 mod accuracy;
 mod bands;
+mod clusters;
 mod graded;
+mod matrix;
 mod ratings;
 mod sprt;
 mod summary;

@@ -1,4 +1,4 @@
-//! Bradley-Terry ratings, with intervals that treat a pair of games as one observation.
+//! Bradley-Terry ratings, with intervals that treat the games of one start as one observation.
 //!
 //! `docs/statistics.md` states the model, the prior and the variance.
 
@@ -6,6 +6,8 @@ use std::f64::consts::LN_10;
 
 use nalgebra::{DMatrix, DVector};
 
+use super::clusters::{Clusters, Scatter};
+use super::matrix::{inverse, solve};
 use super::tally::HeadToHead;
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
@@ -17,12 +19,16 @@ const PRIOR_VARIANCE: f64 = 0.5;
 /// Each bot's games get this many imagined decisive pairs. It sets the width when every pair is split.
 const IMAGINED_PAIRS: f64 = 2.0;
 
+/// A few clusters say little about their variance. The variance between pairs then steadies it, with the weight
+/// of this many more.
+const IMAGINED_CLUSTERS: f64 = 1.0;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Rating {
     pub elo: f64,
     pub low: f64,
     pub high: f64,
-    /// Bots that a chain of games connects share a group. Each group's ratings average 0.
+    /// Bots that a chain of games connects share a group. A group without the anchor averages 0.
     pub group: usize,
 }
 
@@ -37,34 +43,58 @@ pub fn expected_score(elo: f64) -> f64 {
     win_chance(elo / ELO_PER_LOGIT)
 }
 
-pub fn rate(bots: usize, pairings: &[Pairing]) -> Vec<Rating> {
+/// `clusters` come with the place of each of their bots among the `bots` rated here. Without them each pair of
+/// games is one observation. The `anchor`'s rating is 0.
+pub fn rate(
+    bots: usize,
+    pairings: &[Pairing],
+    clusters: Option<(&Clusters, &[usize])>,
+    anchor: Option<usize>,
+) -> Vec<Rating> {
     let groups = groups(bots, pairings);
     let strengths = fit(bots, pairings);
     let (_, information) = slope_and_information(&strengths, pairings);
 
+    // With one pairing a cluster is a pair, and all of those have been counted.
+    let scatter = clusters
+        .filter(|_| pairings.len() > 1)
+        .and_then(|(clusters, places)| {
+            clusters.scatter(places, bots, |[a, b]| win_chance(strengths[a] - strengths[b]))
+        })
+        .filter(|scatter| scatter.clusters > 1);
+    let quantile =
+        scatter.as_ref().map_or(Z_95, |scatter| t_95(scatter.clusters as f64 - 1.0 + IMAGINED_CLUSTERS));
+
     // The sandwich estimate: how the fit responds to each bot's score, around how much those scores vary.
     let mut response = inverse(information);
     for mut column in response.column_iter_mut() {
-        centre(column.as_mut_slice(), &groups);
+        centre(column.as_mut_slice(), &groups, anchor);
     }
-    let variances = (&response * score_variance(&strengths, pairings)).component_mul(&response).column_sum();
+    let variances =
+        (&response * score_variance(&strengths, pairings, scatter)).component_mul(&response).column_sum();
 
     let mut centred = strengths;
-    centre(centred.as_mut_slice(), &groups);
+    centre(centred.as_mut_slice(), &groups, anchor);
     let rating = |bot: usize| {
         let (elo, margin) =
-            (ELO_PER_LOGIT * centred[bot], ELO_PER_LOGIT * Z_95 * variances[bot].max(0.0).sqrt());
+            (ELO_PER_LOGIT * centred[bot], ELO_PER_LOGIT * quantile * variances[bot].max(0.0).sqrt());
         // Tenths of a point, rounded outwards so that no interval collapses. Adding 0 removes a negative zero.
-        let elo = (10.0 * elo).round();
-        let margin = (10.0 * margin).ceil().max(1.0);
+        let elo = (10.0 * elo).round() + 0.0;
+        let margin = if anchor == Some(bot) { 0.0 } else { (10.0 * margin).ceil().max(1.0) };
         Rating {
-            elo: elo / 10.0 + 0.0,
+            elo: elo / 10.0,
             low: (elo - margin) / 10.0,
             high: (elo + margin) / 10.0,
             group: groups[bot],
         }
     };
     (0..bots).map(rating).collect()
+}
+
+/// The 97.5% point of Student's t, by the series in Abramowitz and Stegun, 26.7.5.
+fn t_95(degrees_of_freedom: f64) -> f64 {
+    let terms = [Z_95, 2.372_271, 2.822_499, 2.555_850, 1.589_534];
+    terms.iter().rev().fold(0.0, |sum, term| sum / degrees_of_freedom + term)
 }
 
 /// Numbers the connected groups in the order of their first bots.
@@ -80,10 +110,13 @@ fn groups(bots: usize, pairings: &[Pairing]) -> Vec<usize> {
     groups.iter().map(|first| firsts.partition_point(|earlier| earlier < first)).collect()
 }
 
-fn centre(values: &mut [f64], groups: &[usize]) {
+fn centre(values: &mut [f64], groups: &[usize], anchor: Option<usize>) {
     let mut totals = vec![(0.0, 0.0); values.len()];
     for (value, &group) in values.iter().zip(groups) {
         totals[group] = (totals[group].0 + value, totals[group].1 + 1.0);
+    }
+    if let Some(anchor) = anchor {
+        totals[groups[anchor]] = (values[anchor], 1.0);
     }
     for (value, &group) in values.iter_mut().zip(groups) {
         *value -= totals[group].0 / totals[group].1;
@@ -103,50 +136,6 @@ fn fit(bots: usize, pairings: &[Pairing]) -> DVector<f64> {
         }
     }
     strengths
-}
-
-/// Conjugate gradients, scaled by the diagonal. A round-robin needs a handful of products, where a
-/// factorisation at each of Newton's steps would cost the cube of the bots.
-fn solve(matrix: &DMatrix<f64>, mut residual: DVector<f64>) -> DVector<f64> {
-    let diagonal = matrix.diagonal();
-    let (mut solution, mut direction) = (DVector::zeros(residual.len()), residual.component_div(&diagonal));
-    let mut error = residual.dot(&direction);
-    let small_enough = error * 1e-16;
-    for _ in 0..2 * residual.len() + 10 {
-        if error <= small_enough {
-            break;
-        }
-        let bent = matrix * &direction;
-        let length = error / direction.dot(&bent);
-        solution += length * &direction;
-        residual -= length * bent;
-        let scaled = residual.component_div(&diagonal);
-        let next_error = residual.dot(&scaled);
-        direction = scaled + next_error / error * direction;
-        error = next_error;
-    }
-    solution
-}
-
-/// Inverts a positive definite matrix by halves, so that nearly all the work is in fast matrix products.
-fn inverse(matrix: DMatrix<f64>) -> DMatrix<f64> {
-    let size = matrix.nrows();
-    if size <= 1 {
-        return matrix.map(f64::recip);
-    }
-    let (first, second) = (0..size / 2, size / 2..size);
-    let top = inverse(matrix.view_range(first.clone(), first.clone()).into_owned());
-    let corner = matrix.view_range(second.clone(), first.clone());
-    let carried = corner * &top;
-    let bottom = inverse(matrix.view_range(second.clone(), second.clone()) - &carried * corner.transpose());
-    let across = -(&bottom * &carried);
-
-    let mut whole = DMatrix::zeros(size, size);
-    whole.view_range_mut(first.clone(), first.clone()).copy_from(&(top - carried.transpose() * &across));
-    whole.view_range_mut(first.clone(), second.clone()).copy_from(&across.transpose());
-    whole.view_range_mut(second.clone(), first).copy_from(&across);
-    whole.view_range_mut(second.clone(), second).copy_from(&bottom);
-    whole
 }
 
 /// Adds a weight on the difference between two bots.
@@ -172,12 +161,18 @@ fn slope_and_information(strengths: &DVector<f64>, pairings: &[Pairing]) -> (DVe
     (slope, information)
 }
 
-fn score_variance(strengths: &DVector<f64>, pairings: &[Pairing]) -> DMatrix<f64> {
+fn score_variance(strengths: &DVector<f64>, pairings: &[Pairing], scatter: Option<Scatter>) -> DMatrix<f64> {
     let mut games = vec![0.0; strengths.len()];
     for (bots, results) in pairings {
         bots.iter().for_each(|&bot| games[bot] += results.games() as f64);
     }
     let mut variance = DMatrix::from_diagonal_element(games.len(), games.len(), PRIOR_VARIANCE);
+    let mut weight_of_pairs = 1.0;
+    if let Some(Scatter { covariance, clusters, games: sampled }) = scatter {
+        weight_of_pairs = IMAGINED_CLUSTERS / (clusters as f64 - 1.0 + IMAGINED_CLUSTERS);
+        let all_games = games.iter().sum::<f64>() / 2.0;
+        variance += covariance * ((1.0 - weight_of_pairs) * all_games / sampled as f64);
+    }
     for &([a, b], results) in pairings {
         let chance = win_chance(strengths[a] - strengths[b]);
         let squared_misses = |counts: &[u64]| -> f64 {
@@ -193,7 +188,7 @@ fn score_variance(strengths: &DVector<f64>, pairings: &[Pairing]) -> DMatrix<f64
         connect(
             &mut variance,
             [a, b],
-            squared_misses(&results.pairs) + squared_misses(&results.singles) + imagined,
+            weight_of_pairs * (squared_misses(&results.pairs) + squared_misses(&results.singles)) + imagined,
         );
     }
     variance
@@ -229,12 +224,12 @@ mod tests {
     }
 
     fn duel(pairs: [u64; 3]) -> Rating {
-        rate(2, &[([0, 1], HeadToHead { pairs, singles: [0; 2] })])[0]
+        rate(2, &[([0, 1], HeadToHead { pairs, singles: [0; 2] })], None, None)[0]
     }
 
     #[test]
     fn known_strengths_are_recovered_from_an_unbalanced_schedule() {
-        let ratings = rate(5, &simulate(&mut Rng::from_key([1, 0, 0, 0]), 300, 0.5));
+        let ratings = rate(5, &simulate(&mut Rng::from_key([1, 0, 0, 0]), 300, 0.5), None, None);
         for (rating, truth) in ratings.iter().zip(TRUTH) {
             assert!((rating.elo - truth).abs() < 4.0, "{rating:?} for {truth}");
         }
@@ -246,7 +241,7 @@ mod tests {
         for by_start in [0.0, 0.8] {
             let mut rng = Rng::from_key([2, 0, 0, 0]);
             let ratings = (0..TOURNAMENTS)
-                .flat_map(|_| rate(5, &simulate(&mut rng, 1, by_start)).into_iter().zip(TRUTH));
+                .flat_map(|_| rate(5, &simulate(&mut rng, 1, by_start), None, None).into_iter().zip(TRUTH));
             let covered =
                 ratings.filter(|(rating, truth)| (rating.low..=rating.high).contains(truth)).count();
             let coverage = covered as f64 / (5 * TOURNAMENTS) as f64;
@@ -275,9 +270,16 @@ mod tests {
     }
 
     #[test]
+    fn t_is_as_in_the_printed_tables() {
+        for (degrees, printed) in [(2.0, 4.303), (5.0, 2.571), (10.0, 2.228), (50.0, 2.009)] {
+            assert!((t_95(degrees) / printed - 1.0).abs() < 0.01, "{degrees}: {}", t_95(degrees));
+        }
+    }
+
+    #[test]
     fn bots_that_never_met_fall_into_groups() {
         let results = HeadToHead { pairs: [1, 2, 5], singles: [0, 1] };
-        let ratings = rate(5, &[([0, 3], results), ([1, 2], results), ([3, 4], results)]);
+        let ratings = rate(5, &[([0, 3], results), ([1, 2], results), ([3, 4], results)], None, None);
         assert_eq!(ratings.iter().map(|rating| rating.group).collect::<Vec<_>>(), [0, 1, 1, 0, 0]);
         assert_eq!(ratings[1].elo, -ratings[2].elo);
     }

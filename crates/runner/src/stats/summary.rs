@@ -28,6 +28,8 @@ pub struct Summary {
     pub unfinished: bool,
     #[serde(skip)]
     pub shortfalls: Vec<Shortfall>,
+    /// The bot whose rating was set to 0, if one was.
+    pub anchor: Option<String>,
     /// Its bots are places in `standings`.
     #[serde(skip)]
     pub pairings: Vec<Pairing>,
@@ -98,6 +100,7 @@ impl Summary {
         names: &[String],
         runs: &[String],
         variant: Option<(&Rules, Play)>,
+        anchor: Option<&str>,
     ) -> Summary {
         // Fitting in order of name makes every bit of the result independent of how bots were numbered.
         let mut by_name: Vec<usize> =
@@ -106,8 +109,12 @@ impl Summary {
         let pairings = tally.take_pairings().map(|(bots, results)| (bots.map(usize::from), results));
         let pairings = renumbered(pairings, &by_name);
 
+        let anchor = by_name.iter().position(|&bot| Some(names[bot].as_str()) == anchor);
+        let ratings =
+            ratings::rate(by_name.len(), &pairings, Some((&tally.clusters, &places(&by_name))), anchor);
+
         let mut standings = Vec::new();
-        for (&bot, rating) in by_name.iter().zip(ratings::rate(by_name.len(), &pairings)) {
+        for (&bot, rating) in by_name.iter().zip(ratings) {
             let counts = tally.bots[bot];
             standings.push(Standing {
                 bot: names[bot].clone(),
@@ -155,6 +162,7 @@ impl Summary {
             duplicates: 0,
             conflicts: 0,
             unfinished: false,
+            anchor: anchor.map(|place| names[by_name[place]].clone()),
             shortfalls: Vec::new(),
             pairings: renumbered(pairings.into_iter(), &ranking),
             has_several_runs: runs.len() > 1,
@@ -188,10 +196,16 @@ impl Summary {
     }
 }
 
-/// The pairings with each bot replaced by its place in `order`, the earlier bot first, and sorted.
-fn renumbered(pairings: impl Iterator<Item = Pairing>, order: &[usize]) -> Vec<Pairing> {
+/// Each bot's place in `order`.
+fn places(order: &[usize]) -> Vec<usize> {
     let mut places = vec![0; order.iter().max().map_or(0, |last| last + 1)];
     order.iter().enumerate().for_each(|(place, &bot)| places[bot] = place);
+    places
+}
+
+/// The pairings with each bot replaced by its place in `order`, the earlier bot first, and sorted.
+fn renumbered(pairings: impl Iterator<Item = Pairing>, order: &[usize]) -> Vec<Pairing> {
+    let places = places(order);
     let renumber = |(bots, results): Pairing| match bots.map(|bot| places[bot]) {
         [a, b] if a < b => ([a, b], results),
         [a, b] => ([b, a], results.reversed()),

@@ -3,6 +3,7 @@
 use cardinality_estimator::CardinalityEstimator;
 use rustc_hash::{FxHashMap, FxHasher};
 
+use super::clusters::Clusters;
 use super::{Accuracy, Graded};
 use crate::forfeit::Fault;
 use crate::schedule::pairing;
@@ -77,6 +78,7 @@ pub struct Tally {
     pub(super) violations: u64,
     pub(super) first_violation: Option<Graded>,
     pairings: FxHashMap<[u16; 2], HeadToHead>,
+    pub(super) clusters: Clusters,
     latest: Option<Half>,
     waiting: FxHashMap<(u32, u64, [u16; 2]), Half>,
     /// A HyperLogLog sketch of 12 KB, good to about 1%.
@@ -130,6 +132,7 @@ impl Tally {
             Some(partner) => {
                 let wins = usize::from(half.first_won) + usize::from(partner.first_won);
                 self.pairings.entry(half.bots).or_default().pairs[wins] += 1;
+                self.clusters.add(half.run, half.pair, half.bots, 2, wins as u8);
             }
             None => self.latest = Some(half),
         }
@@ -147,6 +150,7 @@ impl Tally {
     fn count_waiting_alone(&mut self) {
         for half in self.waiting.drain().map(|(_, half)| half).chain(self.latest.take()) {
             self.pairings.entry(half.bots).or_default().singles[usize::from(half.first_won)] += 1;
+            self.clusters.add(half.run, half.pair, half.bots, 1, half.first_won.into());
         }
     }
 

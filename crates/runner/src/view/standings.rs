@@ -15,10 +15,12 @@ pub fn heading(summary: &Summary) -> String {
     match summary.play.zip(summary.rules.as_ref()) {
         None => "No games".into(),
         Some((play, rules)) => {
+            let anchor = summary.anchor.as_ref().map(|bot| format!(", rated against {}", printable(bot)));
             format!(
-                "{play} {rules}: {}, {}",
+                "{play} {rules}: {}, {}{}",
                 counted(summary.standings.len() as u64, "bot"),
-                counted(summary.games, "game")
+                counted(summary.games, "game"),
+                anchor.unwrap_or_default()
             )
         }
     }
