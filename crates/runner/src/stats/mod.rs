@@ -3,6 +3,7 @@
 mod accuracy;
 mod bands;
 mod clusters;
+mod distinct;
 mod graded;
 mod matrix;
 mod ratings;

@@ -1,9 +1,9 @@
 //! Running counts. Their memory depends on the number of bots, and not on the number of games.
 
-use cardinality_estimator::CardinalityEstimator;
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 
 use super::clusters::Clusters;
+use super::distinct::Distinct;
 use super::{Accuracy, Graded};
 use crate::forfeit::Fault;
 use crate::schedule::pairing;
@@ -81,15 +81,14 @@ pub struct Tally {
     pub(super) clusters: Clusters,
     latest: Option<Half>,
     waiting: FxHashMap<(u32, u64, [u16; 2]), Half>,
-    /// A HyperLogLog sketch of 12 KB, good to about 1%.
-    distinct: CardinalityEstimator<u64, FxHasher, 14, 6>,
+    distinct: Distinct,
 }
 
 impl Tally {
     #[inline]
     pub fn add(&mut self, game: &Graded) {
         self.games += 1;
-        self.distinct.insert_hash(game.fingerprint);
+        self.distinct.insert(game.fingerprint);
         let bots = pairing(game.players);
         if usize::from(bots[1]) >= self.bots.len() {
             self.bots.resize(usize::from(bots[1]) + 1, BotCounts::default());
@@ -156,7 +155,7 @@ impl Tally {
 
     /// About how many games repeat an earlier one move for move.
     pub(super) fn repeats(&self) -> u64 {
-        self.games.saturating_sub(self.distinct.estimate() as u64)
+        self.games.saturating_sub(self.distinct.estimate())
     }
 
     pub(super) fn take_pairings(&mut self) -> impl Iterator<Item = ([u16; 2], HeadToHead)> + use<> {
