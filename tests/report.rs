@@ -256,4 +256,16 @@ fn compare_takes_no_evidence_from_repeats() {
         .says("undecided")
         .says("Pairs: 2 won")
         .says("only repeat");
+    let lead = |flags: &str| {
+        let verdict =
+            dir.run(&format!("compare --config t.toml perfect greedy --json {flags}")).exits(0).json();
+        json!([
+            verdict["elo"],
+            verdict["elo_low"],
+            verdict["elo_high"],
+            verdict["a"]["elo_low"],
+            verdict["b"]["elo_high"]
+        ])
+    };
+    assert_eq!(lead(""), lead("--max-games 4"), "a thousand more games were all repeats");
 }

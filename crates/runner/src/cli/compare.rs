@@ -112,8 +112,13 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     drop(bar);
 
     let summary = Summary::new(recorder.tally, &config.names(), &[config.run_id()], None, None);
-    let standing = |number| summary.standings.iter().find(|standing| standing.number == number);
-    let Some((a, b)) = standing(0).zip(standing(1)) else { return Ok(Status::Interrupted) };
+    let standing = |number| summary.standings.iter().find(|standing| standing.number == number).cloned();
+    let Some((a, b)) = standing(0).zip(standing(1)).filter(|_| summary.games > 1) else {
+        return Ok(Status::Interrupted);
+    };
+    let rating = test.rating();
+    let a = &Standing { elo: rating.elo, elo_low: rating.low, elo_high: rating.high, ..a };
+    let b = &Standing { elo: 0.0 - rating.elo, elo_low: 0.0 - rating.high, elo_high: 0.0 - rating.low, ..b };
     let was_interrupted = stop.is_none() && is_interrupted.load(Relaxed);
     let comparison = Comparison { config: &config, test, stop, was_interrupted, bots: [a, b] };
     if args.output.json {

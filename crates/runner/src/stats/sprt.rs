@@ -3,7 +3,8 @@
 //! A pair is lost, split or won. Each hypothesis fixes the mean score and leaves the share of splits to
 //! maximum likelihood, so no variance is ever divided by.
 
-use super::ratings::expected_score;
+use super::ratings::{Rating, expected_score, rate};
+use super::tally::HeadToHead;
 
 /// The filter of pairs seen: 8 MB, and wrong about one new pair in 10,000 after a million.
 const FILTER_BITS: u64 = 1 << 26;
@@ -75,6 +76,15 @@ impl Sprt {
     pub fn new(hypotheses: Hypotheses, patience: u64) -> Sprt {
         let seen = vec![0; (FILTER_BITS / 64) as usize];
         Sprt { hypotheses, pairs: [0; 3], all_pairs: [0; 3], repeats: 0, repeats_in_a_row: 0, patience, seen }
+    }
+
+    /// The first bot's rating, from as many pairs as are distinct. They are lost, split and won in the
+    /// proportions of all pairs, since the distinct ones alone would overweigh rare games.
+    pub fn rating(&self) -> Rating {
+        let share = self.pairs.iter().sum::<u64>() as f64 / self.all_pairs.iter().sum::<u64>() as f64;
+        let pairs =
+            self.all_pairs.map(|count| (count as f64 * share).round().max(f64::from(count > 0)) as u64);
+        rate(2, &[([0, 1], HeadToHead { pairs, singles: [0; 2] })], None, None)[0]
     }
 
     pub fn add_pair(&mut self, wins: usize, fingerprint: u64) -> Option<Stop> {
