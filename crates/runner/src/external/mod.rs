@@ -1,10 +1,12 @@
 //! Bots that are programs.
 //!
 //! tokio owns each child: it spawns it, drains its standard error and ends its process group. The thread
-//! that wants a move talks to the child's pipes itself, so a move costs no extra thread switch, and only
-//! the kernel's word that nothing has arrived can be a timeout.
+//! that wants a move talks to the child's pipes itself, so a move costs no extra thread switch.
 
+mod activity;
+mod clock;
 mod fingerprint;
+mod overload;
 mod pool;
 mod process;
 mod program;

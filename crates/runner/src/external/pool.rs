@@ -91,9 +91,9 @@ impl Pool {
         }
         let watchdog =
             (programs > 0).then(Watchdog::start).transpose().context("cannot start /bin/sh")?.map(Arc::new);
-        let runtime = Background::get()?.runtime();
+        let (runtime, overload) = (Background::get()?.runtime(), Arc::default());
         let launcher = |&(name, program): &(&str, Option<&Program>)| {
-            Some(Arc::new(Launcher::new(name, program?, oracle, runtime, watchdog.as_ref()?)))
+            Some(Arc::new(Launcher::new(name, program?, oracle, runtime, watchdog.as_ref()?, &overload)))
         };
         Ok(Pool {
             launchers: bots.iter().map(launcher).collect(),

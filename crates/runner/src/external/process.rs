@@ -3,11 +3,15 @@
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use nim_engine::Move;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::activity::Sample;
+use super::clock::{Clock, Expiry};
+use super::overload::Turns;
 use super::supervisor::{Ending, Launcher, Supervised};
 use super::{Request, parse_reply};
 use crate::background::STOP_SIGNALS;
@@ -15,8 +19,8 @@ use crate::forfeit::{Fault, Forfeit};
 use crate::limits::REPLY_BYTES;
 use crate::text::quoted;
 
-/// How often a waiting thread looks up to see whether it is still wanted.
-const GLANCE: Duration = Duration::from_millis(50);
+/// A bot that is kept from running is waited for this long, and ten times its `move_time`.
+const MOST_EXCUSED: Duration = Duration::from_secs(10);
 
 /// How long a process that closed its output gets to exit, so that its status can be reported.
 const EXIT_PATIENCE: Duration = Duration::from_millis(300);
@@ -41,6 +45,7 @@ pub enum Manner {
 pub struct Process {
     launcher: Arc<Launcher>,
     child: Supervised,
+    turns: Arc<Turns>,
     input: Option<PipeWriter>,
     output: PipeReader,
     outgoing: Vec<u8>,
@@ -77,8 +82,10 @@ impl Process {
         let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&input, true)?;
         rustix::io::ioctl_fionbio(&output, true)?;
+        let child = launcher.launch(their_input, their_output)?;
         Ok(Process {
-            child: launcher.launch(their_input, their_output)?,
+            turns: launcher.overload.watch(&launcher.name, child.id()),
+            child,
             launcher: launcher.clone(),
             input: Some(input),
             output,
@@ -111,28 +118,46 @@ impl Process {
         }
         tracing::trace!("to {}: {}", self.launcher.name, String::from_utf8_lossy(&self.outgoing).trim_end());
 
-        let (mut sent, mut clock) = (0, Instant::now());
+        self.turns.begin_or_end();
+        let result = self.collect_replies(manner, is_cancelled, replies);
+        self.turns.begin_or_end();
+        result
+    }
+
+    fn collect_replies(
+        &mut self,
+        manner: Manner,
+        is_cancelled: &dyn Fn() -> bool,
+        replies: &mut Vec<Move>,
+    ) -> Result<(), Failure> {
+        let (mut sent, mut clock) = (0, self.start_clock());
         while replies.len() < self.request_ends.len() {
             let (sent_before, replies_before) = (sent, replies.len());
             sent += self.write(sent);
             if manner == Manner::ThenHangUp && sent == self.outgoing.len() {
                 self.input = None;
             }
-            if sent > sent_before && sent_before < self.request_ends[replies_before] {
-                clock = Instant::now();
+            if sent > sent_before && (1..self.request_ends[replies_before]).contains(&sent_before) {
+                clock = self.start_clock();
             }
             // Both are read before the pipe is. If the pipe is then empty, the bot really was silent for
             // that long, however late this thread was to look.
-            let (waited, had_exited) = (clock.elapsed(), self.child.has_exited());
-            self.wait(sent < self.outgoing.len(), self.allowance().saturating_sub(waited).min(GLANCE));
+            let (pause, had_exited) = (clock.until_next_sample(), self.child.has_exited());
+            let expiry = if pause.is_zero() { self.advance(&mut clock) } else { None };
+            self.wait(sent < self.outgoing.len(), pause);
             let has_news = self.read()?;
             self.take_replies(replies)?;
             if replies.len() > replies_before {
-                (clock, self.has_replied) = (Instant::now(), true);
+                self.has_replied = true;
+                if self.launcher.timeouts.load(Relaxed) > 0 {
+                    self.launcher.timeouts.store(0, Relaxed);
+                }
+                clock = self.start_clock();
             } else if had_exited && !has_news {
                 return Err(crash());
-            } else if waited >= self.allowance() {
-                return Err(self.timeout());
+            } else if let Some(expiry) = expiry {
+                self.launcher.timeouts.fetch_add(1, Relaxed);
+                return Err(self.timeout(expiry));
             }
             if replies.len() < self.request_ends.len() && is_cancelled() {
                 return Err(Failure::Cancelled);
@@ -141,9 +166,26 @@ impl Process {
         if self.unread > 0 { Err(unasked(&self.incoming[..self.unread])) } else { Ok(()) }
     }
 
-    fn allowance(&self) -> Duration {
-        let program = &self.launcher.program;
-        if self.has_replied { program.move_time } else { program.move_time + program.startup_time }
+    #[inline]
+    fn start_clock(&self) -> Clock {
+        let Launcher { program, timeouts, .. } = &*self.launcher;
+        // Each timeout in a row earns less patience, so that a dead bot does not cost it in all of its games.
+        let divisor = 4u32.saturating_pow(timeouts.load(Relaxed)).min(40);
+        let startup_time = if self.has_replied { Duration::ZERO } else { program.startup_time };
+        Clock::start(
+            program.move_time + startup_time,
+            (MOST_EXCUSED + 10 * program.move_time) / divisor,
+            Instant::now(),
+        )
+    }
+
+    fn advance(&self, clock: &mut Clock) -> Option<Expiry> {
+        self.launcher.wait_for_drain();
+        let expiry = clock.advance(Sample::of(self.child.id()), Instant::now());
+        if let Some(waited) = clock.overload() {
+            self.launcher.overload.report(&self.launcher.name, waited);
+        }
+        expiry
     }
 
     /// Writes what the pipe has room for, and returns how much that was.
@@ -202,8 +244,11 @@ impl Process {
         Ok(())
     }
 
-    fn timeout(&self) -> Failure {
+    fn timeout(&self, expiry: Expiry) -> Failure {
         let hint = match self.unread {
+            _ if expiry == Expiry::KeptWaiting => {
+                "it was stopped or waiting for a processor, for longer than the runner waits"
+            }
             0 => {
                 "if it printed one, it must flush its output, as with print(..., flush=True) or fflush(stdout)"
             }

@@ -3,7 +3,7 @@
 use std::io::{self, PipeReader, PipeWriter};
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
@@ -16,6 +16,7 @@ use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
+use super::overload::OverloadMonitor;
 use super::protocol::RequestWriter;
 use super::stderr::{StderrFile, Tail};
 use super::watchdog::Watchdog;
@@ -34,6 +35,9 @@ pub struct Launcher {
     pub program: Program,
     pub requests: RequestWriter,
     pub stderr: StderrFile,
+    pub overload: Arc<OverloadMonitor>,
+    /// Since the bot's last answer in any process.
+    pub timeouts: AtomicU32,
     environment: [(&'static str, String); 2],
     runtime: Handle,
     watchdog: Arc<Watchdog>,
@@ -63,6 +67,10 @@ impl Supervised {
             signal(self.group, Signal::CONT);
             let _ = wake.send(());
         }
+    }
+
+    pub fn id(&self) -> u32 {
+        self.group.as_raw_pid() as u32
     }
 
     pub fn has_exited(&self) -> bool {
@@ -100,16 +108,26 @@ impl Launcher {
         oracle: &Oracle,
         runtime: &Handle,
         watchdog: &Arc<Watchdog>,
+        overload: &Arc<OverloadMonitor>,
     ) -> Launcher {
         Launcher {
             name: name.to_owned(),
             program: program.clone(),
             requests: RequestWriter::new(program, oracle),
             stderr: StderrFile::default(),
+            overload: overload.clone(),
+            timeouts: 0.into(),
             environment: [("NIM_RULES", oracle.rules().to_string()), ("NIM_PLAY", oracle.play().to_string())],
             runtime: runtime.clone(),
             watchdog: watchdog.clone(),
         }
+    }
+
+    /// Waits until the thread that drains standard error is free. While it is not, a bot may be blocked on that.
+    pub fn wait_for_drain(&self) {
+        let (done, is_done) = mpsc::channel::<()>();
+        self.runtime.spawn(async move { drop(done) });
+        let _ = is_done.recv();
     }
 
     /// Starts a child, asleep, on the given ends of two pipes.

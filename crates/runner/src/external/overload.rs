@@ -1,0 +1,86 @@
+//! Warns when bots wait for a processor, and names any that computes while it is not its turn.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::activity::Sample;
+use crate::text::quoted;
+
+const SURVEY_INTERVAL: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub struct OverloadMonitor(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    processes: Vec<Weak<Turns>>,
+    /// When the last survey was, and by process its count of turns and its sample.
+    survey: Option<(Instant, HashMap<u32, (u64, Sample)>)>,
+    named: HashSet<String>,
+}
+
+/// Tells whether a process had a turn between two moments.
+pub struct Turns {
+    bot: String,
+    process: u32,
+    /// Each turn's start and end add 1, so it is odd during a turn.
+    count: AtomicU64,
+}
+
+impl Turns {
+    #[inline]
+    pub fn begin_or_end(&self) {
+        self.count.fetch_add(1, Relaxed);
+    }
+}
+
+impl OverloadMonitor {
+    /// The process is watched for as long as the result lives.
+    pub fn watch(&self, bot: &str, process: u32) -> Arc<Turns> {
+        let (turns, mut state) =
+            (Arc::new(Turns { bot: bot.to_owned(), process, count: 0.into() }), self.0.lock());
+        state.processes.retain(|process| process.strong_count() > 0);
+        state.processes.push(Arc::downgrade(&turns));
+        turns
+    }
+
+    /// Takes word that `bot` has `waited` for a processor during its turn.
+    pub fn report(&self, bot: &str, waited: Duration) {
+        let Some(mut state) = self.0.try_lock() else { return };
+        let State { processes, survey, named } = &mut *state;
+        match survey {
+            Some((time, _)) if time.elapsed() < SURVEY_INTERVAL => return,
+            Some(_) => {}
+            None => tracing::warn!(
+                "the machine is overloaded: {} waited {} ms for a processor in one move. Its clock stands still \
+                 meanwhile, but a bot that watches the time gets less done: lower --jobs, or stop other work",
+                quoted(bot),
+                waited.as_millis()
+            ),
+        }
+        let mut idle = HashMap::new();
+        for turns in
+            processes.iter().filter_map(Weak::upgrade).filter(|turns| turns.count.load(Relaxed) % 2 == 0)
+        {
+            let (sample, count) = (Sample::of(turns.process), turns.count.load(Relaxed));
+            if let Some((time, earlier)) = survey
+                && let Some((earlier_count, earlier_sample)) = earlier.get(&turns.process)
+                && *earlier_count == count
+                && count % 2 == 0
+                && sample.since(earlier_sample).processor_time > time.elapsed() / 4
+                && named.insert(turns.bot.clone())
+            {
+                tracing::warn!(
+                    "{} burns processor time out of turn, which slows the other bots",
+                    quoted(&turns.bot)
+                );
+            }
+            idle.insert(turns.process, (count, sample));
+        }
+        *survey = Some((Instant::now(), idle));
+    }
+}
