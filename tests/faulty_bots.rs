@@ -149,6 +149,19 @@ fn startup_time_covers_only_the_first_reply() {
 }
 
 #[test]
+fn a_bot_that_has_never_answered_gets_less_time_to_start_after_each_timeout() {
+    let settings = "move_time = \"300ms\"\nstartup_time = \"3s\"";
+    let slow_start = "[ -e hung ] && sleep 2";
+    let (dir, _) =
+        duel(slow_start, &format!("[ -e hung ] || {{ : > hung; sleep 9999; }}; {LEGAL}"), settings);
+    assert_eq!(ends(&dir), ["timeout"; 2]);
+    // One answer shows that it can start, and it keeps all of that time.
+    let (dir, _) =
+        duel(slow_start, &format!("{LEGAL}; [ -e hung ] || {{ : > hung; sleep 9999; }}"), settings);
+    assert_eq!(ends(&dir), ["timeout", "played"]);
+}
+
+#[test]
 fn the_runners_delays_are_never_charged_to_a_bot() {
     let dir = Dir::new();
     let bot = dir.shell_bot("bot", "", LEGAL) + "move_time = \"500ms\"";

@@ -148,8 +148,8 @@ impl Process {
             let has_news = self.read()?;
             self.take_replies(replies)?;
             if replies.len() > replies_before {
-                self.has_replied = true;
-                if self.launcher.timeouts.load(Relaxed) > 0 {
+                if !std::mem::replace(&mut self.has_replied, true) {
+                    self.launcher.has_answered.store(true, Relaxed);
                     self.launcher.timeouts.store(0, Relaxed);
                 }
                 clock = self.start_clock();
@@ -168,10 +168,14 @@ impl Process {
 
     #[inline]
     fn start_clock(&self) -> Clock {
-        let Launcher { program, timeouts, .. } = &*self.launcher;
+        let Launcher { program, has_answered, timeouts, .. } = &*self.launcher;
         // Each timeout in a row earns less patience, so that a dead bot does not cost it in all of its games.
         let divisor = 4u32.saturating_pow(timeouts.load(Relaxed)).min(40);
-        let startup_time = if self.has_replied { Duration::ZERO } else { program.startup_time };
+        let startup_time = match self.has_replied {
+            true => Duration::ZERO,
+            false if has_answered.load(Relaxed) => program.startup_time,
+            false => program.startup_time / divisor,
+        };
         Clock::start(
             program.move_time + startup_time,
             (MOST_EXCUSED + 10 * program.move_time) / divisor,
@@ -258,7 +262,7 @@ impl Process {
         let program = &self.launcher.program;
         let [move_time, startup_time] =
             [program.move_time, program.startup_time].map(humantime::format_duration);
-        let limit = format!("{move_time} (plus {startup_time} for a first reply)");
+        let limit = format!("{move_time} (plus up to {startup_time} for a first reply)");
         forfeit(Fault::Timeout, format!("it gave no answer within {limit}; {hint}"))
     }
 

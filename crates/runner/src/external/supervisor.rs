@@ -36,7 +36,9 @@ pub struct Launcher {
     pub requests: RequestWriter,
     pub stderr: StderrFile,
     pub overload: Arc<OverloadMonitor>,
-    /// Since the bot's last answer in any process.
+    /// Whether any of its processes has given a move.
+    pub has_answered: AtomicBool,
+    /// Since a new process of the bot last gave a move. Each timeout discards a process.
     pub timeouts: AtomicU32,
     environment: [(&'static str, String); 2],
     runtime: Handle,
@@ -116,6 +118,7 @@ impl Launcher {
             requests: RequestWriter::new(program, oracle),
             stderr: StderrFile::default(),
             overload: overload.clone(),
+            has_answered: false.into(),
             timeouts: 0.into(),
             environment: [("NIM_RULES", oracle.rules().to_string()), ("NIM_PLAY", oracle.play().to_string())],
             runtime: runtime.clone(),
