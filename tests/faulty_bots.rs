@@ -63,6 +63,50 @@ fn a_bot_that_hangs_or_never_flushes_times_out_with_a_hint() {
 }
 
 #[test]
+fn the_advice_fits_the_fault() {
+    let (dir, ran) = duel("", &format!("{LEGAL}; sleep 9999"), HASTY);
+    assert_forfeits_both(&dir, "timeout", "slow or stuck");
+    assert!(!ran.stderr.contains("flush"), "{}", ran.stderr);
+
+    assert_forfeits_both(&duel("", "echo Your move: 0 1", PATIENT).0, "bad_reply", "looks like a prompt");
+    assert_forfeits_both(&duel("", r"printf '0 1\nMove? '", PATIENT).0, "bad_reply", "looks like a prompt");
+    assert_forfeits_both(&duel("", "printf '> '", HASTY).0, "timeout", "looks like a prompt");
+    let (marked, ran) = duel("", r"printf '\357\273\2770 1\n'", PATIENT);
+    assert_forfeits_both(&marked, "bad_reply", r"`\u{feff}0 1`");
+    ran.complains("invisible characters");
+    marked.run("solve '3\u{200b}'").exits(2).complains(r"`3\u{200b}`");
+}
+
+#[test]
+fn a_command_that_was_written_for_a_shell_gets_its_cause_and_a_remedy() {
+    let dir = Dir::new();
+    dir.shell_bot("bot", "", LEGAL);
+    dir.shell(
+        r"printf '#!/bin/sh\r\n' > direct; printf '#!/usr/bin/env sh\r\n' > indirect; chmod +x *direct",
+    )
+    .exits(0);
+    for (command, advice) in [
+        ("sh ~/bot.sh", "`~/bot.sh` is not expanded: write it out"),
+        ("sh $HOME/bot", "`$HOME/bot` is not expanded"),
+        ("LEVEL=3 sh bot.sh", "`LEVEL=3` sets no variable: put `env` before it"),
+        ("cd . && sh bot.sh", "`&&` is just a word: write sh -c"),
+        ("true && sh bot.sh", "`&&` is just a word"),
+        ("./direct", "ends in a carriage return"),
+        ("./indirect", "Unix line endings"),
+    ] {
+        dir.play(&config(1, "positions = [[3]]", &[&format!("command = '{command}'"), "greedy"]), "")
+            .complains(advice);
+        dir.run(&format!("check-bot --command '{command}'")).exits(1).says(advice);
+    }
+    assert!(
+        !dir.run("check-bot --command 'sh -c \"true && exit $?\"'")
+            .exits(1)
+            .stdout
+            .contains("without a shell")
+    );
+}
+
+#[test]
 fn a_bot_that_never_reads_cannot_block_the_runner() {
     let dir = Dir::new();
     let bot = dir.shell_bot("bot", "sleep 9999", ":") + HASTY + "\nbatch = 8";

@@ -7,8 +7,8 @@ pub struct ParseError(pub(crate) String);
 
 /// The start of `text` in backticks, short enough for a message.
 pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((cut, _)) => format!("`{}…`", &text[..cut]),
-        None => format!("`{text}`"),
-    }
+    let cut = text.char_indices().nth(40).map_or(text.len(), |(cut, _)| cut);
+    // Escaping shows invisible characters. Quotes are visible already.
+    let shown = text[..cut].escape_debug().to_string().replace("\\\"", "\"").replace("\\'", "'");
+    format!("`{shown}{}`", if cut < text.len() { "…" } else { "" })
 }

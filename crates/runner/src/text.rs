@@ -27,7 +27,13 @@ pub fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
-/// The start of some bytes, printable and in backticks.
+/// Characters that show as nothing or as a plain space, such as a byte-order mark or a no-break space.
+pub fn is_invisible(c: char) -> bool {
+    // After a letter, Rust escapes what Unicode does not count as graphic, but leaves accents alone.
+    !c.is_ascii() && format!("a{c}").escape_debug().count() > 2
+}
+
+/// The start of some bytes in backticks, with every character made visible.
 pub fn quoted(bytes: impl AsRef<[u8]>) -> String {
     const SHOWN: usize = 60;
     let bytes = bytes.as_ref();
@@ -37,7 +43,12 @@ pub fn quoted(bytes: impl AsRef<[u8]>) -> String {
         text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
     let shown: String = text.chars().take(SHOWN).collect();
-    format!("`{}{}`", printable(&shown), if shown.len() < text.len() { "…" } else { "" })
+    let visible = |c: char| if is_invisible(c) { c.escape_unicode().to_string() } else { c.to_string() };
+    format!(
+        "`{}{}`",
+        printable(&shown.chars().map(visible).collect::<String>()),
+        if shown.len() < text.len() { "…" } else { "" }
+    )
 }
 
 /// The value of ASCII digits, unless it is too large.
@@ -108,6 +119,7 @@ mod tests {
     fn text_that_a_terminal_would_act_on_is_escaped() {
         assert_eq!(printable("a\x1b[2J\u{9b}\u{202e}\n大"), r"a\x1b[2J\u{9b}\u{202e}\n大");
         assert_eq!(quoted(b"\xff1"), r"`\xff1`");
+        assert_eq!(quoted("\u{feff}1\u{a0}2\u{200b} e\u{301}"), "`\\u{feff}1\\u{a0}2\\u{200b} e\u{301}`");
         assert!(quoted("大".repeat(61)).ends_with("大…`"));
     }
 

@@ -4,6 +4,7 @@
 //! that wants a move talks to the child's pipes itself, so a move costs no extra thread switch.
 
 mod activity;
+mod advice;
 mod clock;
 mod fingerprint;
 mod overload;

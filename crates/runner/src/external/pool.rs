@@ -13,7 +13,7 @@ use rustix::process::{Resource, getrlimit};
 use super::process::{Failure, Manner, Process};
 use super::supervisor::Launcher;
 use super::watchdog::Watchdog;
-use super::{Program, Request};
+use super::{Program, Request, advice};
 use crate::background::Background;
 use crate::forfeit::{Fault, Forfeit};
 use crate::text::{quoted, shell_command};
@@ -121,6 +121,7 @@ impl Pool {
                 ErrorKind::PermissionDenied => "; make it executable, or name its interpreter first",
                 _ => "",
             };
+            let hint = advice::for_command(&launcher.program).map_or(hint.into(), |advice| format!("; {advice}"));
             let command = shell_command(launcher.program.words());
             anyhow!("bot {} cannot be started with `{command}`: {error}{hint}", quoted(&launcher.name))
         })

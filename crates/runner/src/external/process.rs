@@ -13,7 +13,7 @@ use super::activity::Sample;
 use super::clock::{Clock, Expiry};
 use super::overload::Turns;
 use super::supervisor::{Ending, Launcher, Supervised};
-use super::{Request, parse_reply};
+use super::{Request, advice, parse_reply};
 use crate::background::STOP_SIGNALS;
 use crate::forfeit::{Fault, Forfeit};
 use crate::limits::REPLY_BYTES;
@@ -70,10 +70,7 @@ fn unasked(bytes: &[u8]) -> Failure {
     let line = bytes.split(|&byte| byte == b'\n').next().unwrap_or(bytes);
     forfeit(
         Fault::BadReply,
-        format!(
-            "it printed {}, which nobody asked for: answer with one line, and debug on standard error",
-            quoted(line)
-        ),
+        format!("it printed {}, which nobody asked for: {}", quoted(line), advice::for_unasked(line)),
     )
 }
 
@@ -249,14 +246,13 @@ impl Process {
     }
 
     fn timeout(&self, expiry: Expiry) -> Failure {
-        let hint = match self.unread {
-            _ if expiry == Expiry::KeptWaiting => {
-                "it was stopped or waiting for a processor, for longer than the runner waits"
+        let hint = match expiry {
+            Expiry::KeptWaiting => {
+                "it was stopped or waiting for a processor, for longer than the runner waits".into()
             }
-            0 => {
-                "if it printed one, it must flush its output, as with print(..., flush=True) or fflush(stdout)"
+            Expiry::Spent => {
+                advice::for_silence(&self.incoming[..self.unread], self.launcher.has_answered.load(Relaxed))
             }
-            _ => "it began a line, which it must end with a newline and flush",
         };
         // Whether this reply was a process's first depends on the threads, so the log must not say.
         let program = &self.launcher.program;
@@ -282,6 +278,9 @@ impl Process {
             if status.is_some_and(|status| !status.success()) {
                 forfeit.detail += &self.launcher.program.confinement();
             }
+            forfeit
+                .detail
+                .extend(advice::for_command(&self.launcher.program).map(|advice| format!("; {advice}")));
         }
         // Shells and the JVM turn a fatal signal into a status of 128 more.
         let signal = status.and_then(|status| status.signal().or(status.code().map(|code| code - 128)));

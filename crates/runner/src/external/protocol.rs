@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use nim_engine::{Move, Oracle};
 
-use super::Program;
+use super::{Program, advice};
 use crate::forfeit::{Fault, Forfeit};
 use crate::json::{push_list, push_move, push_number};
 use crate::text::{quoted, whole_number};
@@ -92,7 +92,7 @@ impl RequestWriter {
 pub fn parse_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
     let line = line.trim_ascii();
     let not_a_move = || {
-        let advice = "a reply is two or three whole numbers, and other text belongs on standard error";
+        let advice = advice::for_bad_reply(line);
         Forfeit::new(Fault::BadReply, format!("it printed {}, which is not a move: {advice}", quoted(line)))
     };
     let inner = match line {

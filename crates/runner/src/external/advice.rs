@@ -1,0 +1,87 @@
+//! The likely cause of a program's failure, and how to mend it.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+
+use super::Program;
+use crate::text::{is_invisible, quoted};
+
+const PROMPT: &str = "that looks like a prompt, which belongs on standard error: call input() with no text";
+
+/// For a line that is not a move.
+pub fn for_bad_reply(line: &[u8]) -> &'static str {
+    let text = String::from_utf8_lossy(line);
+    let before_numbers = text.trim_end_matches(|c: char| c.is_ascii_digit() || " ,()[]\r".contains(c));
+    if text.contains(|c| is_invisible(c) || c == '\0') {
+        "it has invisible characters: print plain ASCII, with no byte-order mark"
+    } else if is_prompt(before_numbers.as_bytes()) {
+        PROMPT
+    } else {
+        "a reply is two or three whole numbers, and other text belongs on standard error"
+    }
+}
+
+/// For output that came with no request to answer.
+pub fn for_unasked(line: &[u8]) -> &'static str {
+    if is_prompt(line) { PROMPT } else { "answer with one line, and debug on standard error" }
+}
+
+/// For a timeout. `unfinished` is the part of a line that had come by then.
+pub fn for_silence(unfinished: &[u8], has_ever_answered: bool) -> String {
+    match unfinished {
+        [] if has_ever_answered => {
+            "it has answered before, so it is slow or stuck here: mend that, or raise its move time".into()
+        }
+        [] => "if it printed one, it must flush its output, as with print(..., flush=True) or fflush(stdout)"
+            .into(),
+        _ if is_prompt(unfinished) => format!("it printed {}, and {PROMPT}", quoted(unfinished)),
+        _ => format!("it began a line, {}, which it must end with a newline", quoted(unfinished)),
+    }
+}
+
+fn is_prompt(text: &[u8]) -> bool {
+    matches!(text.trim_ascii_end(), [.., b':' | b'>' | b'?'])
+}
+
+/// For a program that fails, if its command was written for a shell or its script was saved on Windows.
+pub fn for_command(program: &Program) -> Option<String> {
+    let words = program.words();
+    let is_assignment = |word: &str| {
+        word.split_once('=').is_some_and(|(name, _)| {
+            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        })
+    };
+    // What follows `-c` is read by a shell or an interpreter, and not by us.
+    let ours = || words.iter().take_while(|word| *word != "-c");
+    let is_operator = |word: &&String| {
+        matches!(word.as_str(), "&&" | "||" | "|" | ";" | "<")
+            || word.starts_with(['>'])
+            || word.starts_with("2>")
+            || word.ends_with(';')
+    };
+    let (word, remedy) = if is_assignment(&words[0]) {
+        (&words[0], "sets no variable: put `env` before it")
+    } else if let Some(word) = ours().find(is_operator) {
+        (word, "is just a word: write sh -c '…' around the command")
+    } else if let Some(word) = ours().find(|word| word.starts_with('~') || word.contains('$')) {
+        (word, "is not expanded: write it out in full")
+    } else {
+        return has_windows_first_line(program).then(|| {
+            format!(
+                "the first line of {} ends in a carriage return, which becomes part of its interpreter's name: \
+                 save it with Unix line endings, or name the interpreter in the command",
+                quoted(&words[0])
+            )
+        });
+    };
+    Some(format!("a command runs without a shell, so {} {remedy}", quoted(word)))
+}
+
+fn has_windows_first_line(program: &Program) -> bool {
+    let (path, mut line) = (program.folder().join(&program.words()[0]), Vec::new());
+    let read = |file: File| BufReader::new(file.take(256)).read_until(b'\n', &mut line);
+    path.is_file()
+        && File::open(path).and_then(read).is_ok()
+        && line.starts_with(b"#!")
+        && line.ends_with(b"\r\n")
+}
