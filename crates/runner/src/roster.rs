@@ -1,6 +1,6 @@
 //! Bots made ready to play: strategies built and trained, programs started.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use nim_engine::Oracle;
 use nim_strategy::{Setup, Strategy};
 
@@ -16,12 +16,13 @@ pub struct Roster {
 }
 
 impl Roster {
-    /// Fails, naming the bot, if one refuses the game or cannot be started.
+    /// Fails, naming them all, if any bots cannot be started or refuse the game.
     pub fn new(bots: &[Bot<'_>], oracle: &Oracle, sample_starts: &[Vec<u64>], seed: u64) -> Result<Roster> {
         let pool = Pool::new(bots.iter().map(|bot| (bot.name.as_str(), bot.program())), oracle)?;
-        for (place, bot) in bots.iter().enumerate() {
-            pool.start(place).map_err(|error| anyhow!("{}{error}", bot.origin))?;
-        }
+        let start = |(place, bot): (usize, &Bot<'_>)| {
+            pool.start(place).map_err(|error| format!("{}{error}", bot.origin))
+        };
+        all_or_every_error(bots.iter().enumerate().map(start))?;
         let build = |bot: &Bot<'_>| {
             let BotKind::Strategy(definition, params) = &bot.kind else { return Ok(None) };
             let setup = Setup::new(
@@ -33,10 +34,10 @@ impl Roster {
             );
             let built = contain(|| definition.build(&setup).map_err(|refusal| refusal.to_string())).flatten();
             built.map(Some).map_err(|cause| {
-                anyhow!("{}bot {} cannot play this game: {cause}", bot.origin, quoted(&bot.name))
+                format!("{}bot {} cannot play this game: {cause}", bot.origin, quoted(&bot.name))
             })
         };
-        Ok(Roster { strategies: bots.iter().map(build).collect::<Result<_>>()?, pool })
+        Ok(Roster { strategies: all_or_every_error(bots.iter().map(build))?, pool })
     }
 
     /// The bot's strategy, unless it is a program.
@@ -44,4 +45,13 @@ impl Roster {
     pub fn strategy(&self, bot: usize) -> Option<&dyn Strategy> {
         self.strategies[bot].as_deref()
     }
+}
+
+fn all_or_every_error<T>(results: impl Iterator<Item = Result<T, String>>) -> Result<Vec<T>> {
+    let mut errors = Vec::new();
+    let all = results.filter_map(|result| result.map_err(|error| errors.push(error)).ok()).collect();
+    if !errors.is_empty() {
+        bail!("{}", errors.join("\n"));
+    }
+    Ok(all)
 }
