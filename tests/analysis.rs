@@ -114,3 +114,44 @@ fn a_table_that_will_take_minutes_says_so_early() {
     signal(&slow, Signal::KILL);
     assert_eq!(finish(slow).stdout, "");
 }
+
+#[test]
+fn judge_reads_every_layout() {
+    for (flags, input) in [
+        ("", "2\n2\n1 1\n2\n0 3\n"),
+        ("", "2\n2 1 1\n2 0 3\n"),
+        ("", "2\n2\n1\n1\n2\n0\n3\n"),
+        ("", "2\n2 1 1  2 0 3\n"),
+        ("--cases eof", "2\n1 1\n1\n3\n"),
+        ("--cases zero", "2\n1 1\n1\n3\n0\n"),
+        ("--cases zero", "2 1 1\n1 3\n0 0\n"),
+        ("--heaps 2", "2\n1 1\n0 3\n"),
+        ("--heaps 2 --cases eof", "1 1\n0 3"),
+        ("--heaps 2 --cases zero", "1 1\n0 3\n0 0\n"),
+        ("--heaps 2 --cases zero", "1 1\n0 3\n0\n"),
+    ] {
+        let ran = Dir::new().run_with_input(&format!("judge --play normal --labels N,P {flags}"), input);
+        assert_eq!((ran.exits(0).stdout.as_str(), ran.stderr.as_str()), ("P\nN\n", ""), "{flags} {input:?}");
+    }
+}
+
+#[test]
+fn judge_says_when_the_input_seems_to_have_another_layout() {
+    for (flags, input, status, complaint) in [
+        ("", "2\n1 1\n1\n3\n", 0, "<stdin>:3: case 2 is broken over lines differently"),
+        ("", "2 1 1\n1 3\n", 0, "<stdin>:1: case 1 begins in the middle of a line"),
+        ("", "1\n3\n2\n1 1\n", 0, "case 1 has some numbers on lines of their own"),
+        ("", "2\n1 1\n0\n", 0, "<stdin>:3: the last case is only zeros"),
+        ("--cases eof", "2\n1 1\n0\n", 0, "the last case is only zeros"),
+        ("--cases eof --heaps 2", "1 2 3\n4 5 6\n", 0, "case 2 begins in the middle"),
+        ("--cases eof", "2\n1 1\n3\n1", 2, "case 2, after 1 of its 3 heaps: the input ends early"),
+        ("--cases zero", "2\n1 1\n", 2, "ends without its line of zeros"),
+        ("--cases zero", "1 1\n0\n1 1\n", 2, "goes on after its line of zeros"),
+    ] {
+        Dir::new()
+            .run_with_input(&format!("judge {flags}"), input)
+            .exits(status)
+            .complains(complaint)
+            .complains("--cases");
+    }
+}

@@ -2,7 +2,7 @@
 
 use nim_engine::{Game, Oracle, Play, Rules, parse_position};
 
-use crate::contest::Cases;
+use crate::contest::{Cases, End, Layout};
 use crate::external::parse_reply;
 use crate::log::{LogLine, scan};
 use crate::text::is_unprintable;
@@ -46,15 +46,19 @@ pub fn contest(bytes: &[u8]) {
             self.0.read(&mut buffer[..1])
         }
     }
-    let verdicts = |input: &mut dyn std::io::Read| {
+    let verdicts = |input: &mut dyn std::io::Read, layout| {
         let mut oracle = Oracle::new(Rules::default(), Play::Misere);
-        let (mut cases, mut verdicts) = (Cases::new(input, &mut oracle), Vec::new());
+        let (mut cases, mut verdicts) = (Cases::new(input, layout, &mut oracle), Vec::new());
         while verdicts.last().is_none_or(|(verdict, _)| matches!(verdict, Ok(Some(_)))) {
             verdicts.push((cases.next_outcome(), cases.line()));
         }
-        verdicts
+        (verdicts, cases.doubt())
     };
-    assert_eq!(verdicts(&mut &*bytes), verdicts(&mut Trickle(bytes)));
+    for end in [End::Counted, End::Eof, End::Zero] {
+        for layout in [None, Some(2)].map(|heaps| Layout { end, heaps }) {
+            assert_eq!(verdicts(&mut &*bytes, layout), verdicts(&mut Trickle(bytes), layout));
+        }
+    }
 }
 
 /// The fast reader accepts nothing that serde would read otherwise, and checking a line never panics.
@@ -129,7 +133,7 @@ mod tests {
             let numbers = cases.iter().flat_map(|heaps| [heaps.len() as u64].into_iter().chain(heaps.iter().copied()));
             let text = numbers.fold(cases.len().to_string(), |text, number| format!("{text}{gap}{number}"));
             let mut oracle = Oracle::new(Rules::default(), Play::Normal);
-            let mut read = Cases::new(text.as_bytes(), &mut oracle);
+            let mut read = Cases::new(text.as_bytes(), Layout::default(), &mut oracle);
             for heaps in &cases {
                 prop_assert_eq!(read.next_outcome(), Ok(Some(Outcome::of(heaps.iter().fold(0, |sum, size| sum ^ size) != 0))));
             }

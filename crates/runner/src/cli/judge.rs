@@ -7,16 +7,26 @@ use anyhow::{Result, anyhow};
 
 use super::Status;
 use super::args::Variant;
-use crate::contest::Cases;
+use crate::contest::{Cases, End, Layout};
 use crate::files;
 use crate::view::console::ignore_closed_pipe;
+
+const LAYOUT_ADVICE: &str = "If the input has another layout, give --cases counted|eof|zero or --heaps K.";
 
 #[derive(clap::Args)]
 #[command(mut_arg("play", |play| play.default_value("misere")))]
 pub struct Args {
-    /// A count of cases, then for each a count of heaps and the heaps; - is standard input
+    /// The cases, each a count of heaps and the heaps; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
+
+    /// Where the cases end
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    cases: End,
+
+    /// Every case has this many heaps, and does not begin with their count
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    heaps: Option<u64>,
 
     /// What to print when the first player wins, and when the second does
     #[arg(long, value_name = "WIN,LOSE", default_value = "Yamato_Saikou!,Meidikeji_Shijiediyi!")]
@@ -39,19 +49,26 @@ fn labels(text: &str) -> Result<[String; 2], &'static str> {
 pub fn run(args: &Args) -> Result<Status> {
     files::protect_inputs("-".as_ref(), std::slice::from_ref(&args.file))?;
     if files::is_dash(&args.file) && io::stdin().is_terminal() {
-        tracing::info!("type the count of cases and then the cases, and end with Ctrl-D");
+        tracing::info!("type the input, and end with Ctrl-D");
     }
     let mut oracle = args.variant.oracle();
-    let mut cases = Cases::new(files::open(&args.file)?, &mut oracle);
+    let mut cases =
+        Cases::new(files::open(&args.file)?, Layout { end: args.cases, heaps: args.heaps }, &mut oracle);
     let mut out = BufWriter::new(io::stdout().lock());
     let mut written = Ok(());
     while written.is_ok()
-        && let Some(outcome) = cases
-            .next_outcome()
-            .map_err(|cause| anyhow!("{}:{}: {cause}", files::shown(&args.file), cases.line()))?
+        && let Some(outcome) = cases.next_outcome().map_err(|cause| {
+            anyhow!("{}:{}: {cause}\n{LAYOUT_ADVICE}", files::shown(&args.file), cases.line())
+        })?
     {
         written = out.write_all(args.labels[outcome.winning_seat()].as_bytes());
     }
     ignore_closed_pipe(written.and_then(|()| out.flush()))?;
+    if let Some((line, doubt)) = cases.doubt() {
+        tracing::warn!(
+            "{}:{line}: {doubt}, so the answers may be wrong.\n{LAYOUT_ADVICE}",
+            files::shown(&args.file)
+        );
+    }
     Ok(Status::Done)
 }

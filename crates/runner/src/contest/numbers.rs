@@ -1,69 +1,20 @@
-//! The contest format, read as a stream: a count of cases, then for each a count of heaps and the heaps.
+//! Whole numbers between white space, read as a stream.
 
 use std::io::{self, ErrorKind, Read};
 
-use nim_engine::{Oracle, Outcome};
-
-use crate::text::{counted, quoted, whole_number};
+use crate::text::{quoted, whole_number};
 
 /// The longest number has 20 digits. This leaves room to quote what else a token may be.
 const LONGEST_TOKEN: usize = 256;
 
-/// The outcome of each case, in constant memory whatever the counts promise.
-pub struct Cases<'a, R> {
-    numbers: Numbers<R>,
-    oracle: &'a mut Oracle,
-    promised: Option<u64>,
-    answered: u64,
-}
-
-impl<'a, R: Read> Cases<'a, R> {
-    pub fn new(input: R, oracle: &'a mut Oracle) -> Self {
-        let numbers =
-            Numbers { input, buffer: vec![0; 64 << 10], start: 0, end: 0, is_drained: false, line: 1 };
-        Cases { numbers, oracle, promised: None, answered: 0 }
-    }
-
-    /// The line of the last token read.
-    pub fn line(&self) -> u64 {
-        self.numbers.line
-    }
-
-    pub fn next_outcome(&mut self) -> Result<Option<Outcome>, String> {
-        let promised = match self.promised {
-            Some(promised) => promised,
-            None => *self.promised.insert(self.numbers.expect(|| "the count of cases".into())?),
-        };
-        if self.answered == promised {
-            return match self.numbers.next() {
-                Ok(None) => Ok(None),
-                _ => Err(format!(
-                    "the input goes on after the {} that its first number promises",
-                    counted(promised, "case")
-                )),
-            };
-        }
-        let case = self.answered + 1;
-        let heaps = self.numbers.expect(|| format!("case {case} of {promised}, the count of heaps"))?;
-        let mut sum = self.oracle.running_sum();
-        for heap in 0..heaps {
-            let size = self
-                .numbers
-                .expect(|| format!("case {case} of {promised}, after {heap} of its {heaps} heaps"))?;
-            sum.add(size).map_err(|error| format!("case {case} of {promised}: {error}"))?;
-        }
-        self.answered = case;
-        Ok(Some(sum.outcome()))
-    }
-}
-
-struct Numbers<R> {
+pub struct Numbers<R> {
     input: R,
     buffer: Vec<u8>,
     start: usize,
     end: usize,
     is_drained: bool,
-    line: u64,
+    /// The line of the last token read.
+    pub line: u64,
 }
 
 /// Old contest files end in Ctrl-Z, and files joined with `cat` have byte-order marks inside.
@@ -87,8 +38,12 @@ fn leading_number(window: [u8; 8]) -> (u64, usize) {
 }
 
 impl<R: Read> Numbers<R> {
+    pub fn new(input: R) -> Self {
+        Numbers { input, buffer: vec![0; 64 << 10], start: 0, end: 0, is_drained: false, line: 1 }
+    }
+
     #[inline]
-    fn expect(&mut self, place: impl FnOnce() -> String) -> Result<u64, String> {
+    pub fn expect(&mut self, place: impl FnOnce() -> String) -> Result<u64, String> {
         match self.next() {
             Ok(Some(number)) => Ok(number),
             Ok(None) => Err(format!("{}: the input ends early", place())),
@@ -97,7 +52,7 @@ impl<R: Read> Numbers<R> {
     }
 
     #[inline]
-    fn next(&mut self) -> Result<Option<u64>, String> {
+    pub fn next(&mut self) -> Result<Option<u64>, String> {
         // Nearly every token is one space, a few digits, and more white space.
         if let [b' ', rest @ ..] = &self.buffer[self.start..self.end]
             && let Some(window) = rest.first_chunk::<8>()

@@ -1,0 +1,61 @@
+//! Notices line breaks that do not fit the cases as they are being read.
+//!
+//! Any white space separates numbers, so input in another layout can parse and get wrong answers. Its lines
+//! give it away.
+
+/// Where the numbers of one case are.
+pub struct CaseLines {
+    begins_a_line: bool,
+    /// The lines of its first three numbers.
+    first: [u64; 3],
+    last: u64,
+    numbers: u64,
+}
+
+impl CaseLines {
+    /// A case that begins on `line`. The number before it, if there is one, is on `line_before`.
+    #[inline]
+    pub fn new(line_before: Option<u64>, line: u64) -> CaseLines {
+        CaseLines { begins_a_line: line_before != Some(line), first: [line; 3], last: line, numbers: 1 }
+    }
+
+    #[inline]
+    pub fn add_number(&mut self, line: u64) {
+        if let Some(first) = self.first.get_mut(self.numbers as usize) {
+            *first = line;
+        }
+        (self.last, self.numbers) = (line, self.numbers + 1);
+    }
+}
+
+#[derive(Default)]
+pub struct LineBreaks {
+    first_line: Option<u64>,
+    has_several_lines: bool,
+    /// In the first case that has two numbers: whether a line break comes between them.
+    breaks_after_first: Option<bool>,
+    first_misfit: Option<(u64, String)>,
+}
+
+impl LineBreaks {
+    #[inline]
+    pub fn add_case(&mut self, case: u64, lines: &CaseLines) {
+        let CaseLines { begins_a_line, first: [one, two, three], last, numbers } = *lines;
+        self.has_several_lines |= *self.first_line.get_or_insert(one) != last;
+        let misfit = if !begins_a_line {
+            "begins in the middle of a line"
+        } else if numbers > 1 && *self.breaks_after_first.get_or_insert(one != two) != (one != two) {
+            "is broken over lines differently from the first"
+        } else if numbers > 2 && one != two && two != three && last - one + 1 < numbers {
+            "has some numbers on lines of their own and some not"
+        } else {
+            return;
+        };
+        self.first_misfit.get_or_insert_with(|| (one, format!("case {case} {misfit}")));
+    }
+
+    /// A line and what is odd about it. Cases that are all on one line show nothing.
+    pub fn doubt(&self) -> Option<(u64, String)> {
+        self.first_misfit.clone().filter(|_| self.has_several_lines)
+    }
+}
