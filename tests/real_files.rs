@@ -103,6 +103,36 @@ fn a_torn_last_line_is_named_and_the_games_before_it_count() {
 }
 
 #[test]
+fn positions_from_a_spreadsheet_give_the_clean_files_games() {
+    let dir = Dir::with_config(&config(1, "file = \"starts\"", &["random", "greedy"]));
+    let play = |rows: &str| {
+        dir.write("starts", rows);
+        dir.run("--config t.toml --log -")
+    };
+    let clean = play("3 5\n10 20\n").exits(0).stdout.clone();
+    for (rows, note) in [
+        ("heap1,heap2\n3,5\n10,20", "starts: skipped line 1 (`heap1,heap2`)"),
+        ("Week 2,,\n,,\n\"Heap 1\",\"Heap 2\"\n3,5,\n10,20,", "line 1 (`Week 2`) and line 3"),
+        ("sep=;\n3,0;5,00\n10;20", "line 1 (`sep=`)"),
+        ("sep=|\n第一|第二\n3|5\n10|20", "line 2"),
+        ("3.0,5.0\n[10.00, 20.0]", ""),
+    ] {
+        assert_eq!(play(rows).exits(0).complains(note).stdout, clean, "{rows}");
+    }
+    for (rows, cause) in [
+        ("3 5 l2\n10 20", "starts:1: `l2` is not"),
+        ("3 5\nheap1,heap2", "starts:2: `heap1` is not"),
+        (",a,b\n0,3,5", "starts:1: the first column seems to number the rows"),
+        ("1.000 5", "`1.000` is not"),
+        ("#N/A,5", "`#N/A` is not"),
+        ("sep=;\n3,5;7", "`3.5` is not"),
+        ("only a title", "holds no position"),
+    ] {
+        play(rows).exits(2).complains(cause);
+    }
+}
+
+#[test]
 fn a_doubtful_file_of_positions_is_named_with_its_line_and_cause() {
     let dir = Dir::new();
     for (line, cause) in [

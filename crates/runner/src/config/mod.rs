@@ -3,6 +3,7 @@
 mod bots;
 mod error;
 mod file;
+mod positions_file;
 mod resolved;
 mod starts;
 

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::error::{Checked, Mistake, in_range, parsed};
 use super::file::{AllTable, Bounds, Position, RandomTable, StartTable};
-use crate::files;
+use super::positions_file;
 use crate::limits::{JSON_INTEGER, LISTED_STARTS};
 use crate::schedule::{AllStarts, RandomStarts, Starts};
 use crate::text::quoted;
@@ -23,7 +23,7 @@ pub fn resolve(table: &Spanned<StartTable>, folder: &Path, oracle: &mut Oracle) 
             .map_err(|cause| Mistake::at(position, cause))?;
     }
     if let Some(file) = file {
-        parsed(file, |name| listed.add_file(&folder.join(name)))?;
+        parsed(file, |name| positions_file::read(&folder.join(name), |heaps| listed.add(heaps)))?;
     }
     *oracle = listed.board.solution().oracle().clone();
 
@@ -64,37 +64,6 @@ impl Listed {
         self.positions.push(heaps);
         Ok(())
     }
-
-    fn add_file(&mut self, path: &Path) -> Result<(), String> {
-        let bytes = files::read_small(path).map_err(|error| format!("{error:#}"))?;
-        // Bytes that are not UTF-8 do no harm in a comment, and anywhere else they are not a number.
-        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-        let listed_before = self.positions.len();
-        for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
-            // Files joined with `cat` have a byte-order mark at each seam.
-            let typed = without_comment(line).trim_start_matches('\u{feff}');
-            let is_empty_row = typed.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
-            if !is_empty_row {
-                let added = parse_position(typed)
-                    .map_err(|error| error.to_string())
-                    .and_then(|heaps| self.add(heaps));
-                added.map_err(|cause| format!("{}:{number}: {cause}", files::shown(path)))?;
-            }
-        }
-        match self.positions.len() > listed_before {
-            true => Ok(()),
-            false => {
-                Err(format!("{} holds no position: write one a line, as in `7 9 12 15`", files::shown(path)))
-            }
-        }
-    }
-}
-
-/// A spreadsheet's error value looks like a comment. It stays, to be refused, or the heaps after it would vanish.
-fn without_comment(line: &str) -> &str {
-    const ERROR_VALUES: [&str; 7] = ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!"];
-    let is_comment = |(_, after): &(&str, &str)| !ERROR_VALUES.iter().any(|value| after.starts_with(value));
-    line.split_once('#').filter(is_comment).map_or(line, |(before, _)| before)
 }
 
 fn bounds(key: &str, bounds: &Spanned<Bounds>, least: u64, limit: u64) -> Checked<[u64; 2]> {
