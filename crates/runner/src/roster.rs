@@ -1,5 +1,8 @@
 //! Bots made ready to play: strategies built and trained, programs started.
 
+use std::panic::AssertUnwindSafe;
+use std::sync::LazyLock;
+
 use anyhow::{Result, bail};
 use nim_engine::Oracle;
 use nim_strategy::{Setup, Strategy};
@@ -17,21 +20,24 @@ pub struct Roster {
 
 impl Roster {
     /// Fails, naming them all, if any bots cannot be started or refuse the game.
-    pub fn new(bots: &[Bot<'_>], oracle: &Oracle, sample_starts: &[Vec<u64>], seed: u64) -> Result<Roster> {
+    pub fn new(
+        bots: &[Bot<'_>],
+        oracle: &Oracle,
+        sample_starts: impl FnOnce() -> Vec<Vec<u64>> + Send,
+        seed: u64,
+    ) -> Result<Roster> {
         let pool = Pool::new(bots.iter().map(|bot| (bot.name.as_str(), bot.program())), oracle)?;
         let start = |(place, bot): (usize, &Bot<'_>)| {
             pool.start(place).map_err(|error| format!("{}{error}", bot.origin))
         };
         all_or_every_error(bots.iter().enumerate().map(start))?;
+        // Drawing thousands of rare starts can take far longer than the games, and few bots train.
+        let sample_starts = LazyLock::new(AssertUnwindSafe(sample_starts));
         let build = |bot: &Bot<'_>| {
             let BotKind::Strategy(definition, params) = &bot.kind else { return Ok(None) };
-            let setup = Setup::new(
-                oracle.rules(),
-                oracle.play(),
-                sample_starts,
-                params,
-                training_seed(seed, &bot.name),
-            );
+            let setup =
+                Setup::new(oracle.rules(), oracle.play(), &[], params, training_seed(seed, &bot.name))
+                    .with_lazy_starts(&sample_starts);
             let built = contain(|| definition.build(&setup).map_err(|refusal| refusal.to_string())).flatten();
             built.map(Some).map_err(|cause| {
                 format!("{}bot {} cannot play this game: {cause}", bot.origin, quoted(&bot.name))

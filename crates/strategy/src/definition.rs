@@ -1,5 +1,8 @@
 //! How a strategy describes itself and gets built.
 
+use std::ops::Deref;
+use std::panic::RefUnwindSafe;
+
 use nim_engine::{Play, Rules};
 
 use crate::{Param, Params, Rng, Strategy};
@@ -77,9 +80,21 @@ impl std::fmt::Debug for Definition {
 pub struct Setup<'a> {
     rules: &'a Rules,
     play: Play,
-    starts: &'a [Vec<u64>],
+    starts: Starts<'a>,
     params: &'a Params,
     seed: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Starts<'a> {
+    Ready(&'a [Vec<u64>]),
+    Lazy(&'a (dyn Deref<Target = Vec<Vec<u64>>> + Sync + RefUnwindSafe)),
+}
+
+impl std::fmt::Debug for Starts<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Starts").finish_non_exhaustive()
+    }
 }
 
 impl<'a> Setup<'a> {
@@ -91,7 +106,17 @@ impl<'a> Setup<'a> {
         params: &'a Params,
         seed: u64,
     ) -> Setup<'a> {
-        Setup { rules, play, starts, params, seed }
+        Setup { rules, play, starts: Starts::Ready(starts), params, seed }
+    }
+
+    /// Replaces the starts with ones that are worked out only if the strategy asks for them, such as a
+    /// [`LazyLock`](std::sync::LazyLock).
+    #[must_use]
+    pub fn with_lazy_starts(
+        self,
+        starts: &'a (impl Deref<Target = Vec<Vec<u64>>> + Sync + RefUnwindSafe),
+    ) -> Setup<'a> {
+        Setup { starts: Starts::Lazy(starts), ..self }
     }
 
     /// The rules of every game that the bot will play.
@@ -106,7 +131,10 @@ impl<'a> Setup<'a> {
 
     /// A sample of the positions that it will be asked to play from, to train on.
     pub fn starts(&self) -> &'a [Vec<u64>] {
-        self.starts
+        match self.starts {
+            Starts::Ready(starts) => starts,
+            Starts::Lazy(starts) => starts,
+        }
     }
 
     /// A generator for training. It follows from the run's seed and the bot's name.

@@ -1,5 +1,8 @@
 //! One conformance suite over every strategy, and what each promises beyond it.
 
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use nim_engine::{Board, Game, Move, Oracle, Outcome, Play};
 use nim_strategy::{Registry, Rng, Setup, Strategy, Turn};
 
@@ -75,6 +78,26 @@ fn every_strategy_moves_legally_and_reproducibly_in_every_family() {
             }
         }
     }
+}
+
+#[test]
+fn only_a_learner_asks_for_starts_to_train_on() {
+    let (registry, rules) = (Registry::builtin(), nim_engine::Rules::default());
+    let trains = |definition: &&nim_strategy::Definition| {
+        let (was_asked, params) = (AtomicBool::new(false), definition.defaults());
+        let starts = LazyLock::new(|| {
+            was_asked.store(true, Relaxed);
+            vec![vec![2]]
+        });
+        definition
+            .build(&Setup::new(&rules, Play::Normal, &[], &params, 0).with_lazy_starts(&starts))
+            .unwrap();
+        was_asked.load(Relaxed)
+    };
+    assert_eq!(
+        registry.iter().filter(trains).map(|learner| learner.name()).collect::<Vec<_>>(),
+        ["qlearning"]
+    );
 }
 
 #[test]

@@ -80,7 +80,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let players = if args.seat == Seat::First { [PERSON, BOT] } else { [BOT, PERSON] };
     game.begin(Fixture { players, ..Fixture::default() }, &start, GameKey::new(seed, 0, 0, [0, 0]))?;
     let oracle = game.game().board().solution().oracle().clone();
-    let roster = Roster::new(std::slice::from_ref(&bot), &oracle, &[start], seed)?;
+    let roster = Roster::new(std::slice::from_ref(&bot), &oracle, || vec![start], seed)?;
 
     let inputs: Vec<PathBuf> =
         bot.program().iter().flat_map(|program| program.possible_files()).chain(["-".into()]).collect();

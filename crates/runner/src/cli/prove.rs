@@ -60,7 +60,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     oracle.prepare(args.size, heaps * args.size)?;
 
     let seed = args.seed.seed.unwrap_or(0);
-    let roster = Roster::new(std::slice::from_ref(&bot), &oracle, &extent.sample(), seed)?;
+    let roster = Roster::new(std::slice::from_ref(&bot), &oracle, || extent.sample(), seed)?;
     let is_deterministic =
         matches!(bot.kind, BotKind::Strategy(definition, _) if definition.is_deterministic());
     let samples = args.samples.unwrap_or(if is_deterministic { 1 } else { 2 });

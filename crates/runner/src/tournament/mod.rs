@@ -49,7 +49,7 @@ impl<'a> Tournament<'a> {
         Ok(Tournament {
             config,
             schedule,
-            roster: Roster::new(bots, oracle, &config.starts.sample(config.seed, oracle), config.seed)?,
+            roster: Roster::new(bots, oracle, || config.starts.sample(config.seed, oracle), config.seed)?,
             writer: LineWriter::new(&config.run_id(), config.seed, oracle, entries),
             discipline: Discipline::new(bots),
         })
