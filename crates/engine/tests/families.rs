@@ -194,3 +194,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn unpaired_heaps_stay_right_as_heaps_shrink_split_and_grow_many() {
+    for (rules, heaps) in [("nim", 5), ("nim", 90), ("kayles", 30)] {
+        let mut board = Board::new(Oracle::new(rules.parse().unwrap(), Play::Normal));
+        for game in 1..=2 {
+            board.set(&(0..heaps).map(|heap| (heap * heap + game) % 17).collect::<Vec<u64>>()).unwrap();
+            for turn in 0.. {
+                let heaps = board.heaps();
+                let is_odd = |size: &u64| heaps.iter().filter(|heap| *heap == size).count() % 2 == 1;
+                let expected =
+                    (1..17).rev().filter(is_odd).map(|size| heaps.iter().position(|&heap| heap == size));
+                assert!(board.unpaired_heaps().map(Some).eq(expected), "{rules} {heaps:?}");
+                let Some(next) = board.nth_move(turn * 7_919 % board.move_count().max(1)) else { break };
+                board.apply(next).unwrap();
+            }
+        }
+    }
+}

@@ -1,8 +1,12 @@
 //! A position in play, which keeps its own outcome and move count up to date.
 
 mod index;
+mod unpaired;
+
+use std::sync::OnceLock;
 
 use index::{Index, Summary};
+use unpaired::Unpaired;
 
 use crate::limits::{START_HEAPS, START_STONES};
 use crate::oracle::{Balance, extent};
@@ -38,6 +42,8 @@ pub struct Board {
     outcome: Outcome,
     move_count: u64,
     index: Index,
+    /// Built when first asked for among many heaps, and kept up to date from then on.
+    unpaired: OnceLock<Unpaired>,
     /// Nim on few heaps, where a heap's size is its move count and its value, and there is no index to keep.
     /// It is the usual case, and its shortcuts save a tenth of a game's time.
     is_plain_nim: bool,
@@ -54,6 +60,7 @@ impl Board {
             outcome,
             move_count: 0,
             index: Index::default(),
+            unpaired: OnceLock::new(),
             is_plain_nim: false,
         }
     }
@@ -79,6 +86,7 @@ impl Board {
         self.balance = self.oracle.balance(heaps);
         self.outcome = self.oracle.outcome(heaps, self.balance);
         self.index.rebuild(&self.oracle, heaps);
+        self.unpaired.take();
         self.is_plain_nim = self.rules().cap() == Some(u64::MAX) && self.index.is_empty();
         Ok(())
     }
@@ -111,6 +119,11 @@ impl Board {
         self.move_count = self.move_count - rules.move_count(size) + rules.move_count(stays);
         self.balance = self.balance.without(oracle.value(size)).with(oracle.value(stays));
         self.index.update(oracle, &self.heaps, heap);
+        if let Some(unpaired) = self.unpaired.get_mut() {
+            for (heap, size) in [(heap, size), (heap, stays), (self.heaps.len(), new)] {
+                unpaired.toggle(heap, size);
+            }
+        }
         if new > 0 {
             self.add_heap(new);
         }
@@ -182,6 +195,19 @@ impl Board {
         let largest = self.index.total(&self.oracle, &self.heaps).largest_with_move;
         let heap = self.first_heap(|heaps| heaps.largest_with_move == largest)?;
         self.rules().nth_heap_move(heap, self.heaps[heap], 0)
+    }
+
+    /// For each size above 0 that occurs an odd number of times, its first heap. The largest comes first.
+    pub fn unpaired_heaps(&self) -> impl Iterator<Item = usize> + '_ {
+        let mut bound = u64::MAX;
+        std::iter::from_fn(move || {
+            let heap = match self.index.is_empty() {
+                true => unpaired::largest_below(&self.heaps, bound),
+                false => self.unpaired.get_or_init(|| Unpaired::of(&self.heaps)).largest_below(bound),
+            }?;
+            bound = self.heaps[heap];
+            Some(heap)
+        })
     }
 
     /// Who wins from here.
