@@ -9,17 +9,19 @@ use std::process::{Child, Command, Stdio};
 use parking_lot::Mutex;
 use rustix::process::Pid;
 
-/// Keeps a list of groups, and kills them when its input ends, which it does however the runner exits.
+/// Keeps a variable for each group, and kills the groups when its input ends, which it does however the runner
+/// exits. Removing a group from one long list would take the shell time in the square of its length.
 const SCRIPT: &str = r#"
 trap '' HUP INT TERM
-groups=' '
 while read -r verb group; do
     case $verb in
-        watch) groups="$groups$group " ;;
-        forget) groups="${groups%% $group *} ${groups#* $group }" ;;
+        watch) eval "group_$group=1" ;;
+        forget) unset "group_$group" ;;
     esac
 done
-for group in $groups; do kill -s KILL -- "-$group"; done
+set | while IFS== read -r name _; do
+    case $name in group_*) kill -s KILL -- "-${name#group_}" ;; esac
+done
 "#;
 
 pub struct Watchdog(Mutex<Child>);
@@ -27,7 +29,12 @@ pub struct Watchdog(Mutex<Child>);
 impl Watchdog {
     pub fn start() -> io::Result<Watchdog> {
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", SCRIPT]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        shell
+            .args(["-c", SCRIPT])
+            .env_clear()
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         Ok(Watchdog(Mutex::new(shell.process_group(0).spawn()?)))
     }
 
