@@ -151,6 +151,19 @@ fn a_proof_that_stops_early_has_no_accuracy_and_gives_the_size_of_its_space() {
 }
 
 #[test]
+fn a_small_space_is_shared_among_the_processes_of_a_slow_program() {
+    let dir = Dir::new();
+    // No process answers before four have been asked.
+    let wait = "until [ $(wc -l < started) -ge 4 ]; do sleep 0.01; done";
+    dir.shell_bot("bot", "echo >> started", &format!("{wait}; echo 0 ${{request#1 }}"));
+    for batch in [1, 64] {
+        dir.write("started", "");
+        dir.run(&format!("prove --command 'sh bot.sh' --protocol text --heaps 1 --jobs 4 --batch {batch}"))
+            .exits(0);
+    }
+}
+
+#[test]
 fn a_bot_must_be_named_properly() {
     let dir = Dir::new();
     dir.run("prove").exits(2).complains("--bot");

@@ -8,6 +8,7 @@ mod space;
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use examiner::Examiner;
@@ -19,12 +20,14 @@ pub use space::{Extent, Space};
 
 use crate::external::{Failure, Lease, Manner, Request};
 use crate::forfeit::{Fault, Forfeit};
+use crate::pace::Pace;
 use crate::pipeline::Pipeline;
 use crate::referee;
 use crate::roster::Roster;
 use crate::schedule::seeds::mix;
 
 const CHUNK_POSITIONS: u64 = 1_024;
+const CHUNK_TIME: Duration = Duration::from_millis(10);
 
 /// After so many in one position, its other samples count as forfeits without being asked for.
 const FORFEITS_IN_A_ROW: u32 = 3;
@@ -59,12 +62,17 @@ impl Proof<'_> {
             }
             progress(pipeline.due());
         };
-        pipeline.run(|_| self.work(&pipeline, &frontier), tick)?;
+        pipeline.run(|_| self.work(&pipeline, &frontier, jobs), tick)?;
         drop(pipeline);
         Ok(findings)
     }
 
-    fn work(&self, pipeline: &Pipeline<'_, Findings>, frontier: &Mutex<(u64, Vec<u64>)>) -> Result<()> {
+    fn work(
+        &self,
+        pipeline: &Pipeline<'_, Findings>,
+        frontier: &Mutex<(u64, Vec<u64>)>,
+        jobs: usize,
+    ) -> Result<()> {
         let should_stop = || pipeline.is_stopped();
         let mut examiner = Examiner::new(self.space, self.oracle);
         let mut asker = Asker {
@@ -74,11 +82,12 @@ impl Proof<'_> {
             answers: Vec::new(),
             has_drawn: false,
         };
-        let mut storage = Vec::new();
+        let least = (self.batch as u64).min(self.space.len().div_ceil(jobs as u64));
+        let (mut storage, mut pace) = (Vec::new(), Pace::new(least..=least.max(CHUNK_POSITIONS), CHUNK_TIME));
         while pipeline.wait_for_room()
-            && let Some((mut places, count)) = self.claim(frontier, &mut storage)
+            && let Some((mut places, count)) = self.claim(frontier, pace.size(), &mut storage)
         {
-            let (mut questions, mut width) = (&storage[..count], self.batch);
+            let (mut questions, mut width, began) = (&storage[..count], self.batch, Instant::now());
             while !questions.is_empty() && !should_stop() {
                 let (group, rest) = questions.split_at(width.min(questions.len()));
                 let forfeit = match asker.ask(group, &should_stop) {
@@ -110,20 +119,22 @@ impl Proof<'_> {
                 }
                 questions = rest;
             }
+            pace.record(began.elapsed());
             examiner.findings = pipeline.hand_in(places, std::mem::take(&mut examiner.findings));
         }
         Ok(())
     }
 
-    /// Takes the next places, and puts their questions at the front of `storage`.
+    /// Takes the next `size` places, and puts their questions at the front of `storage`.
     fn claim(
         &self,
         frontier: &Mutex<(u64, Vec<u64>)>,
+        size: u64,
         storage: &mut Vec<Question>,
     ) -> Option<(Range<u64>, usize)> {
         let mut guard = frontier.lock();
         let (first, mut heaps) = guard.clone();
-        let places = first..self.space.len().min(first + CHUNK_POSITIONS.max(self.batch as u64));
+        let places = first..self.space.len().min(first + size);
         guard.0 = places.end;
         places.clone().for_each(|place| self.space.advance(place, &mut guard.1));
         drop(guard);
