@@ -214,6 +214,14 @@ fn a_sandboxed_bot_writes_only_to_its_own_folder_and_signals_nobody_or_else_is_r
 }
 
 #[test]
+#[ignore = "needs prlimit, and Landlock from Linux 6.12"]
+fn a_sandboxed_bot_sets_only_its_own_resource_limits() {
+    let attempts = "ulimit -c 0 && echo own >&3\nprlimit --pid $PPID --core=0:0 && echo runner >&3";
+    assert_eq!(said_by(&Dir::new(), attempts, false).unwrap(), "own\nrunner\n");
+    assert_eq!(said_by(&Dir::new(), attempts, true).unwrap(), "own\n");
+}
+
+#[test]
 #[ignore = "needs Python, and Landlock from Linux 6.12"]
 fn a_sandboxed_bot_opens_no_tcp_connection() {
     let (dir, listener) = (Dir::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());

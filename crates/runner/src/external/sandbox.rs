@@ -39,6 +39,10 @@ mod system {
     };
     use rustix::io::Errno;
     use rustix::process::{Signal, set_parent_process_death_signal};
+    use seccompiler::{
+        BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+        SeccompFilter, SeccompRule, TargetArch, apply_filter,
+    };
 
     /// The first version that can stop signals, from Linux 6.12.
     const NEEDED: ABI = ABI::V6;
@@ -53,10 +57,27 @@ mod system {
                 "`sandbox` needs Landlock from Linux 6.12 or later, which is missing here ({cause})"
             ))
         })?);
+        // seccompiler knows x86-64, AArch64 and RISC-V. Other processors go without the filter.
+        let filter =
+            std::env::consts::ARCH.try_into().ok().map(filter).transpose().map_err(io::Error::other)?;
         Ok(move || match ruleset.take().map(RulesetCreated::restrict_self) {
-            Some(Ok(_)) => Ok(()),
+            Some(Ok(_)) if filter.as_ref().is_none_or(|filter| apply_filter(filter).is_ok()) => Ok(()),
             _ => Err(Errno::PERM.into()),
         })
+    }
+
+    /// Refuses to set another process's resource limits, which Landlock allows and which can kill that process.
+    fn filter(processor: TargetArch) -> Result<BpfProgram, BackendError> {
+        /// On x86-64, each system call has a second number with this bit set.
+        const X32: i64 = 0x4000_0000;
+        let is_set = |argument, width| SeccompCondition::new(argument, width, SeccompCmpOp::Ne, 0);
+        // prlimit(process, resource, new limit, old limit), where process 0 is the caller.
+        let rule =
+            SeccompRule::new(vec![is_set(0, SeccompCmpArgLen::Dword)?, is_set(2, SeccompCmpArgLen::Qword)?])?;
+        #[allow(clippy::useless_conversion, reason = "the number has 32 bits on some processors")]
+        let calls = [0, X32].map(|bit| (i64::from(libc::SYS_prlimit64) | bit, vec![rule.clone()]));
+        let refusal = SeccompAction::Errno(libc::EPERM as u32);
+        SeccompFilter::new(calls.into(), SeccompAction::Allow, refusal, processor)?.try_into()
     }
 
     fn ruleset(own_folder: &Path) -> Result<RulesetCreated, Box<dyn Error>> {
