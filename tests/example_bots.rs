@@ -51,20 +51,24 @@ fn the_c_bot_is_perfect() {
 }
 
 #[test]
-#[ignore = "needs Java"]
-fn the_jvm_starts_under_a_memory_limit_and_cannot_pass_it() {
+#[ignore = "needs Java, and Landlock from Linux 6.12"]
+fn the_jvm_can_use_most_of_its_memory_and_a_temporary_file_in_the_sandbox() {
     let dir = Dir::new();
-    let source = "class Bot { public static void main(String[] a) { var in = new java.util.Scanner(System.in);
+    let source = "class Bot { public static void main(String[] a) throws Exception {
+        var in = new java.util.Scanner(System.in); java.io.File.createTempFile(\"bot\", null);
         var hoard = new byte[Integer.parseInt(a[0]) << 20];
         while (in.hasNextInt()) { int heap = -1; for (int i = 0, n = in.nextInt(); i < n; i++) if (in.nextInt() > 0) heap = i;
         System.out.println(heap + \" 1\"); } } }";
     dir.write("Bot.java", source);
     dir.shell("javac Bot.java").exits(0);
-    let check = |megabytes| {
-        dir.run(&format!("check-bot --protocol text --memory 256MB --command 'java Bot {megabytes}'"))
+    let check = |limit, megabytes| {
+        dir.run(&format!(
+            "check-bot --protocol text --sandbox --memory {limit} --command 'java Bot {megabytes}'"
+        ))
     };
-    check(20).exits(0);
-    check(300).exits(1).says("OutOfMemoryError");
+    check("256MB", 80).exits(0);
+    check("1GB", 450).exits(0);
+    check("256MB", 300).exits(1).says("OutOfMemoryError");
 }
 
 #[test]

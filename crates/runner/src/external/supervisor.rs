@@ -1,7 +1,7 @@
 //! One tokio task for each child: it starts it, drains its standard error, and leaves nothing of it behind.
 
 use std::io::{self, PipeReader, PipeWriter};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
@@ -97,6 +97,18 @@ fn signal(group: Pid, signal: Signal) {
     let _ = kill_process_group(group, signal);
 }
 
+/// The JVM sizes its heap from the machine's memory and ignores `TMPDIR`, unless told otherwise.
+fn java_options(memory: Option<u64>, own_folder: Option<&Path>) -> Option<(&'static str, String)> {
+    // Beside the heap, OpenJDK 17 needs about 80 MB, and its collector up to 15% more.
+    let heap_percent = |bytes: u64| 85u64.saturating_sub(100 * 80_000_000 / bytes).max(25);
+    let heap = memory.map(|bytes| format!("-XX:MaxRAM={bytes} -XX:MaxRAMPercentage={}", heap_percent(bytes)));
+    let folder = own_folder.map(|folder| format!("\"-Djava.io.tmpdir={}\"", folder.display()));
+    let ours: Vec<String> = heap.into_iter().chain(folder).collect();
+    let inherited = std::env::var("JAVA_TOOL_OPTIONS").unwrap_or_default();
+    (!ours.is_empty())
+        .then(|| ("JAVA_TOOL_OPTIONS", format!("{} {inherited}", ours.join(" ")).trim_end().into()))
+}
+
 struct Running {
     child: Child,
     group: Pid,
@@ -170,13 +182,9 @@ impl Launcher {
         let mut command = Command::new(executable);
         command.args(&words[1..]).current_dir(program.folder()).envs(self.environment.clone());
         command.stdin(input).stdout(output).stderr(Stdio::piped()).process_group(0);
-        if let Some(bytes) = program.memory {
-            // The JVM sizes its first heap from the machine's memory, unless told what it really has.
-            let inherited = std::env::var("JAVA_TOOL_OPTIONS").unwrap_or_default();
-            command.env("JAVA_TOOL_OPTIONS", format!("-XX:MaxRAM={bytes} {inherited}").trim_end());
-        }
         let own_folder = program.sandbox.then(|| TempDir::with_prefix("nim-bot-")).transpose()?;
         command.envs(own_folder.as_ref().map(|folder| ("TMPDIR", folder.path())));
+        command.envs(java_options(program.memory, own_folder.as_ref().map(TempDir::path)));
         sandbox::confine(&mut command, program.memory, own_folder.as_ref().map(TempDir::path))?;
 
         let child = command.spawn()?;
