@@ -4,6 +4,9 @@
 //! output in that order. A line with `...` matches by what comes before that. A command must succeed
 //! unless it ends in `# exits 1`. A block under `<!-- file: NAME -->` is saved as that file.
 
+use serde_json::json;
+
+use crate::replay::changed;
 use crate::support::{Dir, project};
 
 fn follow(page: &str) {
@@ -66,6 +69,18 @@ fn the_tutorial_is_true() {
 #[ignore = "needs jq, and Python with duckdb and pandas"]
 fn the_log_page_is_true() {
     follow("docs/log.md");
+}
+
+#[test]
+#[ignore = "needs Python with duckdb and pandas"]
+fn the_log_pages_recipe_reads_a_late_forfeit_and_a_run_id_that_looks_like_a_number() {
+    let (dir, page) = (Dir::new(), std::fs::read_to_string(project("docs/log.md")).unwrap());
+    let recipe = page.split_once("```python\n").unwrap().1.split_once("```").unwrap().0;
+    let game = |game: u64| changed(json!({"run": "54e986449117", "game": game}));
+    let forfeit = changed(json!({"run": "54e986449117", "moves": [], "end": "crash", "detail": "late"}));
+    dir.write("logs/misere.jsonl", (1..30_000).map(game).chain([forfeit]).collect::<String>());
+    dir.write("wins.py", format!("{recipe}print(log.fetchall()[-1][-1], games['run'][0])"));
+    dir.shell("python3 wins.py").exits(0).says("late 54e986449117");
 }
 
 #[test]
