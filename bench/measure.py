@@ -3,7 +3,7 @@
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -12,7 +12,17 @@ RUNNER = ROOT / "target/release/runner"
 PEERS = ROOT / "target/bench/bin"
 SCRATCH = ROOT / "target/bench/scratch"
 
+RANDOM = 'strategy = "random"'
+
 Word = str | int | Path
+
+
+def config(start: str, bots: Sequence[str] = (RANDOM, RANDOM), game: str = 'play = "misere"') -> Path:
+    names = "ab" if len(bots) == 2 else [f"bot{number}" for number in range(len(bots))]
+    entries = "".join(f'[[bot]]\nname = "{name}"\n{bot}\n' for name, bot in zip(names, bots, strict=True))
+    path = SCRATCH / "bench.toml"
+    path.write_text(f"seed = 42\n[game]\n{game}\n[start]\n{start}\n{entries}")
+    return path
 
 
 def seconds(*command: Word, stdin: Path | None = None, stdout: Path | None = None) -> float:

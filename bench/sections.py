@@ -6,26 +6,31 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import pyspiel
-from measure import PEERS, ROOT, RUNNER, SCRATCH, Word, fresh, medians, peak_megabytes, rate, row, seconds
+from measure import (
+    PEERS,
+    RANDOM,
+    ROOT,
+    RUNNER,
+    SCRATCH,
+    Word,
+    config,
+    fresh,
+    medians,
+    peak_megabytes,
+    rate,
+    row,
+    seconds,
+)
+from release import release
 
 SMALL = [7, 9, 12, 15]
 LARGE = [100] * 10
-RANDOM = 'strategy = "random"'
 LOG = SCRATCH / "games.jsonl"
-
-
-def config(start: str, bots: Sequence[str] = (RANDOM, RANDOM)) -> Path:
-    names = "ab" if len(bots) == 2 else [f"bot{number}" for number in range(len(bots))]
-    entries = "".join(f'[[bot]]\nname = "{name}"\n{bot}\n' for name, bot in zip(names, bots, strict=True))
-    path = SCRATCH / "bench.toml"
-    path.write_text(f'seed = 42\n[game]\nplay = "misere"\n[start]\n{start}\n{entries}')
-    return path
 
 
 def tournament(path: Path, rounds: int, *flags: Word) -> list[Word]:
@@ -238,7 +243,7 @@ def scaling() -> None:
 def main() -> None:
     sections = {
         section.__name__: section
-        for section in [games, memory, replay, mcts, external, judge, table, prove, scaling]
+        for section in [games, memory, replay, mcts, external, judge, table, prove, scaling, release]
     }
     wanted = sys.argv[1:] or list(sections)
     if unknown := set(wanted) - set(sections):

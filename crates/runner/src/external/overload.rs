@@ -12,14 +12,16 @@ use crate::text::quoted;
 
 const SURVEY_INTERVAL: Duration = Duration::from_millis(100);
 
+/// By idle process: its count of turns, and its sample.
+type Survey = HashMap<u32, (u64, Sample)>;
+
 #[derive(Default)]
 pub struct OverloadMonitor(Mutex<State>);
 
 #[derive(Default)]
 struct State {
     processes: Vec<Weak<Turns>>,
-    /// When the last survey was, and by process its count of turns and its sample.
-    survey: Option<(Instant, HashMap<u32, (u64, Sample)>)>,
+    survey: Option<(Instant, Survey)>,
     named: HashSet<String>,
 }
 
