@@ -22,28 +22,25 @@
 //! assert_eq!(status, std::process::ExitCode::SUCCESS);
 //! ```
 
-mod background;
 mod cli;
 mod config;
 mod contest;
 mod external;
-mod files;
 mod forfeit;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;
-mod json;
 mod limits;
 mod log;
-mod pace;
 mod page;
 mod panics;
-mod pipeline;
+mod parallel;
 mod proof;
 mod referee;
 mod roster;
 mod schedule;
 mod stats;
+mod sys;
 mod text;
 mod tournament;
 mod view;

@@ -3,7 +3,7 @@
 use nim_engine::{Board, Game, Move, Oracle, StartError};
 use nim_strategy::{Rng, Strategy, Turn};
 
-use crate::external::{Failure, Lease, Manner, Request};
+use crate::external::{Failure, Lease, Request};
 use crate::forfeit::{Fault, Forfeit};
 use crate::panics::contain;
 use crate::schedule::Fixture;
@@ -86,7 +86,7 @@ impl Match {
         lease: &mut Lease<'_>,
         is_cancelled: &dyn Fn() -> bool,
     ) -> anyhow::Result<()> {
-        match lease.ask([self.request()].into_iter(), Manner::Usual, is_cancelled) {
+        match lease.ask([self.request()].into_iter(), is_cancelled) {
             Ok(replies) => self.submit(Ok(replies[0])),
             Err(Failure::Forfeit(forfeit)) => self.submit(Err(forfeit)),
             Err(Failure::Cancelled) => {}

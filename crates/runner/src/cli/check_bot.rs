@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Status;
 use super::args::{Allowances, Output, Variant};
-use crate::external::{Failure, Lease, Manner, Pool, Request};
+use crate::external::{Failure, Lease, Pool, Request};
 use crate::forfeit::{Fault, Forfeit};
 use crate::text::{printable, printable_lines};
 use crate::view::board::as_typed;
@@ -131,16 +131,11 @@ fn questions(oracle: &Oracle) -> Vec<Question> {
 }
 
 /// The outer error is the runner's own, and the inner one the bot's.
-fn ask(
-    lease: &mut Lease<'_>,
-    questions: &[Question],
-    number: usize,
-    manner: Manner,
-) -> Result<Result<Move, Box<Forfeit>>> {
+fn ask(lease: &mut Lease<'_>, questions: &[Question], number: usize) -> Result<Result<Move, Box<Forfeit>>> {
     let (board, last) = &questions[number];
     let request =
         Request { game: number as u64, heaps: board.heaps(), last: *last, seed: 81_523 + number as u64 };
-    match lease.ask([request].into_iter(), manner, &|| false) {
+    match lease.ask([request].into_iter(), &|| false) {
         Ok(replies) => Ok(Ok(replies[0])),
         Err(Failure::Forfeit(forfeit)) => Ok(Err(forfeit.at(board.heaps()))),
         Err(Failure::System(error)) => Err(error),
@@ -152,7 +147,7 @@ fn examine(lease: &mut Lease<'_>, questions: &[Question], diagnosis: &mut Diagno
     let (mut answers, mut times, mut illegal) = (Vec::new(), Vec::new(), None);
     for (number, (board, _)) in questions.iter().enumerate() {
         let began = Instant::now();
-        let answer = match ask(lease, questions, number, Manner::Usual)? {
+        let answer = match ask(lease, questions, number)? {
             Ok(answer) => answer,
             Err(forfeit) => return diagnose_silence(lease, questions, number, &forfeit, diagnosis),
         };
@@ -178,7 +173,7 @@ fn examine(lease: &mut Lease<'_>, questions: &[Question], diagnosis: &mut Diagno
     let mut difference = None;
     for (number, &before) in answers.iter().enumerate().rev() {
         let position = display_position(questions[number].0.heaps());
-        difference = match ask(lease, questions, number, Manner::Usual)? {
+        difference = match ask(lease, questions, number)? {
             Ok(again) if again == before => continue,
             Ok(again) => Some(format!(
                 "the same request, for {position}, got `{}` and then `{}`",
@@ -207,7 +202,12 @@ fn diagnose_silence(
     diagnosis: &mut Diagnosis,
 ) -> Result<()> {
     let (check, advice) = match forfeit.fault {
-        Fault::Timeout if number == 0 && ask(lease, questions, number, Manner::ThenHangUp)?.is_ok() => {
+        Fault::Timeout
+            if number == 0 && {
+                lease.close_input_after_request();
+                ask(lease, questions, number)?.is_ok()
+            } =>
+        {
             diagnosis.record("answers", None, "");
             let advice =
                 "Read one line at a time, and flush each reply: print(..., flush=True), fflush(stdout).";

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Error, Result, bail};
 use clap::value_parser;
@@ -107,7 +106,13 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     };
     let mut recorder = Recorder::new(&tournament);
     recorder.observer = Some(&mut observe);
-    let (is_interrupted, bar) = (context.background.watch_for_interrupt(), console::progress(None, "games"));
+    let (is_interrupted, bar) = (
+        {
+            context.interrupt.leave_to_command();
+            &context.interrupt.cancel
+        },
+        console::progress(None, "games"),
+    );
     tournament.play(&mut recorder, args.jobs.count(), is_interrupted, |games| bar.set_position(games))?;
     drop(bar);
 
@@ -119,7 +124,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let rating = test.rating();
     let a = &Standing { elo: rating.elo, elo_low: rating.low, elo_high: rating.high, ..a };
     let b = &Standing { elo: 0.0 - rating.elo, elo_low: 0.0 - rating.high, elo_high: 0.0 - rating.low, ..b };
-    let was_interrupted = stop.is_none() && is_interrupted.load(Relaxed);
+    let was_interrupted = stop.is_none() && is_interrupted.is_cancelled();
     let comparison = Comparison { config: &config, test, stop, was_interrupted, bots: [a, b] };
     if args.output.json {
         console::print_json(&comparison.as_json())

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, bail};
 
 use super::{Context, Status};
-use crate::files::shown;
+use crate::text::files::shown;
 use crate::text::shell_command;
 use crate::view::console;
 

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use super::Status;
 use super::args::Variant;
 use crate::contest::{Cases, End, Layout};
-use crate::files;
+use crate::text::files;
 use crate::view::console::ignore_closed_pipe;
 
 const LAYOUT_ADVICE: &str = "If the input has another layout, give --cases counted|eof|zero or --heaps K.";
@@ -47,7 +47,7 @@ fn labels(text: &str) -> Result<[String; 2], &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    files::protect_inputs("-".as_ref(), std::slice::from_ref(&args.file))?;
+    crate::log::protect_inputs("-".as_ref(), std::slice::from_ref(&args.file))?;
     if files::is_dash(&args.file) && io::stdin().is_terminal() {
         tracing::info!("type the input, and end with Ctrl-D");
     }

@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use super::args::{Jobs, Output};
 use super::{Context, Status};
-use crate::files;
 use crate::log::{self, Catalog, Entry, Input, LogReader, Selection};
 use crate::page::Page;
 use crate::stats::Summary;
+use crate::text::files;
 use crate::view::{console, standings};
 
 #[derive(Args)]

@@ -5,6 +5,7 @@ mod bots;
 mod check_bot;
 mod compare;
 mod init;
+mod interrupt;
 mod judge;
 mod logs;
 mod play;
@@ -22,9 +23,9 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
+use interrupt::{INTERRUPTED_STATUS, Interrupt};
 use nim_strategy::Registry;
 
-use crate::background::{Background, INTERRUPTED_STATUS};
 use crate::text::shell_command;
 use crate::view::console;
 
@@ -135,7 +136,7 @@ const CANNOT_DO_THE_JOB: u8 = 2;
 /// What every command may need.
 struct Context<'a> {
     registry: &'a Registry,
-    background: &'static Background,
+    interrupt: &'static Interrupt,
     /// The command line as typed, from the program's name on.
     words: Vec<String>,
 }
@@ -158,7 +159,7 @@ pub fn main(registry: &Registry, words: Vec<OsString>) -> ExitCode {
     console::start_diagnostics(cli.verbose);
     crate::panics::quiet_strategy_panics();
     let words = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-    let context = Background::get().map(|background| Context { registry, background, words });
+    let context = Interrupt::install().map(|interrupt| Context { registry, interrupt, words });
     match context.map_err(Into::into).and_then(|context| dispatch(&context, cli)) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {

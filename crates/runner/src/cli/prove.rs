@@ -1,7 +1,5 @@
 //! `runner prove`: a bot in every position.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use anyhow::{Error, Result};
 use clap::value_parser;
 use nim_engine::Move;
@@ -10,10 +8,10 @@ use serde_json::{Value, json};
 use super::args::{Jobs, Output, Seed, Variant, WhichBot};
 use super::{Context, Status};
 use crate::config::BotKind;
-use crate::json::as_lists;
 use crate::limits::BATCH;
 use crate::proof::{Counterexample, Extent, Findings, Pattern, Proof};
 use crate::roster::Roster;
+use crate::text::json::as_lists;
 use crate::text::{counted, printable};
 use crate::view::{self, console};
 
@@ -66,14 +64,19 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let samples = args.samples.unwrap_or(if is_deterministic { 1 } else { 2 });
     let space = extent.solve(rules);
 
-    let (is_interrupted, bar) =
-        (context.background.watch_for_interrupt(), console::progress(Some(space.len()), "positions"));
+    let (is_interrupted, bar) = (
+        {
+            context.interrupt.leave_to_command();
+            &context.interrupt.cancel
+        },
+        console::progress(Some(space.len()), "positions"),
+    );
     let batch = args.batch.unwrap_or(1) as usize;
     let proof =
         Proof { space: &*space, oracle: &oracle, roster: &roster, samples, batch, seed, is_interrupted };
     let findings = proof.run(args.jobs.count(), |positions| bar.set_position(positions))?;
     drop(bar);
-    if is_interrupted.load(Relaxed) {
+    if is_interrupted.is_cancelled() {
         return Ok(Status::Interrupted);
     }
     if args.output.json {

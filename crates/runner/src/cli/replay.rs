@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use super::args::Output;
 use super::logs::{Logs, conclude, replay_arguments, summarise};
 use super::{Context, Status};
-use crate::files;
-use crate::json::as_lists;
 use crate::log::{Catalog, Entry, Ledger, LogReader, Selection};
 use crate::stats::Graded;
+use crate::text::files;
+use crate::text::json::as_lists;
 use crate::text::{counted, printable, quoted, suggestion};
 use crate::view::story::{Story, Storyteller};
 use crate::view::{console, standings, stepper};
@@ -189,7 +189,10 @@ fn show(context: &Context<'_>, args: &Args) -> Result<Status> {
         console::print_json(&as_json(&story))?;
     } else if args.step {
         let log_was_stdin = args.logs.paths.iter().any(|path| files::is_dash(path));
-        match stepper::step(&story, log_was_stdin, || context.background.watch_for_interrupt()) {
+        match stepper::step(&story, log_was_stdin, || {
+            context.interrupt.leave_to_command();
+            &context.interrupt.cancel
+        }) {
             Ok(false) => return Ok(Status::Interrupted),
             walked => console::ignore_closed_pipe(walked.map(drop))?,
         }

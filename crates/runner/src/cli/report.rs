@@ -9,8 +9,8 @@ use serde::Serialize;
 use super::args::Output;
 use super::logs::{Logs, conclude, summarise};
 use super::{Context, Status};
-use crate::files::{self, Record};
 use crate::stats::Summary;
+use crate::text::files;
 use crate::view::csv::as_csv;
 use crate::view::{console, standings};
 
@@ -57,8 +57,8 @@ struct Meeting<'a> {
 pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let outputs: Vec<&PathBuf> = args.html.iter().chain(&args.csv).collect();
     for output in &outputs {
-        files::protect_inputs(output, &args.logs.paths)?;
-        if let Some(record) = Record::at(output).filter(|_| !args.force) {
+        crate::log::protect_inputs(output, &args.logs.paths)?;
+        if let Some(record) = crate::log::Irreplaceable::at(output).filter(|_| !args.force) {
             return Err(record.refusal(output));
         }
     }
@@ -96,7 +96,7 @@ fn write(path: &Path, contents: &[u8]) -> Result<String> {
     if files::is_dash(path) {
         console::ignore_closed_pipe(std::io::Write::write_all(&mut std::io::stdout(), contents))?;
     } else {
-        let written = files::create_parent(path).and_then(|()| fs::write(path, contents));
+        let written = crate::log::create_parent(path).and_then(|()| fs::write(path, contents));
         written.with_context(|| format!("cannot write {}", files::shown(path)))?;
     }
     Ok(format!("Wrote {}\n", files::shown(path)))

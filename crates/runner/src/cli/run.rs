@@ -1,7 +1,6 @@
 //! `runner run`: play a tournament.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use anyhow::{Error, Result, bail};
@@ -12,10 +11,10 @@ use super::args::{Jobs, Output, Seed};
 use super::logs::replay_arguments;
 use super::{Context, Status};
 use crate::config::Config;
-use crate::files;
 use crate::log::{self, Destination, LogFile, Manifest, WhenPresent};
 use crate::schedule::Shard;
 use crate::stats::{Shortfall, Summary};
+use crate::text::files;
 use crate::text::{counted, grouped};
 use crate::tournament::{Recorder, Tournament};
 use crate::view::{console, standings};
@@ -113,8 +112,11 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
 
     let resume_advice =
         destination.file().map_or(String::new(), |_| format!(" To continue:\n  {}", resume_command(context)));
-    context.background.if_cut_short_say(format!("Interrupted in the middle of a move.{resume_advice}"));
-    let is_interrupted = context.background.watch_for_interrupt();
+    context.interrupt.set_exit_message(|| format!("Interrupted in the middle of a move.{resume_advice}"));
+    let is_interrupted = {
+        context.interrupt.leave_to_command();
+        &context.interrupt.cancel
+    };
     let (began, bar) = (Instant::now(), console::progress(Some(scheduled - resumed), "games"));
     let played =
         tournament.play(&mut recorder, jobs, is_interrupted, |games| bar.set_position(games - resumed));
@@ -159,7 +161,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         _ => console::print(&text)?,
     }
     standings::caveats(&summary).iter().for_each(|caveat| tracing::warn!("{caveat}"));
-    if is_interrupted.load(Relaxed) && summary.games < scheduled {
+    if is_interrupted.is_cancelled() && summary.games < scheduled {
         let (games, scheduled) = (grouped(summary.games), counted(scheduled, "game"));
         console::print_to_stderr(&format!("Interrupted after {games} of {scheduled}.{resume_advice}\n"));
         return Ok(Status::Interrupted);

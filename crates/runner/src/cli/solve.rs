@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Status;
 use super::args::{Output, Variant, position};
-use crate::json::as_lists;
+use crate::text::json::as_lists;
 use crate::view::console;
 use crate::view::explain::{explain, first_winning_moves, unbalanced_columns, values};
 

@@ -17,9 +17,9 @@ use nim_engine::Oracle;
 use nim_strategy::Registry;
 pub use resolved::{differences, run_id};
 
-use crate::files;
 use crate::limits::JSON_INTEGER;
 use crate::schedule::{Schedule, Shard, Starts};
+use crate::text::files;
 use crate::text::{quoted, suggestion};
 
 pub struct Config<'a> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use nim_engine::parse_position;
 
-use crate::files;
+use crate::text::files;
 use crate::text::{listed, quoted};
 
 /// Gives each position to `add`.
@@ -14,8 +14,7 @@ pub fn read(path: &Path, mut add: impl FnMut(Vec<u64>) -> Result<(), String>) ->
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
     let (mut has_position, mut headings, mut separator) = (false, Vec::new(), None);
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
-        // Files joined with `cat` have a byte-order mark at each seam.
-        let line = without_comment(line).trim_start_matches('\u{feff}');
+        let line = without_comment(line);
         let at_line = |cause: String| format!("{name}:{number}: {cause}");
         if line.chars().all(is_between_cells) {
             continue;

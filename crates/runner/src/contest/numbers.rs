@@ -17,9 +17,9 @@ pub struct Numbers<R> {
     pub line: u64,
 }
 
-/// Old contest files end in Ctrl-Z, and files joined with `cat` have byte-order marks inside.
+/// Old contest files end in Ctrl-Z.
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '，' | '\u{1a}' | '\u{feff}')
+    c.is_whitespace() || matches!(c, '，' | '\u{1a}')
 }
 
 /// The value and count of the digits that eight bytes begin with, with no branch on how many there are.

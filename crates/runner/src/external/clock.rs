@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::activity::Sample;
+use crate::sys::Sample;
 
 /// The longest time between two samples. A waiting thread checks as often whether it is still wanted.
 const INTERVAL: Duration = Duration::from_millis(50);

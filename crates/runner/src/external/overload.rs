@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::activity::Sample;
+use crate::sys::Sample;
 use crate::text::quoted;
 
 const SURVEY_INTERVAL: Duration = Duration::from_millis(100);

@@ -8,14 +8,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 use nim_engine::{Move, Oracle};
 use parking_lot::{Condvar, Mutex};
-use rustix::process::{Resource, getrlimit};
 
-use super::process::{Failure, Manner, Process};
-use super::supervisor::Launcher;
-use super::watchdog::Watchdog;
+use super::launcher::{Launcher, Services};
+use super::process::{Failure, Process};
+use super::runtime::Runtime;
 use super::{Program, Request, advice};
-use crate::background::Background;
 use crate::forfeit::{Fault, Forfeit};
+use crate::sys::{self, Watchdog};
 use crate::text::{quoted, shell_command};
 
 /// Three pipes, and the descriptor by which tokio waits for the child.
@@ -23,9 +22,11 @@ const FILES_PER_PROCESS: u64 = 4;
 const FILES_FOR_OURSELVES: u64 = 48;
 
 /// How long a bot has to exit when the run ends.
-const PARTING_PATIENCE: Duration = Duration::from_millis(500);
+const EXIT_GRACE: Duration = Duration::from_millis(500);
 
-const OUR_TURN_TO_BE_SIGNALLED: Duration = Duration::from_millis(250);
+/// Slurm and systemd signal a bot together with us. Its death counts as a crash only if no signal for us follows
+/// within this time.
+const SIGNAL_DELAY: Duration = Duration::from_millis(250);
 
 pub struct Pool {
     /// By place in the config. A built-in bot has none.
@@ -36,18 +37,20 @@ pub struct Pool {
     returned: Condvar,
     /// Starting a process takes more descriptors than keeping one, so they start one at a time.
     starting: Mutex<()>,
-    watchdog: Option<Arc<Watchdog>>,
+    /// Absent if no bot is a program.
+    services: Option<(Arc<Services>, Runtime)>,
 }
 
 struct State {
-    bots: Vec<Stable>,
+    bots: Vec<BotProcesses>,
+    /// A slot is the right to one process.
     slots: usize,
-    /// Programs without a slot. Room is kept for them, so that no bot's second process costs another its first.
-    unhoused: usize,
+    /// Room is kept for these, so that no bot's second process costs another its first.
+    bots_without_slot: usize,
 }
 
 #[derive(Default)]
-struct Stable {
+struct BotProcesses {
     idle: Vec<(Process, Instant)>,
     /// Idle processes and leases together.
     slots: usize,
@@ -55,7 +58,7 @@ struct Stable {
 
 impl State {
     fn add_slot(&mut self, bot: usize) {
-        self.unhoused -= usize::from(self.bots[bot].slots == 0);
+        self.bots_without_slot -= usize::from(self.bots[bot].slots == 0);
         self.bots[bot].slots += 1;
         self.slots += 1;
     }
@@ -63,12 +66,15 @@ impl State {
     fn remove_slot(&mut self, bot: usize) {
         self.bots[bot].slots -= 1;
         self.slots -= 1;
-        self.unhoused += usize::from(self.bots[bot].slots == 0);
+        self.bots_without_slot += usize::from(self.bots[bot].slots == 0);
     }
 
     fn evict_longest_idle(&mut self) -> Option<Process> {
-        let idle_since =
-            self.bots.iter().enumerate().filter_map(|(bot, stable)| Some((stable.idle.first()?.1, bot)));
+        let idle_since = self
+            .bots
+            .iter()
+            .enumerate()
+            .filter_map(|(bot, processes)| Some((processes.idle.first()?.1, bot)));
         let (_, bot) = idle_since.min()?;
         self.remove_slot(bot);
         Some(self.bots[bot].idle.remove(0).0)
@@ -83,29 +89,33 @@ impl Pool {
     ) -> Result<Pool> {
         let bots: Vec<_> = bots.collect();
         let programs = bots.iter().filter(|(_, program)| program.is_some()).count();
-        let open_files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+        let open_files = sys::open_file_limit();
         let capacity =
             (open_files.saturating_sub(FILES_FOR_OURSELVES) / FILES_PER_PROCESS).min(2_048) as usize;
         if programs > 0 && capacity < 2 {
             bail!("the limit of {open_files} open files is too low to run bots: raise it with `ulimit -n`");
         }
-        let watchdog =
-            (programs > 0).then(Watchdog::start).transpose().context("cannot start /bin/sh")?.map(Arc::new);
-        let (runtime, overload) = (Background::get()?.runtime(), Arc::default());
+        let start_services = || -> Result<_> {
+            let (runtime, watchdog) = (Runtime::start()?, Watchdog::start().context("cannot start /bin/sh")?);
+            let services =
+                Services { runtime: runtime.handle.clone(), watchdog, overload: Default::default() };
+            Ok((Arc::new(services), runtime))
+        };
+        let services = (programs > 0).then(start_services).transpose()?;
         let launcher = |&(name, program): &(&str, Option<&Program>)| {
-            Some(Arc::new(Launcher::new(name, program?, oracle, runtime, watchdog.as_ref()?, &overload)))
+            Some(Arc::new(Launcher::new(name, program?, oracle, &services.as_ref()?.0)))
         };
         Ok(Pool {
             launchers: bots.iter().map(launcher).collect(),
             capacity,
             state: Mutex::new(State {
-                bots: bots.iter().map(|_| Stable::default()).collect(),
+                bots: bots.iter().map(|_| BotProcesses::default()).collect(),
                 slots: 0,
-                unhoused: programs,
+                bots_without_slot: programs,
             }),
             returned: Condvar::new(),
             starting: Mutex::new(()),
-            watchdog,
+            services,
         })
     }
 
@@ -135,7 +145,7 @@ impl Pool {
 
     /// A thread holds up to two leases, so more threads than this could all wait for each other.
     pub fn most_jobs(&self) -> usize {
-        if self.watchdog.is_some() { self.capacity / 2 } else { usize::MAX }
+        if self.services.is_some() { self.capacity / 2 } else { usize::MAX }
     }
 
     /// The sole use of one of a bot's processes, or `None` for a built-in bot or once cancelled. A thread
@@ -149,12 +159,12 @@ impl Pool {
                 return lease(Some(process));
             }
             let is_first = state.bots[bot].slots == 0;
-            let has_room = state.slots + if is_first { 0 } else { state.unhoused } < self.capacity;
+            let has_room = state.slots + if is_first { 0 } else { state.bots_without_slot } < self.capacity;
             let evicted = if is_first && !has_room { state.evict_longest_idle() } else { None };
             if has_room || evicted.is_some() {
                 state.add_slot(bot);
                 drop(state);
-                retire(evicted.into_iter().collect());
+                shut_down(evicted.into_iter().collect());
                 return lease(None);
             }
             if is_cancelled() {
@@ -165,8 +175,8 @@ impl Pool {
     }
 }
 
-fn retire(mut processes: Vec<Process>) {
-    processes.iter_mut().for_each(|process| process.dismiss(PARTING_PATIENCE));
+fn shut_down(mut processes: Vec<Process>) {
+    processes.iter_mut().for_each(|process| process.begin_exit(EXIT_GRACE));
     for process in processes {
         process.finish();
     }
@@ -174,17 +184,17 @@ fn retire(mut processes: Vec<Process>) {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        retire(
+        shut_down(
             self.state
                 .get_mut()
                 .bots
                 .drain(..)
-                .flat_map(|stable| stable.idle)
+                .flat_map(|processes| processes.idle)
                 .map(|(process, _)| process)
                 .collect(),
         );
-        if let Some(watchdog) = &self.watchdog {
-            watchdog.dismiss();
+        if let Some((services, _)) = &self.services {
+            services.watchdog.shut_down();
         }
     }
 }
@@ -213,12 +223,11 @@ impl Lease<'_> {
     pub fn ask<'r>(
         &mut self,
         requests: impl Iterator<Item = Request<'r>>,
-        manner: Manner,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<&[Move], Failure> {
         let mut replies = std::mem::take(&mut self.replies);
         let result = match self.process() {
-            Ok(process) => process.exchange(requests, manner, is_cancelled, &mut replies),
+            Ok(process) => process.exchange(requests, is_cancelled, &mut replies),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
                 Err(Failure::Forfeit(Forfeit::new(
                     Fault::Crash,
@@ -233,9 +242,8 @@ impl Lease<'_> {
         match result {
             Ok(()) => Ok(&self.replies),
             Err(Failure::Forfeit(mut forfeit)) => {
-                // Slurm and systemd signal a bot together with us, and that is no crash of the bot's.
                 if self.process.take().is_some_and(|process| process.discard(&mut forfeit)) {
-                    std::thread::sleep(OUR_TURN_TO_BE_SIGNALLED);
+                    std::thread::sleep(SIGNAL_DELAY);
                 }
                 Err(if is_cancelled() { Failure::Cancelled } else { Failure::Forfeit(forfeit) })
             }
@@ -246,7 +254,12 @@ impl Lease<'_> {
         }
     }
 
-    /// Ends the process because of a forfeit, and adds its last words to that.
+    /// Has the next request be the process's last, with the input closed after it.
+    pub fn close_input_after_request(&mut self) {
+        let _ = self.process().map(Process::close_input_after_requests);
+    }
+
+    /// Ends the process because of a forfeit, and adds the end of its standard error to that.
     pub fn discard(&mut self, forfeit: &mut Forfeit) {
         if let Some(process) = self.process.take() {
             process.discard(forfeit);
@@ -258,10 +271,10 @@ impl Lease<'_> {
         self.process.take().map(Process::finish);
     }
 
-    /// Ends the process's input, and says whether it exits within `patience`.
-    pub fn exits_within(&mut self, patience: Duration) -> bool {
+    /// Ends the process's input, and says whether it exits within `grace`.
+    pub fn exits_within(&mut self, grace: Duration) -> bool {
         self.process.take().is_some_and(|mut process| {
-            process.dismiss(patience);
+            process.begin_exit(grace);
             process.finish()
         })
     }

@@ -1,29 +1,27 @@
 //! Requests and replies over one child's pipes, against the clock. Nothing here can block without a deadline.
 
-use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
-use std::os::unix::process::ExitStatusExt;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use nim_engine::Move;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::activity::Sample;
 use super::clock::{Clock, Expiry};
+use super::launcher::Launcher;
 use super::overload::Turns;
-use super::supervisor::{Ending, Launcher, Supervised};
+use super::supervisor::{Ending, Supervised};
 use super::{Request, advice, parse_reply};
-use crate::background::STOP_SIGNALS;
 use crate::forfeit::{Fault, Forfeit};
 use crate::limits::REPLY_BYTES;
+use crate::sys::{self, Pipes, Sample};
 use crate::text::quoted;
 
 /// A bot that is kept from running is waited for this long, and ten times its `move_time`.
 const MOST_EXCUSED: Duration = Duration::from_secs(10);
 
 /// How long a process that closed its output gets to exit, so that its status can be reported.
-const EXIT_PATIENCE: Duration = Duration::from_millis(300);
+const EXIT_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// Why there is no answer.
 pub enum Failure {
@@ -34,20 +32,12 @@ pub enum Failure {
     System(anyhow::Error),
 }
 
-/// How to send requests.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Manner {
-    Usual,
-    /// Ends the bot's input after them, which makes a bot that never flushes show its answer.
-    ThenHangUp,
-}
-
 pub struct Process {
     launcher: Arc<Launcher>,
     child: Supervised,
     turns: Arc<Turns>,
-    input: Option<PipeWriter>,
-    output: PipeReader,
+    pipes: Pipes,
+    closes_input: bool,
     outgoing: Vec<u8>,
     /// Where each request ends in `outgoing`.
     request_ends: Vec<usize>,
@@ -76,16 +66,14 @@ fn unasked(bytes: &[u8]) -> Failure {
 
 impl Process {
     pub fn start(launcher: &Arc<Launcher>) -> io::Result<Process> {
-        let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
-        rustix::io::ioctl_fionbio(&input, true)?;
-        rustix::io::ioctl_fionbio(&output, true)?;
-        let child = launcher.launch(their_input, their_output)?;
+        let (pipes, streams) = Pipes::new()?;
+        let child = Supervised::start(launcher, streams)?;
         Ok(Process {
-            turns: launcher.overload.watch(&launcher.name, child.id()),
+            turns: launcher.services.overload.watch(&launcher.name, child.id()),
             child,
             launcher: launcher.clone(),
-            input: Some(input),
-            output,
+            pipes,
+            closes_input: false,
             outgoing: Vec::new(),
             request_ends: Vec::new(),
             incoming: Box::new([0; REPLY_BYTES + 1]),
@@ -98,12 +86,11 @@ impl Process {
     pub fn exchange<'a>(
         &mut self,
         requests: impl Iterator<Item = Request<'a>>,
-        manner: Manner,
         is_cancelled: &dyn Fn() -> bool,
         replies: &mut Vec<Move>,
     ) -> Result<(), Failure> {
         replies.clear();
-        self.child.wake();
+        self.child.resume();
         if self.has_replied && self.read()? {
             return Err(unasked(&self.incoming[..self.unread]));
         }
@@ -116,23 +103,22 @@ impl Process {
         tracing::trace!("to {}: {}", self.launcher.name, String::from_utf8_lossy(&self.outgoing).trim_end());
 
         self.turns.begin_or_end();
-        let result = self.collect_replies(manner, is_cancelled, replies);
+        let result = self.collect_replies(is_cancelled, replies);
         self.turns.begin_or_end();
         result
     }
 
     fn collect_replies(
         &mut self,
-        manner: Manner,
         is_cancelled: &dyn Fn() -> bool,
         replies: &mut Vec<Move>,
     ) -> Result<(), Failure> {
         let (mut sent, mut clock) = (0, self.start_clock());
         while replies.len() < self.request_ends.len() {
             let (sent_before, replies_before) = (sent, replies.len());
-            sent += self.write(sent);
-            if manner == Manner::ThenHangUp && sent == self.outgoing.len() {
-                self.input = None;
+            sent += self.pipes.write(&self.outgoing[sent..]);
+            if self.closes_input && sent == self.outgoing.len() {
+                self.pipes.close_input();
             }
             if sent > sent_before && (1..self.request_ends[replies_before]).contains(&sent_before) {
                 clock = self.start_clock();
@@ -141,7 +127,7 @@ impl Process {
             // that long, however late this thread was to look.
             let (pause, had_exited) = (clock.until_next_sample(), self.child.has_exited());
             let expiry = if pause.is_zero() { self.advance(&mut clock) } else { None };
-            self.wait(sent < self.outgoing.len(), pause);
+            self.pipes.wait(sent < self.outgoing.len(), pause);
             let has_news = self.read()?;
             self.take_replies(replies)?;
             if replies.len() > replies_before {
@@ -166,7 +152,7 @@ impl Process {
     #[inline]
     fn start_clock(&self) -> Clock {
         let Launcher { program, has_answered, timeouts, .. } = &*self.launcher;
-        // Each timeout in a row earns less patience, so that a dead bot does not cost it in all of its games.
+        // Each timeout in a row shortens the waits, so that a dead bot does not cost them in all of its games.
         let divisor = 4u32.saturating_pow(timeouts.load(Relaxed)).min(40);
         let startup_time = match self.has_replied {
             true => Duration::ZERO,
@@ -181,46 +167,22 @@ impl Process {
     }
 
     fn advance(&self, clock: &mut Clock) -> Option<Expiry> {
-        self.launcher.wait_for_drain();
+        self.launcher.services.wait_for_drain();
         let expiry = clock.advance(Sample::of(self.child.id()), Instant::now());
         if let Some(waited) = clock.overload() {
-            self.launcher.overload.report(&self.launcher.name, waited);
+            self.launcher.services.overload.report(&self.launcher.name, waited);
         }
         expiry
     }
 
-    /// Writes what the pipe has room for, and returns how much that was.
-    fn write(&mut self, sent: usize) -> usize {
-        let rest = &self.outgoing[sent..];
-        match self.input.as_mut().filter(|_| !rest.is_empty()).map(|input| input.write(rest)) {
-            Some(Ok(written)) => written,
-            Some(Err(error)) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => 0,
-            // A bot that closed its input will crash or time out, and its output tells us which.
-            Some(Err(_)) | None => rest.len(),
-        }
-    }
-
-    fn wait(&self, has_more_to_send: bool, time: Duration) {
-        let output = PollFd::new(&self.output, PollFlags::IN);
-        let time = Timespec::try_from(time).unwrap_or_default();
-        // An early return, as after a signal, only means one more turn of the caller's loop.
-        let _ = match self.input.as_ref().filter(|_| has_more_to_send) {
-            Some(input) => poll(&mut [output, PollFd::new(input, PollFlags::OUT)], Some(&time)),
-            None => poll(&mut [output], Some(&time)),
-        };
-    }
-
     /// Reads what has arrived, and says whether anything had.
     fn read(&mut self) -> Result<bool, Failure> {
-        match self.output.read(&mut self.incoming[self.unread..]) {
-            Ok(0) => Err(crash()),
-            Ok(count) => {
-                self.unread += count;
-                Ok(true)
-            }
-            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => Ok(false),
-            Err(error) => Err(Failure::System(anyhow::Error::new(error).context("cannot read from a bot"))),
-        }
+        let read = self.pipes.read(&mut self.incoming[self.unread..]);
+        let count = read
+            .map_err(|error| Failure::System(anyhow::Error::new(error).context("cannot read from a bot")))?
+            .ok_or_else(crash)?;
+        self.unread += count;
+        Ok(count > 0)
     }
 
     fn take_replies(&mut self, replies: &mut Vec<Move>) -> Result<(), Failure> {
@@ -262,19 +224,15 @@ impl Process {
         forfeit(Fault::Timeout, format!("it gave no answer within {limit}; {hint}"))
     }
 
-    /// Ends the process after a forfeit, and adds to that how it ended and its last words. Says whether
-    /// someone else had asked it to stop.
+    /// Ends the process after a forfeit, and adds to that how it ended and the end of its standard error.
+    /// Says whether someone else had asked it to stop.
     pub fn discard(self, forfeit: &mut Forfeit) -> bool {
         let has_crashed = forfeit.fault == Fault::Crash;
         let Ending { status, stderr } =
-            self.child.stop(if has_crashed { EXIT_PATIENCE } else { Duration::ZERO });
+            self.child.stop(if has_crashed { EXIT_TIMEOUT } else { Duration::ZERO });
         forfeit.stderr = stderr;
         if has_crashed {
-            forfeit.detail = match status.map(|status| (status.code(), status.signal())) {
-                Some((Some(code), _)) => format!("it exited with status {code}"),
-                Some((_, Some(signal))) => format!("it was killed by signal {signal}"),
-                _ => "it closed its output".into(),
-            };
+            forfeit.detail = format!("it {}", status.map_or("closed its output".into(), sys::describe_exit));
             if status.is_some_and(|status| !status.success()) {
                 forfeit.detail += &self.launcher.program.confinement();
             }
@@ -282,18 +240,21 @@ impl Process {
                 .detail
                 .extend(advice::for_command(&self.launcher.program).map(|advice| format!("; {advice}")));
         }
-        // Shells and the JVM turn a fatal signal into a status of 128 more.
-        let signal = status.and_then(|status| status.signal().or(status.code().map(|code| code - 128)));
-        STOP_SIGNALS.iter().any(|stop| Some(stop.as_raw()) == signal)
+        status.is_some_and(sys::was_asked_to_stop)
     }
 
-    /// Ends its input, which tells a bot to exit. It has `patience` to do so.
-    pub fn dismiss(&mut self, patience: Duration) {
-        self.input = None;
-        self.child.begin_stop(patience);
+    /// Closes its input, which tells a bot to exit. It has `grace` to do so.
+    pub fn begin_exit(&mut self, grace: Duration) {
+        self.pipes.close_input();
+        self.child.begin_stop(grace);
     }
 
-    /// Waits for a dismissed process, or kills one that was not. Says whether it exited by itself.
+    /// Has the next exchange close the input after its requests, which makes a bot that never flushes answer.
+    pub fn close_input_after_requests(&mut self) {
+        self.closes_input = true;
+    }
+
+    /// Waits for a process that was told to exit, or kills one that was not. Says whether it exited by itself.
     pub fn finish(self) -> bool {
         self.child.stop(Duration::ZERO).status.is_some()
     }

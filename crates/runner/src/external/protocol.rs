@@ -6,7 +6,7 @@ use nim_engine::{Move, Oracle};
 
 use super::{Program, advice};
 use crate::forfeit::{Fault, Forfeit};
-use crate::json::{push_list, push_move, push_number};
+use crate::text::json::{push_list, push_move, push_number};
 use crate::text::{quoted, whole_number};
 
 /// Far past any legal move, and still within what a [`Move`] holds exactly.

@@ -5,8 +5,8 @@ use std::io::{ErrorKind, Read, Seek, Write};
 use anyhow::{Context, Result};
 
 use super::Input;
-use crate::files::{self, Reader};
 use crate::limits::LOG_LINE_BYTES;
+use crate::text::files::{self, Reader};
 
 const BLOCK_BYTES: usize = 256 << 10;
 

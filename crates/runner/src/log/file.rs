@@ -1,16 +1,18 @@
 //! The log as a file: where it goes, who may write it, and what happens to the one that was there.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind, Write};
-use std::os::fd::AsFd;
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, bail};
+use same_file::Handle;
 
 use super::Manifest;
-use crate::files::{self, Record, has_content, is_same_file, shown};
+use super::protect::{Irreplaceable, create_parent, protect_inputs};
 use crate::schedule::seeds::stable_hash;
+use crate::sys;
+use crate::text::files::{self, has_content, shown};
 
 const MANIFEST: &str = "manifest.json";
 
@@ -27,12 +29,10 @@ pub enum Destination {
 impl Destination {
     /// Fails if the log or a file beside it would be one of `inputs`.
     pub fn new(path: &Path, bots: &[String], inputs: &[PathBuf]) -> Result<Destination> {
-        files::protect_inputs(path, inputs)?;
+        protect_inputs(path, inputs)?;
         let target = fs::metadata(path).ok();
-        let is_stdout = |target: &fs::Metadata| {
-            files::stream_metadata(io::stdout()).is_ok_and(|stdout| is_same_file(&stdout, target))
-        };
-        if files::is_dash(path) || path.is_symlink() && target.as_ref().is_some_and(is_stdout) {
+        let is_stdout = sys::is_standard_output(path);
+        if files::is_dash(path) || path.is_symlink() && is_stdout {
             return Ok(Destination::StandardOutput);
         }
         match target {
@@ -40,7 +40,7 @@ impl Destination {
                 bail!("{} is a folder: give --log the name of a file", shown(path))
             }
             Some(target) if !target.is_file() => return Ok(Destination::Stream(path.to_owned())),
-            Some(target) if is_stdout(&target) => {
+            Some(_) if is_stdout => {
                 bail!(
                     "{} is also standard output, and the summary would overwrite it: use `--log -`",
                     shown(path)
@@ -55,7 +55,7 @@ impl Destination {
             .flatten()
             .unwrap_or_else(|| path.to_owned());
         for suffix in companions(bots) {
-            files::protect_inputs(&beside(&path, &suffix), inputs)?;
+            protect_inputs(&beside(&path, &suffix), inputs)?;
         }
         Ok(Destination::File(path))
     }
@@ -135,9 +135,7 @@ impl<'a> LogFile<'a> {
         bots: &[String],
     ) -> Result<LogFile<'a>> {
         let file = match destination {
-            Destination::StandardOutput => {
-                io::stdout().as_fd().try_clone_to_owned().map(File::from).map_err(Into::into)
-            }
+            Destination::StandardOutput => sys::standard_output().map_err(Into::into),
             Destination::Stream(path) => OpenOptions::new().write(true).open(path).map_err(Into::into),
             Destination::File(path) => open_locked(path, when_present, bots),
         };
@@ -203,8 +201,12 @@ impl<'a> LogFile<'a> {
         self.sync()
     }
 
-    pub(super) fn handle(&self) -> &File {
-        &self.file
+    pub(super) fn length(&self) -> u64 {
+        self.length
+    }
+
+    pub(super) fn read_from(&self, offset: u64) -> io::Result<&File> {
+        (&self.file).seek(SeekFrom::Start(offset)).map(|_| &self.file)
     }
 
     pub(super) fn cut_to(&mut self, length: u64) -> io::Result<()> {
@@ -215,11 +217,11 @@ impl<'a> LogFile<'a> {
 
 fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Result<File> {
     if when_present == WhenPresent::MoveAside
-        && let Some(record @ (Record::Manifest | Record::Config)) = Record::at(path)
+        && let Some(record @ (Irreplaceable::Manifest | Irreplaceable::Config)) = Irreplaceable::at(path)
     {
         return Err(record.refusal(path));
     }
-    files::create_parent(path)?;
+    create_parent(path)?;
     loop {
         let file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
         match lock(&file) {
@@ -232,7 +234,7 @@ fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Resul
             }
         }
         let opened = file.metadata()?;
-        if !fs::metadata(path).is_ok_and(|named| is_same_file(&named, &opened)) {
+        if Handle::from_path(path).ok() != Some(Handle::from_file(file.try_clone()?)?) {
             // Another run moved it aside between our opening and our locking.
             continue;
         }

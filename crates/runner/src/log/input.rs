@@ -8,8 +8,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
-use crate::files::{self, Reader};
 use crate::limits::PIPE_COPY_BYTES;
+use crate::text::files::{self, Reader};
 
 pub struct Input {
     pub path: PathBuf,

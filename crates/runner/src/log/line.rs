@@ -76,7 +76,7 @@ impl<'a> LogLine<'a> {
         struct Versioned {
             v: u64,
         }
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
+        let bytes = bytes.trim_ascii();
         if bytes == b"{"
             || bytes.starts_with(b"[") && bytes[1..].trim_ascii().first().is_none_or(|&next| next == b'{')
         {

@@ -1,19 +1,19 @@
 //! The file beside a log that says which config wrote it.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::VERSION;
 use crate::config::Config;
 use crate::external::{Fingerprints, changed_files, fingerprints};
-use crate::files;
 use crate::schedule::Shard;
+use crate::text::files;
 use crate::text::{listed, quoted};
 
 /// The resolved starts of a config and a file of positions, each at its limit, fit well within this.
@@ -73,20 +73,16 @@ impl Manifest {
     /// Replaces the file in one step and waits for the disk, so that a kill or a power cut leaves the old
     /// manifest or the new one.
     pub(super) fn write(&self, path: &Path) -> Result<()> {
-        let draft = path.with_extension("json.part");
-        let write = || -> std::io::Result<()> {
-            let mut file = BufWriter::new(File::create(&draft)?);
+        let write = || -> io::Result<()> {
+            let mut file = BufWriter::new(AtomicWriteFile::open(path)?);
             serde_json::to_writer(&mut file, self)?;
             writeln!(file)?;
-            file.into_inner()?.sync_all()?;
-            fs::rename(&draft, path)?;
-            // This keeps the log's own name too. Some file systems cannot sync a folder.
-            let _ = File::open(Path::new(".").join(path).with_file_name("."))
-                .and_then(|folder| folder.sync_all());
-            Ok(())
+            match file.into_inner()?.commit() {
+                // The file is in place, on a file system that cannot sync a folder.
+                Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(()),
+                other => other,
+            }
         };
-        write()
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
-            .with_context(|| format!("cannot write {}", files::shown(path)))
+        write().with_context(|| format!("cannot write {}", files::shown(path)))
     }
 }

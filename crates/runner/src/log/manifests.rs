@@ -11,10 +11,10 @@ use serde::de::IgnoredAny;
 
 use super::file::manifest_beside;
 use super::{Ledger, LogReader, Manifest};
-use crate::files::{has_content, shown};
 use crate::limits::{BOTS, JSON_INTEGER};
 use crate::schedule::{AllStarts, Schedule, Shard};
 use crate::stats::Shortfall;
+use crate::text::files::{has_content, shown};
 
 /// The part of a manifest's config that sets the number of games.
 #[derive(Deserialize)]

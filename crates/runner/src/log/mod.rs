@@ -9,6 +9,7 @@ mod ledger;
 mod line;
 mod manifest;
 mod manifests;
+mod protect;
 mod read;
 mod resume;
 mod scan;
@@ -21,6 +22,7 @@ pub use input::Input;
 pub use ledger::Ledger;
 pub use line::LogLine;
 pub use manifest::Manifest;
+pub use protect::{Irreplaceable, create_parent, protect_inputs};
 pub use read::{Entry, LogReader};
 pub use resume::{adopt_manifest, read_played};
 #[cfg(any(test, fuzzing))]

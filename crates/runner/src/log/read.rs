@@ -12,11 +12,11 @@ use super::Input;
 use super::blocks::{Block, Blocks};
 use super::check::{Catalog, Checked, Checker, Selection};
 use super::line::Flaw;
-use crate::files;
 use crate::forfeit::Fault;
 use crate::limits::LOG_LINE_BYTES;
-use crate::pipeline::{Piece, Pipeline};
+use crate::parallel::{Piece, Pipeline};
 use crate::stats::Graded;
+use crate::text::files;
 
 /// A game that checks out.
 pub struct Entry<'a, 'input> {
@@ -195,8 +195,7 @@ impl<'a> LogReader<'a> {
 
 #[inline]
 fn is_blank(line: &[u8]) -> bool {
-    !line.starts_with(b"{")
-        && str::from_utf8(line).is_ok_and(|text| text.chars().all(|c| c.is_whitespace() || c == '\u{feff}'))
+    !line.starts_with(b"{") && str::from_utf8(line).is_ok_and(|text| text.trim().is_empty())
 }
 
 /// After a power cut, a file may also end in zeros.

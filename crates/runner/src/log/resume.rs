@@ -1,16 +1,16 @@
 //! Picking up a log where it stopped.
 
+use std::io::Read;
 use std::ops::ControlFlow;
-use std::os::unix::fs::FileExt;
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use super::{Catalog, Input, LogFile, LogReader, Manifest, Selection};
 use crate::config::{Config, differences};
-use crate::files::{has_content, shown};
 use crate::schedule::{Schedule, Shard};
 use crate::stats::Graded;
+use crate::text::files::{self, has_content, shown};
 use crate::text::listed;
 
 /// Refuses a config that would play other games than the log's. One without a seed takes the log's.
@@ -57,9 +57,9 @@ pub fn read_played(
     mut visit: impl FnMut(&Graded) + Send,
 ) -> Result<()> {
     let name = shown(log.destination.path());
-    let mut head = [0; 2];
-    if log.handle().read_exact_at(&mut head, 0).is_ok() && matches!(head, [0xff, 0xfe] | [0xfe, 0xff]) {
-        bail!("cannot resume {name}: it was saved as UTF-16; convert it back to UTF-8");
+    // UTF-16 can be read, but UTF-8 cannot be appended to it.
+    if !files::is_text(&files::head(log.read_from(0)?)?) {
+        bail!("cannot resume {name}: it is no longer UTF-8; convert it back");
     }
     // Numbered first, the config's run and bots get the numbers that they have in the tournament.
     let catalog = Catalog::default();
@@ -94,7 +94,7 @@ pub fn read_played(
         bail!("cannot resume {name}: {}", damage.reports[0]);
     }
 
-    let (whole, length) = (end_of_last_line(log)?, log.handle().metadata()?.len());
+    let (whole, length) = (end_of_last_line(log)?, log.length());
     if damage.torn > 0 {
         log.cut_to(whole)?;
         tracing::info!("dropped a torn last line");
@@ -105,11 +105,11 @@ pub fn read_played(
 }
 
 fn end_of_last_line(log: &LogFile<'_>) -> Result<u64> {
-    let (mut end, mut buffer) = (log.handle().metadata()?.len(), vec![0; 64 << 10]);
+    let (mut end, mut buffer) = (log.length(), vec![0; 64 << 10]);
     while end > 0 {
         let start = end.saturating_sub(buffer.len() as u64);
         let window = &mut buffer[..(end - start) as usize];
-        log.handle().read_exact_at(window, start)?;
+        log.read_from(start)?.read_exact(window)?;
         if let Some(newline) = memchr::memrchr(b'\n', window) {
             return Ok(start + newline as u64 + 1);
         }

@@ -4,10 +4,10 @@ use nim_engine::Oracle;
 use serde_json::Value;
 
 use super::VERSION;
-use crate::json::{push_list, push_moves, push_number};
 use crate::referee::Match;
 use crate::schedule::seeds::stable_hash;
 use crate::stats::{Graded, Seat};
+use crate::text::json::{push_list, push_moves, push_number};
 
 /// Holds the parts of a line that never change in a run, spelled once.
 pub struct LineWriter {

@@ -9,9 +9,9 @@ use nim_engine::{Grade, Move};
 use selection::{Kind, LONGEST_LINE, NOTABLE_GAMES, ORDINARY_GAMES, Selection};
 use serde_json::{Value, json};
 
-use crate::json::as_lists;
 use crate::log::Entry;
 use crate::stats::{Accuracy, Bands, Summary};
+use crate::text::json::as_lists;
 use crate::text::{counted, grouped};
 use crate::view::console::inert_json;
 use crate::view::standings::{caveats, heading, shortfalls, verdict};

@@ -3,7 +3,7 @@
 use nim_engine::Move;
 
 use crate::forfeit::{Fault, Forfeit};
-use crate::pipeline::Piece;
+use crate::parallel::Piece;
 use crate::stats::{Accuracy, Bands};
 
 /// Faults cost a restart, and timeouts cost seconds. The test gives up once they add up to this.

@@ -7,7 +7,6 @@ mod reachable;
 mod space;
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -18,10 +17,10 @@ use nim_strategy::Rng;
 use parking_lot::Mutex;
 pub use space::{Extent, Space};
 
-use crate::external::{Failure, Lease, Manner, Request};
+use crate::external::{Failure, Lease, Request};
 use crate::forfeit::{Fault, Forfeit};
-use crate::pace::Pace;
-use crate::pipeline::Pipeline;
+use crate::parallel::Pace;
+use crate::parallel::Pipeline;
 use crate::referee;
 use crate::roster::Roster;
 use crate::schedule::seeds::mix;
@@ -40,7 +39,7 @@ pub struct Proof<'a> {
     pub samples: u32,
     pub batch: usize,
     pub seed: u64,
-    pub is_interrupted: &'a AtomicBool,
+    pub is_interrupted: &'a crate::parallel::Cancel,
 }
 
 /// A position that has a move, and its place in the space.
@@ -57,7 +56,7 @@ impl Proof<'_> {
         // The first unclaimed place, and the position before it.
         let frontier = Mutex::new((0, Vec::new()));
         let tick = || {
-            if self.is_interrupted.load(Relaxed) {
+            if self.is_interrupted.is_cancelled() {
                 pipeline.abandon();
             }
             progress(pipeline.due());
@@ -221,7 +220,7 @@ impl Asker<'_> {
         }
         self.lease = self.lease.take().or_else(|| proof.roster.pool.lease(0, is_cancelled));
         let lease = self.lease.as_mut().ok_or(Failure::Cancelled)?;
-        let answers = lease.ask(requests, Manner::Usual, is_cancelled)?;
+        let answers = lease.ask(requests, is_cancelled)?;
         self.answers.extend(answers.iter().copied().map(Some));
         let is_legal =
             |((_, heaps), &answer): (&Question, &Move)| proof.oracle.rules().check(heaps, answer).is_ok();

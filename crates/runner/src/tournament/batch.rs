@@ -15,8 +15,8 @@ use anyhow::Result;
 
 use super::Tournament;
 use super::worker::{Worker, side_to_move};
-use crate::external::{Failure, Lease, Manner};
-use crate::pace::Pace;
+use crate::external::{Failure, Lease};
+use crate::parallel::Pace;
 use crate::referee::Match;
 use crate::schedule::pairing;
 
@@ -218,7 +218,7 @@ impl Batcher {
             worker.is_out(bot.into())
         };
         let began = Instant::now();
-        match lease.ask(requests, Manner::Usual, &while_waiting) {
+        match lease.ask(requests, &while_waiting) {
             Ok(replies) => {
                 games.iter().zip(replies).for_each(|(&index, &reply)| self.games[index].submit(Ok(reply)))
             }

@@ -5,7 +5,7 @@ mod discipline;
 mod recorder;
 mod worker;
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
 
 use anyhow::{Result, anyhow};
 use discipline::Discipline;
@@ -17,7 +17,7 @@ use worker::{Outbox, Worker};
 
 use crate::config::Config;
 use crate::log::LineWriter;
-use crate::pipeline::Pipeline;
+use crate::parallel::Pipeline;
 use crate::referee::Match;
 use crate::roster::Roster;
 use crate::schedule::Schedule;
@@ -38,7 +38,7 @@ struct Floor<'a, 'p> {
     /// The first place in the schedule that no worker has claimed.
     unclaimed: AtomicU64,
     outboxes: Vec<Outbox>,
-    is_interrupted: &'a AtomicBool,
+    is_interrupted: &'a crate::parallel::Cancel,
 }
 
 impl<'a> Tournament<'a> {
@@ -61,7 +61,7 @@ impl<'a> Tournament<'a> {
         &self,
         recorder: &mut Recorder<'_>,
         jobs: usize,
-        is_interrupted: &AtomicBool,
+        is_interrupted: &crate::parallel::Cancel,
         progress: impl Fn(u64),
     ) -> Result<()> {
         let (first, jobs) = (recorder.tally.games, jobs.min(self.roster.pool.most_jobs()));
@@ -79,7 +79,7 @@ impl<'a> Tournament<'a> {
         let tick = || {
             // A finished game reaches the log even while its worker is stuck on a long one.
             floor.outboxes.iter().for_each(|outbox| outbox.send(&pipeline));
-            if is_interrupted.load(Relaxed) {
+            if is_interrupted.is_cancelled() {
                 pipeline.abandon();
             }
             progress(pipeline.due());

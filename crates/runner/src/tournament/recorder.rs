@@ -10,7 +10,7 @@ use super::discipline::{FAILURES_IN_A_ROW, disqualification};
 use super::{Dealer, Tournament};
 use crate::forfeit::{Fault, Forfeit};
 use crate::log::{LineWriter, LogFile};
-use crate::pipeline::Piece;
+use crate::parallel::Piece;
 use crate::referee::Match;
 use crate::stats::{Graded, Tally};
 use crate::text::quoted;

@@ -12,8 +12,8 @@ use super::discipline::disqualification;
 use super::recorder::Records;
 use super::{Dealer, Floor};
 use crate::external::Lease;
-use crate::pace::Pace;
-use crate::pipeline::Pipeline;
+use crate::parallel::Pace;
+use crate::parallel::Pipeline;
 use crate::referee::Match;
 use crate::schedule::pairing;
 
@@ -85,7 +85,7 @@ impl<'a, 'p> Worker<'a, 'p> {
 
     #[inline]
     pub fn should_stop(&self) -> bool {
-        self.floor.is_interrupted.load(Relaxed) || self.floor.pipeline.is_stopped()
+        self.floor.is_interrupted.is_cancelled() || self.floor.pipeline.is_stopped()
     }
 
     fn play_one_by_one(&mut self, chunk: Range<u64>, game: &mut Match) -> Result<()> {

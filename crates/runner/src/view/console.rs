@@ -28,11 +28,6 @@ pub fn ignore_closed_pipe(result: io::Result<()>) -> Result<()> {
     }
 }
 
-/// How many columns standard output has, if it is a terminal that knows.
-pub fn width() -> Option<usize> {
-    rustix::termios::tcgetwinsize(io::stdout()).ok().map(|size| size.ws_col.into()).filter(|&width| width > 0)
-}
-
 /// Styles reach the stream only if it is a terminal and `NO_COLOR` is not set.
 pub fn print(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();

@@ -1,7 +1,6 @@
 //! Walks through a game with the keyboard.
 
 use std::io::{self, BufRead, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyModifiers};
@@ -47,7 +46,7 @@ impl Walk<'_> {
 pub fn step(
     story: &Story,
     log_was_stdin: bool,
-    interrupt: impl FnOnce() -> &'static AtomicBool,
+    interrupt: impl FnOnce() -> &'static crate::parallel::Cancel,
 ) -> io::Result<bool> {
     let walk = Walk { story, game: story.at_start() };
     match io::stdout().is_terminal() && (log_was_stdin || io::stdin().is_terminal()) {
@@ -83,7 +82,7 @@ impl Drop for RawScreen {
 }
 
 /// Returns false if it was interrupted.
-fn on_a_terminal(mut walk: Walk<'_>, is_interrupted: &AtomicBool) -> io::Result<bool> {
+fn on_a_terminal(mut walk: Walk<'_>, is_interrupted: &crate::parallel::Cancel) -> io::Result<bool> {
     terminal::enable_raw_mode()?;
     let _screen = RawScreen;
     execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)?;
@@ -92,7 +91,7 @@ fn on_a_terminal(mut walk: Walk<'_>, is_interrupted: &AtomicBool) -> io::Result<
         let page = format!("{}\n{}\n{}\n", walk.story.heading(), walk.frame(), styled(DIM, KEYS));
         anstream::stdout().write_all(page.replace('\n', "\r\n").as_bytes())?;
         while !event::poll(Duration::from_millis(100))? {
-            if is_interrupted.load(Relaxed) {
+            if is_interrupted.is_cancelled() {
                 return Ok(false);
             }
         }

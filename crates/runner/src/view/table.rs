@@ -3,7 +3,8 @@
 use anstyle::Style;
 use comfy_table::{CellAlignment, Table, presets};
 
-use super::{BOLD, console, styled};
+use super::{BOLD, styled};
+use crate::sys::terminal_width;
 
 /// Columns aligned by their width on screen, with the first row in bold. Only the first column is text.
 ///
@@ -13,7 +14,7 @@ pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let widths: Vec<usize> =
         Table::new().add_rows(&rows).column_max_content_widths().into_iter().map(usize::from).collect();
     // Where not even one column fits beside the first, cutting the table up does not help.
-    let beside_first = console::width().map(|width| width.saturating_sub(widths[0]));
+    let beside_first = terminal_width().map(|width| width.saturating_sub(widths[0]));
     let room = beside_first.filter(|&room| widths[1..].iter().all(|&width| width < room));
 
     let (mut parts, mut first) = (Vec::new(), 1);

@@ -1,4 +1,7 @@
-//! Wording that every layer shares, and the escaping that keeps other people's text inert.
+//! Text in and out: reading files, shared wording, and the escaping that keeps other people's text inert.
+
+pub mod files;
+pub mod json;
 
 use std::fmt::Write;
 

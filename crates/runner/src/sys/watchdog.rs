@@ -7,7 +7,8 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
 use parking_lot::Mutex;
-use rustix::process::Pid;
+
+use super::ProcessTree;
 
 /// Keeps a variable for each group, and kills the groups when its input ends, which it does however the runner
 /// exits. Removing a group from one long list would take the shell time in the square of its length.
@@ -38,23 +39,23 @@ impl Watchdog {
         Ok(Watchdog(Mutex::new(shell.process_group(0).spawn()?)))
     }
 
-    pub fn watch(&self, group: Pid) {
-        self.tell("watch", group);
+    pub fn watch(&self, tree: ProcessTree) {
+        self.tell("watch", tree);
     }
 
-    pub fn forget(&self, group: Pid) {
-        self.tell("forget", group);
+    pub fn forget(&self, tree: ProcessTree) {
+        self.tell("forget", tree);
     }
 
-    fn tell(&self, verb: &str, group: Pid) {
-        let line = format!("{verb} {}\n", group.as_raw_nonzero());
+    fn tell(&self, verb: &str, tree: ProcessTree) {
+        let line = format!("{verb} {}\n", tree.id());
         if let Some(Err(error)) = self.0.lock().stdin.as_mut().map(|input| input.write_all(line.as_bytes())) {
             tracing::debug!("the watchdog is gone: {error}");
         }
     }
 
     /// Ends its input and waits for it.
-    pub fn dismiss(&self) {
+    pub fn shut_down(&self) {
         let _ = self.0.lock().wait();
     }
 }

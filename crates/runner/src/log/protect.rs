@@ -1,0 +1,79 @@
+//! Keeps an output from replacing a file that cannot be made again.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use same_file::Handle;
+
+use crate::text::files::{is_dash, open, shown};
+
+/// Which regular file a path leads to. `-` is the `stream`. A pipe is never opened, since that can block.
+fn identity(path: &Path, stream: fn() -> io::Result<Handle>) -> Option<Handle> {
+    let handle = if is_dash(path) { stream() } else { path.is_file().then(|| Handle::from_path(path))? };
+    handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|file| file.is_file()))
+}
+
+/// Refuses an output that is one of the inputs, by whatever name or link.
+pub fn protect_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let Some(target) = identity(output, Handle::stdout) else { return Ok(()) };
+    if let Some(input) = inputs.iter().find(|input| identity(input, Handle::stdin).as_ref() == Some(&target))
+    {
+        bail!(
+            "refusing to write over {}, which is an input of this command: name another output",
+            shown(input)
+        );
+    }
+    Ok(())
+}
+
+/// Files that cannot be made again from anything else.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Irreplaceable {
+    Log,
+    Manifest,
+    Config,
+}
+
+impl Irreplaceable {
+    /// What the file is, going by its first lines or else its name. A damaged or packed one counts too.
+    pub fn at(path: &Path) -> Option<Irreplaceable> {
+        fs::metadata(path).ok().filter(|file| !is_dash(path) && file.is_file() && file.len() > 0)?;
+        let mut head = Vec::new();
+        let _ = open(path).map(|file| file.take(64 << 10).read_to_end(&mut head));
+        let (head, name) =
+            (String::from_utf8_lossy(&head), path.file_name()?.to_string_lossy().to_lowercase());
+        let has_line = |start: &str| head.lines().any(|line| line.trim_start().starts_with(start));
+        let has_key = |key: &str| head.contains(&format!("\"{key}\":"));
+        if head.starts_with("<!doctype html>") || head.starts_with("bot,") {
+            None
+        } else if has_key("shard") && has_key("run") || name.ends_with("manifest.json") {
+            Some(Irreplaceable::Manifest)
+        } else if has_key("run") && has_key("game") || name.contains(".jsonl") {
+            Some(Irreplaceable::Log)
+        } else {
+            let is_config =
+                has_line("[[bot]]") || has_line("[game]") || has_line("bot =") || name.ends_with(".toml");
+            is_config.then_some(Irreplaceable::Config)
+        }
+    }
+
+    /// The error for an output that would replace this file.
+    pub fn refusal(self, path: &Path) -> anyhow::Error {
+        let kind = match self {
+            Irreplaceable::Log => "log",
+            Irreplaceable::Manifest => "manifest",
+            Irreplaceable::Config => "config",
+        };
+        anyhow!(
+            "refusing to write over {}, which is a {kind}: name another output, or add --force",
+            shown(path)
+        )
+    }
+}
+
+/// Creates the folder that `path` is to be in.
+pub fn create_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}

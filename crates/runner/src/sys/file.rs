@@ -1,0 +1,32 @@
+//! Standard output, and the limit on open files.
+
+use std::fs::{File, Metadata};
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use rustix::process::{Resource, getrlimit};
+
+/// Standard output as a file, with no buffer in between.
+pub fn standard_output() -> io::Result<File> {
+    io::stdout().as_fd().try_clone_to_owned().map(File::from)
+}
+
+/// Whether the path leads to standard output, as `/dev/stdout` does. Unlike `same_file`, this does not open it,
+/// which would block on a named pipe.
+pub fn is_standard_output(path: &Path) -> bool {
+    let identity = |file: Metadata| (file.dev(), file.ino());
+    let output = standard_output().and_then(|output| output.metadata()).map(identity);
+    matches!((path.metadata().map(identity), output), (Ok(named), Ok(output)) if named == output)
+}
+
+/// How many files this process may have open at once.
+pub fn open_file_limit() -> u64 {
+    getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX)
+}
+
+/// How many columns standard output has, if it is a terminal that knows.
+pub fn terminal_width() -> Option<usize> {
+    rustix::termios::tcgetwinsize(io::stdout()).ok().map(|size| size.ws_col.into()).filter(|&width| width > 0)
+}

@@ -1,0 +1,74 @@
+//! A child and its descendants, started and ended as one.
+
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::ExitStatus;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::process::{Child, Command};
+
+use super::sandbox;
+use super::signals::STOP_SIGNALS;
+
+#[derive(Clone, Copy, Default)]
+pub struct Confinement<'a> {
+    /// For each process, in bytes.
+    pub memory: Option<u64>,
+    /// The one folder in which a sandboxed child may write. Without it there is no sandbox.
+    pub writable: Option<&'a Path>,
+}
+
+/// A process group. Its id stays the child's until the child has been waited for.
+#[derive(Clone, Copy)]
+pub struct ProcessTree(Pid);
+
+impl ProcessTree {
+    /// On Linux the child is killed when the *thread* that calls this ends.
+    pub fn spawn(command: &mut Command, confinement: Confinement<'_>) -> io::Result<(Child, ProcessTree)> {
+        sandbox::confine(command.process_group(0), confinement.memory, confinement.writable)?;
+        let child = command.spawn()?;
+        let group = child.id().and_then(|id| Pid::from_raw(id as i32));
+        Ok((child, ProcessTree(group.ok_or_else(|| io::Error::other("it has no id"))?)))
+    }
+
+    pub fn id(self) -> u32 {
+        self.0.as_raw_pid() as u32
+    }
+
+    pub fn suspend(self) {
+        self.signal(Signal::STOP);
+    }
+
+    pub fn resume(self) {
+        self.signal(Signal::CONT);
+    }
+
+    pub fn ask_to_stop(self) {
+        self.signal(Signal::TERM);
+    }
+
+    pub fn kill(self) {
+        self.signal(Signal::KILL);
+    }
+
+    fn signal(self, signal: Signal) {
+        // It fails when the group is already gone.
+        let _ = kill_process_group(self.0, signal);
+    }
+}
+
+/// `exited with status 3`
+pub fn describe_exit(status: ExitStatus) -> String {
+    match status.signal() {
+        Some(signal) => format!("was killed by signal {signal}"),
+        None => format!("exited with status {}", status.code().unwrap_or(0)),
+    }
+}
+
+/// Whether the process ended on one of the signals that ask a process to stop.
+pub fn was_asked_to_stop(status: ExitStatus) -> bool {
+    // Shells and the JVM turn a fatal signal into a status of 128 more.
+    let signal = status.signal().or(status.code().map(|code| code - 128));
+    STOP_SIGNALS.iter().any(|stop| Some(stop.as_raw()) == signal)
+}

@@ -1,0 +1,64 @@
+//! The one place where bytes become text, and where `-` means a standard stream.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::printable;
+use crate::limits::CONFIG_BYTES;
+
+pub type Reader = Box<dyn Read + Send>;
+
+/// Whether the path is `-`, which stands for standard input or output.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// A path as messages name it.
+pub fn shown(path: &Path) -> String {
+    if is_dash(path) { "<stdin>".into() } else { printable(&path.to_string_lossy()) }
+}
+
+pub fn has_content(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() > 0)
+}
+
+/// Opens a file or `-` as UTF-8 without a byte-order mark, decoding UTF-16 that has one.
+pub fn open(path: &Path) -> Result<Reader> {
+    let cannot_read = || format!("cannot read {}", shown(path));
+    let raw: Reader = if is_dash(path) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).with_context(cannot_read)?)
+    };
+    let mut decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(raw);
+    let head = head(&mut decoded).with_context(cannot_read)?;
+    if !is_text(&head) {
+        bail!("{}:1: this is not a text file: unpack it, or save it as plain text in UTF-8", shown(path));
+    }
+    Ok(Box::new(io::Cursor::new(head).chain(decoded)))
+}
+
+/// Enough of a file's start for [`is_text`].
+pub fn head(file: impl Read) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    file.take(64).read_to_end(&mut head).map(|_| head)
+}
+
+/// Text has none of the lowest control codes, except that a power cut may leave zeros at its end.
+pub fn is_text(head: &[u8]) -> bool {
+    head.iter().rev().skip_while(|&&byte| byte == 0).all(|&byte| byte >= b'\t')
+}
+
+/// The decoded bytes of a config or a file of positions.
+pub fn read_small(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = open(path)?.take(CONFIG_BYTES + 1).read_to_end(&mut bytes);
+    if read.with_context(|| format!("cannot read {}", shown(path)))? as u64 > CONFIG_BYTES {
+        bail!("{} is past the limit of {} MB", shown(path), CONFIG_BYTES >> 20);
+    }
+    Ok(bytes)
+}
