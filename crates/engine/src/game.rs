@@ -26,6 +26,16 @@ pub struct SeatGrades {
 }
 
 /// A game and its record. Every move, whoever chose it, is checked and graded here. Seat 0 moves first.
+///
+/// ```
+/// use nim_engine::{Game, Grade, Move, Oracle, Play, Rules};
+///
+/// let mut game = Game::new(Oracle::new(Rules::default(), Play::Misere));
+/// game.begin(&[2])?;
+/// assert_eq!(game.apply(Move::new(0, 2))?, Grade::Mistake);
+/// assert_eq!((game.is_over(), game.winner()), (true, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Game {
     board: Board,

@@ -9,6 +9,15 @@ use std::num::NonZeroU64;
 ///
 /// Any move can be built; [`Rules::check`](crate::Rules::check) says whether it is legal. Moves are ordered
 /// by heap, then take, then left. A move displays as in a log: `[2,11]` or `[0,1,3]`.
+///
+/// ```
+/// use nim_engine::{Move, Rules};
+///
+/// let mut heaps = vec![7, 9];
+/// "kayles".parse::<Rules>()?.apply(&mut heaps, Move::split(1, 2, 3))?;
+/// assert_eq!(heaps, [7, 3, 4]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Move {
     // Two words with a spare value travel in registers, even inside an `Option` or a `Result`. Plain
@@ -79,6 +88,23 @@ impl Move {
         let rest = size.saturating_sub(self.take());
         self.left().map_or((rest, 0), |left| (left, rest.saturating_sub(left)))
     }
+
+    /// Plays this move, which is known to be legal, and returns the size that its heap had and its
+    /// [`parts`](Move::parts). [`Rules::apply`](crate::Rules::apply) checks the move first.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such heap.
+    #[inline]
+    pub fn apply_to(self, heaps: &mut Vec<u64>) -> (u64, (u64, u64)) {
+        let size = heaps[self.heap()];
+        let (stays, new) = self.parts(size);
+        heaps[self.heap()] = stays;
+        if new > 0 {
+            heaps.push(new);
+        }
+        (size, (stays, new))
+    }
 }
 
 impl Hash for Move {
@@ -120,10 +146,10 @@ impl fmt::Debug for Move {
 /// Why the rules do not allow a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
-pub struct IllegalMove(pub(crate) Offence);
+pub struct IllegalMove(pub(crate) Cause);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Offence {
+pub(crate) enum Cause {
     #[error("there is no such heap: the heaps are numbered 0 to {}", .heaps.saturating_sub(1))]
     NoSuchHeap { heaps: usize },
     #[error("a move must take at least one stone")]

@@ -8,6 +8,11 @@ use crate::parse_error::{ParseError, quoted};
 ///
 /// Tabs, full-width separators, and the quotes and trailing separators that spreadsheets add are fine too.
 /// Text that could mean two things, such as `1,000 5`, is refused.
+///
+/// ```
+/// assert_eq!(nim_engine::parse_position("[7, 9, 12]"), Ok(vec![7, 9, 12]));
+/// assert!(nim_engine::parse_position("1,000 5").is_err());
+/// ```
 pub fn parse_position(text: &str) -> Result<Vec<u64>, ParseError> {
     let fields = fields(unwrap(text));
     if fields.is_empty() {

@@ -67,14 +67,11 @@ impl<'a> Scratch<'a> {
     /// `chosen` is legal.
     #[inline]
     pub fn apply(&mut self, chosen: Move) {
-        let size = self.heaps[chosen.heap()];
-        let (stays, new) = chosen.parts(size);
-        self.heaps[chosen.heap()] = stays;
+        let (size, (stays, new)) = chosen.apply_to(&mut self.heaps);
         let change = self.rules.move_count(stays).wrapping_sub(self.rules.move_count(size));
         self.move_count = self.move_count.wrapping_add(change);
         self.counts.add(chosen.heap(), change);
         if new > 0 {
-            self.heaps.push(new);
             self.move_count += self.rules.move_count(new);
             if !self.counts.0.is_empty() {
                 self.counts.push(self.rules.move_count(new));

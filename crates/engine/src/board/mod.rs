@@ -34,6 +34,17 @@ pub enum StartError {
 ///
 /// Moves are counted and indexed, never listed. Playing or picking one takes time logarithmic in the number
 /// of heaps.
+///
+/// ```
+/// use nim_engine::{Board, Oracle, Outcome, Play, Rules};
+///
+/// let mut board = Board::new(Oracle::new(Rules::default(), Play::Normal));
+/// board.set(&[3, 4, 5])?;
+/// assert_eq!((board.move_count(), board.outcome()), (12, Outcome::N));
+/// board.apply(board.winning_move().unwrap())?;
+/// assert_eq!((board.heaps(), board.outcome()), (&[1, 4, 5][..], Outcome::P));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Board {
     oracle: Oracle,
@@ -112,30 +123,24 @@ impl Board {
         let (oracle, heap) = (&self.oracle, chosen.heap());
         let rules = oracle.rules();
         rules.check(&self.heaps, chosen)?;
-        let size = self.heaps[heap];
-        let (stays, new) = chosen.parts(size);
+        let (size, (stays, new)) = chosen.apply_to(&mut self.heaps);
+        let newest = self.heaps.len() - 1;
 
-        self.heaps[heap] = stays;
         self.move_count = self.move_count - rules.move_count(size) + rules.move_count(stays);
         self.balance = self.balance.without(oracle.value(size)).with(oracle.value(stays));
+        if new > 0 {
+            self.move_count += rules.move_count(new);
+            self.balance = self.balance.with(oracle.value(new));
+            self.index.grow(oracle, &self.heaps);
+        }
         self.index.update(oracle, &self.heaps, heap);
         if let Some(unpaired) = self.unpaired.get_mut() {
-            for (heap, size) in [(heap, size), (heap, stays), (self.heaps.len(), new)] {
+            for (heap, size) in [(heap, size), (heap, stays), (newest, new)] {
                 unpaired.toggle(heap, size);
             }
         }
-        if new > 0 {
-            self.add_heap(new);
-        }
-        self.outcome = self.oracle.outcome(&self.heaps, self.balance);
+        self.outcome = oracle.outcome(&self.heaps, self.balance);
         Ok(())
-    }
-
-    fn add_heap(&mut self, size: u64) {
-        self.heaps.push(size);
-        self.move_count += self.rules().move_count(size);
-        self.balance = self.balance.with(self.oracle.value(size));
-        self.index.grow(&self.oracle, &self.heaps);
     }
 
     /// The heap sizes. An emptied heap stays in place as 0.

@@ -16,6 +16,15 @@ use crate::{OutOfReach, Outcome, Play, Rules, Values};
 ///
 /// Its tables grow on demand. Clones share what is known, so [`prepare`](Oracle::prepare) it once and give
 /// each thread a clone.
+///
+/// ```
+/// use nim_engine::{Oracle, Outcome, Play};
+///
+/// let mut oracle = Oracle::new("take:3".parse()?, Play::Misere);
+/// assert_eq!(oracle.solve(&[21])?.outcome(), Outcome::P);
+/// assert_eq!(oracle.solve(&[20])?.winning_moves().next().map(|best| best.take()), Some(3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Oracle {
     rules: Rules,

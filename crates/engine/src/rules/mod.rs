@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub(crate) use step::Step;
 
-use crate::moves::{IllegalMove, Move, Offence};
+use crate::moves::{Cause, IllegalMove, Move};
 
 /// Which moves are legal: `nim`, `take:3`, `subtraction:2,5,7`, `octal:0.77`, `kayles`, `dawson` or `grundy`.
 ///
@@ -144,7 +144,7 @@ impl Rules {
     #[inline(always)]
     pub fn check(&self, heaps: &[u64], chosen: Move) -> Result<(), IllegalMove> {
         let Some(&size) = heaps.get(chosen.heap()) else {
-            return Err(IllegalMove(Offence::NoSuchHeap { heaps: heaps.len() }));
+            return Err(IllegalMove(Cause::NoSuchHeap { heaps: heaps.len() }));
         };
         if chosen.left().is_none() && chosen.take().wrapping_sub(1) < size.min(self.cap) {
             return Ok(());
@@ -152,19 +152,19 @@ impl Rules {
         self.check_step(size, chosen).map_err(IllegalMove)
     }
 
-    fn check_step(&self, size: u64, chosen: Move) -> Result<(), Offence> {
+    fn check_step(&self, size: u64, chosen: Move) -> Result<(), Cause> {
         let take = chosen.take();
         if size == 0 {
-            return Err(Offence::EmptyHeap);
+            return Err(Cause::EmptyHeap);
         }
         if take > size {
-            return Err(Offence::TakesTooMany { size });
+            return Err(Cause::TakesTooMany { size });
         }
         match self.steps.binary_search_by_key(&take, |step| step.take) {
             Ok(found) => self.steps[found].check(size, chosen.left()),
-            Err(_) if take == 0 => Err(Offence::TakesNothing),
-            Err(_) if take <= self.cap => Err(Offence::MayNotSplit { take }),
-            Err(_) => Err(Offence::Amount { take }),
+            Err(_) if take == 0 => Err(Cause::TakesNothing),
+            Err(_) if take <= self.cap => Err(Cause::MayNotSplit { take }),
+            Err(_) => Err(Cause::Amount { take }),
         }
     }
 
@@ -172,11 +172,7 @@ impl Rules {
     #[inline]
     pub fn apply(&self, heaps: &mut Vec<u64>, chosen: Move) -> Result<(), IllegalMove> {
         self.check(heaps, chosen)?;
-        let (stays, new) = chosen.parts(heaps[chosen.heap()]);
-        heaps[chosen.heap()] = stays;
-        if new > 0 {
-            heaps.push(new);
-        }
+        chosen.apply_to(heaps);
         Ok(())
     }
 

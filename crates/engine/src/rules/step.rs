@@ -1,6 +1,6 @@
 //! The moves that take one given amount: a digit of an octal code.
 
-use crate::moves::{Move, Offence};
+use crate::moves::{Cause, Move};
 
 /// An amount, and what may remain of the heap after it is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,15 +66,15 @@ impl Step {
     }
 
     /// `size` is at least the take.
-    pub fn check(self, size: u64, left: Option<u64>) -> Result<(), Offence> {
+    pub fn check(self, size: u64, left: Option<u64>) -> Result<(), Cause> {
         let (take, rest) = (self.take, size - self.take);
         match left {
             None if self.allows_plain(size) => Ok(()),
-            None if self.may_split() && rest >= 2 => Err(Offence::MustSplit { take }),
-            None => Err(Offence::AmountAtSize { take, size }),
-            Some(_) if !self.may_split() => Err(Offence::MayNotSplit { take }),
-            Some(left) if left == 0 || left >= rest => Err(Offence::EmptyPart),
-            Some(left) if self.forbids_equal_parts() && left == rest - left => Err(Offence::EqualParts),
+            None if self.may_split() && rest >= 2 => Err(Cause::MustSplit { take }),
+            None => Err(Cause::AmountAtSize { take, size }),
+            Some(_) if !self.may_split() => Err(Cause::MayNotSplit { take }),
+            Some(left) if left == 0 || left >= rest => Err(Cause::EmptyPart),
+            Some(left) if self.forbids_equal_parts() && left == rest - left => Err(Cause::EqualParts),
             Some(_) => Ok(()),
         }
     }

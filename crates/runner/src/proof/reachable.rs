@@ -78,7 +78,7 @@ impl Reachable {
         let mut wins = [false, !rules.has_move(heaps)];
         for option in rules.moves(heaps) {
             let mut after = heaps.to_vec();
-            rules.apply(&mut after, option).expect("a generated move is legal");
+            option.apply_to(&mut after);
             let opponent_wins = self.visit(rules, &after);
             wins = [wins[0] || !opponent_wins[0], wins[1] || !opponent_wins[1]];
         }

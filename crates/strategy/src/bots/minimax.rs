@@ -63,8 +63,7 @@ impl Search<'_> {
         if let Some(&outcome) = self.outcomes.get(&key) {
             return Ok(outcome);
         }
-        let (count, size) = (heaps.len(), heaps[option.heap()]);
-        self.rules.apply(heaps, option).expect("a generated move is legal");
+        let (count, (size, _)) = (heaps.len(), option.apply_to(heaps));
         let outcome = match self.rules.has_move(heaps) {
             true => Outcome::of(self.winning_move(heaps, key, depth)?.is_some()),
             false => self.play.final_outcome(),
