@@ -12,6 +12,8 @@ mod docs;
 mod example_bots;
 mod faulty_bots;
 mod interactive;
+mod layers;
+mod library;
 mod long_runs;
 mod processes;
 mod prove;

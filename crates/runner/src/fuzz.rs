@@ -2,7 +2,7 @@
 
 use nim_engine::{Game, Oracle, Play, Rules, parse_position};
 
-use crate::contest::{Cases, End, Layout};
+use crate::analysis::contest::{Cases, End, Layout};
 use crate::external::parse_reply;
 use crate::log::{LogLine, scan};
 use crate::text::is_unprintable;
@@ -86,7 +86,7 @@ mod tests {
 
     use super::*;
     use crate::log::LineWriter;
-    use crate::referee::Match;
+    use crate::tournament::Match;
 
     /// A played-out game of Kayles or Nim, and its line.
     fn logged(start: &[u64], name: &str, seed: u64) -> (Match, Vec<u8>) {
@@ -94,7 +94,7 @@ mod tests {
         let (mut game, mut rng, mut line) =
             (Match::new(&oracle), nim_strategy::Rng::from_key([seed; 4]), Vec::new());
         game.begin(
-            crate::schedule::Fixture { game: seed, players: [0, 1], ..Default::default() },
+            crate::schedule::ScheduledGame { game: seed, players: [0, 1], ..Default::default() },
             start,
             Default::default(),
         )
@@ -102,8 +102,12 @@ mod tests {
         while let Some(next) = game.game().board().nth_move(rng.below(game.game().board().move_count())) {
             game.submit(Ok(next));
         }
-        LineWriter::new("abc", seed, &oracle, [(name, true), ("other", false)].into_iter())
-            .write(&game, &mut line);
+        LineWriter::new("abc", seed, &oracle, [(name, true), ("other", false)].into_iter()).write(
+            game.scheduled,
+            game.game(),
+            None,
+            &mut line,
+        );
         line.pop();
         (game, line)
     }
@@ -122,7 +126,7 @@ mod tests {
         #[test]
         fn replies_round_trip(numbers in prop::collection::vec(0u64..1_000_000_000, 2..=3)) {
             let chosen = Move::from_numbers(&numbers).unwrap();
-            prop_assert_eq!(parse_reply(crate::view::board::as_typed(chosen).as_bytes()), Ok(chosen));
+            prop_assert_eq!(parse_reply(crate::text::as_typed(chosen).as_bytes()), Ok(chosen));
         }
 
         #[test]

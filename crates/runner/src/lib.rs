@@ -1,4 +1,33 @@
-//! A tournament engine for Nim and its family of heap games: the `runner` command as a library.
+//! A tournament engine for Nim and its family of heap games, which knows the truth of every position.
+//!
+//! ```
+//! use nim_runner::{Config, Run, strategy::Registry};
+//!
+//! let text = r#"
+//!     seed = 1
+//!     game.play = "misere"
+//!     start.positions = [[7, 9, 12, 15]]
+//!     bot = [{ strategy = "perfect" }, { strategy = "random" }]
+//! "#;
+//! let config = Config::from_toml(text, &Registry::builtin())?;
+//! let result = Run::new(config).rounds(100).play()?;
+//! assert_eq!(result.standings[0].accuracy, Some(1.0));
+//! # Ok::<(), nim_runner::Error>(())
+//! ```
+//!
+//! | Call | Result | Command |
+//! |---|---|---|
+//! | [`Run`] | [`RunResult`] | `run` |
+//! | [`Logs`] | [`Summary`], [`Story`] | `replay` |
+//! | [`Report`] | [`ReportResult`] | `report` |
+//! | [`Compare`] | [`Comparison`] | `compare` |
+//! | [`Prove`] | [`Proof`] | `prove` |
+//! | [`Diagnose`] | [`Diagnosis`] | `check-bot` |
+//!
+//! A result serialises to what its command prints with `--json`. The calls print nothing, handle no signal and
+//! never exit, and several may run at once. Their warnings are [`tracing`] events.
+//!
+//! # Your own `runner`
 //!
 //! Hand [`main`] a registry with your own strategies in it, and your program has the whole command line.
 //!
@@ -22,9 +51,11 @@
 //! assert_eq!(status, std::process::ExitCode::SUCCESS);
 //! ```
 
+mod analysis;
+mod calls;
 mod cli;
 mod config;
-mod contest;
+mod error;
 mod external;
 mod forfeit;
 #[cfg(any(test, fuzzing))]
@@ -33,11 +64,7 @@ pub mod fuzz;
 mod limits;
 mod log;
 mod page;
-mod panics;
 mod parallel;
-mod proof;
-mod referee;
-mod roster;
 mod schedule;
 mod stats;
 mod sys;
@@ -48,8 +75,17 @@ mod view;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+pub use analysis::comparison::{Comparison, Pairs, Verdict};
+pub use analysis::diagnosis::{Check, Diagnosis, Latency};
+pub use analysis::proof::{Counterexample, Proof};
+pub use analysis::story::Story;
+pub use calls::{Compare, Diagnose, Logs, Meeting, Prove, Report, ReportResult, Run, RunResult};
+pub use config::{Bot, Config, ConfigBuilder};
+pub use error::{Error, ErrorKind};
 pub use nim_engine as engine;
 pub use nim_strategy as strategy;
+pub use parallel::{Cancel, Progress};
+pub use stats::{Band, Guarantee, Standing, Summary, Violation};
 
 /// Runs the command line of this process with the strategies in `registry`, and returns its exit status.
 ///

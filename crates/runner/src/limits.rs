@@ -28,6 +28,9 @@ pub const LOG_LINE_BYTES: u64 = 384 << 20;
 /// What is kept of a log from a pipe, in case a game in it is given twice.
 pub const PIPE_COPY_BYTES: u64 = 1 << 30;
 
+/// How often a proof may ask in one position.
+pub const SAMPLES: u32 = 10_000;
+
 pub const JOBS: u32 = 1_024;
 
 pub const TABLE_HEAPS: u64 = 10_000_000;

@@ -32,10 +32,12 @@ mod param;
 mod registry;
 mod rng;
 mod scratch;
+mod setup;
 mod turn;
 
-pub use definition::{Definition, Refusal, Setup};
+pub use definition::Definition;
 pub use param::{Param, ParamError, Params};
 pub use registry::Registry;
 pub use rng::Rng;
+pub use setup::{Refusal, Setup};
 pub use turn::{Strategy, Turn};

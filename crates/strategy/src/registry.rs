@@ -3,7 +3,12 @@
 use crate::{Definition, bots};
 
 /// The strategies that a config may name.
-#[derive(Debug)]
+///
+/// ```
+/// let registry = nim_strategy::Registry::builtin();
+/// assert!(registry.get("Perfect").is_some_and(|perfect| perfect.is_deterministic()));
+/// ```
+#[derive(Clone, Debug)]
 pub struct Registry(Vec<Definition>);
 
 impl Registry {

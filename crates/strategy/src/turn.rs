@@ -12,7 +12,8 @@ use crate::Rng;
 ///
 /// [`Definition::new`]: crate::Definition::new
 pub trait Strategy: Send + Sync {
-    /// The move to play. There is always a legal one. An illegal move or a panic forfeits the game.
+    /// The move to play. There is always a legal one. An illegal move, a panic or [`Turn::fail`] forfeits
+    /// the game.
     fn choose(&self, turn: &mut Turn<'_>) -> Move;
 }
 
@@ -22,13 +23,14 @@ pub struct Turn<'a> {
     board: &'a Board,
     last: Option<Move>,
     rng: &'a mut Rng,
+    failure: Option<String>,
 }
 
 impl<'a> Turn<'a> {
     /// The turn at `board`, which has a move.
     #[inline]
     pub fn new(board: &'a Board, last: Option<Move>, rng: &'a mut Rng) -> Turn<'a> {
-        Turn { board, last, rng }
+        Turn { board, last, rng, failure: None }
     }
 
     /// The heaps, the rules, the play and the oracle's view of them.
@@ -64,6 +66,36 @@ impl<'a> Turn<'a> {
     pub fn random_move(&mut self) -> Move {
         let index = self.rng.below(self.board.move_count());
         self.nth_move(index)
+    }
+
+    /// Gives up this game, for a reason that goes in the log. Return the result from [`Strategy::choose`].
+    ///
+    /// ```
+    /// use nim_engine::Move;
+    /// use nim_strategy::{Strategy, Turn};
+    ///
+    /// struct OneHeapOnly;
+    ///
+    /// impl Strategy for OneHeapOnly {
+    ///     fn choose(&self, turn: &mut Turn<'_>) -> Move {
+    ///         match turn.board().heaps() {
+    ///             [size] => Move::new(0, *size),
+    ///             _ => turn.fail("it knows only one heap"),
+    ///         }
+    ///     }
+    /// }
+    /// ```
+    #[cold]
+    pub fn fail(&mut self, reason: impl std::fmt::Display) -> Move {
+        self.failure = Some(reason.to_string());
+        // Illegal everywhere, for a caller that does not look at the failure.
+        Move::new(usize::MAX, 0)
+    }
+
+    /// The reason that the strategy gave to [`fail`](Turn::fail), if it did.
+    #[inline]
+    pub fn into_failure(self) -> Option<String> {
+        self.failure
     }
 
     /// `preferred` if there is one, or else the smallest take from the largest heap.

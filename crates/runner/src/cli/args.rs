@@ -1,22 +1,38 @@
 //! The flags that several commands share, so that each means the same everywhere.
 
-use std::path::Path;
-use std::time::Duration;
-
-use anyhow::{Error, Result, bail};
+use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 use nim_engine::{Oracle, Play, Rules, parse_position};
 use nim_strategy::Registry;
+use serde::Serialize;
 
-use crate::config::{Bot, BotKind};
-use crate::external::{self, Program, Protocol};
+use super::console;
+use crate::config::Bot;
 use crate::limits::{JOBS, JSON_INTEGER};
+
+/// For a builder whose setting comes from a flag that may be absent.
+pub trait SetIfGiven: Sized {
+    fn if_given<T>(self, flag: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
+        match flag {
+            Some(value) => set(self, value),
+            None => self,
+        }
+    }
+}
+
+impl<Builder> SetIfGiven for Builder {}
 
 #[derive(Args)]
 pub struct Output {
     /// Print the result as one line of JSON
     #[arg(long)]
     pub json: bool,
+}
+
+impl Output {
+    pub fn print<T: Serialize>(&self, result: &T, as_text: impl FnOnce(&T) -> String) -> Result<()> {
+        if self.json { console::print_json(result) } else { console::print(&as_text(result)) }
+    }
 }
 
 #[derive(Args)]
@@ -27,9 +43,8 @@ pub struct Jobs {
 }
 
 impl Jobs {
-    pub fn count(&self) -> usize {
-        self.jobs
-            .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), |jobs| jobs as usize)
+    pub fn count(&self) -> Option<usize> {
+        self.jobs.map(|jobs| jobs as usize)
     }
 }
 
@@ -69,19 +84,19 @@ pub fn position(words: &[String]) -> Result<Vec<u64>> {
 pub struct Allowances {
     /// json or text [default: json]
     #[arg(long)]
-    protocol: Option<Protocol>,
+    protocol: Option<String>,
 
     /// The time for each reply [default: 1s]
-    #[arg(long, value_name = "TIME", value_parser = external::parse_move_time)]
-    move_time: Option<Duration>,
+    #[arg(long, value_name = "TIME")]
+    move_time: Option<String>,
 
     /// Extra time for a process's first reply [default: 10s]
-    #[arg(long, value_name = "TIME", value_parser = external::parse_time)]
-    startup_time: Option<Duration>,
+    #[arg(long, value_name = "TIME")]
+    startup_time: Option<String>,
 
     /// The most memory that each of its processes may allocate, such as 512MB
-    #[arg(long, value_name = "SIZE", value_parser = external::parse_memory)]
-    memory: Option<u64>,
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<String>,
 
     /// Confine it with Landlock: no writing outside its own $TMPDIR, no TCP, no signals
     #[arg(long)]
@@ -89,14 +104,17 @@ pub struct Allowances {
 }
 
 impl Allowances {
-    pub fn bot<'a>(&self, command: &str) -> Result<Bot<'a>> {
-        let program = external::split_command(command).and_then(|words| Program::new(words, Path::new("")));
-        let mut program = program.map_err(Error::msg)?;
-        program.protocol = self.protocol.unwrap_or(program.protocol);
-        program.move_time = self.move_time.unwrap_or(program.move_time);
-        program.startup_time = self.startup_time.unwrap_or(program.startup_time);
-        (program.memory, program.sandbox) = (self.memory, self.sandbox);
-        Ok(Bot::new(BotKind::Program(program)))
+    pub fn bot(&self, command: &str) -> Bot {
+        let Allowances { protocol, move_time, startup_time, memory, sandbox } = self;
+        let keys = [
+            ("protocol", protocol),
+            ("move_time", move_time),
+            ("startup_time", startup_time),
+            ("memory", memory),
+        ];
+        let bot = Bot::command(command).set("sandbox", sandbox);
+        keys.into_iter()
+            .fold(bot, |bot, (key, flag)| bot.if_given(flag.as_ref(), |bot, value| bot.set(key, value)))
     }
 }
 
@@ -116,10 +134,16 @@ pub struct WhichBot {
 
 impl WhichBot {
     /// `default` is the strategy to use when neither flag is given.
-    pub fn resolve<'a>(&self, registry: &'a Registry, default: Option<&str>) -> Result<Bot<'a>> {
+    pub fn bot(&self, registry: &Registry, default: Option<&str>) -> Result<Bot> {
         match (&self.command, self.bot.as_deref().or(default)) {
-            (Some(command), _) => self.allowances.bot(command),
-            (None, Some(spec)) => Bot::from_spec(spec, registry).map_err(Error::msg),
+            (Some(command), _) => Ok(self.allowances.bot(command)),
+            (None, Some(spec)) => {
+                let is_known = spec.split(':').next().is_some_and(|name| registry.get(name.trim()).is_some());
+                match Bot::strategy(spec).resolve(registry) {
+                    Err(error) if !is_known => bail!("{error}\nA program goes in --command."),
+                    _ => Ok(Bot::strategy(spec)),
+                }
+            }
             (None, None) => bail!("name a bot with --bot STRATEGY or --command \"python3 bot.py\""),
         }
     }

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail};
 
+use super::console;
 use super::{Context, Status};
 use crate::text::files::shown;
 use crate::text::shell_command;
-use crate::view::console;
 
 const CONFIG: (&str, &str) = ("tournament.toml", include_str!("../../templates/tournament.toml"));
 const BOT: (&str, &str) = ("my_bot.py", include_str!("../../templates/my_bot.py"));

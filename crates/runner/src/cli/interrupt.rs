@@ -29,7 +29,10 @@ impl Interrupt {
     /// There is one for the process, because signal handlers are the process's.
     pub fn install() -> io::Result<&'static Interrupt> {
         static INSTALLED: OnceLock<io::Result<&'static Interrupt>> = OnceLock::new();
-        INSTALLED.get_or_init(Interrupt::start).as_ref().copied().map_err(|error| error.kind().into())
+        let interrupt = *INSTALLED.get_or_init(Interrupt::start).as_ref().map_err(io::Error::kind)?;
+        // An earlier command of this process may have set it.
+        interrupt.is_handled.store(false, Relaxed);
+        Ok(interrupt)
     }
 
     fn start() -> io::Result<&'static Interrupt> {

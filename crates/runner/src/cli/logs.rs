@@ -2,21 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
 use clap::Args;
 use nim_engine::{Play, Rules};
-use serde::Serialize;
 
-use super::args::{Jobs, Output};
+use super::args::{Jobs, SetIfGiven};
+use super::console::Bar;
 use super::{Context, Status};
-use crate::log::{self, Catalog, Entry, Input, LogReader, Selection};
-use crate::page::Page;
+use crate::calls::Logs;
 use crate::stats::Summary;
 use crate::text::files;
-use crate::view::{console, standings};
+use crate::view::standings;
 
 #[derive(Args)]
-pub struct Logs {
+pub struct LogArgs {
     /// The logs to read; - is standard input
     #[arg(required = true, value_name = "LOG")]
     pub paths: Vec<PathBuf>,
@@ -37,13 +35,15 @@ pub struct Logs {
     pub jobs: Jobs,
 }
 
-impl Logs {
-    pub fn inputs(&self) -> Vec<Input> {
-        self.paths.iter().map(|path| Input::new(path)).collect()
-    }
-
-    pub fn selection(&self) -> Selection {
-        Selection { rules: self.rules.clone(), play: self.play, run: self.run.clone(), game: None }
+impl LogArgs {
+    pub fn logs(&self) -> Logs {
+        let bar = Bar::new("games");
+        Logs::new(&self.paths)
+            .if_given(self.rules.as_ref(), Logs::rules)
+            .if_given(self.play, Logs::play)
+            .if_given(self.run.as_deref(), Logs::run)
+            .if_given(self.jobs.count(), Logs::jobs)
+            .on_progress(move |progress| bar.show(progress))
     }
 }
 
@@ -62,46 +62,23 @@ pub fn replay_arguments<'a>(
     ["replay".into()].into_iter().chain(logs.into_iter().map(word)).chain(flags).collect()
 }
 
-/// Checks and counts every game of the logs, and gathers a page of them if that is wanted.
-pub fn summarise(logs: &Logs, anchor: Option<&str>, wants_page: bool) -> Result<(Summary, Page)> {
-    let (inputs, catalog) = (&logs.inputs(), &Catalog::default());
-    let (selection, jobs) = (logs.selection(), logs.jobs.count());
-    let reader = LogReader { inputs, catalog, selection, jobs, grades_each_move: wants_page };
-    let bar = console::progress(None, "games");
-    let add = |page: &mut Page, entry: &Entry<'_, '_>| {
-        if wants_page {
-            page.add(entry);
-        }
-    };
-    let (summary, page) = log::summarise(&reader, anchor, add, |games| bar.set_position(games))?;
-    // Otherwise a check with a mistyped run id would pass for ever.
-    if summary.games + summary.conflicts == 0
-        && (logs.rules.is_some() || logs.play.is_some() || logs.run.is_some())
-    {
-        bail!("no game in the logs has that --rules, --play or --run");
-    }
-    Ok((summary, page))
+/// The guarantee's verdict, with the command that shows the first violation in these logs.
+pub fn guarantee(context: &Context<'_>, paths: &[PathBuf], summary: &Summary) -> String {
+    standings::guarantee(summary, |first| {
+        let (paths, run) = (paths.iter().map(|path| Some(path.as_path())), first.run.as_str());
+        context.command(replay_arguments(paths, first.game, summary.has_several_runs.then_some(run)))
+    })
 }
 
-/// Prints `json`, or else `tables`, the guarantee and `ending`.
-pub fn conclude(
-    context: &Context<'_>,
-    logs: &Logs,
-    summary: &Summary,
-    output: &Output,
-    json: &impl Serialize,
-    tables: &str,
-    ending: &str,
-) -> Result<Status> {
-    if output.json {
-        console::print_json(json)?;
-    } else {
-        let guarantee = standings::guarantee(summary, |first| {
-            let (paths, run) = (logs.paths.iter().map(|path| Some(path.as_path())), first.run.as_str());
-            context.command(replay_arguments(paths, first.game, summary.has_several_runs.then_some(run)))
-        });
-        console::print(&format!("{tables}{guarantee}{}{ending}", if ending.is_empty() { "" } else { "\n" }))?;
-    }
+/// Prints what is wrong with some logs, which then fail the check.
+pub fn report_problems(problems: &[String]) -> Status {
+    problems.iter().for_each(|problem| tracing::error!("{problem}"));
+    Status::of_check(problems.is_empty())
+}
+
+/// Prints a summary's problems and caveats.
+pub fn conclude(summary: &Summary) -> Status {
+    report_problems(&summary.problems);
     standings::caveats(summary).iter().for_each(|caveat| tracing::warn!("{caveat}"));
-    Ok(Status::of_check(summary.has_passed()))
+    Status::of_check(summary.has_passed())
 }

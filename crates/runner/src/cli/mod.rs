@@ -1,9 +1,11 @@
-//! The command line: one file for each command.
+//! The command line. Each command parses its flags, makes one call and prints. Only this folder knows of signals
+//! and exit statuses.
 
 mod args;
 mod bots;
 mod check_bot;
 mod compare;
+mod console;
 mod init;
 mod interrupt;
 mod judge;
@@ -15,6 +17,7 @@ mod report;
 mod run;
 mod schema;
 mod solve;
+mod stepper;
 mod table;
 
 use std::ffi::OsString;
@@ -26,8 +29,9 @@ use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
 use interrupt::{INTERRUPTED_STATUS, Interrupt};
 use nim_strategy::Registry;
 
+use crate::error::{Error, ErrorKind as Cause};
+use crate::parallel::Progress;
 use crate::text::shell_command;
-use crate::view::console;
 
 /// A tournament engine for Nim and its family of heap games. It knows the truth of every position, so it
 /// grades every move.
@@ -142,6 +146,16 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// The progress callback of a call that can be cancelled. Its first report shows that the call now watches for
+    /// that. Before then, as while a bot trains, a signal ends the process at once.
+    fn progress(&self, unit: &'static str) -> impl Fn(Progress) + Send + Sync + use<> {
+        let (interrupt, bar) = (self.interrupt, console::Bar::new(unit));
+        move |progress| {
+            interrupt.leave_to_command();
+            bar.show(progress);
+        }
+    }
+
     /// A command of this program for the user to copy.
     fn command(&self, arguments: impl IntoIterator<Item: Into<String>>) -> String {
         shell_command(self.words.iter().take(1).cloned().chain(arguments.into_iter().map(Into::into)))
@@ -157,11 +171,13 @@ pub fn main(registry: &Registry, words: Vec<OsString>) -> ExitCode {
         }
     };
     console::start_diagnostics(cli.verbose);
-    crate::panics::quiet_strategy_panics();
     let words = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let context = Interrupt::install().map(|interrupt| Context { registry, interrupt, words });
     match context.map_err(Into::into).and_then(|context| dispatch(&context, cli)) {
         Ok(status) => ExitCode::from(status as u8),
+        Err(error) if error.downcast_ref().map(Error::kind) == Some(Cause::Cancelled) => {
+            ExitCode::from(INTERRUPTED_STATUS)
+        }
         Err(error) => {
             console::print_to_stderr(&console::labelled(tracing::Level::ERROR, &format!("{error:#}")));
             ExitCode::from(CANNOT_DO_THE_JOB)

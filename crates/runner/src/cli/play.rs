@@ -3,32 +3,22 @@
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use nim_engine::{Board, Move};
+use anyhow::Result;
+use nim_engine::{Board, Move, Play};
 
 use super::args::{Seed, Variant, WhichBot, position};
+use super::console::print;
 use super::logs::replay_arguments;
 use super::{Context, Status};
-use crate::config::{Bot, fresh_seed, run_id};
+use crate::analysis::explanation::Explanation;
+use crate::analysis::story::decision;
+use crate::calls::{Duel, DuelSettings};
 use crate::external::parse_reply;
-use crate::forfeit::{Fault, Forfeit};
 use crate::limits::REPLY_BYTES;
-use crate::log::{Destination, LineWriter, LogFile, WhenPresent};
-use crate::referee::Match;
-use crate::roster::Roster;
-use crate::schedule::Fixture;
-use crate::schedule::seeds::GameKey;
-use crate::text::json::as_lists;
 use crate::text::{printable, quoted};
 use crate::view::board::{draw, in_words};
-use crate::view::console::print;
-use crate::view::explain::{explain, first_winning_moves};
-use crate::view::story::decision;
+use crate::view::explain::explain;
 use crate::view::{BAD, BOLD, GOOD, styled, variant};
-
-/// The places of the two players, as if in a config.
-const BOT: u16 = 0;
-const PERSON: u16 = 1;
 
 const MOST_ROWS: usize = 30;
 
@@ -68,52 +58,35 @@ enum Seat {
     Second,
 }
 
-enum Wish {
+/// What the person typed.
+enum Command {
     Move(Move),
     Undo,
     Quit,
 }
 
 pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
-    let (bot, start) = (args.which.resolve(context.registry, Some("perfect"))?, position(&args.heaps)?);
-    let (seed, mut game) = (args.seed.seed.unwrap_or_else(fresh_seed), Match::new(&args.variant.oracle()));
-    let players = if args.seat == Seat::First { [PERSON, BOT] } else { [BOT, PERSON] };
-    game.begin(Fixture { players, ..Fixture::default() }, &start, GameKey::new(seed, 0, 0, [0, 0]))?;
-    let oracle = game.game().board().solution().oracle().clone();
-    let roster = Roster::new(std::slice::from_ref(&bot), &oracle, || vec![start], seed)?;
-
-    let inputs: Vec<PathBuf> =
-        bot.program().iter().flat_map(|program| program.possible_files()).chain(["-".into()]).collect();
-    let destination = args.log.as_ref().map(|path| Destination::new(path, &[], &inputs)).transpose()?;
-    if matches!(destination, Some(Destination::StandardOutput)) {
-        bail!("the board goes to standard output: give --log the name of a file");
+    let mut duel = Duel::begin(DuelSettings {
+        bot: args.which.bot(context.registry, Some("perfect"))?.resolve(context.registry)?,
+        oracle: args.variant.oracle(),
+        start: position(&args.heaps)?,
+        person_moves_first: args.seat == Seat::First,
+        seed: args.seed.seed,
+        log: args.log.clone(),
+        force: args.force,
+    })?;
+    let name = printable(&duel.bot.name);
+    let fate = if args.variant.play == Play::Normal { "loses" } else { "wins" };
+    let title = styled(BOLD, format!("You against {name}, in {}", variant(&args.variant.oracle())));
+    print(&format!("{title}: whoever cannot move {fate}.\n{}\n", instructions(duel.game().board())))?;
+    while !duel.is_finished() {
+        take_turn(&mut duel, &name)?;
     }
-    let when_present = if args.force { WhenPresent::Overwrite } else { WhenPresent::MoveAside };
-    let mut log =
-        destination.as_ref().map(|destination| LogFile::open(destination, when_present, &[])).transpose()?;
-
-    let name = printable(&bot.name);
-    let fate = if oracle.play() == nim_engine::Play::Normal { "loses" } else { "wins" };
-    let title = styled(BOLD, format!("You against {name}, in {}", variant(&oracle)));
-    print(&format!("{title}: whoever cannot move {fate}.\n{}\n", instructions(game.game().board())))?;
-    // Saved as resigned before every prompt, so that Ctrl-C or a closed terminal loses nothing.
-    let save_so_far = |game: &Match| match log.as_mut().filter(|log| log.destination.file().is_some()) {
-        Some(log) => {
-            let mut left = game.clone();
-            left.submit(Err(resignation()));
-            log.replace(&as_line(&left, &bot, seed))
-        }
-        None => Ok(()),
-    };
-    play_out(&mut game, &roster, &name, save_so_far)?;
-    print(&ending(&game, &name))?;
-
-    if let Some(mut log) = log {
-        log.replace(&as_line(&game, &bot, seed))?;
-        print(&format!(
-            "See it again with\n  {}\n",
-            context.command(replay_arguments([log.destination.file()], 0, None))
-        ))?;
+    print(&ending(&duel, &name))?;
+    duel.save()?;
+    if let Some(log) = &duel.log {
+        let command = context.command(replay_arguments([log.destination.file()], 0, None));
+        print(&format!("See it again with\n  {command}\n"))?;
     }
     Ok(Status::Done)
 }
@@ -127,48 +100,29 @@ fn instructions(board: &Board) -> &'static str {
     }
 }
 
-fn resignation() -> Box<Forfeit> {
-    Forfeit::new(Fault::Resigned, "the player left the game")
-}
-
-fn play_out(
-    game: &mut Match,
-    roster: &Roster,
-    name: &str,
-    mut save: impl FnMut(&Match) -> Result<()>,
-) -> Result<()> {
-    let (mut lease, mut input) = (roster.pool.lease(BOT.into(), &|| false), io::stdin().lock());
-    while !game.is_finished() {
-        let (before, moves) = (game.game().board().heaps().to_vec(), game.game().moves().len());
-        if game.bot_to_move() == usize::from(PERSON) {
-            save(game)?;
-            print(&format!("\n{}", draw(&before, None, MOST_ROWS)))?;
-            match ask(game.game().board(), &mut input)? {
-                Wish::Move(chosen) => game.submit(Ok(chosen)),
-                Wish::Undo if moves >= 2 => game.rewind(moves - 2),
-                Wish::Undo => print("You have no move to take back.\n")?,
-                Wish::Quit => game.submit(Err(resignation())),
-            }
-            continue;
+fn take_turn(duel: &mut Duel, name: &str) -> Result<()> {
+    let before = duel.game().board().heaps().to_vec();
+    if duel.is_persons_turn() {
+        duel.save()?;
+        print(&format!("\n{}", draw(&before, None, MOST_ROWS)))?;
+        match ask(duel.game().board(), &mut io::stdin().lock())? {
+            Command::Move(chosen) => duel.play(chosen),
+            Command::Undo if duel.undo() => {}
+            Command::Undo => print("You have no move to take back.\n")?,
+            Command::Quit => duel.resign(),
         }
-        if let Some(strategy) = roster.strategy(BOT.into()) {
-            game.consult(strategy);
-        } else if let Some(lease) = &mut lease {
-            game.ask_program(lease, &|| false)?;
-        }
-        if let Some(&played) = game.game().moves().get(moves) {
-            print(&format!(
-                "\n{}{name} plays: {}\n",
-                draw(&before, Some(played), MOST_ROWS),
-                in_words(&before, played)
-            ))?;
-        }
+    } else if let Some(played) = duel.let_bot_move()? {
+        print(&format!(
+            "\n{}{name} plays: {}\n",
+            draw(&before, Some(played), MOST_ROWS),
+            in_words(&before, played)
+        ))?;
     }
     Ok(())
 }
 
 /// Asks until the person gives a legal move or a command that changes the game.
-fn ask(board: &Board, input: &mut impl BufRead) -> Result<Wish> {
+fn ask(board: &Board, input: &mut impl BufRead) -> Result<Command> {
     loop {
         print(&styled(BOLD, "Your move> "))?;
         let mut line = Vec::new();
@@ -181,16 +135,13 @@ fn ask(board: &Board, input: &mut impl BufRead) -> Result<Wish> {
             print(&format!("{}\n", printable(&typed)))?;
         }
         let advice = match (typed.as_str(), parse_reply(typed.as_bytes())) {
-            _ if line.is_empty() => return Ok(Wish::Quit),
-            ("quit" | "q" | "exit" | "resign", _) => return Ok(Wish::Quit),
-            ("undo" | "u", _) => return Ok(Wish::Undo),
-            ("hint" | "h", _) => {
-                let (winning, are_all) = first_winning_moves(&board.solution(), 20);
-                format!("\n{}", explain(&board.solution(), &winning, are_all))
-            }
+            _ if line.is_empty() => return Ok(Command::Quit),
+            ("quit" | "q" | "exit" | "resign", _) => return Ok(Command::Quit),
+            ("undo" | "u", _) => return Ok(Command::Undo),
+            ("hint" | "h", _) => format!("\n{}", explain(&Explanation::of(&board.solution()), true)),
             ("" | "help" | "?", _) => instructions(board).into(),
             (_, Ok(chosen)) => match board.rules().check(board.heaps(), chosen) {
-                Ok(()) => return Ok(Wish::Move(chosen)),
+                Ok(()) => return Ok(Command::Move(chosen)),
                 Err(cause) => format!("That is illegal: {cause}."),
             },
             (_, Err(_)) => format!("{} is not a move.\n{}", quoted(&typed), instructions(board)),
@@ -199,29 +150,16 @@ fn ask(board: &Board, input: &mut impl BufRead) -> Result<Wish> {
     }
 }
 
-fn ending(finished: &Match, name: &str) -> String {
-    let game = finished.game();
-    let has_won = finished.fixture.players[game.winner()] == PERSON;
-    let how = match finished.forfeit() {
+fn ending(duel: &Duel, name: &str) -> String {
+    let has_won = duel.has_person_won();
+    let how = match duel.forfeit() {
         Some(forfeit) if has_won => {
             format!("{name} forfeits ({}): {}", forfeit.fault.as_str(), forfeit.explained())
         }
         Some(_) => return format!("\nYou left the game, so {name} wins.\n"),
-        None if finished.bot_to_move() == usize::from(PERSON) => "You have no move left.".into(),
+        None if duel.is_persons_turn() => "You have no move left.".into(),
         None => format!("{name} has no move left."),
     };
     let result = if has_won { styled(GOOD, "You win.") } else { styled(BAD, format!("{name} wins.")) };
-    format!("\n{how}\n{result} {}\n", decision(game, if has_won { name } else { "you" }))
-}
-
-fn as_line(finished: &Match, bot: &Bot<'_>, seed: u64) -> Vec<u8> {
-    let (game, person) = (finished.game(), if bot.name == "human" { "person" } else { "human" });
-    // A person's moves follow from no seed, so they are part of what tells this game from others.
-    let moves = as_lists(game.moves());
-    let run = run_id(&(seed, &bot.name, finished.fixture.players, game.start(), moves));
-    let players = [(bot.name.as_str(), bot.expect_perfect), (person, false)];
-    let mut line = Vec::new();
-    LineWriter::new(&run, seed, game.board().solution().oracle(), players.into_iter())
-        .write(finished, &mut line);
-    line
+    format!("\n{how}\n{result} {}\n", decision(duel.game(), if has_won { name } else { "you" }))
 }

@@ -1,19 +1,13 @@
 //! `runner prove`: a bot in every position.
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use clap::value_parser;
-use nim_engine::Move;
-use serde_json::{Value, json};
 
-use super::args::{Jobs, Output, Seed, Variant, WhichBot};
+use super::args::{Jobs, Output, Seed, SetIfGiven, Variant, WhichBot};
 use super::{Context, Status};
-use crate::config::BotKind;
-use crate::limits::BATCH;
-use crate::proof::{Counterexample, Extent, Findings, Pattern, Proof};
-use crate::roster::Roster;
-use crate::text::json::as_lists;
-use crate::text::{counted, printable};
-use crate::view::{self, console};
+use crate::calls::Prove;
+use crate::limits::{BATCH, SAMPLES};
+use crate::view;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +21,7 @@ pub struct Args {
 
     /// How often to ask in each position, each time with another seed and last move [default: 2, or 1 for
     /// a deterministic strategy]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(SAMPLES)))]
     samples: Option<u32>,
 
     #[command(flatten)]
@@ -51,83 +45,19 @@ pub struct Args {
 }
 
 pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
-    let (bot, rules) = (args.which.resolve(context.registry, None)?, &args.variant.rules);
-    let heaps = args.heaps.unwrap_or(if rules.splits() { 1 } else { 4 });
-    let extent = Extent::new(rules, heaps, args.size).map_err(Error::msg)?;
-    let mut oracle = args.variant.oracle();
-    oracle.prepare(args.size, heaps * args.size)?;
-
-    let seed = args.seed.seed.unwrap_or(0);
-    let roster = Roster::new(std::slice::from_ref(&bot), &oracle, || extent.sample(), seed)?;
-    let is_deterministic =
-        matches!(bot.kind, BotKind::Strategy(definition, _) if definition.is_deterministic());
-    let samples = args.samples.unwrap_or(if is_deterministic { 1 } else { 2 });
-    let space = extent.solve(rules);
-
-    let (is_interrupted, bar) = (
-        {
-            context.interrupt.leave_to_command();
-            &context.interrupt.cancel
-        },
-        console::progress(Some(space.len()), "positions"),
-    );
-    let batch = args.batch.unwrap_or(1) as usize;
-    let proof =
-        Proof { space: &*space, oracle: &oracle, roster: &roster, samples, batch, seed, is_interrupted };
-    let findings = proof.run(args.jobs.count(), |positions| bar.set_position(positions))?;
-    drop(bar);
-    if is_interrupted.is_cancelled() {
-        return Ok(Status::Interrupted);
-    }
-    if args.output.json {
-        console::print_json(&as_json(&findings, &bot.name, args, heaps, samples, space.len()))?;
-    } else {
-        let reach = if rules.splits() { " and all that follow" } else { "" };
-        let extent =
-            format!("{} of 0..={}{reach} in {}", counted(heaps, "heap"), args.size, view::variant(&oracle));
-        console::print(&view::proof::report(
-            &findings,
-            &printable(&bot.name),
-            &extent,
-            space.len(),
-            samples,
-        ))?;
-    }
-    Ok(Status::of_check(findings.counterexample.is_none()))
-}
-
-fn as_json(findings: &Findings, bot: &str, args: &Args, heaps: u64, samples: u32, space: u64) -> Value {
-    let counterexample =
-        findings.counterexample.as_ref().map(|Counterexample { heaps, played, forfeit, winning_moves }| {
-            json!({
-                "heaps": heaps,
-                "played": played.map(Move::to_numbers),
-                "winning_moves": as_lists(winning_moves),
-                "end": forfeit.as_ref().map(|forfeit| forfeit.fault.as_str()),
-                "detail": forfeit.as_ref().map(|forfeit| &forfeit.detail),
-            })
-        });
-    let (won, wrong) = (findings.won_positions, findings.wrong_in_won);
-    json!({
-        "proved": findings.is_proved(),
-        "bot": bot,
-        "rules": args.variant.rules.to_string(),
-        "play": args.variant.play.as_str(),
-        "heaps": heaps,
-        "size": args.size,
-        "samples": samples,
-        "positions": won,
-        "p_positions": findings.lost_positions,
-        "mistakes": wrong,
-        "accuracy": findings.accuracy.share().filter(|_| !findings.has_given_up()),
-        "answers": findings.accuracy.answers,
-        "right_answers": findings.accuracy.right(),
-        "space": space,
-        "counterexample": counterexample,
-        "patterns": findings.patterns().into_iter().map(Pattern::name).collect::<Vec<_>>(),
-        "answers_vary": findings.variation.is_some(),
-        "draws_random_numbers": findings.random_draw.is_some(),
-        "stopped_early": findings.has_given_up(),
-        "by_stones": findings.by_stones.iter().collect::<Vec<_>>(),
-    })
+    let bot =
+        args.which.bot(context.registry, None)?.if_given(args.batch, |bot, batch| bot.set("batch", batch));
+    let proof = Prove::new(bot, context.registry)?
+        .rules(&args.variant.rules)
+        .play(args.variant.play)
+        .size(args.size)
+        .if_given(args.heaps, Prove::heaps)
+        .if_given(args.samples, Prove::samples)
+        .if_given(args.seed.seed, Prove::seed)
+        .if_given(args.jobs.count(), Prove::jobs)
+        .on_progress(context.progress("positions"))
+        .cancel_with(&context.interrupt.cancel)
+        .examine()?;
+    args.output.print(&proof, view::proof::proof)?;
+    Ok(Status::of_check(proof.counterexample.is_none()))
 }

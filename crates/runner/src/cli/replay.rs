@@ -4,24 +4,23 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
 use anyhow::{Result, bail};
-use nim_engine::{Grade, display_position};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::args::Output;
-use super::logs::{Logs, conclude, replay_arguments, summarise};
-use super::{Context, Status};
-use crate::log::{Catalog, Entry, Ledger, LogReader, Selection};
-use crate::stats::Graded;
-use crate::text::files;
-use crate::text::json::as_lists;
-use crate::text::{counted, printable, quoted, suggestion};
-use crate::view::story::{Story, Storyteller};
-use crate::view::{console, standings, stepper};
+use super::logs::{LogArgs, conclude, guarantee, replay_arguments, report_problems};
+use super::{Context, Status, console, stepper};
+use crate::calls::Filter;
+use crate::text::{counted, files};
+use crate::view::standings::standings;
+use crate::view::story::{one_line, tell};
+
+/// Without `--all`, the filters list this many games.
+const LISTED: u64 = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    logs: Logs,
+    logs: LogArgs,
 
     /// Show this game move by move; among several runs it is the first, unless --run says which
     #[arg(long, value_name = "N")]
@@ -62,169 +61,90 @@ struct Filters {
     violations: bool,
 }
 
-impl Filters {
-    const LISTED: usize = 20;
+#[derive(Serialize)]
+struct Listing {
+    matches: u64,
+    listed: Vec<Listed>,
+}
 
-    fn are_any(&self) -> bool {
-        self.bot.is_some() || self.lost_from_winning_seat || self.forfeited || self.violations
-    }
-
-    /// `bot` is the number of the bot that the filters name.
-    fn pass(&self, game: &Graded, bot: Option<u32>) -> bool {
-        (0..2).any(|seat| {
-            bot.is_none_or(|bot| bot == u32::from(game.players[seat]))
-                && (!self.lost_from_winning_seat || game.is_thrown_away() && !game.has_won(seat))
-                && (!self.forfeited || game.fault_of(seat).is_some())
-                && (!self.violations || game.is_violation(seat))
-        })
-    }
+#[derive(Serialize)]
+struct Listed {
+    run: String,
+    game: u64,
 }
 
 pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
+    let Filters { ref bot, lost_from_winning_seat, forfeited, violations } = args.filters;
+    let filter = Filter { game: args.game, bot: bot.clone(), lost_from_winning_seat, forfeited, violations };
+    let has_filters = bot.is_some() || lost_from_winning_seat || forfeited || violations;
     if args.game.is_some() || args.step {
-        return show(context, args);
+        show(context, args, &filter, has_filters)
+    } else if has_filters {
+        list(context, args, &filter)
+    } else {
+        check(context, args)
     }
-    if args.filters.are_any() {
-        return list(context, args);
-    }
-    let (summary, _) = summarise(&args.logs, None, false)?;
+}
+
+fn check(context: &Context<'_>, args: &Args) -> Result<Status> {
+    let summary = args.logs.logs().replay()?;
     let checked = match summary.bad_lines {
         0 if summary.games == 0 || summary.conflicts > 0 => String::new(),
-        0 => format!("Played {} again: every move and result checks out.\n", counted(summary.games, "game")),
-        bad => format!("The log is damaged: {} not counted.\n", counted(bad, "bad line")),
+        0 => {
+            format!("\nPlayed {} again: every move and result checks out.\n", counted(summary.games, "game"))
+        }
+        bad => format!("\nThe log is damaged: {} not counted.\n", counted(bad, "bad line")),
     };
-    conclude(context, &args.logs, &summary, &args.output, &summary, &standings::standings(&summary), &checked)
+    args.output.print(&summary, |summary| {
+        standings(summary) + &guarantee(context, &args.logs.paths, summary) + &checked
+    })?;
+    Ok(conclude(&summary))
 }
 
-/// Shows the games that pass the filters to `found` until that breaks, and says whether all lines read were sound.
-fn search(
-    args: &Args,
-    mut found: impl FnMut(&Entry<'_, '_>) -> Result<ControlFlow<()>> + Send,
-) -> Result<(bool, Catalog)> {
-    let catalog = Catalog::default();
-    let bot = args.filters.bot.clone().map(|name| catalog.bots.number(name));
-    let selection = Selection { game: args.game, ..args.logs.selection() };
-    let reader = LogReader {
-        inputs: &args.logs.inputs(),
-        catalog: &catalog,
-        selection,
-        jobs: args.logs.jobs.count(),
-        grades_each_move: false,
-    };
-    let mut has_met_bot = false;
-    let visit = |entry: &Entry<'_, '_>| {
-        has_met_bot |= entry.graded.players.iter().any(|&player| Some(player.into()) == bot);
-        if args.filters.pass(entry.graded, bot) { found(entry) } else { Ok(ControlFlow::Continue(())) }
-    };
-    let ledger = Ledger::read(&reader, visit, || ())?;
-    ledger.report();
-    if let Some(name) = args.filters.bot.as_ref().filter(|_| !has_met_bot && args.game.is_none()) {
-        bail!(
-            "no bot is named {}: {}",
-            quoted(name),
-            suggestion(name, catalog.bots.items()[1..].iter().map(String::as_str))
-        );
-    }
-    Ok((ledger.is_sound(), catalog))
-}
-
-fn list(context: &Context<'_>, args: &Args) -> Result<Status> {
-    let (mut matches, mut first, mut described) = (0, None, Vec::new());
-    let mut teller = Storyteller::default();
-    let (is_sound, catalog) = search(args, |entry| {
-        matches += 1;
-        first.get_or_insert(*entry.graded);
-        if args.all || matches <= Filters::LISTED as u64 {
-            let story = teller.story(entry.line)?;
-            match args.output.json {
-                true => described.push(json!({ "run": story.line.run, "game": story.line.game })),
-                false => console::print(&one_line(&story))?,
-            }
+fn list(context: &Context<'_>, args: &Args, filter: &Filter) -> Result<Status> {
+    let (mut listed, shown) = (Vec::new(), if args.all { u64::MAX } else { LISTED });
+    // The games are printed as they are found, where a progress bar would be in the way.
+    let found = args.logs.logs().on_progress(|_| ()).find(filter, shown, |story| {
+        if !args.output.json {
+            console::print(&one_line(&story))?;
+        }
+        if args.output.json || listed.is_empty() {
+            listed.push(Listed { run: story.line.run.into(), game: story.line.game });
         }
         Ok(ControlFlow::Continue(()))
     })?;
-    let count = counted(matches, "game");
-    match first {
-        _ if args.output.json => console::print_json(&json!({ "matches": matches, "listed": described }))?,
-        None => console::print("No game matches.\n")?,
-        Some(first) => {
-            let (logs, runs) =
-                (args.logs.paths.iter().map(|path| Some(path.as_path())), catalog.runs.items());
-            let run = (runs.len() > 1).then(|| runs[first.run as usize].as_str());
-            let cut =
-                if !args.all && matches > Filters::LISTED as u64 { "; --all lists them all" } else { "" };
-            let command = context.command(replay_arguments(logs, first.game, run));
-            console::print(&format!("\nFound {count}{cut}. See the first with\n  {command}\n"))?;
-        }
-    }
-    Ok(Status::of_check(is_sound))
-}
-
-fn one_line(story: &Story) -> String {
-    let Story { line, game } = story;
-    let [winner, loser] = [game.winner(), 1 - game.winner()].map(|seat| printable(&line.players[seat]));
-    let ending = if game.is_over() { String::new() } else { format!(" ({})", printable(&line.end)) };
-    let (start, moves) = (display_position(game.start()), counted(game.moves().len() as u64, "move"));
-    format!("game {}: {winner} beat {loser}{ending} in {moves} from {start}\n", line.game)
-}
-
-fn show(context: &Context<'_>, args: &Args) -> Result<Status> {
-    let mut story = None;
-    let (is_sound, _) = search(args, |entry| {
-        if story.is_none() {
-            story = Some(Storyteller::default().story(entry.line)?);
-        }
-        // Another log may hold a different game under the same number.
-        let reads_on = args.game.is_some() && args.logs.paths.len() > 1;
-        Ok(if reads_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    args.output.print(&Listing { matches: found.matches, listed }, |Listing { matches, listed }| {
+        let Some(Listed { run, game }) = listed.first() else { return "No game matches.\n".into() };
+        let logs = args.logs.paths.iter().map(|path| Some(path.as_path()));
+        let command = context.command(replay_arguments(logs, *game, found.has_several_runs.then_some(run)));
+        let cut = if *matches > shown { "; --all lists them all" } else { "" };
+        format!("\nFound {}{cut}. See the first with\n  {command}\n", counted(*matches, "game"))
     })?;
+    Ok(report_problems(&found.problems))
+}
+
+fn show(context: &Context<'_>, args: &Args, filter: &Filter, has_filters: bool) -> Result<Status> {
+    let (story, problems) = args.logs.logs().first(filter)?;
+    let status = report_problems(&problems);
     let Some(story) = story else {
         match args.game {
-            _ if !is_sound => return Ok(Status::CheckFailed),
-            Some(game) if !args.filters.are_any() => bail!("there is no game {game} in the log"),
+            _ if !problems.is_empty() => return Ok(status),
+            Some(game) if !has_filters => bail!("there is no game {game} in the log"),
             _ => bail!("no game in the log matches"),
         }
     };
     if args.output.json {
-        console::print_json(&as_json(&story))?;
+        console::print_json(&story)?;
     } else if args.step {
         let log_was_stdin = args.logs.paths.iter().any(|path| files::is_dash(path));
-        match stepper::step(&story, log_was_stdin, || {
-            context.interrupt.leave_to_command();
-            &context.interrupt.cancel
-        }) {
+        match stepper::step(&story, log_was_stdin, context.interrupt) {
             Ok(false) => return Ok(Status::Interrupted),
             walked => console::ignore_closed_pipe(walked.map(drop))?,
         }
     } else {
         let out: Box<dyn Write> = Box::new(BufWriter::new(io::stdout()));
         let colours = anstream::AutoStream::choice(&io::stdout());
-        console::ignore_closed_pipe(story.tell(&mut anstream::AutoStream::new(out, colours), args.all))?;
+        console::ignore_closed_pipe(tell(&story, &mut anstream::AutoStream::new(out, colours), args.all))?;
     }
-    Ok(Status::of_check(is_sound))
-}
-
-fn as_json(story: &Story) -> Value {
-    let Story { line, game } = story;
-    let grades = game.move_grades().iter().map(|grade| match grade {
-        Grade::Winning => "winning",
-        Grade::Mistake => "mistake",
-        Grade::Hopeless => "hopeless",
-    });
-    json!({
-        "run": line.run,
-        "game": line.game,
-        "rules": game.board().rules().to_string(),
-        "play": game.board().play().as_str(),
-        "start": game.start(),
-        "outcome": game.start_outcome().as_str(),
-        "players": line.players,
-        "moves": as_lists(game.moves()),
-        "grades": grades.collect::<Vec<_>>(),
-        "first_mistake": story.mistakes().next(),
-        "winner": game.winner(),
-        "end": line.end,
-        "detail": line.detail,
-        "decision": story.decision(),
-    })
+    Ok(status)
 }

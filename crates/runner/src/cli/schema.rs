@@ -4,9 +4,9 @@ use anyhow::Result;
 use schemars::generate::SchemaSettings;
 
 use super::Status;
+use super::console;
 use crate::config::ConfigFile;
 use crate::log::LogLine;
-use crate::view::console;
 
 #[derive(clap::Args)]
 pub struct Args {

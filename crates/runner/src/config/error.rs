@@ -9,24 +9,24 @@ use toml::Spanned;
 use crate::text::{is_unprintable, printable, quoted, suggestion};
 
 #[derive(Debug)]
-pub struct Mistake {
+pub struct ConfigError {
     span: Range<usize>,
-    message: String,
+    pub message: String,
 }
 
-pub type Checked<T> = Result<T, Mistake>;
+pub type Checked<T> = Result<T, ConfigError>;
 
-impl Mistake {
-    pub fn at<T>(place: &Spanned<T>, message: impl Display) -> Mistake {
-        Mistake::within(place.span(), message)
+impl ConfigError {
+    pub fn at<T>(place: &Spanned<T>, message: impl Display) -> ConfigError {
+        ConfigError::within(place.span(), message)
     }
 
-    pub fn within(span: Range<usize>, message: impl Display) -> Mistake {
-        Mistake { span, message: message.to_string() }
+    pub fn within(span: Range<usize>, message: impl Display) -> ConfigError {
+        ConfigError { span, message: message.to_string() }
     }
 
     /// Rewords the parser's complaint for someone who has never heard of serde.
-    pub fn from_toml(error: &toml::de::Error, source: &str) -> Mistake {
+    pub fn from_toml(error: &toml::de::Error, source: &str) -> ConfigError {
         let (span, message) = (error.span().unwrap_or(0..0), error.message());
         let line = &source[line_around(source, span.start)];
         let named: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
@@ -60,7 +60,7 @@ impl Mistake {
                 .replace("expected f64", "expected a number")
                 .replace("expected a sequence", "expected a list in square brackets"),
         };
-        Mistake { span, message }
+        ConfigError { span, message }
     }
 
     /// The message, and under it the line with the place marked.
@@ -102,7 +102,7 @@ fn line_around(source: &str, offset: usize) -> Range<usize> {
 pub fn in_range(key: &str, number: &Spanned<i64>, range: RangeInclusive<u64>) -> Checked<u64> {
     let value = u64::try_from(*number.get_ref()).ok().filter(|value| range.contains(value));
     value.ok_or_else(|| {
-        Mistake::at(
+        ConfigError::at(
             number,
             format!("`{key}` must be at least {}, and its limit is {}", range.start(), range.end()),
         )
@@ -111,5 +111,5 @@ pub fn in_range(key: &str, number: &Spanned<i64>, range: RangeInclusive<u64>) ->
 
 /// Reads a string with `parse`, and points at it if that fails.
 pub fn parsed<T, E: Display>(text: &Spanned<String>, parse: impl FnOnce(&str) -> Result<T, E>) -> Checked<T> {
-    parse(text.get_ref()).map_err(|error| Mistake::at(text, error))
+    parse(text.get_ref()).map_err(|error| ConfigError::at(text, error))
 }

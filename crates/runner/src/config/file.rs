@@ -116,8 +116,8 @@ pub struct BotTable {
     #[schemars(with = "Option<String>")]
     pub strategy: Option<Spanned<String>>,
     /// The strategy's parameters.
-    #[schemars(with = "Option<BTreeMap<String, f64>>")]
-    pub params: Option<BTreeMap<Spanned<String>, Spanned<f64>>>,
+    #[schemars(with = "Option<BTreeMap<String, serde_json::Value>>", extend("additionalProperties" = { "type": ["number", "string"] }))]
+    pub params: Option<BTreeMap<Spanned<String>, Spanned<toml::Value>>>,
     /// A program to run in the config's folder, without a shell: a string or an array of words.
     #[schemars(with = "Option<Command>")]
     pub command: Option<Spanned<Command>>,

@@ -1,6 +1,7 @@
 //! A tournament's config: read, checked in full, and resolved.
 
 mod bots;
+mod builder;
 mod error;
 mod file;
 mod positions_file;
@@ -9,54 +10,90 @@ mod starts;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
-pub use bots::{Bot, BotKind};
-use error::{Checked, Mistake, in_range, parsed};
+pub use bots::{BotKind, Entrant};
+pub use builder::{Bot, ConfigBuilder};
+use error::{Checked, ConfigError, in_range, parsed};
 pub use file::ConfigFile;
-use nim_engine::Oracle;
+use nim_engine::{Oracle, Play};
 use nim_strategy::Registry;
 pub use resolved::{differences, run_id};
 
+use crate::error::{Classify, Error, ErrorKind};
 use crate::limits::JSON_INTEGER;
 use crate::schedule::{Schedule, Shard, Starts};
-use crate::text::files;
-use crate::text::{quoted, suggestion};
+use crate::text::{files, quoted, suggestion};
 
-pub struct Config<'a> {
-    pub seed: u64,
+/// A tournament: its game, starts and bots, with every key checked.
+///
+/// ```
+/// use nim_runner::{Config, ErrorKind, strategy::Registry};
+///
+/// let text = r#"
+///     game.play = "misere"
+///     start.positions = [[1, 3, 5, 7]]
+///     bot = [{ strategy = "perfect" }, { strategy = "random" }]
+/// "#;
+/// let registry = Registry::builtin();
+/// assert!(Config::from_toml(text, &registry).is_ok());
+///
+/// let error = Config::from_toml(&text.replace("random", "rnadom"), &registry).unwrap_err();
+/// assert!(error.kind() == ErrorKind::Config && error.to_string().contains("did you mean `random`?"));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub(crate) seed: u64,
     /// Whether nobody chose the seed.
-    pub is_seed_fresh: bool,
-    pub rounds: u64,
+    pub(crate) is_seed_fresh: bool,
+    pub(crate) rounds: u64,
     /// Prepared for every start.
-    pub oracle: Oracle,
-    pub starts: Starts,
-    pub bots: Vec<Bot<'a>>,
+    pub(crate) oracle: Oracle,
+    pub(crate) starts: Starts,
+    pub(crate) bots: Vec<Entrant>,
     /// Places in `bots`, in order. Empty for a full round-robin.
-    pub gauntlet: Vec<u16>,
+    pub(crate) gauntlet: Vec<u16>,
     /// The files that the tournament reads, which no output may replace.
-    pub inputs: Vec<PathBuf>,
+    pub(crate) inputs: Vec<PathBuf>,
 }
 
 pub fn fresh_seed() -> u64 {
     rand::random_range(0..=JSON_INTEGER)
 }
 
-impl<'a> Config<'a> {
-    pub fn load(path: &Path, registry: &'a Registry) -> Result<Config<'a>> {
-        let name = files::shown(path);
-        let source = String::from_utf8(files::read_small(path)?).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            anyhow!(
-                "{name}:{}: this line is not UTF-8: save the file as UTF-8",
-                memchr::memchr_iter(b'\n', valid).count() + 1
-            )
-        })?;
-        Config::parse(&source, path, registry).map_err(|mistake| anyhow!(mistake.render(&name, &source)))
+pub fn checked_seed(seed: u64) -> Result<u64, Error> {
+    (seed <= JSON_INTEGER)
+        .then_some(seed)
+        .ok_or_else(|| Error::config(format!("the seed is past the limit of {JSON_INTEGER}")))
+}
+
+impl Config {
+    /// Reads a TOML file. Paths in it are relative to its folder. `registry` has the strategies that it may name.
+    pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Config, Error> {
+        let (path, name) = (path.as_ref(), files::shown(path.as_ref()));
+        let source =
+            String::from_utf8(files::read_small(path).or_kind(ErrorKind::Config)?).map_err(|error| {
+                let line = memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()])
+                    .count()
+                    + 1;
+                Error::config(format!("{name}:{line}: this line is not UTF-8: save the file as UTF-8"))
+            })?;
+        Config::parse(&source, Some(path), registry)
+            .map_err(|error| Error::config(error.render(&name, &source)))
     }
 
-    fn parse(source: &str, path: &Path, registry: &'a Registry) -> Checked<Config<'a>> {
-        let file: ConfigFile = toml::from_str(source).map_err(|error| Mistake::from_toml(&error, source))?;
-        let folder = path.parent().unwrap_or(Path::new(""));
+    /// Reads TOML text. Paths in it are relative to the current folder.
+    pub fn from_toml(text: &str, registry: &Registry) -> Result<Config, Error> {
+        Config::parse(text, None, registry).map_err(|error| Error::config(error.render("<config>", text)))
+    }
+
+    /// Begins a config in code.
+    pub fn builder(play: Play) -> ConfigBuilder {
+        ConfigBuilder::new(play)
+    }
+
+    fn parse(source: &str, path: Option<&Path>, registry: &Registry) -> Checked<Config> {
+        let file: ConfigFile =
+            toml::from_str(source).map_err(|error| ConfigError::from_toml(&error, source))?;
+        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
         let seed = file.seed.as_ref().map(|seed| in_range("seed", seed, 0..=JSON_INTEGER)).transpose()?;
         let rounds = file
             .rounds
@@ -73,7 +110,7 @@ impl<'a> Config<'a> {
         for (bot, table) in bots.iter_mut().zip(&file.bot) {
             line += source[counted_to..table.span().start].matches('\n').count();
             counted_to = table.span().start;
-            bot.origin = format!("{}:{line}: ", files::shown(path));
+            bot.origin = path.map_or(String::new(), |path| format!("{}:{line}: ", files::shown(path)));
         }
         let gauntlet = file.gauntlet.iter().flatten().map(|name| parsed(name, |name| find_bot(&bots, name)));
         let mut gauntlet = gauntlet.collect::<Checked<Vec<_>>>()?;
@@ -81,35 +118,36 @@ impl<'a> Config<'a> {
         gauntlet.dedup();
 
         let starts = starts::resolve(&file.start, folder, &mut oracle)?;
-        let mut inputs = vec![path.to_owned()];
+        let mut inputs = Vec::from_iter(path.map(Path::to_owned));
         inputs.extend(file.start.get_ref().file.as_ref().map(|name| folder.join(name.get_ref())));
-        inputs.extend(bots.iter().filter_map(Bot::program).flat_map(|program| program.possible_files()));
+        inputs.extend(bots.iter().flat_map(Entrant::possible_files));
 
         let (is_seed_fresh, seed, rounds) =
             (seed.is_none(), seed.unwrap_or_else(fresh_seed), rounds.unwrap_or(1));
         let config = Config { seed, is_seed_fresh, rounds, oracle, starts, bots, gauntlet, inputs };
         let place = file.rounds.map_or(file.start.span(), |rounds| rounds.span());
-        config.schedule(Shard::WHOLE).map_err(|cause| Mistake::within(place, cause))?;
+        config.schedule(Shard::WHOLE).map_err(|cause| ConfigError::within(place, cause))?;
         Ok(config)
     }
 
-    pub fn choose_seed(&mut self, seed: Option<u64>) {
+    pub(crate) fn choose_seed(&mut self, seed: Option<u64>) -> Result<(), Error> {
         if let Some(seed) = seed {
-            (self.seed, self.is_seed_fresh) = (seed, false);
+            (self.seed, self.is_seed_fresh) = (checked_seed(seed)?, false);
         }
+        Ok(())
     }
 
-    pub fn schedule(&self, shard: Shard) -> Result<Schedule, String> {
+    pub(crate) fn schedule(&self, shard: Shard) -> Result<Schedule, String> {
         Schedule::new(self.rounds, self.starts.count(), self.bots.len(), &self.gauntlet, shard)
     }
 
-    pub fn names(&self) -> Vec<String> {
+    pub(crate) fn names(&self) -> Vec<String> {
         self.bots.iter().map(|bot| bot.name.clone()).collect()
     }
 }
 
 /// The place of the bot with that name.
-pub fn find_bot(bots: &[Bot<'_>], name: &str) -> Result<u16, String> {
+pub fn find_bot(bots: &[Entrant], name: &str) -> Result<u16, String> {
     let advice = || suggestion(name, bots.iter().map(|bot| bot.name.as_str()));
     let place = bots.iter().position(|bot| bot.name == name);
     place.map(|place| place as u16).ok_or_else(|| format!("no bot is named {}: {}", quoted(name), advice()))

@@ -5,7 +5,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{Bot, BotKind, Config};
+use super::{BotKind, Config, Entrant};
 use crate::schedule::Starts;
 use crate::schedule::seeds::stable_hash;
 use crate::text::quoted;
@@ -27,13 +27,13 @@ enum Scope {
     WhatAffectsPlay,
 }
 
-impl Config<'_> {
-    pub fn resolved(&self) -> impl Serialize {
+impl Config {
+    pub(crate) fn resolved(&self) -> impl Serialize {
         self.resolve(Scope::Everything)
     }
 
     /// Twelve hexadecimal digits that follow from what affects play, and from nothing else.
-    pub fn run_id(&self) -> String {
+    pub(crate) fn run_id(&self) -> String {
         run_id(&self.resolve(Scope::WhatAffectsPlay))
     }
 
@@ -54,16 +54,20 @@ pub fn run_id(identity: &impl Serialize) -> String {
     format!("{:012x}", stable_hash(&spelled) >> 16)
 }
 
-fn resolve_bot(bot: &Bot<'_>, scope: Scope) -> Value {
+fn resolve_bot(bot: &Entrant, scope: Scope) -> Value {
     let mut table = json!({ "name": bot.name, "expect_perfect": bot.expect_perfect });
     match &bot.kind {
-        BotKind::Strategy(definition, params) => {
+        BotKind::Strategy(definition, params, _) => {
             let kept = params
                 .iter()
                 .filter(|(param, value)| scope == Scope::Everything || *value != param.default());
             table["strategy"] = definition.name().into();
-            table["params"] =
-                kept.map(|(param, value)| (param.name().into(), value.into())).collect::<Map<_, _>>().into();
+            let texts = params
+                .texts()
+                .filter(|(param, text)| scope == Scope::Everything || Some(*text) != param.default_text());
+            let numbers = kept.map(|(param, value)| (param.name().into(), value.into()));
+            let texts = texts.map(|(param, text)| (param.name().into(), text.into()));
+            table["params"] = numbers.chain(texts).collect::<Map<_, _>>().into();
         }
         BotKind::Program(program) => {
             table["command"] = program.words().into();

@@ -6,7 +6,7 @@ use nim_engine::limits::{START_HEAPS, START_STONES};
 use nim_engine::{Board, Oracle, StartError, parse_position};
 use toml::Spanned;
 
-use super::error::{Checked, Mistake, in_range, parsed};
+use super::error::{Checked, ConfigError, in_range, parsed};
 use super::file::{AllTable, Bounds, Position, RandomTable, StartTable};
 use super::positions_file;
 use crate::limits::{JSON_INTEGER, LISTED_STARTS};
@@ -20,7 +20,7 @@ pub fn resolve(table: &Spanned<StartTable>, folder: &Path, oracle: &mut Oracle) 
     for position in positions.iter().flatten() {
         heaps_of(position.get_ref())
             .and_then(|heaps| listed.add(heaps))
-            .map_err(|cause| Mistake::at(position, cause))?;
+            .map_err(|cause| ConfigError::at(position, cause))?;
     }
     if let Some(file) = file {
         parsed(file, |name| positions_file::read(&folder.join(name), |heaps| listed.add(heaps)))?;
@@ -32,7 +32,7 @@ pub fn resolve(table: &Spanned<StartTable>, folder: &Path, oracle: &mut Oracle) 
     let starts = Starts { positions: listed.positions, random, all };
     if starts.count() == 0 {
         let advice = "give `positions`, `file`, `random` or `all`, as in positions = [[7, 9, 12, 15]]";
-        return Err(Mistake::at(table, format!("there is no start: {advice}")));
+        return Err(ConfigError::at(table, format!("there is no start: {advice}")));
     }
     Ok(starts)
 }
@@ -69,7 +69,7 @@ impl Listed {
 fn bounds(key: &str, bounds: &Spanned<Bounds>, least: u64, limit: u64) -> Checked<[u64; 2]> {
     let (Bounds::Between([low, high]) | Bounds::Exactly(low @ high)) = *bounds.get_ref();
     if low > high {
-        return Err(Mistake::at(bounds, format!("the lower bound comes first: write [{high}, {low}]")));
+        return Err(ConfigError::at(bounds, format!("the lower bound comes first: write [{high}, {low}]")));
     }
     let checked = |number| in_range(key, &Spanned::new(bounds.span(), number), least..=limit);
     Ok([checked(low)?, checked(high)?])
@@ -77,7 +77,7 @@ fn bounds(key: &str, bounds: &Spanned<Bounds>, least: u64, limit: u64) -> Checke
 
 /// Refuses a kind of start whose largest member is past a limit.
 fn prepare<T>(table: &Spanned<T>, heaps: u64, size: u64, oracle: &mut Oracle) -> Checked<()> {
-    let refuse = |cause: StartError| Mistake::at(table, format!("with {heaps} heaps of {size}, {cause}"));
+    let refuse = |cause: StartError| ConfigError::at(table, format!("with {heaps} heaps of {size}, {cause}"));
     if heaps * size > START_STONES {
         return Err(refuse(StartError::TooManyStones));
     }
@@ -104,16 +104,17 @@ fn random_starts(table: &Spanned<RandomTable>, oracle: &mut Oracle) -> Checked<R
         return Ok(random);
     }
     Err(match outcome.as_ref().zip(random.outcome) {
-        Some((place, outcome)) => Mistake::at(
+        Some((place, outcome)) => ConfigError::at(
             place,
             format!(
                 "this range holds no {outcome} position with a move, or too few to draw: \
                  widen `heaps` or `size`, or write outcome = \"any\""
             ),
         ),
-        None => {
-            Mistake::at(size, "this range holds no position with a move, or too few to draw: raise `size`")
-        }
+        None => ConfigError::at(
+            size,
+            "this range holds no position with a move, or too few to draw: raise `size`",
+        ),
     })
 }
 
@@ -122,13 +123,13 @@ fn all_starts(table: &Spanned<AllTable>, oracle: &mut Oracle) -> Checked<AllStar
     let size = in_range("size", &table.get_ref().size, 0..=START_STONES)?;
     let all = AllStarts::new(oracle.rules(), heaps as u32, size, JSON_INTEGER / 2).ok_or_else(|| {
         let count = format!("{}^{heaps} starts", size + 1);
-        Mistake::at(
+        ConfigError::at(
             table,
             format!("{count} are past the limit of 2^53 games: lower `heaps` or `size`, or use `random`"),
         )
     })?;
     if all.count == 0 {
-        return Err(Mistake::at(table, "none of these positions has a move: raise `size`"));
+        return Err(ConfigError::at(table, "none of these positions has a move: raise `size`"));
     }
     prepare(table, heaps, size, oracle)?;
     Ok(all)

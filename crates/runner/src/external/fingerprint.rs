@@ -7,18 +7,15 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::Program;
-
 /// A larger file is data, and is not searched for the names of others.
 const SOURCE_BYTES: u64 = 1 << 20;
 
 /// Hashes by path, as seen from the program's folder.
 pub type Fingerprints = BTreeMap<String, String>;
 
-/// Covers the files that the command names, and the files beside them that they mention, such as a module
+/// Covers the files that the words of a command name, and the files beside them that they mention, such as a module
 /// that is imported or a file of weights.
-pub fn fingerprints(program: &Program) -> Fingerprints {
-    let (folder, words) = (program.folder(), program.words());
+pub fn fingerprints(folder: &Path, words: &[String]) -> Fingerprints {
     let values = words
         .iter()
         .flat_map(|word| [word.as_str()].into_iter().chain(word.split_once('=').map(|(_, value)| value)));
@@ -94,8 +91,8 @@ mod tests {
         ] {
             fs::write(folder.path().join(name), text).unwrap();
         }
-        let words = ["python3", "-m", "bot", "--book=book.txt"].map(String::from).into();
-        let found = fingerprints(&Program::new(words, folder.path()).unwrap());
+        let words = ["python3", "-m", "bot", "--book=book.txt"].map(String::from);
+        let found = fingerprints(folder.path(), &words);
         assert_eq!(found.keys().collect::<Vec<_>>(), ["book.txt", "bot.py", "search.py", "weights.npz"]);
     }
 }

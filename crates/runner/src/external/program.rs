@@ -85,11 +85,6 @@ impl Program {
             .take(NAME_CHARACTERS)
             .collect()
     }
-
-    /// Every word of the command as a path, since any may name a file that the bot reads.
-    pub fn possible_files(&self) -> Vec<PathBuf> {
-        self.words.iter().map(|word| self.folder.join(word)).collect()
-    }
 }
 
 /// Splits a command into words as a shell would, without running one.

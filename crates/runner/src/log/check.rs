@@ -51,7 +51,7 @@ impl<T: Clone + Eq + Hash> Numbering<T> {
 }
 
 /// Which lines to look at. The others are passed over without being played again.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Selection {
     pub rules: Option<Rules>,
     pub play: Option<Play>,

@@ -1,7 +1,6 @@
 //! Adds logs up as a run would have: each game once, and never two variants together.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
@@ -9,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::ledger::Identity;
 use super::manifests::shortfalls;
 use super::{Entry, Ledger, LogReader};
+use crate::error::Error;
 use crate::stats::{Summary, Tally};
 use crate::text::{quoted, suggestion};
 
@@ -17,11 +17,9 @@ pub fn summarise<T: Default + Send>(
     reader: &LogReader<'_>,
     anchor: Option<&str>,
     add: impl Fn(&mut T, &Entry<'_, '_>) + Sync,
-    progress: impl Fn(u64),
 ) -> Result<(Summary, T)> {
     let count_without = |left_out: &FxHashSet<Identity>| -> Result<_> {
-        let (mut tally, mut extra, mut variant, games) =
-            (Tally::default(), T::default(), None, AtomicU64::new(0));
+        let (mut tally, mut extra, mut variant) = (Tally::default(), T::default(), None);
         let visit = |entry: &Entry<'_, '_>| {
             let first_variant = *variant.get_or_insert(entry.variant);
             if entry.variant != first_variant {
@@ -37,11 +35,10 @@ pub fn summarise<T: Default + Send>(
             if left_out.is_empty() || !left_out.contains(&entry.graded.identity()) {
                 tally.add(entry.graded);
                 add(&mut extra, entry);
-                games.store(tally.games, Relaxed);
             }
             Ok(ControlFlow::Continue(()))
         };
-        let ledger = Ledger::read(reader, visit, || progress(games.load(Relaxed)))?;
+        let ledger = Ledger::read(reader, visit)?;
         Ok((ledger, tally, extra, variant))
     };
     let (mut ledger, mut tally, mut extra, variant) = count_without(&FxHashSet::default())?;
@@ -49,20 +46,21 @@ pub fn summarise<T: Default + Send>(
         // Neither side of a conflict counts, or the order of the logs would decide the standings.
         (ledger, tally, extra, _) = count_without(&ledger.conflicts)?;
     }
-    ledger.report();
+    ledger.warn_of_duplicates();
 
     let catalog = reader.catalog;
     let variant = variant.map(|variant| catalog.variants.items().swap_remove(variant as usize));
     let variant = variant.as_ref().map(|(rules, play)| (rules, *play));
     let summary = Summary {
         bad_lines: ledger.damage.lines,
+        problems: ledger.problems(),
         duplicates: ledger.duplicates,
         conflicts: ledger.conflicts.len() as u64,
         ..Summary::new(tally, &catalog.bots.items(), &catalog.runs.items(), variant, anchor)
     };
     if let Some(name) = anchor.filter(|_| summary.anchor.is_none()) {
         let advice = suggestion(name, summary.standings.iter().map(|standing| standing.bot.as_str()));
-        bail!("no bot is named {}: {advice}", quoted(name));
+        bail!(Error::config(format!("no bot is named {}: {advice}", quoted(name))));
     }
-    Ok((summary.lacking(shortfalls(reader, &ledger)), extra))
+    Ok((summary.with_shortfalls(shortfalls(reader, &ledger)), extra))
 }

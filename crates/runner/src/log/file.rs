@@ -19,6 +19,7 @@ const MANIFEST: &str = "manifest.json";
 /// A long log goes to the disk in pieces of this size, so that the run does not end with a wait for all of it.
 const EARLY_SYNC_BYTES: u64 = 16 << 20;
 
+#[derive(Clone, Debug)]
 pub enum Destination {
     StandardOutput,
     /// A device or a pipe, which is written to as it is.
@@ -111,7 +112,7 @@ fn companions(bots: &[String]) -> impl Iterator<Item = String> {
     bots.iter().map(|bot| stderr_suffix(bot)).chain([MANIFEST.to_owned()])
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WhenPresent {
     MoveAside,
     Overwrite,
@@ -119,8 +120,8 @@ pub enum WhenPresent {
 }
 
 /// An open log. Nothing is buffered here: what was written is in the file, whatever kills us.
-pub struct LogFile<'a> {
-    pub destination: &'a Destination,
+pub struct LogFile {
+    pub destination: Destination,
     file: File,
     /// Where the last whole line ends.
     length: u64,
@@ -128,19 +129,20 @@ pub struct LogFile<'a> {
     early_sync: (Option<JoinHandle<io::Result<()>>>, u64),
 }
 
-impl<'a> LogFile<'a> {
-    pub fn open(
-        destination: &'a Destination,
-        when_present: WhenPresent,
-        bots: &[String],
-    ) -> Result<LogFile<'a>> {
+impl LogFile {
+    pub fn open(destination: &Destination, when_present: WhenPresent, bots: &[String]) -> Result<LogFile> {
         let file = match destination {
             Destination::StandardOutput => sys::standard_output().map_err(Into::into),
             Destination::Stream(path) => OpenOptions::new().write(true).open(path).map_err(Into::into),
             Destination::File(path) => open_locked(path, when_present, bots),
         };
         let file = file.with_context(|| format!("cannot write the log {}", shown(destination.path())))?;
-        Ok(LogFile { destination, length: file.metadata()?.len(), file, early_sync: (None, 0) })
+        Ok(LogFile {
+            destination: destination.clone(),
+            length: file.metadata()?.len(),
+            file,
+            early_sync: (None, 0),
+        })
     }
 
     pub fn is_empty(&self) -> bool {

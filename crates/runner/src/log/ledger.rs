@@ -68,7 +68,6 @@ impl Ledger {
     pub fn read(
         reader: &LogReader<'_>,
         mut visit: impl FnMut(&Entry<'_, '_>) -> Result<ControlFlow<()>> + Send,
-        tick: impl FnMut(),
     ) -> Result<Ledger> {
         let (mut ledger, mut repeated) = (Ledger::default(), FxHashMap::<u32, RoaringTreemap>::default());
         let mut was_stopped = false;
@@ -85,7 +84,7 @@ impl Ledger {
             ledger.first_duplicate.get_or_insert_with(|| format!("game {game} at {}", entry.place));
             Ok(ControlFlow::Continue(()))
         };
-        ledger.damage = reader.read(visit_if_new, tick)?;
+        ledger.damage = reader.read(visit_if_new)?;
         if repeated.is_empty() || was_stopped {
             return Ok(ledger);
         }
@@ -105,40 +104,32 @@ impl Ledger {
     fn compare(&mut self, reader: &LogReader<'_>, repeated: &FxHashMap<u32, RoaringTreemap>) -> Result<()> {
         let mut firsts = FxHashMap::default();
         self.first_duplicate = None;
-        reader.read(
-            |entry| {
-                let identity @ (run, game) = entry.graded.identity();
-                if !repeated.get(&run).is_some_and(|games| games.contains(game)) {
-                    return Ok(ControlFlow::Continue(()));
-                }
-                let content = (
-                    entry.variant,
-                    entry.graded.fingerprint,
-                    entry.graded.fault,
-                    entry.graded.expect_perfect,
-                );
-                match firsts.entry(identity) {
-                    Slot::Vacant(slot) => drop(slot.insert((content, entry.place, 0))),
-                    Slot::Occupied(slot) => {
-                        let (first_content, first_place, later_lines) = slot.into_mut();
-                        *later_lines += 1;
-                        if *first_content == content {
-                            self.first_duplicate
-                                .get_or_insert_with(|| format!("game {game} at {}", entry.place));
-                        } else if self.conflicts.insert(identity)
-                            && self.conflicts.len() <= Self::REPORTED_CONFLICTS
-                        {
-                            let place = entry.place;
-                            self.conflict_reports.push(format!(
-                                "{first_place} and {place} are both game {game} of one run, but differ"
-                            ));
-                        }
+        reader.read(|entry| {
+            let identity @ (run, game) = entry.graded.identity();
+            if !repeated.get(&run).is_some_and(|games| games.contains(game)) {
+                return Ok(ControlFlow::Continue(()));
+            }
+            let content =
+                (entry.variant, entry.graded.fingerprint, entry.graded.fault, entry.graded.expect_perfect);
+            match firsts.entry(identity) {
+                Slot::Vacant(slot) => drop(slot.insert((content, entry.place, 0))),
+                Slot::Occupied(slot) => {
+                    let (first_content, first_place, later_lines) = slot.into_mut();
+                    *later_lines += 1;
+                    if *first_content == content {
+                        self.first_duplicate.get_or_insert_with(|| format!("game {game} at {}", entry.place));
+                    } else if self.conflicts.insert(identity)
+                        && self.conflicts.len() <= Self::REPORTED_CONFLICTS
+                    {
+                        let place = entry.place;
+                        self.conflict_reports.push(format!(
+                            "{first_place} and {place} are both game {game} of one run, but differ"
+                        ));
                     }
                 }
-                Ok(ControlFlow::Continue(()))
-            },
-            || (),
-        )?;
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
         let undisputed = firsts.iter().filter(|(identity, _)| !self.conflicts.contains(identity));
         self.duplicates = undisputed.map(|(_, (.., later_lines))| later_lines).sum();
         Ok(())
@@ -149,20 +140,25 @@ impl Ledger {
         self.seen.get(run).map_or(0, Seen::count)
     }
 
-    pub fn is_sound(&self) -> bool {
-        self.damage.lines == 0 && self.conflicts.is_empty()
+    /// The first bad lines and conflicts, and how many more there are.
+    pub fn problems(&self) -> Vec<String> {
+        let Damage { lines, reports, .. } = &self.damage;
+        let more = (*lines > reports.len() as u64)
+            .then(|| format!("and {} more bad lines", lines - reports.len() as u64));
+        let conflicts = (!self.conflicts.is_empty()).then(|| {
+            let count = grouped(self.conflicts.len() as u64);
+            format!("games in conflict: {count}. A bot changed or timed out between the logs, so read them one at a time")
+        });
+        reports
+            .iter()
+            .cloned()
+            .chain(more)
+            .chain(self.conflict_reports.iter().cloned())
+            .chain(conflicts)
+            .collect()
     }
 
-    /// Says what is wrong with the logs.
-    pub fn report(&self) {
-        self.damage.print();
-        self.conflict_reports.iter().for_each(|report| tracing::error!("{report}"));
-        if !self.conflicts.is_empty() {
-            tracing::error!(
-                "games in conflict: {}. A bot changed or timed out between the logs, so read them one at a time",
-                grouped(self.conflicts.len() as u64)
-            );
-        }
+    pub fn warn_of_duplicates(&self) {
         if let Some(first) = self.first_duplicate.as_ref().filter(|_| self.duplicates > 0) {
             let duplicates = counted(self.duplicates, "duplicate line");
             tracing::warn!("{duplicates} not counted: the same game was given twice, first {first}");

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 
 use super::VERSION;
 use crate::config::Config;
-use crate::external::{Fingerprints, changed_files, fingerprints};
+use crate::external::{Fingerprints, changed_files};
 use crate::schedule::Shard;
 use crate::text::files;
 use crate::text::{listed, quoted};
@@ -28,13 +28,13 @@ pub struct Manifest {
     pub seed: u64,
     pub shard: String,
     pub config: Box<RawValue>,
-    /// By bot, for those that are programs.
+    /// By bot, for those that have any.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, Fingerprints>,
 }
 
 impl Manifest {
-    pub fn new(config: &Config<'_>, shard: Shard) -> Result<Manifest> {
+    pub fn new(config: &Config, shard: Shard) -> Result<Manifest> {
         Ok(Manifest {
             v: VERSION,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -45,7 +45,8 @@ impl Manifest {
             files: config
                 .bots
                 .iter()
-                .filter_map(|bot| Some((bot.name.clone(), fingerprints(bot.program()?))))
+                .map(|bot| (bot.name.clone(), bot.fingerprints()))
+                .filter(|(_, files)| !files.is_empty())
                 .collect(),
         })
     }

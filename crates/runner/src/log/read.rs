@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Result, bail};
 use memchr::memmem::Finder;
@@ -12,9 +13,10 @@ use super::Input;
 use super::blocks::{Block, Blocks};
 use super::check::{Catalog, Checked, Checker, Selection};
 use super::line::Flaw;
+use crate::error::Error;
 use crate::forfeit::Fault;
 use crate::limits::LOG_LINE_BYTES;
-use crate::parallel::{Piece, Pipeline};
+use crate::parallel::{Control, Piece, Pipeline};
 use crate::stats::Graded;
 use crate::text::files;
 
@@ -63,7 +65,7 @@ pub struct LogReader<'a> {
     pub inputs: &'a [Input],
     pub catalog: &'a Catalog,
     pub selection: Selection,
-    pub jobs: usize,
+    pub control: &'a Control,
     pub grades_each_move: bool,
 }
 
@@ -99,14 +101,18 @@ impl Piece for CheckedBlock {
 }
 
 impl<'a> LogReader<'a> {
-    /// Shows every sound game to `visit`, until that breaks. `tick` is called now and then meanwhile.
+    /// Shows every sound game to `visit`, until that breaks.
     pub fn read(
         &self,
         mut visit: impl FnMut(Entry<'_, 'a>) -> Result<ControlFlow<()>> + Send,
-        tick: impl FnMut(),
     ) -> Result<Damage> {
         let (mut damage, mut file, mut lines_before) = (Damage::default(), 0, 0);
+        let games = AtomicU64::new(0);
         let mut consume = |checked: &mut CheckedBlock| {
+            if self.control.cancel.is_cancelled() {
+                return Err(Error::cancelled().into());
+            }
+            games.fetch_add(checked.games.len() as u64, Relaxed);
             if checked.block.file != file {
                 (file, lines_before) = (checked.block.file, 0);
             }
@@ -133,7 +139,7 @@ impl<'a> LogReader<'a> {
         };
 
         let (pipeline, blocks) =
-            (Pipeline::new(0, self.jobs, &mut consume), Mutex::new(Blocks::new(self.inputs)));
+            (Pipeline::new(0, self.control.jobs(), &mut consume), Mutex::new(Blocks::new(self.inputs)));
         let work = |_| {
             let (mut checker, mut piece) =
                 (Checker::new(self.catalog, &self.selection), CheckedBlock::default());
@@ -145,7 +151,7 @@ impl<'a> LogReader<'a> {
             }
             Ok(())
         };
-        pipeline.run(work, tick)?;
+        pipeline.run(work, || self.control.report(games.load(Relaxed), None))?;
         drop(pipeline);
         Ok(damage)
     }
@@ -236,12 +242,5 @@ impl Damage {
             self.reports.push(format!("{place}: {cause}"));
         }
         Ok(())
-    }
-
-    pub fn print(&self) {
-        self.reports.iter().for_each(|report| tracing::error!("{report}"));
-        if self.lines > self.reports.len() as u64 {
-            tracing::error!("and {} more bad lines", self.lines - self.reports.len() as u64);
-        }
     }
 }

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::{Catalog, Input, LogFile, LogReader, Manifest, Selection};
 use crate::config::{Config, differences};
+use crate::parallel::Control;
 use crate::schedule::{Schedule, Shard};
 use crate::stats::Graded;
 use crate::text::files::{self, has_content, shown};
@@ -15,7 +16,7 @@ use crate::text::listed;
 
 /// Refuses a config that would play other games than the log's. One without a seed takes the log's.
 /// Returns the manifest to go on with.
-pub fn adopt_manifest(log: &LogFile<'_>, config: &mut Config<'_>, shard: Shard) -> Result<Manifest> {
+pub fn adopt_manifest(log: &LogFile, config: &mut Config, shard: Shard) -> Result<Manifest> {
     let name = shown(log.destination.path());
     let path = log.destination.manifest_path().context("--resume needs a log that is a regular file")?;
     if log.is_empty() && !has_content(&path) {
@@ -23,7 +24,7 @@ pub fn adopt_manifest(log: &LogFile<'_>, config: &mut Config<'_>, shard: Shard) 
     }
     let old = Manifest::read(&path).with_context(|| format!("cannot resume {name} without its manifest"))?;
     if config.is_seed_fresh {
-        config.choose_seed(Some(old.seed));
+        config.choose_seed(Some(old.seed))?;
     }
     let mut new = Manifest::new(config, shard)?;
     if old.shard != new.shard {
@@ -50,10 +51,10 @@ pub fn adopt_manifest(log: &LogFile<'_>, config: &mut Config<'_>, shard: Shard) 
 
 /// Checks that the log is the start of this schedule, shows its games to `visit`, and drops a torn last line.
 pub fn read_played(
-    log: &mut LogFile<'_>,
-    config: &Config<'_>,
+    log: &mut LogFile,
+    config: &Config,
     schedule: &Schedule,
-    jobs: usize,
+    control: &Control,
     mut visit: impl FnMut(&Graded) + Send,
 ) -> Result<()> {
     let name = shown(log.destination.path());
@@ -73,12 +74,12 @@ pub fn read_played(
         inputs: &inputs,
         catalog: &catalog,
         selection: Selection::default(),
-        jobs,
+        control: &Control { on_progress: None, ..control.clone() },
         grades_each_move: false,
     };
     let mut played = 0;
     let in_schedule_order = |entry: super::Entry<'_, '_>| {
-        let (graded, due) = (entry.graded, schedule.fixture(played));
+        let (graded, due) = (entry.graded, schedule.game_at(played));
         if played == schedule.games() {
             bail!("it has more games than {} rounds hold: `rounds` may grow, but not shrink", config.rounds);
         }
@@ -89,7 +90,7 @@ pub fn read_played(
         played += 1;
         Ok(ControlFlow::Continue(()))
     };
-    let damage = reader.read(in_schedule_order, || ()).with_context(|| format!("cannot resume {name}"))?;
+    let damage = reader.read(in_schedule_order).with_context(|| format!("cannot resume {name}"))?;
     if damage.lines > damage.torn {
         bail!("cannot resume {name}: {}", damage.reports[0]);
     }
@@ -104,7 +105,7 @@ pub fn read_played(
     Ok(())
 }
 
-fn end_of_last_line(log: &LogFile<'_>) -> Result<u64> {
+fn end_of_last_line(log: &LogFile) -> Result<u64> {
     let (mut end, mut buffer) = (log.length(), vec![0; 64 << 10]);
     while end > 0 {
         let start = end.saturating_sub(buffer.len() as u64);

@@ -1,10 +1,11 @@
 //! A finished game as a log line, and as what the tally needs of it.
 
-use nim_engine::Oracle;
+use nim_engine::{Game, Oracle};
 use serde_json::Value;
 
 use super::VERSION;
-use crate::referee::Match;
+use crate::forfeit::Forfeit;
+use crate::schedule::ScheduledGame;
 use crate::schedule::seeds::stable_hash;
 use crate::stats::{Graded, Seat};
 use crate::text::json::{push_list, push_moves, push_number};
@@ -45,15 +46,20 @@ impl LineWriter {
 
     /// Appends the line, with its newline.
     #[inline]
-    pub fn write(&self, finished: &Match, out: &mut Vec<u8>) -> Graded {
-        let (fixture, game) = (finished.fixture, finished.game());
+    pub fn write(
+        &self,
+        scheduled: ScheduledGame,
+        game: &Game,
+        forfeit: Option<&Forfeit>,
+        out: &mut Vec<u8>,
+    ) -> Graded {
         let [(first, first_name), (second, second_name)] =
-            fixture.players.map(|bot| &self.bots[usize::from(bot)]);
+            scheduled.players.map(|bot| &self.bots[usize::from(bot)]);
 
         out.extend_from_slice(self.before_round.as_bytes());
-        push_number(out, fixture.round);
+        push_number(out, scheduled.round);
         out.extend_from_slice(br#","game":"#);
-        push_number(out, fixture.game);
+        push_number(out, scheduled.game);
         out.extend_from_slice(self.before_start.as_bytes());
         push_list(out, game.start(), b',');
         out.extend_from_slice(br#"],"outcome":""#);
@@ -71,13 +77,13 @@ impl LineWriter {
         push_moves(out, game.moves());
         out.extend_from_slice(br#"],"winner":"#);
         out.push(b'0' + game.winner() as u8);
-        match finished.forfeit() {
+        match forfeit {
             None => out.extend_from_slice(b",\"end\":\"played\"}\n"),
             Some(forfeit) => {
                 let (end, detail) = (forfeit.fault.as_str(), Value::from(forfeit.detail.as_str()));
                 out.extend_from_slice(format!(",\"end\":\"{end}\",\"detail\":{detail}}}\n").as_bytes());
             }
         }
-        Graded::new(game, 0, fixture.game, [*first, *second], finished.forfeit().map(|forfeit| forfeit.fault))
+        Graded::new(game, 0, scheduled.game, [*first, *second], forfeit.map(|forfeit| forfeit.fault))
     }
 }

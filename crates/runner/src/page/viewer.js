@@ -56,22 +56,11 @@ function showGame() {
   goTo(0);
 }
 
-/**
- * What a move leaves of its heap, and the new heap or 0.
- * @param {number[]} heaps
- * @param {number[]} move
- */
-const partsOf = (heaps, [heap, take, left = heaps[heap] - take]) => [left, heaps[heap] - take - left];
-
-/**
- * @param {number[]} heaps
- * @param {number[]} move
- */
-function inWords(heaps, move) {
-  const [heap, take] = move;
-  const parts = partsOf(heaps, move).join(" and ");
-  if (move.length === 2) return `take ${take} from heap ${heap}`;
-  return take === 0 ? `split heap ${heap} into ${parts}` : `take ${take} from heap ${heap}, leaving ${parts}`;
+/** @param {number[]} move Its heap, its take, what stays in the heap, and after a split the new heap. */
+function inWords([heap, take, ...parts]) {
+  if (parts.length === 1) return `take ${take} from heap ${heap}`;
+  const sizes = parts.join(" and ");
+  return take === 0 ? `split heap ${heap} into ${sizes}` : `take ${take} from heap ${heap}, leaving ${sizes}`;
 }
 
 /** @param {number} wanted */
@@ -79,10 +68,9 @@ function goTo(wanted) {
   const { game } = viewer;
   const step = (viewer.step = Math.max(0, Math.min(game.moves.length, wanted)));
   const heaps = [...game.start];
-  for (const move of game.moves.slice(0, step)) {
-    const [stays, split] = partsOf(heaps, move);
-    heaps[move[0]] = stays;
-    if (split > 0) heaps.push(split);
+  for (const [heap, , stays, ...split] of game.moves.slice(0, step)) {
+    heaps[heap] = stays;
+    heaps.push(...split);
   }
   const isEnd = step === game.moves.length;
   for (const id of ["first", "back"]) byId(id).toggleAttribute("disabled", step === 0);
@@ -94,19 +82,16 @@ function goTo(wanted) {
   const outlook = game.outcomes[step] === "N" ? "N: a won position" : "P: a lost position";
   byId("state").replaceChildren(make("b", {}, bots[game.players[step % 2]].bot), ` to move. ${outlook}.`);
   drawBoard(heaps, game.moves[step], game.nimSums[step]);
-  byId("comment").replaceChildren(...(isEnd ? ending() : commentOn(heaps, step)));
+  byId("comment").replaceChildren(...(isEnd ? ending() : commentOn(step)));
 }
 
-/**
- * @param {number[]} heaps
- * @param {number} step
- */
-function commentOn(heaps, step) {
+/** @param {number} step */
+function commentOn(step) {
   const tone = toneOf(step);
   const grade = { good: "Keeps the win.", bad: "Mistake.", plain: "Lost against best play." }[tone];
-  const better = (viewer.game.better[step] ?? []).map((move) => inWords(heaps, move));
+  const better = (viewer.game.better[step] ?? []).map(inWords);
   return [
-    make("p", {}, `Plays: ${inWords(heaps, viewer.game.moves[step])}. `, make("b", { class: tone }, grade)),
+    make("p", {}, `Plays: ${inWords(viewer.game.moves[step])}. `, make("b", { class: tone }, grade)),
     make("p", {}, better.length > 0 ? `These would have won: ${better.join("; ")}.` : ""),
   ];
 }
@@ -161,7 +146,7 @@ function drawBoard(heaps, move, nimSum) {
   const first = Math.max(0, Math.min((move?.[0] ?? 0) - MOST_ROWS / 2, heaps.length - MOST_ROWS));
   const rows = heaps.slice(first, first + MOST_ROWS).map((size, offset) => {
     const isMoved = move !== undefined && move[0] === first + offset;
-    const [stays, split] = isMoved ? partsOf(heaps, move) : [size, 0];
+    const [stays, split = 0] = isMoved ? move.slice(2) : [size];
     const taken = !isMoved ? [] : move[1] > 0 ? stones(move[1], "taken") : stones(1, "cut");
     return make(
       "tr",

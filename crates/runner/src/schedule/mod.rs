@@ -43,7 +43,7 @@ impl fmt::Display for Shard {
 
 /// One scheduled game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Fixture {
+pub struct ScheduledGame {
     pub game: u64,
     pub round: u64,
     /// Which start of the round.
@@ -113,7 +113,7 @@ impl Schedule {
 
     /// The game at `place` in this shard's log.
     #[inline]
-    pub fn fixture(&self, place: u64) -> Fixture {
+    pub fn game_at(&self, place: u64) -> ScheduledGame {
         let pair = place / 2 * self.shard.count + (self.shard.index - 1);
         let (slot, pairing) = (pair / self.pairings.len() as u64, pair % self.pairings.len() as u64);
         let (pairing, swapped) = (self.pairings[pairing as usize], (place % 2) as usize);
@@ -122,6 +122,6 @@ impl Schedule {
             1 => slot % self.starts,
             stride => (u128::from(slot) * u128::from(stride) % u128::from(self.starts)) as u64,
         };
-        Fixture { game: 2 * pair + place % 2, round: slot / self.starts, start, players }
+        ScheduledGame { game: 2 * pair + place % 2, round: slot / self.starts, start, players }
     }
 }

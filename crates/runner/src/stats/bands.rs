@@ -26,15 +26,21 @@ impl Counts {
     }
 }
 
-#[derive(Serialize)]
+/// A bot's answers in the N positions that have a number of stones in some range.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Band {
+    /// The fewest stones.
     pub stones_from: u64,
+    /// The most stones.
     pub stones_to: u64,
-    /// N positions, each of which may have had several answers.
+    /// The N positions, each of which may have had several answers.
     pub chances: u64,
     /// Those of them with a wrong answer.
     pub mistakes: u64,
+    /// The answers.
     pub answers: u64,
+    /// Those of them that were moves to P.
     pub right_answers: u64,
 }
 
@@ -58,12 +64,19 @@ impl Bands {
     }
 
     /// Widens the bands until no more than `bands` of them reach up to `stones`.
-    pub fn widen_to_fit(&mut self, stones: u64, bands: u64) {
+    fn widen_to_fit(&mut self, stones: u64, bands: u64) {
         while stones >> self.width_bits >= bands {
             self.counts =
                 self.counts.chunks(2).map(|two| two.iter().fold(Counts::default(), Counts::plus)).collect();
             self.width_bits += 1;
         }
+    }
+
+    /// The same counts in bands so wide that no more than `bands` of them reach up to `stones`.
+    pub fn coarsened(&self, stones: u64, bands: u64) -> Vec<Band> {
+        let mut wider = self.clone();
+        wider.widen_to_fit(stones, bands);
+        wider.iter().collect()
     }
 
     pub fn merge(&mut self, other: &Bands) {

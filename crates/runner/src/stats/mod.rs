@@ -12,8 +12,8 @@ mod summary;
 mod tally;
 
 pub use accuracy::Accuracy;
-pub use bands::Bands;
+pub use bands::{Band, Bands};
 pub use graded::{Graded, Seat};
 pub use sprt::{Hypotheses, Sprt, Stop};
-pub use summary::{Shortfall, Standing, Summary, Violation};
+pub use summary::{Guarantee, Shortfall, Standing, Summary, Violation};
 pub use tally::Tally;

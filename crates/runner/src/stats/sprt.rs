@@ -66,16 +66,24 @@ pub struct Sprt {
     all_pairs: [u64; 3],
     pub repeats: u64,
     repeats_in_a_row: u64,
-    patience: u64,
+    most_repeats_in_a_row: u64,
     /// A Bloom filter. It never takes a repeat for new, and its rare slip the other way only skips a pair.
     seen: Vec<u64>,
 }
 
 impl Sprt {
-    /// The test gives up after `patience` repeats in a row.
-    pub fn new(hypotheses: Hypotheses, patience: u64) -> Sprt {
+    /// The test gives up after `most_repeats_in_a_row` repeats in a row.
+    pub fn new(hypotheses: Hypotheses, most_repeats_in_a_row: u64) -> Sprt {
         let seen = vec![0; (FILTER_BITS / 64) as usize];
-        Sprt { hypotheses, pairs: [0; 3], all_pairs: [0; 3], repeats: 0, repeats_in_a_row: 0, patience, seen }
+        Sprt {
+            hypotheses,
+            pairs: [0; 3],
+            all_pairs: [0; 3],
+            repeats: 0,
+            repeats_in_a_row: 0,
+            most_repeats_in_a_row,
+            seen,
+        }
     }
 
     /// The first bot's rating, from as many pairs as are distinct. They are lost, split and won in the
@@ -104,7 +112,7 @@ impl Sprt {
             .hypotheses
             .verdict(self.pairs)
             .filter(|&stop| self.hypotheses.verdict(self.all_pairs) == Some(stop));
-        agreed.or((self.repeats_in_a_row >= self.patience).then_some(Stop::OnlyRepeats))
+        agreed.or((self.repeats_in_a_row >= self.most_repeats_in_a_row).then_some(Stop::OnlyRepeats))
     }
 }
 

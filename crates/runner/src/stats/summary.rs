@@ -7,69 +7,101 @@ use super::Tally;
 use super::ratings::{self, Pairing};
 use crate::schedule::Shard;
 
-#[derive(Serialize)]
+/// What some games add up to, whether they were just played or read from logs.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Summary {
-    /// Absent only when logs hold no game.
+    /// The rules, as a log spells them. They are absent only when logs hold no game.
     pub rules: Option<String>,
+    /// `normal` or `misere`, and absent likewise.
     pub play: Option<&'static str>,
+    /// The games that count.
     pub games: u64,
-    /// By group, and then strongest first.
+    /// A row for each bot, by group and then strongest first.
     pub standings: Vec<Standing>,
+    /// Whether the bots that are expected to be perfect were.
     pub guarantee: Guarantee,
     /// How many sets of bots no chain of games connects.
     pub groups: usize,
     /// An estimate of the games that repeat an earlier one move for move.
     pub repeats: u64,
+    /// Lines of the logs that are damaged or untrue, and not counted.
     pub bad_lines: u64,
+    /// Lines that give a game again, and are not counted.
     pub duplicates: u64,
     /// Games that the logs give in more than one form. No form is counted.
     pub conflicts: u64,
     /// Whether a run is known to have more games than these.
     pub unfinished: bool,
-    #[serde(skip)]
-    pub shortfalls: Vec<Shortfall>,
     /// The bot whose rating was set to 0, if one was.
     pub anchor: Option<String>,
+    /// The first bad lines and conflicts, each with its place and cause. They are not serialised.
+    #[serde(skip)]
+    pub problems: Vec<String>,
+    #[serde(skip)]
+    pub(crate) shortfalls: Vec<Shortfall>,
     /// Its bots are places in `standings`.
     #[serde(skip)]
-    pub pairings: Vec<Pairing>,
+    pub(crate) pairings: Vec<Pairing>,
     #[serde(skip)]
-    pub has_several_runs: bool,
+    pub(crate) has_several_runs: bool,
 }
 
-#[derive(Clone, Serialize)]
+/// One bot's results.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Standing {
+    /// Its name.
     pub bot: String,
+    /// The games that it played.
     pub games: u64,
+    /// The games that it won.
     pub wins: u64,
+    /// Wins over games.
     pub score: f64,
+    /// The games in which it could force a win from the start.
     pub winning_seat_games: u64,
+    /// Those of them that it won.
     pub winning_seat_wins: u64,
+    /// Its wins from the other seat.
     pub stolen_wins: u64,
-    /// Moves made from N positions.
+    /// Its moves from N positions.
     pub chances: u64,
+    /// Those of them that led to N positions.
     pub mistakes: u64,
+    /// The share of its `answers` that were right, if it gave any.
     pub accuracy: Option<f64>,
+    /// The games that it forfeited.
     pub forfeits: u64,
+    /// Its Bradley-Terry rating, on the Elo scale.
     pub elo: f64,
+    /// The lower end of the rating's 95% interval.
     pub elo_low: f64,
+    /// The upper end.
     pub elo_high: f64,
+    /// Ratings compare only within a group.
     pub group: usize,
+    /// Whether it is held to the guarantee.
     pub expect_perfect: bool,
+    /// If so, the games in which it had to move in an N position.
     pub checked: u64,
+    /// Those of them in which it made a mistake or lost.
     pub violations: u64,
-    /// In N positions: its moves there, and its forfeits.
+    /// Its moves and forfeits in N positions.
     pub answers: u64,
+    /// Those of them that were moves to P.
     pub right_answers: u64,
+    /// Its wins in games that the opponent forfeited.
     pub forfeit_wins: u64,
     /// False if it was asked and never made a legal move.
     pub answered: bool,
     /// Its number in graded games.
     #[serde(skip)]
-    pub number: u16,
+    pub(crate) number: u16,
 }
 
 /// A run of which only some games are at hand.
+#[derive(Clone, Debug)]
 pub struct Shortfall {
     pub run: String,
     pub games: u64,
@@ -79,23 +111,33 @@ pub struct Shortfall {
     pub shards: Vec<Shard>,
 }
 
-#[derive(Serialize)]
+/// A bot with `expect_perfect` must win every game in which it ever has to move in an N position.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Guarantee {
+    /// The games in which such a bot had to.
     pub checked: u64,
+    /// Those of them in which it made a mistake or lost.
     pub violations: u64,
+    /// The first of those.
     pub first_violation: Option<Violation>,
 }
 
-#[derive(Serialize)]
+/// A game that violates the [`Guarantee`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Violation {
+    /// The id of its run.
     pub run: String,
+    /// Its number in that run.
     pub game: u64,
+    /// The bot that should have won.
     pub bot: String,
 }
 
 impl Summary {
     /// `names` and `runs` are indexed by the numbers in the graded games.
-    pub fn new(
+    pub(crate) fn new(
         mut tally: Tally,
         names: &[String],
         runs: &[String],
@@ -162,6 +204,7 @@ impl Summary {
             duplicates: 0,
             conflicts: 0,
             unfinished: false,
+            problems: Vec::new(),
             anchor: anchor.map(|place| names[by_name[place]].clone()),
             shortfalls: Vec::new(),
             pairings: renumbered(pairings.into_iter(), &ranking),
@@ -170,22 +213,22 @@ impl Summary {
         }
     }
 
-    pub fn lacking(self, shortfalls: Vec<Shortfall>) -> Summary {
+    pub(crate) fn with_shortfalls(self, shortfalls: Vec<Shortfall>) -> Summary {
         Summary { unfinished: !shortfalls.is_empty(), shortfalls, ..self }
     }
 
-    /// Whether the guarantee holds and every line was sound.
+    /// Whether the guarantee holds and every line was sound. The command line exits with status 1 if not.
     pub fn has_passed(&self) -> bool {
         self.guarantee.violations == 0 && self.bad_lines == 0 && self.conflicts == 0
     }
 
     /// Whether repeats are common enough to make the intervals too narrow.
-    pub fn has_many_repeats(&self) -> bool {
+    pub(crate) fn has_many_repeats(&self) -> bool {
         self.games > 0 && self.repeats >= self.games.div_ceil(4)
     }
 
     /// The wins and games of each of the first `bots` in the standings against each other.
-    pub fn cross_table(&self, bots: usize) -> Vec<Vec<[u64; 2]>> {
+    pub(crate) fn cross_table(&self, bots: usize) -> Vec<Vec<[u64; 2]>> {
         let size = bots.min(self.standings.len());
         let mut table = vec![vec![[0, 0]; size]; size];
         for &([a, b], results) in self.pairings.iter().filter(|([_, b], _)| *b < size) {

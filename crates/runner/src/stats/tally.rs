@@ -56,7 +56,7 @@ impl HeadToHead {
 
 /// A game that may yet meet its partner.
 #[derive(Clone, Copy)]
-struct Half {
+struct UnpairedGame {
     run: u32,
     pair: u64,
     /// The lower number first.
@@ -64,7 +64,7 @@ struct Half {
     first_won: bool,
 }
 
-impl Half {
+impl UnpairedGame {
     fn key(self) -> (u32, u64, [u16; 2]) {
         (self.run, self.pair, self.bots)
     }
@@ -79,8 +79,8 @@ pub struct Tally {
     pub(super) first_violation: Option<Graded>,
     pairings: FxHashMap<[u16; 2], HeadToHead>,
     pub(super) clusters: Clusters,
-    latest: Option<Half>,
-    waiting: FxHashMap<(u32, u64, [u16; 2]), Half>,
+    latest: Option<UnpairedGame>,
+    waiting: FxHashMap<(u32, u64, [u16; 2]), UnpairedGame>,
     distinct: Distinct,
 }
 
@@ -117,39 +117,43 @@ impl Tally {
             self.first_violation.get_or_insert(*game);
         }
         let first_won = game.players[usize::from(game.winner)] == bots[0];
-        self.pair_up(Half { run: game.run, pair: game.game / 2, bots, first_won });
+        self.pair_up(UnpairedGame { run: game.run, pair: game.game / 2, bots, first_won });
     }
 
     #[inline]
-    fn pair_up(&mut self, half: Half) {
+    fn pair_up(&mut self, game: UnpairedGame) {
         let partner = match self.latest.take() {
-            Some(latest) if latest.key() == half.key() => Some(latest),
+            Some(latest) if latest.key() == game.key() => Some(latest),
             None if self.waiting.is_empty() => None,
-            stranger => self.find_waiting_partner(half, stranger),
+            displaced => self.find_waiting_partner(game, displaced),
         };
         match partner {
             Some(partner) => {
-                let wins = usize::from(half.first_won) + usize::from(partner.first_won);
-                self.pairings.entry(half.bots).or_default().pairs[wins] += 1;
-                self.clusters.add(half.run, half.pair, half.bots, 2, wins as u8);
+                let wins = usize::from(game.first_won) + usize::from(partner.first_won);
+                self.pairings.entry(game.bots).or_default().pairs[wins] += 1;
+                self.clusters.add(game.run, game.pair, game.bots, 2, wins as u8);
             }
-            None => self.latest = Some(half),
+            None => self.latest = Some(game),
         }
     }
 
-    fn find_waiting_partner(&mut self, half: Half, stranger: Option<Half>) -> Option<Half> {
-        let partner = self.waiting.remove(&half.key());
+    fn find_waiting_partner(
+        &mut self,
+        game: UnpairedGame,
+        displaced: Option<UnpairedGame>,
+    ) -> Option<UnpairedGame> {
+        let partner = self.waiting.remove(&game.key());
         if self.waiting.len() >= WAITING_GAMES {
             self.count_waiting_alone();
         }
-        self.waiting.extend(stranger.map(|stranger| (stranger.key(), stranger)));
+        self.waiting.extend(displaced.map(|displaced| (displaced.key(), displaced)));
         partner
     }
 
     fn count_waiting_alone(&mut self) {
-        for half in self.waiting.drain().map(|(_, half)| half).chain(self.latest.take()) {
-            self.pairings.entry(half.bots).or_default().singles[usize::from(half.first_won)] += 1;
-            self.clusters.add(half.run, half.pair, half.bots, 1, half.first_won.into());
+        for game in self.waiting.drain().map(|(_, game)| game).chain(self.latest.take()) {
+            self.pairings.entry(game.bots).or_default().singles[usize::from(game.first_won)] += 1;
+            self.clusters.add(game.run, game.pair, game.bots, 1, game.first_won.into());
         }
     }
 

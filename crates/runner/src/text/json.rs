@@ -1,6 +1,9 @@
 //! Numbers and moves as JSON. Writing these is a good part of what a short game costs.
 
 use nim_engine::Move;
+use serde::{Serialize, Serializer};
+
+use super::is_unprintable;
 
 /// For each number below 1,000, its digits in the low bytes and their count in the top one.
 const DIGITS: [u32; 1000] = {
@@ -92,6 +95,31 @@ pub fn push_moves(out: &mut Vec<u8>, moves: &[Move]) {
 /// The moves in the form that serde writes as a log does.
 pub fn as_lists(moves: &[Move]) -> Vec<Vec<u64>> {
     moves.iter().copied().map(Move::to_numbers).collect()
+}
+
+pub fn serialize_moves<S: Serializer>(moves: &[Move], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(moves.iter().copied().map(Move::to_numbers))
+}
+
+pub fn serialize_optional_move<S: Serializer>(
+    played: &Option<Move>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    played.map(Move::to_numbers).serialize(serializer)
+}
+
+/// One line of JSON in which every character that `needs_escape` or that a terminal acts on is `\uXXXX`.
+/// Such characters can only be inside strings.
+pub fn inert_json(value: &impl Serialize, needs_escape: impl Fn(char) -> bool) -> serde_json::Result<String> {
+    let json = serde_json::to_string(value)?;
+    let mut inert = String::with_capacity(json.len());
+    for c in json.chars() {
+        match needs_escape(c) || is_unprintable(c) {
+            true => inert.push_str(&format!("\\u{:04x}", u32::from(c))),
+            false => inert.push(c),
+        }
+    }
+    Ok(inert)
 }
 
 #[cfg(test)]

@@ -5,6 +5,8 @@ pub mod json;
 
 use std::fmt::Write;
 
+use nim_engine::{Move, display_position};
+
 /// Control characters, and the marks that reorder or break a line.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()
@@ -58,6 +60,11 @@ pub fn quoted(bytes: impl AsRef<[u8]>) -> String {
 #[inline]
 pub fn whole_number(digits: &[u8]) -> Option<u64> {
     digits.iter().try_fold(0u64, |number, digit| number.checked_mul(10)?.checked_add((digit - b'0').into()))
+}
+
+/// `1 5`, as a bot or a person would reply.
+pub fn as_typed(played: Move) -> String {
+    display_position(&played.to_numbers()).to_string()
 }
 
 /// `1,234,567`.

@@ -13,11 +13,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Tournament;
+use super::player::{Player, Question};
+use super::referee::Match;
+use super::setup::Tournament;
 use super::worker::{Worker, side_to_move};
-use crate::external::{Failure, Lease};
 use crate::parallel::Pace;
-use crate::referee::Match;
 use crate::schedule::pairing;
 
 const CHUNK_GAMES: u64 = 4_096;
@@ -31,7 +31,7 @@ const FIRST_CHUNK_GAMES: u64 = 16;
 const CHUNK_STONES: u64 = 2_000_000;
 
 /// How long finished games wait, in case a stray line shows that they must start over.
-const HELD_BACK: Duration = Duration::from_millis(300);
+const HAND_IN_DELAY: Duration = Duration::from_millis(300);
 
 pub(super) struct Batcher {
     /// By bot. A built-in bot has none.
@@ -80,7 +80,7 @@ impl Cost {
 
 impl Batcher {
     /// `None` if no bot takes batches.
-    pub fn for_tournament(tournament: &Tournament<'_>, jobs: usize) -> Option<Batcher> {
+    pub fn for_tournament(tournament: &Tournament, jobs: usize) -> Option<Batcher> {
         let Tournament { config, schedule, .. } = tournament;
         let batches: Vec<_> =
             config.bots.iter().map(|bot| bot.program().map(|program| program.batch)).collect();
@@ -108,13 +108,13 @@ impl Batcher {
 
     pub fn play(&mut self, worker: &mut Worker<'_, '_>, chunk: Range<u64>) -> Result<()> {
         let count = (chunk.end - chunk.start) as usize;
-        self.games.resize_with(count, || Match::new(&worker.floor.tournament.config.oracle));
+        self.games.resize_with(count, || Match::new(&worker.shared.tournament.config.oracle));
         for (place, game) in chunk.clone().zip(&mut self.games) {
-            worker.dealer.deal(place, game)?;
+            worker.setup.prepare(place, game)?;
         }
         (self.chunk, self.handed_in, self.held_since) = (chunk, Cell::new(0), Cell::new(Instant::now()));
 
-        let pairings = self.games.iter().map(|game| pairing(game.fixture.players));
+        let pairings = self.games.iter().map(|game| pairing(game.scheduled.players));
         let mut by_pairing: Vec<([u16; 2], usize)> =
             pairings.zip(0..).filter(|&(bots, _)| self.takes_batches(bots)).collect();
         by_pairing.sort_unstable();
@@ -134,7 +134,7 @@ impl Batcher {
             {
                 failed.push(culprit);
                 for index in games.filter(|&index| index >= self.handed_in.get()) {
-                    worker.dealer.deal(self.chunk.start + index as u64, &mut self.games[index])?;
+                    worker.setup.prepare(self.chunk.start + index as u64, &mut self.games[index])?;
                 }
             }
         }
@@ -160,8 +160,8 @@ impl Batcher {
         bots: [u16; 2],
         mut unstarted: impl Iterator<Item = usize>,
     ) -> Result<Option<u16>> {
-        let (mut leases, batches) =
-            (worker.lease(bots), bots.map(|bot| self.batches[usize::from(bot)].unwrap_or(0)));
+        let (mut players, batches) =
+            (worker.players(bots), bots.map(|bot| self.batches[usize::from(bot)].unwrap_or(0)));
         // By side, the games that wait for that program, earliest first.
         let mut waiting: [BinaryHeap<Reverse<usize>>; 2] = Default::default();
         let mut moved = Vec::new();
@@ -170,7 +170,7 @@ impl Batcher {
                 && let Some(index) = moved.pop().or_else(|| unstarted.next())
             {
                 let game = &mut self.games[index];
-                worker.play_built_in_turns(game);
+                worker.play_built_in_turns(game)?;
                 if !game.is_finished() {
                     waiting[side_to_move(game)].push(Reverse(index));
                 }
@@ -184,17 +184,17 @@ impl Batcher {
                 return Ok(None);
             }
             let bot = bots[side];
-            let Some(lease) = leases[side].as_mut().filter(|_| !worker.is_out(bot.into())) else {
+            let Some(player) = players[side].as_mut().filter(|_| !worker.is_out(bot.into())) else {
                 return Ok(Some(bot));
             };
-            if !self.ask(worker, bot, lease, &moved)? {
+            if !self.ask(worker, bot, player, &moved)? {
                 return Ok(Some(bot));
             }
         }
     }
 
     fn hand_in_now_and_then(&self, worker: &Worker<'_, '_>) {
-        if self.held_since.get().elapsed() < HELD_BACK {
+        if self.held_since.get().elapsed() < HAND_IN_DELAY {
             return;
         }
         for game in self.games[self.handed_in.get()..].iter().take_while(|game| game.is_finished()) {
@@ -209,7 +209,7 @@ impl Batcher {
         &mut self,
         worker: &Worker<'_, '_>,
         bot: u16,
-        lease: &mut Lease<'_>,
+        player: &mut Player<'_>,
         games: &[usize],
     ) -> Result<bool> {
         let requests = games.iter().map(|&index| self.games[index].request());
@@ -218,19 +218,11 @@ impl Batcher {
             worker.is_out(bot.into())
         };
         let began = Instant::now();
-        match lease.ask(requests, &while_waiting) {
-            Ok(replies) => {
-                games.iter().zip(replies).for_each(|(&index, &reply)| self.games[index].submit(Ok(reply)))
-            }
-            Err(Failure::System(error)) => return Err(error),
-            Err(Failure::Cancelled | Failure::Forfeit(_)) => return Ok(false),
-        }
+        let rules = worker.shared.tournament.config.oracle.rules();
+        let Some(moves) = player.ask_batch(requests, rules, &while_waiting)? else { return Ok(false) };
+        games.iter().zip(moves).for_each(|(&index, chosen)| self.games[index].submit(Ok(chosen)));
         self.cost.add_batch(bot.into(), games.len(), began.elapsed());
-        let is_sound = games.iter().all(|&index| self.games[index].forfeit().is_none());
-        if !is_sound {
-            lease.restart();
-        }
-        Ok(is_sound)
+        Ok(true)
     }
 }
 

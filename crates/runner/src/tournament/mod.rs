@@ -1,121 +1,80 @@
 //! Plays a schedule on many threads, and records the games in order.
 
 mod batch;
-mod discipline;
+mod disqualification;
+mod panics;
+mod player;
 mod recorder;
+mod referee;
+mod roster;
+mod setup;
 mod worker;
 
-use std::sync::atomic::AtomicU64;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
-use discipline::Discipline;
-use nim_engine::Board;
-use parking_lot::Mutex;
+use anyhow::Result;
+use batch::Batcher;
+pub use player::{LonePosition, Player};
 pub use recorder::Recorder;
 use recorder::Records;
-use worker::{Outbox, Worker};
+pub use referee::Match;
+pub use roster::Roster;
+pub use setup::Tournament;
+use worker::{Outbox, Shared, Worker};
 
-use crate::config::Config;
-use crate::log::LineWriter;
-use crate::parallel::Pipeline;
-use crate::referee::Match;
-use crate::roster::Roster;
-use crate::schedule::Schedule;
-use crate::schedule::seeds::GameKey;
+use crate::parallel::{Control, Pace, Pipeline};
 
-pub struct Tournament<'a> {
-    config: &'a Config<'a>,
-    pub schedule: Schedule,
-    pub roster: Roster,
-    writer: LineWriter,
-    discipline: Discipline,
+/// Chunks grow until they take about this long, so that slow games spread over the threads one by one.
+const CHUNK_TIME: Duration = Duration::from_millis(10);
+
+/// The lines of this many short games stay in the core's cache until they are written.
+const CHUNK_GAMES: u64 = 1_024;
+
+/// Plays the games that `recorder` does not have yet, until it stops the run or `control` cancels it.
+pub fn play(tournament: &Tournament, recorder: &mut Recorder<'_>, control: &Control) -> Result<()> {
+    let (first, jobs) = (recorder.tally.games, control.jobs().min(tournament.roster.pool.most_jobs()));
+    let left = tournament.schedule.games() - first;
+    // An observer stops the run when it has seen enough, so its length is not known.
+    let total = recorder.observer.is_none().then_some(left);
+    tracing::debug!("playing {left} games on {jobs} threads");
+    control.report(0, total);
+
+    let mut consume = |records: &mut Records| recorder.record(records);
+    let pipeline = Pipeline::new(first, jobs, &mut consume);
+    let outboxes = (0..jobs).map(|_| Outbox::default()).collect();
+    let shared = Shared {
+        tournament,
+        pipeline: &pipeline,
+        unclaimed: first.into(),
+        outboxes,
+        cancel: &control.cancel,
+    };
+    let tick = || {
+        // A finished game reaches the log even while its worker is stuck on a long one.
+        shared.outboxes.iter().for_each(|outbox| outbox.send(&pipeline));
+        control.report(pipeline.due() - first, total);
+        if control.cancel.is_cancelled() {
+            pipeline.abandon();
+        }
+    };
+    pipeline.run(|job| work(Worker::new(&shared, job)), tick)
 }
 
-/// What the threads of one call to [`Tournament::play`] share.
-struct Floor<'a, 'p> {
-    tournament: &'a Tournament<'a>,
-    pipeline: &'a Pipeline<'p, Records>,
-    /// The first place in the schedule that no worker has claimed.
-    unclaimed: AtomicU64,
-    outboxes: Vec<Outbox>,
-    is_interrupted: &'a crate::parallel::Cancel,
-}
-
-impl<'a> Tournament<'a> {
-    /// Builds the bots. Nothing is written yet.
-    pub fn new(config: &'a Config<'a>, schedule: Schedule) -> Result<Tournament<'a>> {
-        let (oracle, bots) = (&config.oracle, &config.bots);
-        let entries = bots.iter().map(|bot| (bot.name.as_str(), bot.expect_perfect));
-        Ok(Tournament {
-            config,
-            schedule,
-            roster: Roster::new(bots, oracle, || config.starts.sample(config.seed, oracle), config.seed)?,
-            writer: LineWriter::new(&config.run_id(), config.seed, oracle, entries),
-            discipline: Discipline::new(bots),
-        })
-    }
-
-    /// Plays the games that `recorder` does not have yet, until it stops the run or `is_interrupted` is
-    /// raised. `progress` hears now and then how many games are recorded.
-    pub fn play(
-        &self,
-        recorder: &mut Recorder<'_>,
-        jobs: usize,
-        is_interrupted: &crate::parallel::Cancel,
-        progress: impl Fn(u64),
-    ) -> Result<()> {
-        let (first, jobs) = (recorder.tally.games, jobs.min(self.roster.pool.most_jobs()));
-        tracing::debug!("playing {} games on {jobs} threads", self.schedule.games() - first);
-        let mut consume = |records: &mut Records| recorder.record(records);
-        let pipeline = Pipeline::new(first, jobs, &mut consume);
-        let outboxes = (0..jobs).map(|_| Outbox(Mutex::default())).collect();
-        let floor = Floor {
-            tournament: self,
-            pipeline: &pipeline,
-            unclaimed: first.into(),
-            outboxes,
-            is_interrupted,
-        };
-        let tick = || {
-            // A finished game reaches the log even while its worker is stuck on a long one.
-            floor.outboxes.iter().for_each(|outbox| outbox.send(&pipeline));
-            if is_interrupted.is_cancelled() {
-                pipeline.abandon();
+fn work(mut worker: Worker<'_, '_>) -> Result<()> {
+    let shared = worker.shared;
+    let mut batcher = Batcher::for_tournament(shared.tournament, shared.outboxes.len());
+    let mut pace = batcher.as_ref().map_or(Pace::new(1..=CHUNK_GAMES, CHUNK_TIME), Batcher::pace);
+    let mut game = Match::new(&shared.tournament.config.oracle);
+    while let Some(chunk) = worker.claim(pace.size()) {
+        let began = Instant::now();
+        let time = match &mut batcher {
+            Some(batcher) => {
+                batcher.play(&mut worker, chunk).map(|()| batcher.cost.of_games(began.elapsed()))
             }
-            progress(pipeline.due());
+            None => worker.play_one_by_one(chunk, &mut game).map(|()| began.elapsed()),
         };
-        pipeline.run(|job| Worker::new(&floor, job).work(), tick)
+        pace.record(time?);
+        worker.send();
     }
-}
-
-/// Sets up scheduled games. It keeps the last start, which all pairings share.
-struct Dealer<'a> {
-    tournament: &'a Tournament<'a>,
-    board: Board,
-    /// The round and number of `start`.
-    drawn: Option<(u64, u64)>,
-    start: Vec<u64>,
-}
-
-impl<'a> Dealer<'a> {
-    fn new(tournament: &'a Tournament<'a>) -> Self {
-        Dealer {
-            tournament,
-            board: Board::new(tournament.config.oracle.clone()),
-            drawn: None,
-            start: Vec::new(),
-        }
-    }
-
-    #[inline]
-    fn deal(&mut self, place: u64, game: &mut Match) -> Result<()> {
-        let Tournament { config, schedule, writer, .. } = self.tournament;
-        let fixture = schedule.fixture(place);
-        if self.drawn.replace((fixture.round, fixture.start)) != self.drawn {
-            config.starts.get(config.seed, fixture.round, fixture.start, &mut self.board, &mut self.start);
-        }
-        let names = writer.seats(fixture.players).map(|seat| seat.name_hash);
-        let key = GameKey::new(config.seed, fixture.round, fixture.start, names);
-        game.begin(fixture, &self.start, key).map_err(|error| anyhow!("game {}: {error}", fixture.game))
-    }
+    Ok(())
 }

@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 use nim_engine::Move;
 
-use super::discipline::{FAILURES_IN_A_ROW, disqualification};
-use super::{Dealer, Tournament};
+use super::disqualification::{FAILURES_IN_A_ROW, disqualification};
+use super::referee::Match;
+use super::setup::{GameSetup, Tournament};
 use crate::forfeit::{Fault, Forfeit};
 use crate::log::{LineWriter, LogFile};
 use crate::parallel::Piece;
-use crate::referee::Match;
 use crate::stats::{Graded, Tally};
 use crate::text::quoted;
 
@@ -33,7 +33,7 @@ struct Record {
 impl Records {
     #[inline]
     pub fn push(&mut self, writer: &LineWriter, finished: &Match) {
-        let graded = writer.write(finished, &mut self.lines);
+        let graded = writer.write(finished.scheduled, finished.game(), finished.forfeit(), &mut self.lines);
         let (opening, forfeit) =
             (finished.game().moves().first().copied(), finished.forfeit().cloned().map(Box::new));
         self.games.push(Record { graded, line_end: self.lines.len(), opening, forfeit });
@@ -58,23 +58,24 @@ impl Piece for Records {
 type Observer<'a> = dyn FnMut(&Graded) -> ControlFlow<()> + Send + 'a;
 
 pub struct Recorder<'a> {
-    tournament: &'a Tournament<'a>,
+    tournament: &'a Tournament,
     pub tally: Tally,
-    pub log: Option<LogFile<'a>>,
+    pub log: Option<LogFile>,
     /// Sees each game once it is counted, and may stop the run there.
     pub observer: Option<&'a mut Observer<'a>>,
-    pub has_lost_its_reader: bool,
+    /// The log is a pipe that nobody reads any more.
+    pub is_log_closed: bool,
     warned: HashSet<(u16, Fault)>,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(tournament: &'a Tournament<'a>) -> Self {
+    pub fn new(tournament: &'a Tournament) -> Self {
         Recorder {
             tournament,
             tally: Tally::default(),
             log: None,
             observer: None,
-            has_lost_its_reader: false,
+            is_log_closed: false,
             warned: HashSet::new(),
         }
     }
@@ -83,9 +84,9 @@ impl<'a> Recorder<'a> {
     #[inline]
     pub fn count(&mut self, game: &Graded) {
         self.tally.add(game);
-        let Tournament { discipline, config, .. } = self.tournament;
-        if discipline.has_programs
-            && let Some(bot) = discipline.observe(game)
+        let Tournament { disqualifications, config, .. } = self.tournament;
+        if disqualifications.has_programs
+            && let Some(bot) = disqualifications.observe(game)
         {
             tracing::warn!(
                 "{} is disqualified after game {}: it timed out or crashed in {FAILURES_IN_A_ROW} games in a row",
@@ -96,14 +97,14 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn record(&mut self, records: &mut Records) -> Result<ControlFlow<()>> {
-        let discipline = &self.tournament.discipline;
+        let disqualifications = &self.tournament.disqualifications;
         let (mut flow, mut corrected) = (ControlFlow::Continue(()), Records::default());
         // The lines up to `settled` have been copied to `corrected`, or replaced there.
         let (mut settled, mut end) = (0, 0);
         for mut record in &records.games {
             let start = std::mem::replace(&mut end, record.line_end);
-            if discipline.has_programs
-                && let Some(seat) = discipline.barred_seat(&record.graded)
+            if disqualifications.has_programs
+                && let Some(seat) = disqualifications.barred_seat(&record.graded)
                 && (record.graded.fault, record.graded.moves as usize) != (Some(Fault::Disqualified), seat)
             {
                 corrected.lines.extend_from_slice(&records.lines[settled..start]);
@@ -121,16 +122,16 @@ impl<'a> Recorder<'a> {
             }
         }
         if let Some(log) = &mut self.log {
-            self.has_lost_its_reader =
+            self.is_log_closed =
                 !(log.append(&corrected.lines)? && log.append(&records.lines[settled..end])?);
         }
-        Ok(if self.has_lost_its_reader { ControlFlow::Break(()) } else { flow })
+        Ok(if self.is_log_closed { ControlFlow::Break(()) } else { flow })
     }
 
     /// The next game as it would have gone had its worker, which ran ahead, known of a disqualification.
     fn cut_short(&self, opening: Option<Move>) -> Result<Match> {
         let mut game = Match::new(&self.tournament.config.oracle);
-        Dealer::new(self.tournament).deal(self.tally.games, &mut game)?;
+        GameSetup::new(self.tournament).prepare(self.tally.games, &mut game)?;
         opening.into_iter().for_each(|opening| game.submit(Ok(opening)));
         game.submit(Err(disqualification()));
         Ok(game)

@@ -1,34 +1,26 @@
 //! One thread's share of a tournament: it claims a chunk of games, plays them, and hands them in.
 
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::batch::Batcher;
-use super::discipline::disqualification;
+use super::disqualification::disqualification;
+use super::player::Player;
 use super::recorder::Records;
-use super::{Dealer, Floor};
-use crate::external::Lease;
-use crate::parallel::Pace;
-use crate::parallel::Pipeline;
-use crate::referee::Match;
+use super::referee::Match;
+use super::setup::{GameSetup, Tournament};
+use crate::parallel::{Cancel, Pipeline};
 use crate::schedule::pairing;
-
-/// Chunks grow until they take about this long, so that slow games spread over the threads one by one.
-const CHUNK_TIME: Duration = Duration::from_millis(10);
-
-/// The lines of this many short games stay in the core's cache until they are written.
-const CHUNK_GAMES: u64 = 1_024;
 
 /// A chunk sized for short games may turn out to hold long ones, which must not pile up.
 const UNCHECKED_MOVES: usize = 100_000;
 
 /// A worker's finished games, and the place of the first. It has a cache line to itself.
+#[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Outbox(pub Mutex<(u64, Records)>);
+pub(super) struct Outbox(Mutex<(u64, Records)>);
 
 impl Outbox {
     pub fn send(&self, pipeline: &Pipeline<'_, Records>) {
@@ -41,62 +33,55 @@ impl Outbox {
     }
 }
 
+/// What all workers share.
+pub(super) struct Shared<'a, 'p> {
+    pub tournament: &'a Tournament,
+    pub pipeline: &'a Pipeline<'p, Records>,
+    /// The first place in the schedule that no worker has claimed.
+    pub unclaimed: AtomicU64,
+    pub outboxes: Vec<Outbox>,
+    pub cancel: &'a Cancel,
+}
+
 pub(super) struct Worker<'a, 'p> {
-    pub floor: &'a Floor<'a, 'p>,
-    pub dealer: Dealer<'a>,
+    pub shared: &'a Shared<'a, 'p>,
+    pub setup: GameSetup<'a>,
     outbox: &'a Outbox,
 }
 
-/// The leases of a game's two bots, the lower bot's first. A built-in bot has none.
-pub(super) type Leases<'a> = [Option<Lease<'a>>; 2];
-
 impl<'a, 'p> Worker<'a, 'p> {
-    pub fn new(floor: &'a Floor<'a, 'p>, job: usize) -> Self {
-        Worker { floor, dealer: Dealer::new(floor.tournament), outbox: &floor.outboxes[job] }
+    pub fn new(shared: &'a Shared<'a, 'p>, job: usize) -> Self {
+        Worker { shared, setup: GameSetup::new(shared.tournament), outbox: &shared.outboxes[job] }
     }
 
-    pub fn work(mut self) -> Result<()> {
-        let tournament = self.floor.tournament;
-        let mut batcher = Batcher::for_tournament(tournament, self.floor.outboxes.len());
-        let mut pace = batcher.as_ref().map_or(Pace::new(1..=CHUNK_GAMES, CHUNK_TIME), Batcher::pace);
-        let mut game = Match::new(&tournament.config.oracle);
-        while let Some(chunk) = self.claim(pace.size()) {
-            let began = Instant::now();
-            match &mut batcher {
-                Some(batcher) => batcher.play(&mut self, chunk)?,
-                None => self.play_one_by_one(chunk, &mut game)?,
-            }
-            pace.record(
-                batcher.as_mut().map_or(began.elapsed(), |batcher| batcher.cost.of_games(began.elapsed())),
-            );
-            self.outbox.send(self.floor.pipeline);
-        }
-        Ok(())
+    /// Passes its finished games on to the log.
+    pub fn send(&self) {
+        self.outbox.send(self.shared.pipeline);
     }
 
-    fn claim(&self, size: u64) -> Option<Range<u64>> {
-        if !self.floor.pipeline.wait_for_room() || self.should_stop() {
+    pub fn claim(&self, size: u64) -> Option<Range<u64>> {
+        if !self.shared.pipeline.wait_for_room() || self.should_stop() {
             return None;
         }
         let (first, games) =
-            (self.floor.unclaimed.fetch_add(size, Relaxed), self.floor.tournament.schedule.games());
+            (self.shared.unclaimed.fetch_add(size, Relaxed), self.shared.tournament.schedule.games());
         (first < games).then(|| first..games.min(first + size))
     }
 
     #[inline]
     pub fn should_stop(&self) -> bool {
-        self.floor.is_interrupted.is_cancelled() || self.floor.pipeline.is_stopped()
+        self.shared.cancel.is_cancelled() || self.shared.pipeline.is_stopped()
     }
 
-    fn play_one_by_one(&mut self, chunk: Range<u64>, game: &mut Match) -> Result<()> {
+    pub fn play_one_by_one(&mut self, chunk: Range<u64>, game: &mut Match) -> Result<()> {
         let mut moves = 0;
         for place in chunk {
             if moves > UNCHECKED_MOVES {
-                self.outbox.send(self.floor.pipeline);
-                self.floor.pipeline.wait_for_room_or_turn(place);
+                self.send();
+                self.shared.pipeline.wait_for_room_or_turn(place);
                 moves = 0;
             }
-            self.dealer.deal(place, game)?;
+            self.setup.prepare(place, game)?;
             if !self.finish(place, game)? {
                 break;
             }
@@ -108,7 +93,7 @@ impl<'a, 'p> Worker<'a, 'p> {
     /// Plays a game to its end and hands it in. Returns false if the run stopped first.
     #[inline]
     pub fn finish(&self, place: u64, game: &mut Match) -> Result<bool> {
-        self.play_built_in_turns(game);
+        self.play_built_in_turns(game)?;
         if !game.is_finished() {
             self.play_with_programs(game)?;
         }
@@ -120,52 +105,52 @@ impl<'a, 'p> Worker<'a, 'p> {
 
     /// Plays until the game ends, a program is to move, or the run stops.
     #[inline]
-    pub fn play_built_in_turns(&self, game: &mut Match) {
-        let strategies = game.fixture.players.map(|bot| self.floor.tournament.roster.strategy(bot.into()));
+    pub fn play_built_in_turns(&self, game: &mut Match) -> Result<()> {
+        let strategies = game.scheduled.players.map(|bot| self.shared.tournament.roster.strategy(bot.into()));
         while !game.is_finished()
-            && !self.should_stop()
+            && !self.shared.pipeline.is_stopped()
             && let Some(strategy) = strategies[game.game().seat_to_move()]
         {
-            game.consult(strategy);
+            game.ask(&mut Player::Strategy(strategy), &|| false)?;
         }
+        Ok(())
     }
 
     /// Holding the processes throughout lets a bot with `batch = 1` see each game from start to end.
     fn play_with_programs(&self, game: &mut Match) -> Result<()> {
-        let mut leases = self.lease(game.fixture.players);
+        let mut players = self.players(game.scheduled.players);
         while !game.is_finished() && !self.should_stop() {
             let bot = game.bot_to_move();
-            match &mut leases[side_to_move(game)] {
-                Some(lease) if !self.is_out(bot) => game.ask_program(lease, &|| self.is_out(bot))?,
-                _ if self.floor.tournament.discipline.is_disqualified(bot) => {
+            match &mut players[side_to_move(game)] {
+                Some(player) if !self.is_out(bot) => game.ask(player, &|| self.is_out(bot))?,
+                _ if self.shared.tournament.disqualifications.is_disqualified(bot) => {
                     game.submit(Err(disqualification()))
                 }
                 _ => {}
             }
-            self.play_built_in_turns(game);
         }
         Ok(())
     }
 
     /// Whether there is no point in waiting for this bot.
     pub fn is_out(&self, bot: usize) -> bool {
-        self.should_stop() || self.floor.tournament.discipline.is_disqualified(bot)
+        self.should_stop() || self.shared.tournament.disqualifications.is_disqualified(bot)
     }
 
-    pub fn lease(&self, players: [u16; 2]) -> Leases<'a> {
-        let pool = &self.floor.tournament.roster.pool;
-        pairing(players).map(|bot| pool.lease(bot.into(), &|| self.is_out(bot.into())))
+    /// A game's two bots, the lower first. One is absent if the wait for it became pointless.
+    pub fn players(&self, bots: [u16; 2]) -> [Option<Player<'a>>; 2] {
+        pairing(bots).map(|bot| self.shared.tournament.roster.player(bot.into(), &|| self.is_out(bot.into())))
     }
 
     #[inline]
     pub fn hand_in(&self, place: u64, game: &Match) {
         let mut waiting = self.outbox.0.lock();
         waiting.0 = place - waiting.1.count();
-        waiting.1.push(&self.floor.tournament.writer, game);
+        waiting.1.push(&self.shared.tournament.writer, game);
     }
 }
 
-/// Which of a game's [`Leases`] is the mover's.
+/// Which of a game's [`Worker::players`] is to move.
 pub(super) fn side_to_move(game: &Match) -> usize {
-    usize::from(game.bot_to_move() != usize::from(pairing(game.fixture.players)[0]))
+    usize::from(game.bot_to_move() != usize::from(pairing(game.scheduled.players)[0]))
 }

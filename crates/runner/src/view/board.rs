@@ -1,6 +1,6 @@
 //! Heaps and moves, drawn and in words.
 
-use nim_engine::{Move, display_position};
+use nim_engine::Move;
 
 use super::{DIM, NOTABLE, styled};
 use crate::text::{grouped, listed};
@@ -16,11 +16,6 @@ pub fn in_words(heaps: &[u64], played: Move) -> String {
         (Some(_), (stays, new)) if take == 0 => format!("split heap {heap} into {stays} and {new}"),
         (Some(_), (stays, new)) => format!("take {take} from heap {heap}, leaving {stays} and {new}"),
     }
-}
-
-/// `1 5`, as a bot or a person would reply.
-pub fn as_typed(played: Move) -> String {
-    display_position(&played.to_numbers()).to_string()
 }
 
 /// The first few moves in words, one a line.

@@ -1,35 +1,28 @@
 //! Who wins a position, how and why.
 
-use nim_engine::{Move, Outcome, Reason, Rules, Solution, display_position};
+use nim_engine::{Reason, display_position};
 
-use super::board::{as_typed, in_words};
-use super::{BOLD, DIM, NOTABLE, styled, variant};
-use crate::text::{counted, grouped, listed};
+use super::board::in_words;
+use super::{BOLD, DIM, NOTABLE, styled};
+use crate::analysis::explanation::Explanation;
+use crate::text::{as_typed, counted, grouped, listed};
 
 const MOST_ROWS: usize = 40;
 
-/// The first winning moves, up to a limit, and whether those are all.
-pub fn first_winning_moves(solution: &Solution<'_>, limit: usize) -> (Vec<Move>, bool) {
-    let mut moves: Vec<Move> = solution.winning_moves().take(limit + 1).collect();
-    let are_all = moves.len() <= limit;
-    moves.truncate(limit);
-    (moves, are_all)
-}
+/// Where the winning moves are too many, a person is shown only this many.
+const SAMPLED_MOVES: usize = 20;
 
-/// The powers of two in the nim-sum, highest first.
-pub fn unbalanced_columns(nim_sum: u64) -> Vec<u64> {
-    (0..u64::BITS).rev().map(|bit| 1 << bit).filter(|column| nim_sum & column != 0).collect()
-}
-
-pub fn explain(solution: &Solution<'_>, winning: &[Move], are_all: bool) -> String {
-    let (heaps, oracle) = (solution.heaps(), solution.oracle());
-    let verdict = match solution.outcome() {
-        Outcome::N => "N: the player to move wins",
-        Outcome::P => "P: the player to move loses",
+/// With `is_brief`, any list of winning moves is cut to a sample.
+pub fn explain(solution: &Explanation, is_brief: bool) -> String {
+    let Explanation { heaps, play, rules, winning_moves, .. } = solution;
+    let are_all = solution.winning_moves_complete && !(is_brief && winning_moves.len() > SAMPLED_MOVES);
+    let winning = if are_all { winning_moves } else { &winning_moves[..SAMPLED_MOVES] };
+    let verdict = match solution.is_won {
+        true => "N: the player to move wins",
+        false => "P: the player to move loses",
     };
-    let mut text =
-        format!("{} in {} is {}.\n\n", display_position(heaps), variant(oracle), styled(BOLD, verdict));
-    if solution.reason() != Reason::Search {
+    let mut text = format!("{} in {play} {rules} is {}.\n\n", display_position(heaps), styled(BOLD, verdict));
+    if solution.decided_by != Reason::Search {
         text += &(binary_table(solution) + "\n");
     }
     text += &(reason(solution) + "\n");
@@ -55,19 +48,9 @@ pub fn explain(solution: &Solution<'_>, winning: &[Move], are_all: bool) -> Stri
     text
 }
 
-/// The Sprague-Grundy value of each heap.
-pub fn values<'a>(solution: &'a Solution<'_>) -> impl Iterator<Item = u64> + 'a {
-    (0..).map_while(|heap| solution.value(heap))
-}
-
-/// In Nim a heap's value is its size, and needs no mention.
-fn is_nim(solution: &Solution<'_>) -> bool {
-    *solution.oracle().rules() == Rules::default()
-}
-
-fn binary_table(solution: &Solution<'_>) -> String {
-    let (heaps, nim_sum) = (solution.heaps(), solution.nim_sum());
-    let bits = values(solution).fold(1, |all, value| all | value).ilog2() + 1;
+fn binary_table(solution: &Explanation) -> String {
+    let (heaps, nim_sum) = (&solution.heaps, solution.nim_sum);
+    let bits = solution.values.iter().copied().fold(1, |all, value| all | value).ilog2() + 1;
     // Past this the columns' weights would not fit a line, so the bits are packed without them.
     let has_weights = bits <= 10;
     let cells = |cell: &dyn Fn(u64) -> String| -> String {
@@ -83,14 +66,15 @@ fn binary_table(solution: &Solution<'_>) -> String {
     let size_width =
         heaps.iter().chain([&nim_sum]).map(|size| size.to_string().len()).max().unwrap_or(0).max(6);
     let value_width =
-        if is_nim(solution) { 0 } else { 1 + (u64::MAX >> (64 - bits)).to_string().len().max(6) };
+        if solution.is_nim { 0 } else { 1 + (u64::MAX >> (64 - bits)).to_string().len().max(6) };
     let row = |label: &str, size: &str, value: &str, cells: String| {
         let (size, value) = if value_width == 0 { (value, "") } else { (size, value) };
         format!("  {label:>7} {size:>size_width$}{value:>value_width$}  {cells}").trim_end().to_owned() + "\n"
     };
     let weights = if has_weights { cells(&|column| column.to_string()) } else { "binary".into() };
-    let mut table = row("heap", "stones", if is_nim(solution) { "stones" } else { "value" }, weights);
-    for (heap, (size, value)) in heaps.iter().zip(values(solution)).enumerate().take(MOST_ROWS) {
+    let mut table = row("heap", "stones", if solution.is_nim { "stones" } else { "value" }, weights);
+    for (heap, (size, value)) in heaps.iter().zip(solution.values.iter().copied()).enumerate().take(MOST_ROWS)
+    {
         table += &row(&heap.to_string(), &size.to_string(), &value.to_string(), binary(value));
     }
     if heaps.len() > MOST_ROWS {
@@ -106,39 +90,39 @@ fn binary_table(solution: &Solution<'_>) -> String {
     table
 }
 
-fn reason(solution: &Solution<'_>) -> String {
-    let (oracle, is_won) = (solution.oracle(), solution.outcome() == Outcome::N);
-    if !oracle.rules().has_move(solution.heaps()) {
+fn reason(solution: &Explanation) -> String {
+    let is_won = solution.is_won;
+    if !solution.has_move {
         let fate = if is_won { "wins" } else { "loses" };
-        return format!("No move is left, and in {} play the player who cannot move {fate}.", oracle.play());
+        return format!("No move is left, and in {} play the player who cannot move {fate}.", solution.play);
     }
-    let (above_one, ones) = match is_nim(solution) {
+    let (above_one, ones) = match solution.is_nim {
         true => ("holds more than 1 stone", "heaps of 1"),
         false => ("has a value above 1", "heaps of value 1"),
     };
-    let lead = if is_nim(solution) {
+    let lead = if solution.is_nim {
         ""
     } else {
         "Each heap plays like a Nim heap the size of its Sprague-Grundy value.\n"
     };
-    let why = match solution.reason() {
+    let why = match solution.decided_by {
         Reason::MisereEndgame => format!(
             "The misère endgame decides, not the nim-sum: no heap {above_one}.\n\
              The number of {ones} is {}, and whoever faces an odd number loses.",
-            values(solution).filter(|&value| value == 1).count()
+            solution.values.iter().copied().filter(|&value| value == 1).count()
         ),
         Reason::MisereLastLargeHeap => format!(
             "The misère endgame decides, not the nim-sum: only one heap {above_one}.\n\
              Moving in it can leave an odd number of {ones}, and whoever faces that loses."
         ),
         Reason::NimSum if is_won => {
-            let columns = unbalanced_columns(solution.nim_sum());
+            let columns = &solution.unbalanced_columns;
             let (noun, verb) = if columns.len() == 1 { ("Column", "is") } else { ("Columns", "are") };
             format!(
                 "{noun} {} {verb} unbalanced (an odd number of 1s), so the nim-sum is {}.\n\
                  A winning move balances every column, and any reply unbalances one again.",
                 listed(columns.iter().map(u64::to_string), "and"),
-                solution.nim_sum()
+                solution.nim_sum
             )
         }
         Reason::NimSum => "Every column is balanced (an even number of 1s), so the nim-sum is 0.\n\

@@ -1,14 +1,16 @@
-//! What a person sees in the terminal. Other people's text comes in only through [`crate::text::printable`].
+//! Results as text for a terminal or a spreadsheet.
+//! Other people's text comes in only through [`crate::text::printable`].
 
 pub mod board;
-pub mod console;
+pub mod comparison;
 pub mod csv;
+pub mod diagnosis;
 pub mod explain;
 pub mod proof;
 pub mod standings;
-pub mod stepper;
 pub mod story;
 mod table;
+pub mod values;
 
 use std::fmt::Display;
 

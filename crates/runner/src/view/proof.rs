@@ -4,17 +4,18 @@ use nim_engine::display_position;
 
 use super::board::{alternatives, in_words};
 use super::{BAD, BOLD, DIM, GOOD, NOTABLE, styled, table};
-use crate::proof::{Counterexample, Findings, Pattern};
+use crate::analysis::proof::{Counterexample, Pattern, Proof};
 use crate::stats::Bands;
-use crate::text::{counted, grouped, percent};
+use crate::text::{counted, grouped, percent, printable};
 
-/// `space` says which positions were asked about, as in "4 heaps of 0..=15 in misere nim", and `size` how many
-/// that is.
-pub fn report(findings: &Findings, bot: &str, space: &str, size: u64, samples: u32) -> String {
+pub fn proof(proof: &Proof) -> String {
+    let Proof { findings, heaps, size, play, rules, samples, .. } = proof;
+    let (bot, reach) = (&printable(&proof.bot), if proof.splits { " and all that follow" } else { "" });
+    let space = &format!("{} of 0..={size}{reach} in {play} {rules}", counted(*heaps, "heap"));
     let (won, lost) =
         (counted(findings.won_positions, "N position"), counted(findings.lost_positions, "P position"));
     if let Some(counterexample) = &findings.counterexample {
-        return refutation(findings, counterexample, bot, space, size);
+        return refutation(proof, counterexample, bot, space);
     }
     let variation = findings.variation.as_ref().map(|(heaps, moves)| {
         let [first, second] = moves.map(|chosen| in_words(heaps, chosen));
@@ -45,14 +46,9 @@ pub fn report(findings: &Findings, bot: &str, space: &str, size: u64, samples: u
     )
 }
 
-fn refutation(
-    findings: &Findings,
-    counterexample: &Counterexample,
-    bot: &str,
-    space: &str,
-    size: u64,
-) -> String {
-    let Counterexample { heaps, played, forfeit, winning_moves } = counterexample;
+fn refutation(proof: &Proof, counterexample: &Counterexample, bot: &str, space: &str) -> String {
+    let findings = &proof.findings;
+    let Counterexample { heaps, played, forfeit, winning_moves, .. } = counterexample;
     let mut text = format!("{}: {bot} is not perfect on {space}.\n\n", styled(BAD, "Refuted"));
     text += &format!("Smallest counterexample: {}\n", styled(BOLD, display_position(heaps)));
     text += &match (forfeit, played) {
@@ -84,7 +80,7 @@ fn refutation(
             "{text}\nThe test stopped early, after too many timeouts, crashes or bad replies.\n\
              It asked about the smallest {} of {}, so it gives no accuracy.\n",
             grouped(findings.won_positions + findings.lost_positions),
-            counted(size, "position")
+            counted(proof.space, "position")
         );
     }
     let (answers, right) = (findings.accuracy.answers, findings.accuracy.right());
@@ -98,12 +94,11 @@ fn refutation(
     if findings.wrong_in_lost > 0 {
         text += &format!("It would also forfeit in {}.\n", counted(findings.wrong_in_lost, "P position"));
     }
-    text + "\n" + &accuracy_by_stones(findings.by_stones.clone())
+    text + "\n" + &accuracy_by_stones(&findings.by_stones)
 }
 
-fn accuracy_by_stones(mut bands: Bands) -> String {
-    bands.widen_to_fit(bands.most_stones(), 20);
-    let rows = bands.iter().map(|band| {
+fn accuracy_by_stones(bands: &Bands) -> String {
+    let rows = bands.coarsened(bands.most_stones(), 20).into_iter().map(|band| {
         let (from, to, right) = (band.stones_from, band.stones_to, band.right_answers);
         let filled = (30 * right / band.answers) as usize;
         vec![

@@ -1,29 +1,20 @@
 //! Asks a bot for its move in every position of a space, smallest first, on all threads.
 
-mod examiner;
-mod findings;
-mod grid;
-mod reachable;
-mod space;
-
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use examiner::Examiner;
-pub use findings::{Counterexample, Findings, Pattern};
 use nim_engine::{Board, Move, Oracle, Rules};
-use nim_strategy::Rng;
 use parking_lot::Mutex;
-pub use space::{Extent, Space};
 
-use crate::external::{Failure, Lease, Request};
-use crate::forfeit::{Fault, Forfeit};
-use crate::parallel::Pace;
-use crate::parallel::Pipeline;
-use crate::referee;
-use crate::roster::Roster;
+use super::examiner::Examiner;
+use super::findings::Findings;
+use super::space::Space;
+use crate::external::{Failure, Request};
+use crate::forfeit::Forfeit;
+use crate::parallel::{Control, Pace, Pipeline};
 use crate::schedule::seeds::mix;
+use crate::tournament::{LonePosition, Player, Roster};
 
 const CHUNK_POSITIONS: u64 = 1_024;
 const CHUNK_TIME: Duration = Duration::from_millis(10);
@@ -31,7 +22,7 @@ const CHUNK_TIME: Duration = Duration::from_millis(10);
 /// After so many in one position, its other samples count as forfeits without being asked for.
 const FORFEITS_IN_A_ROW: u32 = 3;
 
-pub struct Proof<'a> {
+pub struct Examination<'a> {
     pub space: &'a dyn Space,
     pub oracle: &'a Oracle,
     /// It holds the one bot.
@@ -39,14 +30,15 @@ pub struct Proof<'a> {
     pub samples: u32,
     pub batch: usize,
     pub seed: u64,
-    pub is_interrupted: &'a crate::parallel::Cancel,
 }
 
 /// A position that has a move, and its place in the space.
 type Question = (u64, Vec<u64>);
 
-impl Proof<'_> {
-    pub fn run(&self, jobs: usize, progress: impl Fn(u64)) -> Result<Findings> {
+impl Examination<'_> {
+    pub fn run(&self, control: &Control) -> Result<Findings> {
+        let (jobs, total) = (control.jobs(), Some(self.space.len()));
+        control.report(0, total);
         let mut findings = Findings::default();
         let mut consume = |later: &mut Findings| {
             findings.merge(later);
@@ -56,10 +48,10 @@ impl Proof<'_> {
         // The first unclaimed place, and the position before it.
         let frontier = Mutex::new((0, Vec::new()));
         let tick = || {
-            if self.is_interrupted.is_cancelled() {
+            control.report(pipeline.due(), total);
+            if control.cancel.is_cancelled() {
                 pipeline.abandon();
             }
-            progress(pipeline.due());
         };
         pipeline.run(|_| self.work(&pipeline, &frontier, jobs), tick)?;
         drop(pipeline);
@@ -74,13 +66,10 @@ impl Proof<'_> {
     ) -> Result<()> {
         let should_stop = || pipeline.is_stopped();
         let mut examiner = Examiner::new(self.space, self.oracle);
-        let mut asker = Asker {
-            proof: self,
-            board: Board::new(self.oracle.clone()),
-            lease: None,
-            answers: Vec::new(),
-            has_drawn: false,
-        };
+        let Some(player) = self.roster.player(0, &should_stop) else { return Ok(()) };
+        let board = Board::new(self.oracle.clone());
+        let mut asker =
+            Asker { examination: self, player, board, answers: Vec::new(), forfeit: None, has_drawn: false };
         let least = (self.batch as u64).min(self.space.len().div_ceil(jobs as u64));
         let (mut storage, mut pace) = (Vec::new(), Pace::new(least..=least.max(CHUNK_POSITIONS), CHUNK_TIME));
         while pipeline.wait_for_room()
@@ -89,28 +78,23 @@ impl Proof<'_> {
             let (mut questions, mut width, began) = (&storage[..count], self.batch, Instant::now());
             while !questions.is_empty() && !should_stop() {
                 let (group, rest) = questions.split_at(width.min(questions.len()));
-                let forfeit = match asker.ask(group, &should_stop) {
-                    Ok(forfeit) => forfeit,
+                if !asker.ask(group, &should_stop)? {
                     // As in a tournament, only a fault on a lone request counts.
-                    Err(Failure::Forfeit(_)) => {
-                        width = 1;
-                        continue;
-                    }
-                    Err(Failure::Cancelled) => return Ok(()),
-                    Err(Failure::System(error)) => return Err(error),
-                };
+                    width = 1;
+                    continue;
+                }
                 for (index, (_, heaps)) in group.iter().enumerate() {
                     examiner.judge(
                         heaps,
                         asker.answers[index..].iter().step_by(group.len()).copied(),
-                        forfeit.clone(),
+                        asker.forfeit.as_deref(),
                     );
                 }
                 if asker.has_drawn {
                     examiner.note_random_draw(&group[0].1);
                 }
                 // Handed in at once, so that the test gives up at the same position on any number of threads.
-                if forfeit.is_some() {
+                if asker.forfeit.is_some() {
                     let next = group[0].0 + 1;
                     examiner.findings =
                         pipeline.hand_in(places.start..next, std::mem::take(&mut examiner.findings));
@@ -161,77 +145,61 @@ impl Proof<'_> {
 }
 
 struct Asker<'a> {
-    proof: &'a Proof<'a>,
+    examination: &'a Examination<'a>,
+    player: Player<'a>,
     board: Board,
-    lease: Option<Lease<'a>>,
     /// The first answer to each question, then the second to each, and so on. A forfeit leaves a gap.
     answers: Vec<Option<Move>>,
-    /// Whether a strategy drew random numbers for them. A strategy gets one question at a time.
+    /// The first forfeit among the answers to a lone question.
+    forfeit: Option<Box<Forfeit>>,
+    /// Whether a strategy drew random numbers for its answers to a lone question.
     has_drawn: bool,
 }
 
 impl Asker<'_> {
-    /// Fills `answers`, and returns the first forfeit of a lone question. One among several is an error.
+    /// Asks for every sample. Returns false if a batch had a fault, or the wait was cancelled.
     #[inline]
-    fn ask(
-        &mut self,
-        questions: &[Question],
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Box<Forfeit>>, Failure> {
-        let (mut first_forfeit, mut forfeits_in_a_row) = (None, 0);
+    fn ask(&mut self, questions: &[Question], is_cancelled: &dyn Fn() -> bool) -> Result<bool> {
         self.answers.clear();
-        self.has_drawn = false;
-        for sample in 0..self.proof.samples {
+        (self.forfeit, self.has_drawn) = (None, false);
+        let examination = self.examination;
+        if let [question] = questions {
+            return self.ask_alone(question, is_cancelled);
+        }
+        for sample in 0..examination.samples {
+            let requests = questions.iter().map(|question| examination.request(question, sample));
+            let Some(moves) = self.player.ask_batch(requests, examination.oracle.rules(), is_cancelled)?
+            else {
+                return Ok(false);
+            };
+            self.answers.extend(moves.into_iter().map(Some));
+        }
+        Ok(true)
+    }
+
+    #[inline]
+    fn ask_alone(&mut self, question: &Question, is_cancelled: &dyn Fn() -> bool) -> Result<bool> {
+        let mut forfeits_in_a_row = 0;
+        for sample in 0..self.examination.samples {
             if forfeits_in_a_row == FORFEITS_IN_A_ROW {
                 self.answers.push(None);
                 continue;
             }
-            match self.ask_once(questions, sample, is_cancelled) {
-                Ok(()) => forfeits_in_a_row = 0,
-                Err(Failure::Forfeit(forfeit)) if questions.len() == 1 => {
-                    self.answers.push(None);
-                    first_forfeit.get_or_insert(forfeit);
-                    forfeits_in_a_row += 1;
+            let mut position = LonePosition::new(self.examination.request(question, sample), &mut self.board);
+            let answer = match self.player.ask(&mut position, is_cancelled) {
+                Ok(chosen) => Some(chosen),
+                Err(Failure::Forfeit(forfeit)) => {
+                    self.forfeit.get_or_insert(forfeit);
+                    None
                 }
-                Err(failure) => return Err(failure),
-            }
+                Err(Failure::Cancelled) => return Ok(false),
+                Err(Failure::System(error)) => return Err(error),
+            };
+            self.has_drawn |= position.has_drawn();
+            self.answers.push(answer);
+            forfeits_in_a_row = if answer.is_some() { 0 } else { forfeits_in_a_row + 1 };
         }
-        Ok(first_forfeit)
-    }
-
-    #[inline]
-    fn ask_once(
-        &mut self,
-        questions: &[Question],
-        sample: u32,
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<(), Failure> {
-        let proof = self.proof;
-        let requests = questions.iter().map(|question| proof.request(question, sample));
-        if let Some(strategy) = proof.roster.strategy(0) {
-            for Request { heaps, last, seed, .. } in requests {
-                self.board.set(heaps).map_err(|error| Failure::System(error.into()))?;
-                let mut rng = Rng::from_key([seed, 0, 0, 0]);
-                let answer = referee::ask(strategy, &self.board, last, &mut rng);
-                self.has_drawn |= rng.has_drawn();
-                self.answers.push(Some(answer.map_err(Failure::Forfeit)?));
-            }
-            return Ok(());
-        }
-        self.lease = self.lease.take().or_else(|| proof.roster.pool.lease(0, is_cancelled));
-        let lease = self.lease.as_mut().ok_or(Failure::Cancelled)?;
-        let answers = lease.ask(requests, is_cancelled)?;
-        self.answers.extend(answers.iter().copied().map(Some));
-        let is_legal =
-            |((_, heaps), &answer): (&Question, &Move)| proof.oracle.rules().check(heaps, answer).is_ok();
-        if questions.len() > 1 && !questions.iter().zip(answers).all(is_legal) {
-            lease.restart();
-            return Err(Failure::Forfeit(Forfeit::new(
-                Fault::IllegalMove,
-                "one move of a batch was illegal",
-            )));
-        }
-        Ok(())
+        Ok(true)
     }
 }
 

@@ -2,23 +2,23 @@
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use crate::config::Bot;
+use crate::config::Entrant;
 use crate::forfeit::{Fault, Forfeit};
 use crate::stats::Graded;
 
 pub const FAILURES_IN_A_ROW: u8 = 10;
 
 /// Only the recorder writes here, in game order. Workers read it, to stop waiting for a bot that is out.
-pub struct Discipline {
+pub struct Disqualifications {
     /// By bot, and absent for a built-in one, whose failures cost no time.
     streaks: Vec<Option<AtomicU8>>,
     pub has_programs: bool,
 }
 
-impl Discipline {
-    pub fn new(bots: &[Bot<'_>]) -> Discipline {
+impl Disqualifications {
+    pub fn new(bots: &[Entrant]) -> Disqualifications {
         let streaks: Vec<_> = bots.iter().map(|bot| bot.program().map(|_| AtomicU8::new(0))).collect();
-        Discipline { has_programs: streaks.iter().any(Option::is_some), streaks }
+        Disqualifications { has_programs: streaks.iter().any(Option::is_some), streaks }
     }
 
     #[inline]

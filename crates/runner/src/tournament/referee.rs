@@ -1,12 +1,12 @@
 //! The one referee. Every answer, from a strategy, a process or a person, becomes a move or a forfeit here.
 
-use nim_engine::{Board, Game, Move, Oracle, StartError};
-use nim_strategy::{Rng, Strategy, Turn};
+use nim_engine::{Game, Move, Oracle, StartError};
+use nim_strategy::{Rng, Turn};
 
-use crate::external::{Failure, Lease, Request};
-use crate::forfeit::{Fault, Forfeit};
-use crate::panics::contain;
-use crate::schedule::Fixture;
+use super::player::{Player, Question};
+use crate::external::{Failure, Request};
+use crate::forfeit::Forfeit;
+use crate::schedule::ScheduledGame;
 use crate::schedule::seeds::GameKey;
 
 pub type Answer = Result<Move, Box<Forfeit>>;
@@ -14,7 +14,7 @@ pub type Answer = Result<Move, Box<Forfeit>>;
 /// A game under way. It is a plain state machine, so a tight loop and a batch of requests can both drive it.
 #[derive(Clone)]
 pub struct Match {
-    pub fixture: Fixture,
+    pub scheduled: ScheduledGame,
     game: Game,
     key: GameKey,
     rng: Rng,
@@ -25,7 +25,7 @@ impl Match {
     pub fn new(oracle: &Oracle) -> Match {
         let key = GameKey::default();
         Match {
-            fixture: Fixture::default(),
+            scheduled: ScheduledGame::default(),
             game: Game::new(oracle.clone()),
             key,
             rng: key.rng(),
@@ -34,9 +34,9 @@ impl Match {
     }
 
     #[inline]
-    pub fn begin(&mut self, fixture: Fixture, start: &[u64], key: GameKey) -> Result<(), StartError> {
+    pub fn begin(&mut self, scheduled: ScheduledGame, start: &[u64], key: GameKey) -> Result<(), StartError> {
         self.game.begin(start)?;
-        (self.fixture, self.key, self.forfeit) = (fixture, key, None);
+        (self.scheduled, self.key, self.forfeit) = (scheduled, key, None);
         self.rng = key.rng();
         Ok(())
     }
@@ -59,7 +59,7 @@ impl Match {
     /// The place in the config of the bot whose turn it is.
     #[inline]
     pub fn bot_to_move(&self) -> usize {
-        self.fixture.players[self.game.seat_to_move()].into()
+        self.scheduled.players[self.game.seat_to_move()].into()
     }
 
     /// Plays the answer of the seat to move. An illegal move forfeits.
@@ -73,36 +73,19 @@ impl Match {
         }
     }
 
-    /// Lets a strategy take the turn.
+    /// Lets a bot take the turn, unless the wait is cancelled. Every forfeit discards its process.
     #[inline(always)]
-    pub fn consult(&mut self, strategy: &dyn Strategy) {
-        let answer = ask(strategy, self.game.board(), self.game.moves().last().copied(), &mut self.rng);
-        self.submit(answer);
-    }
-
-    /// Lets a program take the turn, unless the wait is cancelled. Every forfeit discards its process.
-    pub fn ask_program(
-        &mut self,
-        lease: &mut Lease<'_>,
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> anyhow::Result<()> {
-        match lease.ask([self.request()].into_iter(), is_cancelled) {
-            Ok(replies) => self.submit(Ok(replies[0])),
+    pub fn ask(&mut self, player: &mut Player<'_>, is_cancelled: &dyn Fn() -> bool) -> anyhow::Result<()> {
+        match player.ask(self, is_cancelled) {
+            Ok(chosen) => self.submit(Ok(chosen)),
             Err(Failure::Forfeit(forfeit)) => self.submit(Err(forfeit)),
             Err(Failure::Cancelled) => {}
             Err(Failure::System(error)) => return Err(error),
         }
-        if let Some(forfeit) = &mut self.forfeit {
+        if let Some((forfeit, lease)) = self.forfeit.as_mut().zip(player.lease()) {
             lease.discard(forfeit);
         }
         Ok(())
-    }
-
-    /// What an external bot is told about the turn.
-    pub fn request(&self) -> Request<'_> {
-        let moves = self.game.moves();
-        let (heaps, seed) = (self.game.board().heaps(), self.key.request_seed(moves.len()));
-        Request { game: self.fixture.game, heaps, last: moves.last().copied(), seed }
     }
 
     /// Takes back all but the first `moves` moves, and any forfeit.
@@ -112,9 +95,15 @@ impl Match {
     }
 }
 
-/// Asks a strategy for its move. A panic is a crash, not the end of the run.
-#[inline(always)]
-pub fn ask(strategy: &dyn Strategy, board: &Board, last: Option<Move>, rng: &mut Rng) -> Answer {
-    contain(|| strategy.choose(&mut Turn::new(board, last, rng)))
-        .map_err(|cause| Forfeit::new(Fault::Crash, cause))
+impl Question for Match {
+    fn request(&self) -> Request<'_> {
+        let moves = self.game.moves();
+        let (heaps, seed) = (self.game.board().heaps(), self.key.request_seed(moves.len()));
+        Request { game: self.scheduled.game, heaps, last: moves.last().copied(), seed }
+    }
+
+    #[inline(always)]
+    fn turn(&mut self) -> Turn<'_> {
+        Turn::new(self.game.board(), self.game.moves().last().copied(), &mut self.rng)
+    }
 }

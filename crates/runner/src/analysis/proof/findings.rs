@@ -1,22 +1,48 @@
 //! What a bot's answers show, gathered a stretch of positions at a time.
 
 use nim_engine::Move;
+use serde::Serialize;
 
 use crate::forfeit::{Fault, Forfeit};
 use crate::parallel::Piece;
 use crate::stats::{Accuracy, Bands};
+use crate::text::json::{serialize_moves, serialize_optional_move};
 
 /// Faults cost a restart, and timeouts cost seconds. The test gives up once they add up to this.
-const PATIENCE: u32 = 100;
+const FAULT_BUDGET: u32 = 100;
 const TIMEOUT_COST: u32 = 34;
 
-#[derive(Clone)]
+/// The smallest position in which a bot is wrong: the one with the fewest stones, and then the first in order.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Counterexample {
+    /// The position.
     pub heaps: Vec<u64>,
+    /// The bot's move, if it gave one.
+    #[serde(serialize_with = "serialize_optional_move")]
     pub played: Option<Move>,
-    /// Present if the answer was illegal or never came.
-    pub forfeit: Option<Box<Forfeit>>,
+    /// The first thousand moves that would have won.
+    #[serde(serialize_with = "serialize_moves")]
     pub winning_moves: Vec<Move>,
+    /// If the answer was illegal or never came, the kind of forfeit, as a log's `end` names it.
+    pub end: Option<&'static str>,
+    /// What went wrong in that forfeit.
+    pub detail: Option<String>,
+    #[serde(skip)]
+    pub(crate) forfeit: Option<Box<Forfeit>>,
+}
+
+impl Counterexample {
+    pub(super) fn new(
+        heaps: Vec<u64>,
+        played: Option<Move>,
+        winning_moves: Vec<Move>,
+        forfeit: Option<Box<Forfeit>>,
+    ) -> Counterexample {
+        let (end, detail) =
+            forfeit.as_ref().map(|forfeit| (forfeit.fault.as_str(), forfeit.detail.clone())).unzip();
+        Counterexample { heaps, played, winning_moves, end, detail, forfeit }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +60,7 @@ impl Pattern {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Findings {
     /// N positions that have a move.
     pub won_positions: u64,
@@ -53,7 +79,7 @@ pub struct Findings {
     pub(super) errs_in_other_play: bool,
     pub(super) errs_outside_endgame: bool,
     pub(super) is_right_outside_endgame: bool,
-    patience_spent: u32,
+    fault_cost: u32,
 }
 
 impl Findings {
@@ -71,15 +97,15 @@ impl Findings {
         self.errs_in_other_play |= later.errs_in_other_play;
         self.errs_outside_endgame |= later.errs_outside_endgame;
         self.is_right_outside_endgame |= later.is_right_outside_endgame;
-        self.patience_spent += later.patience_spent;
+        self.fault_cost += later.fault_cost;
     }
 
-    pub(super) fn spend_patience(&mut self, fault: Fault) {
-        self.patience_spent += if fault == Fault::Timeout { TIMEOUT_COST } else { 1 };
+    pub(super) fn count_forfeit(&mut self, fault: Fault) {
+        self.fault_cost += if fault == Fault::Timeout { TIMEOUT_COST } else { 1 };
     }
 
     pub fn has_given_up(&self) -> bool {
-        self.patience_spent >= PATIENCE
+        self.fault_cost >= FAULT_BUDGET
     }
 
     pub fn is_proved(&self) -> bool {

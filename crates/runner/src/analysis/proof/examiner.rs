@@ -32,7 +32,7 @@ impl<'a> Examiner<'a> {
         &mut self,
         heaps: &[u64],
         answers: impl Iterator<Item = Option<Move>>,
-        forfeit: Option<Box<Forfeit>>,
+        forfeit: Option<&Forfeit>,
     ) {
         let (space, other_play) = (self.space, self.play.opposite());
         let is_won = space.outcome(heaps, self.play) == Outcome::N;
@@ -58,8 +58,8 @@ impl<'a> Examiner<'a> {
             }
         }
         self.count(heaps, is_won, accuracy);
-        if let Some(forfeit) = &forfeit {
-            self.findings.spend_patience(forfeit.fault);
+        if let Some(forfeit) = forfeit {
+            self.findings.count_forfeit(forfeit.fault);
         }
         match first_wrong.filter(|_| self.findings.counterexample.is_none()) {
             Some(Some(wrong)) => {
@@ -67,7 +67,7 @@ impl<'a> Examiner<'a> {
                 let forfeit = illegal.map(|cause| Forfeit::illegal(&self.board, wrong, cause));
                 self.refute(heaps, Some(wrong), forfeit);
             }
-            Some(None) => self.refute(heaps, None, forfeit),
+            Some(None) => self.refute(heaps, None, forfeit.cloned().map(Box::new)),
             None => {}
         }
     }
@@ -117,6 +117,6 @@ impl<'a> Examiner<'a> {
             |&option: &Move| self.try_move(heaps, option) && space.outcome(&self.after, play) == Outcome::P;
         let winning_moves = rules.moves(heaps).filter(wins).take(LISTED_MOVES).collect();
         self.findings.counterexample =
-            Some(Counterexample { heaps: heaps.to_vec(), played, forfeit, winning_moves });
+            Some(Counterexample::new(heaps.to_vec(), played, winning_moves, forfeit));
     }
 }

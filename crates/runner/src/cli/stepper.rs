@@ -6,23 +6,26 @@ use std::time::Duration;
 use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
-use nim_engine::Game;
 
-use super::story::Story;
-use super::{DIM, styled};
+use super::interrupt::Interrupt;
+use crate::analysis::story::{Cursor, Story};
+use crate::parallel::Cancel;
+use crate::view::story::{frame, heading};
+use crate::view::{DIM, styled};
 
 const KEYS: &str = "→ n next   ← p back   m next mistake   g start   G end   q quit";
 
 struct Walk<'a> {
     story: &'a Story,
-    game: Game,
+    cursor: Cursor<'a>,
+    index: usize,
 }
 
 impl Walk<'_> {
     /// Returns false for the key that quits.
     fn press(&mut self, key: char) -> bool {
-        let (index, moves) = (self.game.moves().len(), self.story.game.moves());
-        let target = match key {
+        let (index, moves) = (self.index, self.story.game().moves());
+        self.index = match key {
             'n' | 'l' | ' ' => moves.len().min(index + 1),
             'p' | 'b' | 'h' => index.saturating_sub(1),
             'm' => self.story.mistakes().find(|&mistake| mistake > index).unwrap_or(index),
@@ -30,27 +33,23 @@ impl Walk<'_> {
             'G' => moves.len(),
             _ => return key != 'q',
         };
-        self.game.rewind(target);
-        for &played in &moves[self.game.moves().len()..target] {
-            let _ = self.game.apply(played);
-        }
         true
     }
 
-    fn frame(&self) -> String {
-        self.story.frame(self.game.moves().len(), self.game.board())
+    fn frame(&mut self) -> String {
+        frame(self.story, &self.cursor.step(self.index))
     }
 }
 
-/// Takes keys from the terminal if there is one, and otherwise from standard input.
-pub fn step(
-    story: &Story,
-    log_was_stdin: bool,
-    interrupt: impl FnOnce() -> &'static crate::parallel::Cancel,
-) -> io::Result<bool> {
-    let walk = Walk { story, game: story.at_start() };
+/// Takes keys from the terminal if there is one, and otherwise from standard input. Returns false if it was
+/// interrupted.
+pub fn step(story: &Story, log_was_stdin: bool, interrupt: &Interrupt) -> io::Result<bool> {
+    let walk = Walk { story, cursor: story.cursor(), index: 0 };
     match io::stdout().is_terminal() && (log_was_stdin || io::stdin().is_terminal()) {
-        true => on_a_terminal(walk, interrupt()),
+        true => {
+            interrupt.leave_to_command();
+            on_a_terminal(walk, &interrupt.cancel)
+        }
         false => from_lines(walk).map(|()| true),
     }
 }
@@ -58,7 +57,7 @@ pub fn step(
 /// Each character is a key, and an empty line is the next move.
 fn from_lines(mut walk: Walk<'_>) -> io::Result<()> {
     let mut out = anstream::stdout().lock();
-    write!(out, "{}{}\n\n{}", walk.story.heading(), styled(DIM, KEYS), walk.frame())?;
+    write!(out, "{}{}\n\n{}", heading(walk.story), styled(DIM, KEYS), walk.frame())?;
     for line in io::stdin().lock().split(b'\n') {
         let keys = String::from_utf8_lossy(&line?).replace("\x1b[C", "n").replace("\x1b[D", "p");
         for key in if keys.trim().is_empty() { "n" } else { keys.trim() }.chars() {
@@ -82,16 +81,16 @@ impl Drop for RawScreen {
 }
 
 /// Returns false if it was interrupted.
-fn on_a_terminal(mut walk: Walk<'_>, is_interrupted: &crate::parallel::Cancel) -> io::Result<bool> {
+fn on_a_terminal(mut walk: Walk<'_>, cancel: &Cancel) -> io::Result<bool> {
     terminal::enable_raw_mode()?;
     let _screen = RawScreen;
     execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)?;
     loop {
         execute!(io::stdout(), Clear(ClearType::All), cursor::MoveTo(0, 0))?;
-        let page = format!("{}\n{}\n{}\n", walk.story.heading(), walk.frame(), styled(DIM, KEYS));
+        let page = format!("{}\n{}\n{}\n", heading(walk.story), walk.frame(), styled(DIM, KEYS));
         anstream::stdout().write_all(page.replace('\n', "\r\n").as_bytes())?;
         while !event::poll(Duration::from_millis(100))? {
-            if is_interrupted.is_cancelled() {
+            if cancel.is_cancelled() {
                 return Ok(false);
             }
         }

@@ -1,7 +1,8 @@
 //! The two streams: results on standard output, progress and diagnostics on standard error.
 
 use std::io::{self, ErrorKind, Write};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
@@ -14,8 +15,10 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
-use super::{BAD, DIM, NOTABLE, styled};
-use crate::text::{is_unprintable, printable_lines};
+use crate::parallel::{Control, Progress};
+use crate::text::json::inert_json;
+use crate::text::printable_lines;
+use crate::view::{BAD, DIM, NOTABLE, styled};
 
 /// It draws only on a terminal.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
@@ -39,20 +42,6 @@ pub fn print_to_stderr(text: &str) {
     let _ = BARS.suspend(|| anstream::stderr().write_all(text.as_bytes()));
 }
 
-/// One line of JSON in which every character that `needs_escape` or that a terminal acts on is `\uXXXX`.
-/// Such characters can only be inside strings.
-pub fn inert_json(value: &impl Serialize, needs_escape: impl Fn(char) -> bool) -> Result<String> {
-    let json = serde_json::to_string(value)?;
-    let mut inert = String::with_capacity(json.len());
-    for c in json.chars() {
-        match needs_escape(c) || is_unprintable(c) {
-            true => inert.push_str(&format!("\\u{:04x}", u32::from(c))),
-            false => inert.push(c),
-        }
-    }
-    Ok(inert)
-}
-
 pub fn json_line(value: &impl Serialize) -> Result<String> {
     Ok(inert_json(value, |_| false)? + "\n")
 }
@@ -61,15 +50,42 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     print(&json_line(value)?)
 }
 
-/// A bar that first shows when it is first moved, and clears itself when dropped.
-pub fn progress(total: Option<u64>, unit: &str) -> ProgressBar {
-    let template = match total {
-        Some(_) => format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"),
-        None => format!("{{spinner}} {{human_pos}} {unit}"),
-    };
-    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::with_draw_target(total, indicatif::ProgressDrawTarget::hidden());
-    BARS.add(bar.with_style(style).with_finish(ProgressFinish::AndClear))
+/// A progress bar. It shows once the work has lasted a moment, and clears itself when dropped.
+pub struct Bar {
+    unit: &'static str,
+    began: OnceLock<Instant>,
+    shown: OnceLock<ProgressBar>,
+}
+
+impl Bar {
+    const DELAY: Duration = Duration::from_millis(90);
+
+    pub fn new(unit: &'static str) -> Bar {
+        Bar { unit, began: OnceLock::new(), shown: OnceLock::new() }
+    }
+
+    /// For a call that only shows its progress. The bar lasts as long as the result.
+    pub fn control(unit: &'static str) -> Control {
+        let bar = Bar::new(unit);
+        Control { on_progress: Some(Arc::new(move |progress| bar.show(progress))), ..Control::default() }
+    }
+
+    pub fn show(&self, Progress { done, total }: Progress) {
+        if self.began.get_or_init(Instant::now).elapsed() < Bar::DELAY {
+            return;
+        }
+        let create = || {
+            let template = match total {
+                Some(_) => format!("{{wide_bar}} {{human_pos}}/{{human_len}} {}, {{eta}} left", self.unit),
+                None => format!("{{spinner}} {{human_pos}} {}", self.unit),
+            };
+            let style =
+                ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = ProgressBar::with_draw_target(total, indicatif::ProgressDrawTarget::hidden());
+            BARS.add(bar.with_style(style).with_finish(ProgressFinish::AndClear))
+        };
+        self.shown.get_or_init(create).set_position(done);
+    }
 }
 
 /// Sends diagnostics to standard error: notes and warnings always, and more with `-v` or `RUST_LOG`.

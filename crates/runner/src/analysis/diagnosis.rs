@@ -1,0 +1,244 @@
+//! Named checks of a program, each with how to mend it.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use nim_engine::{Board, Game, Move, Oracle, display_position};
+use nim_strategy::Rng;
+use serde::Serialize;
+
+use crate::config::Entrant;
+use crate::error::Error;
+use crate::external::{Failure, Pool, Request};
+use crate::forfeit::{Fault, Forfeit};
+use crate::parallel::Control;
+use crate::text::as_typed;
+use crate::tournament::{LonePosition, Player};
+
+const CHECKS: [&str; 6] = ["starts", "answers", "flushes", "moves legally", "is reproducible", "exits"];
+
+const LEGALITY_ADVICE: &str = "Reply with the heap's number, from 0, and how many to take. Check --rules.";
+
+/// The result of [`Diagnose`](crate::Diagnose).
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// Whether no check failed.
+    pub passed: bool,
+    /// The bot's name.
+    pub bot: String,
+    /// The rules, as a log spells them.
+    pub rules: String,
+    /// `normal` or `misere`.
+    pub play: &'static str,
+    /// Whether it starts, answers, flushes, moves legally, is reproducible and exits.
+    pub checks: Vec<Check>,
+    /// How long its replies took, if it gave them all.
+    pub latency: Option<Latency>,
+}
+
+/// One check of a [`Diagnosis`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// What was checked.
+    pub name: &'static str,
+    /// Absent if an earlier failure kept it from running.
+    pub passed: Option<bool>,
+    /// What went wrong.
+    pub problem: Option<String>,
+    /// How to mend that.
+    pub advice: Option<&'static str>,
+}
+
+/// The times of a program's replies, in milliseconds.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Latency {
+    /// The first, which includes starting up.
+    pub first_ms: f64,
+    /// The median of the others.
+    pub median_ms: f64,
+    /// The slowest of the others.
+    pub max_ms: f64,
+}
+
+impl Diagnosis {
+    /// Records a check, and says whether it passed.
+    fn record(&mut self, name: &str, problem: Option<String>, advice: &'static str) -> bool {
+        let passed = problem.is_none();
+        if let Some(check) = self.checks.iter_mut().find(|check| check.name == name) {
+            *check = Check {
+                name: check.name,
+                passed: Some(passed),
+                advice: problem.as_ref().map(|_| advice),
+                problem,
+            };
+        }
+        self.passed &= passed;
+        passed
+    }
+}
+
+/// A position from a random game, and the move that led to it.
+type Question = (Board, Option<Move>);
+
+/// `bot` is a program.
+pub fn diagnose(bot: &Entrant, oracle: &Oracle, control: &Control) -> Result<Diagnosis> {
+    let questions = questions(oracle);
+    if questions.is_empty() {
+        return Err(Error::config("these rules leave no small position with a move to ask about").into());
+    }
+    let mut diagnosis = Diagnosis {
+        passed: true,
+        bot: bot.name.clone(),
+        rules: oracle.rules().to_string(),
+        play: oracle.play().as_str(),
+        checks: CHECKS.map(|name| Check { name, passed: None, problem: None, advice: None }).into(),
+        latency: None,
+    };
+    let pool = Pool::new([(bot.name.as_str(), bot.program())].into_iter(), oracle)?;
+    let advice = "Check the path from this folder. Write, say, --command \"python3 bot.py\".";
+    if diagnosis.record("starts", pool.start(0).err().map(|error| error.to_string()), advice)
+        && let Some(lease) = pool.lease(0, &|| false)
+    {
+        Checkup { player: Player::Program(lease.into()), questions, control, diagnosis: &mut diagnosis }
+            .run()?;
+    }
+    Ok(diagnosis)
+}
+
+fn questions(oracle: &Oracle) -> Vec<Question> {
+    let least = oracle.rules().takes().next().unwrap_or(0).min(1_000_000);
+    let starts = [
+        vec![3, 4, 5],
+        vec![1],
+        vec![0, 2],
+        vec![1, 1, 1],
+        vec![7, 9, 12, 15],
+        vec![1, 3, 5, 7, 9, 11],
+        vec![least, 2 * least + 3],
+    ];
+    let (mut game, mut rng, mut questions) = (Game::new(oracle.clone()), Rng::from_key([0; 4]), Vec::new());
+    for start in starts {
+        let has_begun = game.begin(&start).is_ok();
+        while let Some(next) =
+            game.board().nth_move(rng.below(game.board().move_count())).filter(|_| has_begun)
+        {
+            questions.push((game.board().clone(), game.moves().last().copied()));
+            let _ = game.apply(next);
+        }
+    }
+    questions
+}
+
+struct Checkup<'a> {
+    player: Player<'a>,
+    questions: Vec<Question>,
+    control: &'a Control,
+    diagnosis: &'a mut Diagnosis,
+}
+
+impl Checkup<'_> {
+    /// The outer error is the runner's own, and the inner one the bot's.
+    fn ask(&mut self, number: usize) -> Result<Result<Move, Box<Forfeit>>> {
+        let ((board, last), cancel) = (&self.questions[number], &self.control.cancel);
+        let request =
+            Request { game: number as u64, heaps: board.heaps(), last: *last, seed: 81_523 + number as u64 };
+        match self.player.ask(&mut LonePosition::new(request, &mut board.clone()), &|| cancel.is_cancelled())
+        {
+            Err(Failure::System(error)) => Err(error),
+            Ok(chosen) if !cancel.is_cancelled() => Ok(Ok(chosen)),
+            Err(Failure::Forfeit(forfeit)) => Ok(Err(forfeit.at(board.heaps()))),
+            Ok(_) | Err(Failure::Cancelled) => Err(Error::cancelled().into()),
+        }
+    }
+
+    fn run(mut self) -> Result<()> {
+        let (mut answers, mut times, mut illegal) = (Vec::new(), Vec::new(), None);
+        for number in 0..self.questions.len() {
+            self.control.report(number as u64, Some(self.questions.len() as u64));
+            let began = Instant::now();
+            let answer = match self.ask(number)? {
+                Ok(answer) => answer,
+                Err(forfeit) => return self.explain_forfeit(number, &forfeit),
+            };
+            times.push(began.elapsed().as_secs_f64() * 1e3);
+            let board = &self.questions[number].0;
+            let cause = board.rules().check(board.heaps(), answer).err();
+            illegal = illegal
+                .or(cause.map(|cause| Forfeit::illegal(board, answer, cause).at(board.heaps()).detail));
+            answers.push(answer);
+        }
+        let first_ms = times[0];
+        times[1..].sort_by(f64::total_cmp);
+        self.diagnosis.latency =
+            Some(Latency { first_ms, median_ms: times[times.len() / 2], max_ms: times[times.len() - 1] });
+        self.diagnosis.record("answers", None, "");
+        self.diagnosis.record("flushes", None, "");
+        self.diagnosis.record("moves legally", illegal, LEGALITY_ADVICE);
+
+        let has_exited = self.player.lease().is_some_and(|lease| lease.exits_within(Duration::from_secs(2)));
+        let lingers = (!has_exited).then(|| "it was still running 2s after its input ended".into());
+        self.diagnosis.record("exits", lingers, "Leave the loop at the end of input.");
+
+        let difference = self.first_difference(&answers)?;
+        let advice = "Draw random numbers only from the request's `seed`, and keep no state.";
+        self.diagnosis.record("is reproducible", difference, advice);
+        Ok(())
+    }
+
+    /// A fresh process and the opposite order show up both unseeded randomness and state kept between requests.
+    fn first_difference(&mut self, answers: &[Move]) -> Result<Option<String>> {
+        for (number, &before) in answers.iter().enumerate().rev() {
+            match self.ask(number)? {
+                Ok(again) if again == before => {}
+                Ok(again) => {
+                    let (position, [before, again]) =
+                        (display_position(self.questions[number].0.heaps()), [before, again].map(as_typed));
+                    return Ok(Some(format!(
+                        "the same request, for {position}, got `{before}` and then `{again}`"
+                    )));
+                }
+                Err(forfeit) => return Ok(Some(format!("when asked again, {}", forfeit.explained()))),
+            }
+        }
+        Ok(None)
+    }
+
+    fn answers_once_input_ends(&mut self) -> Result<bool> {
+        self.player.lease().into_iter().for_each(|lease| lease.close_input_after_request());
+        Ok(self.ask(0)?.is_ok())
+    }
+
+    fn explain_forfeit(&mut self, number: usize, forfeit: &Forfeit) -> Result<()> {
+        if forfeit.fault == Fault::Timeout && number == 0 && self.answers_once_input_ends()? {
+            let advice =
+                "Read one line at a time, and flush each reply: print(..., flush=True), fflush(stdout).";
+            self.diagnosis.record("answers", None, "");
+            self.diagnosis.record(
+                "flushes",
+                Some("its answer came only once its input had ended".into()),
+                advice,
+            );
+            return Ok(());
+        }
+        let (check, advice) = match forfeit.fault {
+            Fault::Timeout => {
+                ("answers", "Answer each line as it comes, or raise --move-time. Check --protocol.")
+            }
+            Fault::IllegalMove => ("moves legally", LEGALITY_ADVICE),
+            Fault::BadReply => {
+                ("answers", "Print only the move on standard output, and all else on standard error.")
+            }
+            _ if forfeit.stderr.is_empty() => {
+                ("answers", "Keep reading requests until the input ends. Check --protocol.")
+            }
+            _ => {
+                ("answers", "Mend the error that it printed. If that is about the request, check --protocol.")
+            }
+        };
+        self.diagnosis.record(check, Some(forfeit.explained()), advice);
+        Ok(())
+    }
+}

@@ -1,0 +1,66 @@
+//! Who wins one position, how and why.
+
+use nim_engine::{Move, Outcome, Reason, Rules, Solution};
+use serde::Serialize;
+
+use crate::text::json::serialize_moves;
+
+/// Up to this many winning moves are all listed, or one for each heap if that is more.
+const LISTED_MOVES: usize = 10_000;
+
+#[derive(Serialize)]
+pub struct Explanation {
+    pub rules: String,
+    pub play: &'static str,
+    pub heaps: Vec<u64>,
+    outcome: &'static str,
+    #[serde(serialize_with = "serialize_moves")]
+    pub winning_moves: Vec<Move>,
+    pub winning_moves_complete: bool,
+    /// The Sprague-Grundy value of each heap.
+    pub values: Vec<u64>,
+    pub nim_sum: u64,
+    /// The powers of two in the nim-sum, highest first.
+    pub unbalanced_columns: Vec<u64>,
+    reason: &'static str,
+    #[serde(skip)]
+    pub decided_by: Reason,
+    #[serde(skip)]
+    pub is_won: bool,
+    #[serde(skip)]
+    pub has_move: bool,
+    /// In Nim a heap's value is its size, and needs no mention.
+    #[serde(skip)]
+    pub is_nim: bool,
+}
+
+impl Explanation {
+    pub fn of(solution: &Solution<'_>) -> Explanation {
+        let (heaps, rules, nim_sum) = (solution.heaps(), solution.oracle().rules(), solution.nim_sum());
+        let mut moves = solution.winning_moves();
+        Explanation {
+            rules: rules.to_string(),
+            play: solution.oracle().play().as_str(),
+            heaps: heaps.to_vec(),
+            outcome: solution.outcome().as_str(),
+            winning_moves: moves.by_ref().take(LISTED_MOVES.max(heaps.len())).collect(),
+            winning_moves_complete: moves.next().is_none(),
+            values: (0..).map_while(|heap| solution.value(heap)).collect(),
+            nim_sum,
+            unbalanced_columns: (0..u64::BITS)
+                .rev()
+                .map(|bit| 1 << bit)
+                .filter(|column| nim_sum & column != 0)
+                .collect(),
+            reason: match solution.reason() {
+                Reason::NimSum => "nim_sum",
+                Reason::MisereEndgame | Reason::MisereLastLargeHeap => "misere_endgame",
+                _ => "search",
+            },
+            decided_by: solution.reason(),
+            is_won: solution.outcome() == Outcome::N,
+            has_move: rules.has_move(heaps),
+            is_nim: *rules == Rules::default(),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! What a report shows beyond the standings: accuracy by stones, and the games worth a look.
+
+use super::selection::Selection;
+pub use super::selection::{Kind, LONGEST_LINE, NOTABLE_GAMES, ORDINARY_GAMES};
+use crate::log::Entry;
+use crate::stats::{Accuracy, Band, Bands, Standing};
+
+#[derive(Default)]
+pub struct Highlights {
+    /// By bot.
+    accuracy: Vec<Bands>,
+    selection: Selection,
+}
+
+impl Highlights {
+    #[inline]
+    pub fn add(&mut self, entry: &Entry<'_, '_>) {
+        let players = entry.graded.players.map(usize::from);
+        let needed = players[0].max(players[1]) + 1;
+        if self.accuracy.len() < needed {
+            self.accuracy.resize_with(needed, Bands::default);
+        }
+        for chance in entry.chances {
+            self.accuracy[players[usize::from(chance.seat)]]
+                .add(chance.stones.into(), Accuracy::of_one(chance.is_wrong));
+        }
+        self.selection.offer(entry.graded, entry.line);
+    }
+
+    /// Each bot's accuracy, in at most so many `bands`, which all bots share.
+    pub fn curves(&self, bots: &[Standing], bands: u64) -> Vec<Vec<Band>> {
+        let most_stones = self.accuracy.iter().map(Bands::most_stones).max().unwrap_or(0);
+        bots.iter().map(|bot| self.accuracy[usize::from(bot.number)].coarsened(most_stones, bands)).collect()
+    }
+
+    /// The chosen games' lines, the most wanted first.
+    pub fn into_lines(self) -> impl Iterator<Item = (Kind, Box<[u8]>)> {
+        self.selection.into_lines()
+    }
+}

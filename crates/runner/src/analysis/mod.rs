@@ -1,0 +1,11 @@
+//! What the oracle and the games say about a position, a game or a bot. Nothing here is worded for a screen.
+
+pub mod comparison;
+pub mod contest;
+pub mod diagnosis;
+pub mod explanation;
+pub mod highlights;
+pub mod proof;
+mod selection;
+pub mod story;
+pub mod values;

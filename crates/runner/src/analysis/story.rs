@@ -1,0 +1,191 @@
+//! One logged game, with what the oracle says at each of its moves.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use anyhow::{Error, Result, anyhow};
+use nim_engine::{Game, Grade, Move, Oracle, Outcome, Play, Rules};
+use serde::{Serialize, Serializer};
+
+use crate::log::LogLine;
+use crate::text::json::serialize_moves;
+use crate::text::{grouped, printable};
+
+/// A step lists no more winning moves than this.
+const BETTER_MOVES: usize = 5;
+
+/// A logged game, played again and graded. See [`Logs::game`](crate::Logs::game).
+#[derive(Clone, Debug)]
+pub struct Story {
+    pub(crate) line: LogLine<'static>,
+    game: Game,
+}
+
+/// Makes stories of log lines. It keeps its oracles, whose tables and searches can take seconds to fill.
+#[derive(Default)]
+pub struct StoryReader(HashMap<(Rules, Play), Oracle>);
+
+impl StoryReader {
+    /// `line` has been checked.
+    pub fn read(&mut self, line: &[u8]) -> Result<Story> {
+        let line = LogLine::parse(line).map_err(|flaw| anyhow!("{flaw:?}"))?.into_owned();
+        let oracle = match self.0.entry((line.rules.parse()?, line.play.parse()?)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => unknown.insert(line.oracle()?),
+        };
+        // Grown here and not in the game's clone, the table serves the next story too.
+        oracle.solve(&line.start)?;
+        let mut game = Game::new(oracle.clone());
+        line.replay(&mut game).map_err(Error::msg)?;
+        Ok(Story { line, game })
+    }
+}
+
+impl Story {
+    /// Its start, its moves and their grades, and its winner.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The bots' names, by seat.
+    pub fn players(&self) -> [&str; 2] {
+        self.line.players.each_ref().map(|name| &**name)
+    }
+
+    /// One sentence on where the game was decided.
+    pub fn decision(&self) -> String {
+        decision(&self.game, &printable(self.players()[1 - self.game.winner()]))
+    }
+
+    /// The numbers of the moves that gave a win away, from 0.
+    pub(crate) fn mistakes(&self) -> impl DoubleEndedIterator<Item = usize> + '_ {
+        mistakes(&self.game)
+    }
+
+    pub(crate) fn cursor(&self) -> Cursor<'_> {
+        let mut so_far = self.game.clone();
+        so_far.rewind(0);
+        Cursor { whole: &self.game, so_far }
+    }
+}
+
+impl Serialize for Story {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Keys<'a> {
+            run: &'a str,
+            game: u64,
+            rules: String,
+            play: &'a str,
+            start: &'a [u64],
+            outcome: &'a str,
+            players: [&'a str; 2],
+            #[serde(serialize_with = "serialize_moves")]
+            moves: &'a [Move],
+            grades: Vec<&'a str>,
+            first_mistake: Option<usize>,
+            winner: usize,
+            end: &'a str,
+            detail: Option<&'a str>,
+            decision: String,
+        }
+        let Story { line, game } = self;
+        let name = |grade: &Grade| match grade {
+            Grade::Winning => "winning",
+            Grade::Mistake => "mistake",
+            Grade::Hopeless => "hopeless",
+        };
+        let keys = Keys {
+            run: &line.run,
+            game: line.game,
+            rules: game.board().rules().to_string(),
+            play: game.board().play().as_str(),
+            start: game.start(),
+            outcome: game.start_outcome().as_str(),
+            players: self.players(),
+            moves: game.moves(),
+            grades: game.move_grades().iter().map(name).collect(),
+            first_mistake: self.mistakes().next(),
+            winner: game.winner(),
+            end: &line.end,
+            detail: line.detail.as_deref(),
+            decision: self.decision(),
+        };
+        keys.serialize(serializer)
+    }
+}
+
+/// A place in a story. Moving it forwards costs only the moves in between.
+pub struct Cursor<'a> {
+    whole: &'a Game,
+    so_far: Game,
+}
+
+/// The position before one move, or at the end.
+pub struct Step<'a> {
+    pub index: usize,
+    pub heaps: &'a [u64],
+    pub outcome: Outcome,
+    pub nim_sum: u64,
+    /// Absent at the end.
+    pub played: Option<(Move, Grade)>,
+    /// For a mistake, the first few moves that would have won.
+    pub better: Vec<Move>,
+}
+
+impl Cursor<'_> {
+    /// Goes to the position before move number `index`, which may be one past the last.
+    pub fn step(&mut self, index: usize) -> Step<'_> {
+        self.so_far.rewind(index);
+        for &played in &self.whole.moves()[self.so_far.moves().len()..index] {
+            self.so_far.apply(played).expect("the move was legal before");
+        }
+        let played = self.whole.moves().get(index).map(|&played| (played, self.whole.move_grades()[index]));
+        let solution = self.so_far.board().solution();
+        let better = match played {
+            Some((_, Grade::Mistake)) => solution.winning_moves().take(BETTER_MOVES).collect(),
+            _ => Vec::new(),
+        };
+        Step {
+            index,
+            heaps: solution.heaps(),
+            outcome: solution.outcome(),
+            nim_sum: solution.nim_sum(),
+            played,
+            better,
+        }
+    }
+
+    /// The size and Sprague-Grundy value of each heap that the last move left, or at the start of every heap.
+    pub fn new_values(&self) -> impl Iterator<Item = (u64, u64)> + '_ {
+        let solution = self.so_far.board().solution();
+        let heaps = solution.heaps();
+        let new = self
+            .so_far
+            .moves()
+            .last()
+            .map_or((0..heaps.len()).collect(), |last| vec![last.heap(), heaps.len() - 1]);
+        new.into_iter().filter_map(move |heap| Some((heaps[heap], solution.value(heap)?)))
+    }
+}
+
+fn mistakes(game: &Game) -> impl DoubleEndedIterator<Item = usize> + '_ {
+    game.move_grades()
+        .iter()
+        .enumerate()
+        .filter(|&(_, &grade)| grade == Grade::Mistake)
+        .map(|(index, _)| index)
+}
+
+/// One sentence on where a finished game was decided.
+pub fn decision(game: &Game, loser: &str) -> String {
+    let has_forfeited_a_win = !game.is_over() && game.board().outcome() == Outcome::N;
+    let at_move = |index: usize| format!("The game was decided at move {}", grouped(index as u64 + 1));
+    match mistakes(game).rfind(|index| index % 2 != game.winner()) {
+        _ if has_forfeited_a_win => {
+            format!("{}, where {loser} forfeited a won position.", at_move(game.moves().len()))
+        }
+        Some(index) => format!("{}, where {loser} gave away the win for good.", at_move(index)),
+        None => format!("The loser, {loser}, never had a won position."),
+    }
+}

@@ -1,0 +1,55 @@
+//! Finds out why a program does not work.
+
+use nim_engine::{Oracle, Play, Rules};
+use nim_strategy::Registry;
+
+use crate::analysis::diagnosis::{Diagnosis, diagnose};
+use crate::config::Bot;
+use crate::error::{Classify, Error, ErrorKind};
+use crate::parallel::Control;
+
+/// Checks that a program speaks the bot protocol: what `runner check-bot` does.
+///
+/// ```
+/// use nim_runner::{Bot, Diagnose};
+///
+/// let diagnosis = Diagnose::new(Bot::command("./no-such-bot")).examine()?;
+/// assert_eq!((diagnosis.checks[0].name, diagnosis.checks[0].passed), ("starts", Some(false)));
+/// # Ok::<(), nim_runner::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Diagnose {
+    bot: Bot,
+    rules: Rules,
+    play: Play,
+    control: Control,
+}
+
+impl Diagnose {
+    /// The checks of a bot that is a program.
+    pub fn new(bot: Bot) -> Diagnose {
+        Diagnose { bot, rules: Rules::default(), play: Play::Normal, control: Control::default() }
+    }
+
+    /// Sets the rules. The default is `nim`.
+    pub fn rules(self, rules: &Rules) -> Diagnose {
+        Diagnose { rules: rules.clone(), ..self }
+    }
+
+    /// Sets the winning convention. The default is normal play.
+    pub fn play(self, play: Play) -> Diagnose {
+        Diagnose { play, ..self }
+    }
+
+    control_settings!();
+
+    /// Runs the checks, on one thread. A bot that fails them is a result, and not an error.
+    pub fn examine(self) -> Result<Diagnosis, Error> {
+        let bot = self.bot.resolve(&Registry::builtin())?;
+        if bot.program().is_none() {
+            return Err(Error::config("these checks are for a program: prove a strategy instead"));
+        }
+        diagnose(&bot, &Oracle::new(self.rules, self.play), &self.control).or_kind(ErrorKind::Bot)
+    }
+}

@@ -1,0 +1,139 @@
+//! A game between a person and a bot, and its log.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use nim_engine::{Game, Move, Oracle};
+
+use crate::config::{Entrant, fresh_seed, run_id};
+use crate::forfeit::{Fault, Forfeit};
+use crate::log::{Destination, LineWriter, LogFile, WhenPresent};
+use crate::schedule::ScheduledGame;
+use crate::schedule::seeds::GameKey;
+use crate::text::json::as_lists;
+use crate::tournament::{Match, Roster};
+
+/// The places of the two players, as if in a config.
+const BOT: u16 = 0;
+const PERSON: u16 = 1;
+
+pub struct DuelSettings {
+    pub bot: Entrant,
+    pub oracle: Oracle,
+    pub start: Vec<u64>,
+    pub person_moves_first: bool,
+    pub seed: Option<u64>,
+    pub log: Option<PathBuf>,
+    pub force: bool,
+}
+
+pub struct Duel {
+    pub bot: Entrant,
+    pub log: Option<LogFile>,
+    game: Match,
+    roster: Roster,
+    seed: u64,
+}
+
+impl Duel {
+    pub fn begin(settings: DuelSettings) -> Result<Duel> {
+        let DuelSettings { bot, oracle, start, .. } = settings;
+        let (seed, mut game) = (settings.seed.unwrap_or_else(fresh_seed), Match::new(&oracle));
+        let players = if settings.person_moves_first { [PERSON, BOT] } else { [BOT, PERSON] };
+        game.begin(
+            ScheduledGame { players, ..ScheduledGame::default() },
+            &start,
+            GameKey::new(seed, 0, 0, [0, 0]),
+        )?;
+        let roster = Roster::new(
+            std::slice::from_ref(&bot),
+            game.game().board().solution().oracle(),
+            || vec![start],
+            seed,
+        )?;
+
+        let inputs = [bot.possible_files(), vec!["-".into()]].concat();
+        let destination = settings.log.map(|path| Destination::new(&path, &[], &inputs)).transpose()?;
+        if matches!(destination, Some(Destination::StandardOutput)) {
+            bail!("the board goes to standard output: give --log the name of a file");
+        }
+        let when_present = if settings.force { WhenPresent::Overwrite } else { WhenPresent::MoveAside };
+        let log =
+            destination.map(|destination| LogFile::open(&destination, when_present, &[])).transpose()?;
+        Ok(Duel { bot, log, game, roster, seed })
+    }
+
+    pub fn game(&self) -> &Game {
+        self.game.game()
+    }
+
+    pub fn forfeit(&self) -> Option<&Forfeit> {
+        self.game.forfeit()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.game.is_finished()
+    }
+
+    pub fn is_persons_turn(&self) -> bool {
+        self.game.bot_to_move() == usize::from(PERSON)
+    }
+
+    pub fn has_person_won(&self) -> bool {
+        self.game.scheduled.players[self.game().winner()] == PERSON
+    }
+
+    /// Returns the bot's move, unless it forfeits.
+    pub fn let_bot_move(&mut self) -> Result<Option<Move>> {
+        let moves = self.game().moves().len();
+        if let Some(mut player) = self.roster.player(BOT.into(), &|| false) {
+            self.game.ask(&mut player, &|| false)?;
+        }
+        Ok(self.game().moves().get(moves).copied())
+    }
+
+    pub fn play(&mut self, chosen: Move) {
+        self.game.submit(Ok(chosen));
+    }
+
+    /// Takes back the person's last move and the bot's reply, and says whether there were any.
+    pub fn undo(&mut self) -> bool {
+        self.game().moves().len().checked_sub(2).map(|kept| self.game.rewind(kept)).is_some()
+    }
+
+    pub fn resign(&mut self) {
+        resign(&mut self.game);
+    }
+
+    /// Writes the game. An unfinished one goes in a file as resigned, so that Ctrl-C or a closed terminal loses
+    /// nothing.
+    pub fn save(&mut self) -> Result<()> {
+        let is_finished = self.is_finished();
+        let Some(log) = self.log.as_mut().filter(|log| is_finished || log.destination.file().is_some())
+        else {
+            return Ok(());
+        };
+        let mut finished = self.game.clone();
+        if !is_finished {
+            resign(&mut finished);
+        }
+        let (bot, game) = (&self.bot, finished.game());
+        // A person's moves follow from no seed, so they are part of what tells this game from others.
+        let run =
+            run_id(&(self.seed, &bot.name, finished.scheduled.players, game.start(), as_lists(game.moves())));
+        let players = [
+            (bot.name.as_str(), bot.expect_perfect),
+            (if bot.name == "human" { "person" } else { "human" }, false),
+        ];
+        let (writer, mut line) = (
+            LineWriter::new(&run, self.seed, game.board().solution().oracle(), players.into_iter()),
+            Vec::new(),
+        );
+        writer.write(finished.scheduled, game, finished.forfeit(), &mut line);
+        log.replace(&line)
+    }
+}
+
+fn resign(game: &mut Match) {
+    game.submit(Err(Forfeit::new(Fault::Resigned, "the player left the game")));
+}

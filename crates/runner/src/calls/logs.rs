@@ -1,0 +1,182 @@
+//! Checks logs, and finds games in them.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use nim_engine::{Play, Rules};
+
+use crate::analysis::highlights::Highlights;
+use crate::analysis::story::{Story, StoryReader};
+use crate::error::{Classify, Error, ErrorKind};
+use crate::log::{self, Catalog, Entry, Input, Ledger, LogReader, Selection};
+use crate::parallel::Control;
+use crate::stats::{Graded, Summary};
+use crate::text::{quoted, suggestion};
+
+/// Logs to play again: what `runner replay` does. A [`Report`](crate::Report) reads them too.
+///
+/// ```
+/// use nim_runner::{Bot, Config, Logs, Run, engine::Play, strategy::Registry};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("games.jsonl");
+/// let bots = Config::builder(Play::Normal).bot(Bot::strategy("perfect")).bot(Bot::strategy("greedy"));
+/// Run::new(bots.start(&[3, 5]).build(&Registry::builtin())?).log(&path).play()?;
+///
+/// assert!(Logs::new([&path]).replay()?.has_passed());
+/// assert_eq!(Logs::new([&path]).game(1)?.players(), ["greedy", "perfect"]);
+/// # Ok::<(), nim_runner::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Logs {
+    pub(crate) paths: Vec<PathBuf>,
+    selection: Selection,
+    control: Control,
+}
+
+/// Which games to find. With a `bot`, the other conditions are about that bot.
+#[derive(Default)]
+pub struct Filter {
+    pub game: Option<u64>,
+    pub bot: Option<String>,
+    pub lost_from_winning_seat: bool,
+    pub forfeited: bool,
+    pub violations: bool,
+}
+
+impl Filter {
+    /// `bot` is the number of the bot that the filter names.
+    fn passes(&self, game: &Graded, bot: Option<u32>) -> bool {
+        (0..2).any(|seat| {
+            bot.is_none_or(|bot| bot == u32::from(game.players[seat]))
+                && (!self.lost_from_winning_seat || game.is_thrown_away() && !game.has_won(seat))
+                && (!self.forfeited || game.fault_of(seat).is_some())
+                && (!self.violations || game.is_violation(seat))
+        })
+    }
+}
+
+/// What a search of logs came to.
+pub struct Found {
+    pub matches: u64,
+    pub has_several_runs: bool,
+    /// The first bad lines and conflicts among the lines that were read.
+    pub problems: Vec<String>,
+}
+
+impl Logs {
+    /// The games of these files. `-` is standard input.
+    pub fn new(paths: impl IntoIterator<Item: AsRef<Path>>) -> Logs {
+        let paths = paths.into_iter().map(|path| path.as_ref().into()).collect();
+        Logs { paths, selection: Selection::default(), control: Control::default() }
+    }
+
+    /// Keeps only the games under these rules.
+    pub fn rules(mut self, rules: &Rules) -> Logs {
+        self.selection.rules = Some(rules.clone());
+        self
+    }
+
+    /// Keeps only the games in this play.
+    pub fn play(mut self, play: Play) -> Logs {
+        self.selection.play = Some(play);
+        self
+    }
+
+    /// Keeps only the games with this run id.
+    pub fn run(mut self, id: &str) -> Logs {
+        self.selection.run = Some(id.into());
+        self
+    }
+
+    control_settings!();
+
+    /// Plays every game again, checks what its line claims, and adds up those that are sound.
+    pub fn replay(self) -> Result<Summary, Error> {
+        self.summarise(None, false).map(|(summary, _)| summary)
+    }
+
+    /// The game with this number. Among several runs it is the first.
+    pub fn game(self, number: u64) -> Result<Story, Error> {
+        match self.first(&Filter { game: Some(number), ..Filter::default() })? {
+            (_, problems) if !problems.is_empty() => Err(Error::new(ErrorKind::Log, problems.join("\n"))),
+            (story, _) => story
+                .ok_or_else(|| Error::new(ErrorKind::Log, format!("there is no game {number} in the log"))),
+        }
+    }
+
+    fn inputs(&self) -> Vec<Input> {
+        self.paths.iter().map(|path| Input::new(path)).collect()
+    }
+
+    pub(super) fn summarise(
+        self,
+        anchor: Option<&str>,
+        wants_highlights: bool,
+    ) -> Result<(Summary, Highlights), Error> {
+        let (inputs, catalog, Logs { selection, control, .. }) = (&self.inputs(), &Catalog::default(), self);
+        let is_selective = selection.rules.is_some() || selection.play.is_some() || selection.run.is_some();
+        let reader =
+            LogReader { inputs, catalog, selection, control: &control, grades_each_move: wants_highlights };
+        let add = |highlights: &mut Highlights, entry: &Entry<'_, '_>| {
+            if wants_highlights {
+                highlights.add(entry);
+            }
+        };
+        let (summary, highlights) = log::summarise(&reader, anchor, add).or_kind(ErrorKind::Log)?;
+        // Otherwise a check with a mistyped run id would pass for ever.
+        if is_selective && summary.games + summary.conflicts == 0 {
+            let problems: String = summary.problems.iter().map(|problem| format!("\n{problem}")).collect();
+            return Err(Error::config(format!(
+                "no game in the logs has that --rules, --play or --run{problems}"
+            )));
+        }
+        Ok((summary, highlights))
+    }
+
+    /// The first game that passes the filter, and the problems among the lines read.
+    pub(crate) fn first(self, filter: &Filter) -> Result<(Option<Story>, Vec<String>), Error> {
+        // Another log may hold a different game under the same number.
+        let reads_on = filter.game.is_some() && self.paths.len() > 1;
+        let (mut first, flow) =
+            (None, if reads_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) });
+        let found = self.find(filter, 1, |story| {
+            first = Some(story);
+            Ok(flow)
+        })?;
+        Ok((first, found.problems))
+    }
+
+    /// Counts the games that pass the filter, and shows the first `shown` of them to `visit`, until that breaks.
+    pub(crate) fn find(
+        self,
+        filter: &Filter,
+        shown: u64,
+        mut visit: impl FnMut(Story) -> anyhow::Result<ControlFlow<()>> + Send,
+    ) -> Result<Found, Error> {
+        let (inputs, catalog) = (&self.inputs(), &Catalog::default());
+        let bot = filter.bot.clone().map(|name| catalog.bots.number(name));
+        let selection = Selection { game: filter.game, ..self.selection };
+        let reader =
+            LogReader { inputs, catalog, selection, control: &self.control, grades_each_move: false };
+        let (mut has_met_bot, mut matches, mut stories) = (false, 0, StoryReader::default());
+        let sift = |entry: &Entry<'_, '_>| {
+            has_met_bot |= entry.graded.players.iter().any(|&player| Some(player.into()) == bot);
+            let passes = filter.passes(entry.graded, bot);
+            matches += u64::from(passes);
+            if passes && matches <= shown {
+                visit(stories.read(entry.line)?)
+            } else {
+                Ok(ControlFlow::Continue(()))
+            }
+        };
+        let ledger = Ledger::read(&reader, sift).or_kind(ErrorKind::Log)?;
+        ledger.warn_of_duplicates();
+        if let Some(name) = filter.bot.as_ref().filter(|_| !has_met_bot && filter.game.is_none()) {
+            let advice = suggestion(name, catalog.bots.items()[1..].iter().map(String::as_str));
+            return Err(Error::config(format!("no bot is named {}: {advice}", quoted(name))));
+        }
+        Ok(Found { matches, has_several_runs: catalog.runs.items().len() > 1, problems: ledger.problems() })
+    }
+}

@@ -1,0 +1,40 @@
+//! The library's calls. Each is a builder whose last method does the work and returns what `--json` prints.
+
+/// The settings that every long call has. The type needs a field `control`.
+macro_rules! control_settings {
+    () => {
+        /// Sets the number of threads, up to 1,024. No result depends on it. The default is one for each core.
+        pub fn jobs(mut self, jobs: usize) -> Self {
+            self.control.jobs = Some(jobs);
+            self
+        }
+
+        /// Sets a callback, which the calling thread runs about ten times a second while the work lasts.
+        pub fn on_progress(mut self, callback: impl Fn($crate::Progress) + Send + Sync + 'static) -> Self {
+            self.control.on_progress = Some(std::sync::Arc::new(callback));
+            self
+        }
+
+        /// Lets `cancel` stop the call.
+        pub fn cancel_with(mut self, cancel: &$crate::Cancel) -> Self {
+            self.control.cancel = cancel.clone();
+            self
+        }
+    };
+}
+
+mod compare;
+mod diagnose;
+mod duel;
+mod logs;
+mod prove;
+mod report;
+mod run;
+
+pub use compare::Compare;
+pub use diagnose::Diagnose;
+pub use duel::{Duel, DuelSettings};
+pub use logs::{Filter, Logs};
+pub use prove::Prove;
+pub use report::{Meeting, Report, ReportResult};
+pub use run::{Run, RunResult};

@@ -1,0 +1,145 @@
+//! Adds logs up, and writes the page and the spreadsheet.
+
+use std::io::{self, Write};
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use serde::Serialize;
+
+use super::logs::Logs;
+use crate::error::{Classify, Error, ErrorKind};
+use crate::log::{Irreplaceable, create_parent, protect_inputs};
+use crate::page;
+use crate::stats::Summary;
+use crate::text::files;
+use crate::view::csv::as_csv;
+
+/// Ratings and a cross-table from logs, and files that show them: what `runner report` does.
+///
+/// ```
+/// use nim_runner::{Bot, Config, Logs, Report, Run, engine::Play, strategy::Registry};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let [log, page] = ["games.jsonl", "report.html"].map(|name| folder.path().join(name));
+/// let bots = Config::builder(Play::Normal).bot(Bot::strategy("perfect")).bot(Bot::strategy("greedy"));
+/// Run::new(bots.start(&[3, 5]).build(&Registry::builtin())?).log(&log).play()?;
+///
+/// let report = Report::new(Logs::new([&log])).anchor("greedy").html(&page).read()?;
+/// assert_eq!((report.cross_table[0].wins, report.standings[1].elo), (2, 0.0));
+/// # Ok::<(), nim_runner::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Report {
+    logs: Logs,
+    anchor: Option<String>,
+    html: Option<PathBuf>,
+    csv: Option<PathBuf>,
+    force: bool,
+}
+
+/// The result of a [`Report`]. It has the fields of its [`Summary`] too.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ReportResult {
+    /// What the games add up to.
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// A row for each two bots that met.
+    pub cross_table: Vec<Meeting>,
+}
+
+/// The games between two bots.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Meeting {
+    /// The one that is higher in the standings.
+    pub bot: String,
+    /// The other.
+    pub opponent: String,
+    /// How many they played.
+    pub games: u64,
+    /// How many `bot` won.
+    pub wins: u64,
+}
+
+impl Deref for ReportResult {
+    type Target = Summary;
+
+    fn deref(&self) -> &Summary {
+        &self.summary
+    }
+}
+
+impl Report {
+    /// A report that writes no file. The threads, progress and cancellation are those of `logs`.
+    pub fn new(logs: Logs) -> Report {
+        Report { logs, anchor: None, html: None, csv: None, force: false }
+    }
+
+    /// Gives ratings relative to this bot, instead of to the average.
+    pub fn anchor(self, bot: &str) -> Report {
+        Report { anchor: Some(bot.into()), ..self }
+    }
+
+    /// Writes one self-contained page. `-` is standard output.
+    pub fn html(self, path: impl AsRef<Path>) -> Report {
+        Report { html: Some(path.as_ref().into()), ..self }
+    }
+
+    /// Writes the standings for a spreadsheet. `-` is standard output.
+    pub fn csv(self, path: impl AsRef<Path>) -> Report {
+        Report { csv: Some(path.as_ref().into()), ..self }
+    }
+
+    /// Whether those may replace a log, a manifest or a config that is not among the logs.
+    pub fn force(self, force: bool) -> Report {
+        Report { force, ..self }
+    }
+
+    /// Checks and adds up the logs, and writes the files.
+    pub fn read(self) -> Result<ReportResult, Error> {
+        self.check_outputs().or_kind(ErrorKind::Config)?;
+        let (summary, highlights) = self.logs.summarise(self.anchor.as_deref(), self.html.is_some())?;
+        if let Some(path) = &self.html {
+            page::render(&summary, highlights)
+                .and_then(|page| write(path, page.as_bytes()))
+                .or_kind(ErrorKind::Log)?;
+        }
+        if let Some(path) = &self.csv {
+            as_csv(&summary.standings).and_then(|table| write(path, &table)).or_kind(ErrorKind::Log)?;
+        }
+        let meetings = summary.pairings.iter().map(|&(places, results)| {
+            let [bot, opponent] = places.map(|place| summary.standings[place].bot.clone());
+            Meeting { bot, opponent, games: results.games(), wins: results.wins() }
+        });
+        Ok(ReportResult { cross_table: meetings.collect(), summary })
+    }
+
+    fn check_outputs(&self) -> anyhow::Result<()> {
+        for output in self.html.iter().chain(&self.csv) {
+            protect_inputs(output, &self.logs.paths)?;
+            if let Some(file) = Irreplaceable::at(output).filter(|_| !self.force) {
+                return Err(file.refusal(output));
+            }
+        }
+        if let (Some(html), Some(csv)) = (&self.html, &self.csv)
+            && std::path::absolute(html).ok() == std::path::absolute(csv).ok()
+        {
+            bail!("--html and --csv name the same file");
+        }
+        Ok(())
+    }
+}
+
+fn write(path: &Path, contents: &[u8]) -> anyhow::Result<()> {
+    if !files::is_dash(path) {
+        let written = create_parent(path).and_then(|()| std::fs::write(path, contents));
+        return written.with_context(|| format!("cannot write {}", files::shown(path)));
+    }
+    match io::stdout().write_all(contents) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write the output"),
+    }
+}

@@ -1,0 +1,234 @@
+//! Plays a tournament.
+
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::bail;
+use serde::Serialize;
+
+use crate::config::Config;
+use crate::error::{Classify, Error, ErrorKind};
+use crate::log::{self, Destination, LogFile, Manifest, WhenPresent};
+use crate::parallel::Control;
+use crate::schedule::Shard;
+use crate::stats::{Shortfall, Summary};
+use crate::tournament::{self, Recorder, Tournament};
+
+/// A tournament to play: what `runner run` does.
+///
+/// ```
+/// use nim_runner::{Bot, Config, Run, engine::Play, strategy::Registry};
+///
+/// let bots = Config::builder(Play::Misere).bot(Bot::strategy("perfect")).bot(Bot::strategy("random"));
+/// let config = bots.start(&[7, 9, 12, 15]).build(&Registry::builtin())?;
+/// let result = Run::new(config).seed(1).rounds(50).jobs(2).play()?;
+/// assert_eq!((result.games, result.standings[0].bot.as_str()), (100, "perfect"));
+/// assert_eq!(result.guarantee.violations, 0);
+/// # Ok::<(), nim_runner::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Run {
+    config: Config,
+    seed: Option<u64>,
+    rounds: Option<u64>,
+    shard: Shard,
+    log: Option<PathBuf>,
+    force: bool,
+    resume: bool,
+    control: Control,
+}
+
+/// The result of a [`Run`]. It has the fields of its [`Summary`] too.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RunResult {
+    /// What the games add up to, with any that the log had already.
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// The run's id, which every line of its log has.
+    pub run: String,
+    /// The seed that gives these games again.
+    pub seed: u64,
+    /// Where the games were written.
+    pub log: Option<String>,
+    /// All the games of this run or shard. It has fewer `games` if it was cancelled.
+    pub scheduled: u64,
+    /// The games that were in the log already.
+    pub resumed: u64,
+    /// How long the new games took.
+    pub seconds: f64,
+    /// Their rate.
+    pub games_per_second: f64,
+    #[serde(skip)]
+    pub(crate) destination: Option<Destination>,
+    /// The log is a pipe that nobody reads any more.
+    #[serde(skip)]
+    pub(crate) is_log_closed: bool,
+}
+
+impl Deref for RunResult {
+    type Target = Summary;
+
+    fn deref(&self) -> &Summary {
+        &self.summary
+    }
+}
+
+impl Run {
+    /// The config's whole tournament, with no log.
+    pub fn new(config: Config) -> Run {
+        Run {
+            config,
+            seed: None,
+            rounds: None,
+            shard: Shard::WHOLE,
+            log: None,
+            force: false,
+            resume: false,
+            control: Control::default(),
+        }
+    }
+
+    /// Overrides the config's seed.
+    pub fn seed(self, seed: u64) -> Run {
+        Run { seed: Some(seed), ..self }
+    }
+
+    /// Overrides the config's rounds.
+    pub fn rounds(self, rounds: u64) -> Run {
+        Run { rounds: Some(rounds), ..self }
+    }
+
+    /// Plays only part `index` of `count`, counted from 1.
+    pub fn shard(self, index: u64, count: u64) -> Run {
+        Run { shard: Shard { index, count }, ..self }
+    }
+
+    /// Writes the games here, with a manifest beside them. An earlier log is moved aside. `-` is standard output.
+    pub fn log(self, path: impl AsRef<Path>) -> Run {
+        Run { log: Some(path.as_ref().into()), ..self }
+    }
+
+    /// Whether to overwrite an earlier log instead.
+    pub fn force(self, force: bool) -> Run {
+        Run { force, ..self }
+    }
+
+    /// Whether to continue an earlier log instead. This takes precedence over [`force`](Run::force).
+    pub fn resume(self, resume: bool) -> Run {
+        Run { resume, ..self }
+    }
+
+    control_settings!();
+
+    /// Plays the games. A run that is cancelled among them returns those so far, and its log can be resumed.
+    pub fn play(self) -> Result<RunResult, Error> {
+        let Run { mut config, shard, ref control, .. } = self;
+        config.choose_seed(self.seed)?;
+        config.rounds = self.rounds.unwrap_or(config.rounds);
+        if config.rounds == 0 || !(1..=shard.count).contains(&shard.index) {
+            return Err(Error::config("a run needs at least one round, and a shard from 1 to their count"));
+        }
+        let (schedule, names) = (config.schedule(shard).map_err(Error::config)?, config.names());
+        let destination = self
+            .log
+            .map(|path| Destination::new(&path, &names, &config.inputs))
+            .transpose()
+            .or_kind(ErrorKind::Log)?;
+        let continued = match self.resume {
+            true => open_to_resume(destination.as_ref(), &mut config, shard).or_kind(ErrorKind::Log)?,
+            false => None,
+        };
+        if config.is_seed_fresh && shard.count > 1 {
+            return Err(Error::config("shards must share a seed: set `seed` in the config, or give --seed"));
+        }
+        let tournament = Tournament::new(config, schedule).or_kind(ErrorKind::Bot)?;
+        if control.cancel.is_cancelled() {
+            return Err(Error::cancelled());
+        }
+
+        // Only now that the config and every bot are known to be good is anything written or moved.
+        let (config, mut recorder) = (&tournament.config, Recorder::new(&tournament));
+        if let Some(destination) = &destination {
+            let when_present = if self.force { WhenPresent::Overwrite } else { WhenPresent::MoveAside };
+            let open =
+                || Ok((LogFile::open(destination, when_present, &names)?, Manifest::new(config, shard)?));
+            let opened = continued.map_or_else(open, Ok);
+            opened
+                .and_then(|(log, manifest)| attach(log, &manifest, &tournament, &mut recorder, control))
+                .or_kind(ErrorKind::Log)?;
+        }
+        if config.is_seed_fresh {
+            tracing::info!("drew the seed {0}; --seed {0} plays these games again", config.seed);
+        }
+
+        let (resumed, began) = (recorder.tally.games, Instant::now());
+        let played = tournament::play(&tournament, &mut recorder, control);
+        let seconds = began.elapsed().as_secs_f64();
+        played.and(recorder.log.as_mut().map_or(Ok(()), LogFile::sync)).or_kind(ErrorKind::Bot)?;
+
+        let (run, games, variant) =
+            (config.run_id(), recorder.tally.games, (config.oracle.rules(), config.oracle.play()));
+        let whole_run = config.schedule(Shard::WHOLE).map_err(Error::config)?.games();
+        let shortfall = (games < whole_run).then(|| Shortfall {
+            run: run.clone(),
+            games,
+            scheduled: whole_run,
+            shards: vec![shard],
+        });
+        let summary = Summary::new(recorder.tally, &names, std::slice::from_ref(&run), Some(variant), None);
+        Ok(RunResult {
+            summary: summary.with_shortfalls(shortfall.into_iter().collect()),
+            run,
+            seed: config.seed,
+            log: destination.as_ref().map(|destination| destination.path().to_string_lossy().into()),
+            scheduled: tournament.schedule.games(),
+            resumed,
+            seconds,
+            games_per_second: (games - resumed) as f64 / seconds,
+            destination,
+            is_log_closed: recorder.is_log_closed,
+        })
+    }
+}
+
+/// `None` if there is no log yet, as when a run was killed before its first game.
+fn open_to_resume(
+    destination: Option<&Destination>,
+    config: &mut Config,
+    shard: Shard,
+) -> anyhow::Result<Option<(LogFile, Manifest)>> {
+    let Some(destination) = destination.filter(|destination| destination.file().is_some()) else {
+        bail!("--resume needs a log that is a regular file, not a pipe or a device")
+    };
+    if !destination.path().exists() {
+        return Ok(None);
+    }
+    let log = LogFile::open(destination, WhenPresent::Keep, &[])?;
+    let manifest = log::adopt_manifest(&log, config, shard)?;
+    Ok(Some((log, manifest)))
+}
+
+/// Counts the games that the log has, writes the files beside it, and gives it to the recorder.
+fn attach(
+    mut log: LogFile,
+    manifest: &Manifest,
+    tournament: &Tournament,
+    recorder: &mut Recorder<'_>,
+    control: &Control,
+) -> anyhow::Result<()> {
+    let Tournament { config, schedule, roster, .. } = tournament;
+    if log.destination.file().is_some() && !log.is_empty() {
+        log::read_played(&mut log, config, schedule, control, |game| recorder.count(game))?;
+    }
+    if recorder.tally.games < schedule.games() || log.is_empty() {
+        log.write_manifest(manifest)?;
+    }
+    for (place, bot) in config.bots.iter().enumerate() {
+        roster.pool.keep_stderr_at(place, log.destination.stderr_path(&bot.name));
+    }
+    recorder.log = Some(log);
+    Ok(())
+}

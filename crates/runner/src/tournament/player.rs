@@ -1,0 +1,115 @@
+//! The one way to ask a bot for a move, in a game, a proof or a check.
+
+use anyhow::Result;
+use nim_engine::{Board, Move, Rules};
+use nim_strategy::{Rng, Strategy, Turn};
+
+use super::panics::contain;
+use crate::external::{Failure, Lease, Request};
+use crate::forfeit::{Fault, Forfeit};
+use crate::text::quoted;
+
+/// A position to move in. Each kind of bot sees it in its own form, and only that form is worked out.
+pub trait Question {
+    fn request(&self) -> Request<'_>;
+    fn turn(&mut self) -> Turn<'_>;
+}
+
+/// A position outside any game.
+pub struct LonePosition<'a> {
+    request: Request<'a>,
+    /// Its oracle has been prepared for the position.
+    board: &'a mut Board,
+    rng: Rng,
+}
+
+impl<'a> LonePosition<'a> {
+    #[inline]
+    pub fn new(request: Request<'a>, board: &'a mut Board) -> Self {
+        LonePosition { request, board, rng: Rng::from_key([request.seed, 0, 0, 0]) }
+    }
+
+    /// Whether a strategy drew random numbers for its answer.
+    #[inline]
+    pub fn has_drawn(&self) -> bool {
+        self.rng.has_drawn()
+    }
+}
+
+impl Question for LonePosition<'_> {
+    fn request(&self) -> Request<'_> {
+        self.request
+    }
+
+    #[inline]
+    fn turn(&mut self) -> Turn<'_> {
+        self.board.set(self.request.heaps).expect("the position has a move, and is within the limits");
+        Turn::new(self.board, self.request.last, &mut self.rng)
+    }
+}
+
+/// A bot that one thread may ask.
+pub enum Player<'a> {
+    Strategy(&'a dyn Strategy),
+    Program(Box<Lease<'a>>),
+}
+
+impl<'a> Player<'a> {
+    /// The bot's move, which may be illegal.
+    #[inline(always)]
+    pub fn ask(
+        &mut self,
+        question: &mut impl Question,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Move, Failure> {
+        match self {
+            Player::Strategy(strategy) => {
+                let mut turn = question.turn();
+                match (contain(|| strategy.choose(&mut turn)), turn.into_failure()) {
+                    (Ok(chosen), None) => Ok(chosen),
+                    (chosen, failure) => Err(crash(chosen.err(), failure)),
+                }
+            }
+            Player::Program(lease) => {
+                lease.ask([question.request()].into_iter(), is_cancelled).map(|replies| replies[0])
+            }
+        }
+    }
+
+    /// A legal move for each request, or `None` if anything else came. Nobody can then tell which line answered
+    /// which request, so the caller must ask them one by one. A strategy takes no batches.
+    pub fn ask_batch<'r>(
+        &mut self,
+        requests: impl Iterator<Item = Request<'r>> + Clone,
+        rules: &Rules,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Vec<Move>>> {
+        let Some(lease) = self.lease() else { return Ok(None) };
+        let replies = match lease.ask(requests.clone(), is_cancelled) {
+            Ok(replies) => replies.to_vec(),
+            Err(Failure::System(error)) => return Err(error),
+            Err(Failure::Cancelled | Failure::Forfeit(_)) => return Ok(None),
+        };
+        let are_legal =
+            requests.zip(&replies).all(|(request, &reply)| rules.check(request.heaps, reply).is_ok());
+        if !are_legal {
+            lease.restart();
+        }
+        Ok(are_legal.then_some(replies))
+    }
+
+    /// The process behind it, if it is a program.
+    #[inline]
+    pub fn lease(&mut self) -> Option<&mut Lease<'a>> {
+        match self {
+            Player::Program(lease) => Some(lease),
+            Player::Strategy(_) => None,
+        }
+    }
+}
+
+#[cold]
+fn crash(panic: Option<String>, failure: Option<String>) -> Failure {
+    let detail = panic.unwrap_or_else(|| format!("it failed with {}", quoted(failure.unwrap_or_default())));
+    Failure::Forfeit(Forfeit::new(Fault::Crash, detail))
+}

@@ -1,0 +1,73 @@
+//! A tournament that is ready to play, and the setting up of its games.
+
+use anyhow::{Result, anyhow};
+use nim_engine::Board;
+
+use super::disqualification::Disqualifications;
+use super::referee::Match;
+use super::roster::Roster;
+use crate::config::Config;
+use crate::log::LineWriter;
+use crate::schedule::Schedule;
+use crate::schedule::seeds::GameKey;
+
+pub struct Tournament {
+    pub config: Config,
+    pub schedule: Schedule,
+    pub roster: Roster,
+    pub(super) writer: LineWriter,
+    pub(super) disqualifications: Disqualifications,
+}
+
+impl Tournament {
+    /// Builds the bots. Nothing is written yet.
+    pub fn new(config: Config, schedule: Schedule) -> Result<Tournament> {
+        let (oracle, bots) = (&config.oracle, &config.bots);
+        let entries = bots.iter().map(|bot| (bot.name.as_str(), bot.expect_perfect));
+        Ok(Tournament {
+            schedule,
+            roster: Roster::new(bots, oracle, || config.starts.sample(config.seed, oracle), config.seed)?,
+            writer: LineWriter::new(&config.run_id(), config.seed, oracle, entries),
+            disqualifications: Disqualifications::new(bots),
+            config,
+        })
+    }
+}
+
+/// Sets up scheduled games. It keeps the last start, which all pairings share.
+pub(super) struct GameSetup<'a> {
+    tournament: &'a Tournament,
+    board: Board,
+    /// The round and number of `start`.
+    drawn: Option<(u64, u64)>,
+    start: Vec<u64>,
+}
+
+impl<'a> GameSetup<'a> {
+    pub fn new(tournament: &'a Tournament) -> Self {
+        GameSetup {
+            tournament,
+            board: Board::new(tournament.config.oracle.clone()),
+            drawn: None,
+            start: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn prepare(&mut self, place: u64, game: &mut Match) -> Result<()> {
+        let Tournament { config, schedule, writer, .. } = self.tournament;
+        let scheduled = schedule.game_at(place);
+        if self.drawn.replace((scheduled.round, scheduled.start)) != self.drawn {
+            config.starts.get(
+                config.seed,
+                scheduled.round,
+                scheduled.start,
+                &mut self.board,
+                &mut self.start,
+            );
+        }
+        let names = writer.seats(scheduled.players).map(|seat| seat.name_hash);
+        let key = GameKey::new(config.seed, scheduled.round, scheduled.start, names);
+        game.begin(scheduled, &self.start, key).map_err(|error| anyhow!("game {}: {error}", scheduled.game))
+    }
+}
