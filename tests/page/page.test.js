@@ -1,5 +1,5 @@
 // Tests the report page in a real browser. Needs `chromium` on the PATH and a built runner:
-//   cargo build && npm ci && npm test
+//   cargo build && cd tests/page && npm ci && npm test
 "use strict";
 
 const assert = require("node:assert/strict");

@@ -60,6 +60,7 @@ mod external;
 mod forfeit;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
+#[path = "../../../tests/fuzz/properties.rs"]
 pub mod fuzz;
 mod limits;
 mod log;
