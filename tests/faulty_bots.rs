@@ -23,6 +23,7 @@ fn ends(dir: &Dir) -> Vec<Value> {
 
 #[track_caller]
 fn assert_forfeits_both(dir: &Dir, end: &str, detail: &str) {
+    assert_eq!(dir.games().len(), 2);
     for game in dir.games() {
         assert!(game["end"] == end && game["detail"].as_str().unwrap().contains(detail), "{game}");
         assert_eq!(game["players"][game["winner"].as_u64().unwrap() as usize], "greedy");

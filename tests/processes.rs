@@ -191,34 +191,42 @@ fn a_thinking_bot_and_its_children_die_with_a_killed_runner() {
 }
 
 /// Runs a bot that first does `attempts`, with the sandbox on or off, and returns what it said.
-fn said_by(dir: &Dir, attempts: &str, is_sandboxed: bool) -> Option<String> {
+fn said_by(dir: &Dir, attempts: &str, is_sandboxed: bool) -> String {
     let bot = dir.shell_bot("bot", &format!("{{ {attempts}\n}} 3>&2 2>/dev/null"), LEGAL)
         + &format!("sandbox = {is_sandboxed}");
     let ran = dir.play(&config(1, "positions = [[3]]", &[&bot, "greedy"]), "--jobs 1");
-    if ran.stderr.contains("needs Landlock") {
-        ran.exits(2);
-        return None;
-    }
     ran.exits(0);
     assert_eq!(dir.log().matches("\"played\"").count(), 2);
-    Some(dir.read("logs/t.bot.stderr"))
+    dir.read("logs/t.bot.stderr")
 }
 
 #[test]
-fn a_sandboxed_bot_writes_only_to_its_own_folder_and_signals_nobody_or_else_is_refused() {
+#[ignore = "needs strace"]
+fn without_landlock_a_sandboxed_bot_is_refused_and_never_runs() {
+    let dir = Dir::new();
+    let bot = dir.shell_bot("bot", ": > ran", LEGAL) + "sandbox = true";
+    dir.write("t.toml", config(1, "positions = [[3]]", &[&bot, "greedy"]));
+    let old_kernel = "strace -f -o /dev/null -e inject=landlock_create_ruleset:error=ENOSYS";
+    dir.shell(&format!("{old_kernel} runner --config t.toml")).exits(2).complains("needs Landlock");
+    assert!(!dir.path("ran").exists() && !dir.path("logs").exists());
+}
+
+#[test]
+#[ignore = "needs Landlock from Linux 6.12"]
+fn a_sandboxed_bot_writes_only_to_its_own_folder_and_signals_nobody() {
     let dir = Dir::new();
     let attempts = "echo > \"${TMPDIR:-.}/scratch\" && rm \"${TMPDIR:-.}/scratch\" && echo own >&3\n\
                     echo > outside && echo outside >&3\nkill -0 $PPID && echo signalled >&3";
-    assert_eq!(said_by(&dir, attempts, false).unwrap(), "own\noutside\nsignalled\n");
-    assert!(said_by(&dir, attempts, true).is_none_or(|said| said == "own\n"));
+    assert_eq!(said_by(&dir, attempts, false), "own\noutside\nsignalled\n");
+    assert_eq!(said_by(&dir, attempts, true), "own\n");
 }
 
 #[test]
 #[ignore = "needs prlimit, and Landlock from Linux 6.12"]
 fn a_sandboxed_bot_sets_only_its_own_resource_limits() {
     let attempts = "ulimit -c 0 && echo own >&3\nprlimit --pid $PPID --core=0:0 && echo runner >&3";
-    assert_eq!(said_by(&Dir::new(), attempts, false).unwrap(), "own\nrunner\n");
-    assert_eq!(said_by(&Dir::new(), attempts, true).unwrap(), "own\n");
+    assert_eq!(said_by(&Dir::new(), attempts, false), "own\nrunner\n");
+    assert_eq!(said_by(&Dir::new(), attempts, true), "own\n");
 }
 
 #[test]
@@ -231,6 +239,6 @@ fn a_sandboxed_bot_opens_no_tcp_connection() {
     );
     let attempts =
         format!("python3 -c pass && echo started >&3\npython3 -c \"{connect}\" && echo connected >&3");
-    assert_eq!(said_by(&dir, &attempts, false).unwrap(), "started\nconnected\n");
-    assert_eq!(said_by(&dir, &attempts, true).unwrap(), "started\n");
+    assert_eq!(said_by(&dir, &attempts, false), "started\nconnected\n");
+    assert_eq!(said_by(&dir, &attempts, true), "started\n");
 }

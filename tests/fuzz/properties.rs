@@ -112,6 +112,25 @@ mod tests {
         (game, line)
     }
 
+    #[test]
+    fn lines_with_pieces_cut_out_or_put_in_are_read_alike_or_refused() {
+        let (mut rng, mut scanned, mut only_parsed) = (nim_strategy::Rng::from_key([4; 4]), 0, 0);
+        for seed in 0..5_000 {
+            let (_, mut line) = logged(&[1 + seed % 7, 12], "bot", seed);
+            let (whole, mut place) = (line.clone(), |length: usize| rng.below(length as u64) as usize);
+            let (cut, copied) = (place(whole.len() - 3), place(whole.len() - 3));
+            line.splice(cut..cut + place(3), whole[copied..copied + place(3)].iter().copied());
+            log_line(&line);
+            let is_scanned = scan(str::from_utf8(&line).unwrap(), &mut Vec::new(), &mut Vec::new()).is_some();
+            scanned += usize::from(is_scanned && line != whole);
+            only_parsed += usize::from(!is_scanned && LogLine::parse(&line).is_ok());
+        }
+        assert!(
+            scanned > 100 && only_parsed > 0,
+            "the damaged lines must reach both readers: {scanned} {only_parsed}"
+        );
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
 
@@ -120,7 +139,7 @@ mod tests {
             prop::collection::vec(any::<u8>(), 0..40),
             "(octal:|take:|subtraction:)?[0-9 \n,.\\[\\]\\-\u{a0}，]{0,40}".prop_map(String::into_bytes),
         ]) {
-            [position, rules, reply, contest, log_line].iter().for_each(|check| check(&bytes));
+            [position, rules, reply, contest].iter().for_each(|check| check(&bytes));
         }
 
         #[test]

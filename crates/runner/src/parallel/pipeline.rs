@@ -151,3 +151,74 @@ impl<'a, P: Piece> Pipeline<'a, P> {
         self.queue.lock().due
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicU64;
+
+    use anyhow::bail;
+
+    use super::*;
+
+    const JOBS: usize = 4;
+
+    /// Each item claims to be as large as one thread's share of the waiting room.
+    impl Piece for Vec<u64> {
+        fn bytes(&self) -> usize {
+            self.len() * WAITING_BYTES
+        }
+
+        fn clear(&mut self) {
+            Vec::clear(self);
+        }
+    }
+
+    /// Works on the items from 5 to 500 one at a time, and returns those consumed and how the run ended.
+    fn run(work: impl Fn(u64, u64) -> Result<()> + Sync, last_wanted: u64) -> (Vec<u64>, Result<()>) {
+        let (mut consumed, unclaimed) = (Vec::new(), AtomicU64::new(5));
+        let mut consume = |piece: &mut Vec<u64>| {
+            consumed.extend_from_slice(piece);
+            Ok(if piece[0] == last_wanted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
+        let pipeline = Pipeline::new(5, JOBS, &mut consume);
+        let worker = |_| {
+            let mut piece = Vec::new();
+            while pipeline.wait_for_room()
+                && let item @ ..500 = unclaimed.fetch_add(1, Relaxed)
+            {
+                work(item, pipeline.due())?;
+                piece.push(item);
+                piece = pipeline.hand_in(item..item + 1, piece);
+            }
+            Ok(())
+        };
+        let ending = pipeline.run(worker, || ());
+        drop(pipeline);
+        (consumed, ending)
+    }
+
+    #[test]
+    fn pieces_are_consumed_in_order_and_a_slow_one_holds_the_others_back() {
+        let lead = AtomicU64::new(0);
+        let work = |item: u64, due: u64| {
+            lead.fetch_max(item - due, Relaxed);
+            std::thread::sleep(Duration::from_millis(if item % 100 == 7 { 50 } else { 0 }));
+            Ok(())
+        };
+        let (consumed, ending) = run(work, u64::MAX);
+        assert!(ending.is_ok() && consumed.into_iter().eq(5..500));
+        assert!((2..=2 * JOBS as u64 + 1).contains(&lead.into_inner()));
+    }
+
+    #[test]
+    fn a_break_an_error_or_a_panic_stops_every_thread() {
+        let (consumed, ending) = run(|_, _| Ok(()), 40);
+        assert!(ending.is_ok() && consumed.into_iter().eq(5..=40));
+
+        let (consumed, ending) = run(|item, _| if item == 40 { bail!("forty") } else { Ok(()) }, u64::MAX);
+        assert!(ending.unwrap_err().to_string() == "forty" && consumed.iter().all(|&item| item < 40));
+
+        let (_, ending) = run(|item, _| if item == 40 { panic!("forty") } else { Ok(()) }, u64::MAX);
+        assert!(ending.unwrap_err().to_string().contains("a worker panicked"));
+    }
+}
