@@ -47,7 +47,7 @@ impl Fault {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Forfeit {
     pub fault: Fault,
-    /// Printable, and the same in every run. It goes in the log.
+    /// What happened, as printable text for the log.
     pub detail: String,
     /// The end of the bot's standard error. It may vary between runs, so it stays out of the log.
     pub stderr: String,
@@ -77,7 +77,7 @@ impl Forfeit {
         self
     }
 
-    /// The detail, and then the bot's own last words, indented.
+    /// The detail, and then the end of the bot's standard error, indented.
     pub fn explained(&self) -> String {
         let stderr: String = self.stderr.lines().map(|line| format!("\n  | {line}")).collect();
         let lead = if stderr.is_empty() { "" } else { "\n  The end of its standard error:" };

@@ -88,6 +88,10 @@ pub use nim_strategy as strategy;
 pub use parallel::{Cancel, Progress};
 pub use stats::{Band, Guarantee, Standing, Summary, Violation};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct LibraryPage;
+
 /// Runs the command line of this process with the strategies in `registry`, and returns its exit status.
 ///
 /// It takes over the process's handling of SIGINT, SIGTERM and SIGHUP.

@@ -42,7 +42,7 @@ impl<'a> Scratch<'a> {
         self.move_count
     }
 
-    /// `index` is below the move count.
+    /// Legal move number `index`, which must be below the move count.
     #[inline]
     pub fn nth_move(&self, index: u64) -> Move {
         let found = if self.counts.0.is_empty() {
@@ -64,7 +64,7 @@ impl<'a> Scratch<'a> {
         self.nth_move(rng.below(self.move_count))
     }
 
-    /// `chosen` is legal.
+    /// Plays a move that is known to be legal.
     #[inline]
     pub fn apply(&mut self, chosen: Move) {
         let (size, (stays, new)) = chosen.apply_to(&mut self.heaps);

@@ -77,7 +77,7 @@ impl Index {
         (1..blocks).rev().for_each(|node| self.rejoin(node));
     }
 
-    /// The last heap is new.
+    /// Takes in the last of `heaps`, which a split has just added.
     pub fn grow(&mut self, oracle: &Oracle, heaps: &[u64]) {
         if heaps.len() > self.blocks() * BLOCK {
             self.rebuild(oracle, heaps);

@@ -108,7 +108,7 @@ impl Oracle {
         RunningSum { oracle: self, balance: Balance::default(), stones: 0, searched: Vec::new() }
     }
 
-    /// `size` has been prepared for.
+    /// The Sprague-Grundy value of a heap size that [`prepare`](Oracle::prepare) has covered.
     #[inline]
     pub(crate) fn value(&self, size: u64) -> u64 {
         self.values.covered(size)

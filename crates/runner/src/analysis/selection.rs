@@ -12,7 +12,7 @@ use crate::stats::Graded;
 pub const NOTABLE_GAMES: u8 = 20;
 pub const ORDINARY_GAMES: u8 = 5;
 
-/// A longer game would crowd out hundreds of others.
+/// A game with a longer line is left out, since it would take the room of hundreds of others.
 pub const LONGEST_LINE: usize = 100_000;
 
 /// More lines than this could not fit the page.

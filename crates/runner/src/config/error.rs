@@ -67,7 +67,7 @@ impl ConfigError {
     pub fn render(&self, path: &str, source: &str) -> String {
         let line = line_around(source, self.span.start);
         let line_number = source[..line.start].matches('\n').count() + 1;
-        // The same number of bytes, so that the span still fits.
+        // Unprintable characters become as many bytes of `?`, so that the span still marks the right place.
         let blanked =
             |c: char| if is_unprintable(c) && c != '\t' { "?".repeat(c.len_utf8()) } else { c.to_string() };
         let text: String = source[line.clone()].chars().map(blanked).collect();

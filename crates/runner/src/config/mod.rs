@@ -42,10 +42,10 @@ use crate::text::{files, quoted, suggestion};
 #[derive(Clone, Debug)]
 pub struct Config {
     pub(crate) seed: u64,
-    /// Whether nobody chose the seed.
+    /// Whether the seed was drawn at random, because neither the config nor the caller gave one.
     pub(crate) is_seed_fresh: bool,
     pub(crate) rounds: u64,
-    /// Prepared for every start.
+    /// Its tables cover every start.
     pub(crate) oracle: Oracle,
     pub(crate) starts: Starts,
     pub(crate) bots: Vec<Entrant>,

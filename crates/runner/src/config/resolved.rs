@@ -1,4 +1,4 @@
-//! A config with its spelling taken out: what the manifest records and the run id hashes.
+//! A config in one canonical form, however it was spelled: what the manifest records and the run id hashes.
 //!
 //! The hashed form is frozen. A key that is added later must be left out of it while at its default.
 

@@ -29,7 +29,7 @@ const EXIT_GRACE: Duration = Duration::from_millis(500);
 const SIGNAL_DELAY: Duration = Duration::from_millis(250);
 
 pub struct Pool {
-    /// By place in the config. A built-in bot has none.
+    /// How to start each bot, by its place in the config. A built-in bot has no launcher.
     launchers: Vec<Option<Arc<Launcher>>>,
     /// The most processes at once.
     capacity: usize,

@@ -23,7 +23,7 @@ const MOST_EXCUSED: Duration = Duration::from_secs(10);
 /// How long a process that closed its output gets to exit, so that its status can be reported.
 const EXIT_TIMEOUT: Duration = Duration::from_millis(300);
 
-/// Why there is no answer.
+/// Why a bot gave no move.
 pub enum Failure {
     Forfeit(Box<Forfeit>),
     /// The caller stopped waiting.
@@ -51,7 +51,7 @@ fn forfeit(fault: Fault, detail: String) -> Failure {
     Failure::Forfeit(Forfeit::new(fault, detail))
 }
 
-/// [`Process::discard`] fills in how it ended.
+/// A crash, whose detail [`Process::discard`] fills in once the exit status is known.
 fn crash() -> Failure {
     forfeit(Fault::Crash, String::new())
 }
@@ -123,7 +123,7 @@ impl Process {
             if sent > sent_before && (1..self.request_ends[replies_before]).contains(&sent_before) {
                 clock = self.start_clock();
             }
-            // Both are read before the pipe is. If the pipe is then empty, the bot really was silent for
+            // The clock and the exit flag are read before the pipe is. If the pipe is then empty, the bot really was silent for
             // that long, however late this thread was to look.
             let (pause, had_exited) = (clock.until_next_sample(), self.child.has_exited());
             let expiry = if pause.is_zero() { self.advance(&mut clock) } else { None };

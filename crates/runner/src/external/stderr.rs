@@ -1,4 +1,4 @@
-//! What becomes of a bot's standard error.
+//! A bot's standard error: its start goes to a file, and its end into warnings.
 
 use std::fs::{self, OpenOptions};
 use std::io::Write;

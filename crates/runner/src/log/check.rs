@@ -1,4 +1,4 @@
-//! From a line's bytes to a graded game, trusting nothing.
+//! Turns a line's bytes into a graded game, checking every claim that it makes.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -15,7 +15,7 @@ use crate::schedule::seeds::stable_hash;
 use crate::stats::{Graded, Seat};
 use crate::text::quoted;
 
-/// Each has an oracle of its own on every thread.
+/// The most combinations of rules and play in logs read together. Each has an oracle on every thread.
 const VARIANTS: usize = 256;
 
 /// Gives small numbers to the bots, runs and variants that logs name. All threads share one.
@@ -156,7 +156,10 @@ impl<'a> Checker<'a> {
     fn run(&mut self, run: &str) -> Result<u32, Flaw> {
         match &self.last_run {
             Some((last, number)) if last == run => Ok(*number),
-            _ => Ok(self.last_run.insert((run.to_owned(), self.catalog.runs.number(short(run)?))).1),
+            _ => Ok(self
+                .last_run
+                .insert((run.to_owned(), self.catalog.runs.number(within_name_limit(run)?)))
+                .1),
         }
     }
 
@@ -164,13 +167,13 @@ impl<'a> Checker<'a> {
     fn seat(&mut self, line: &LogLine<'_>, seat: usize) -> Result<Seat, Flaw> {
         let (bot, name_hash) = match self.bots.get(&*line.players[seat]) {
             Some(&known) => known,
-            None => self.meet(&line.players[seat])?,
+            None => self.number_new_bot(&line.players[seat])?,
         };
         Ok(Seat { bot, name_hash, expect_perfect: line.expect_perfect[seat] })
     }
 
-    fn meet(&mut self, name: &str) -> Result<(u16, u64), Flaw> {
-        let number = self.catalog.bots.number(short(name)?);
+    fn number_new_bot(&mut self, name: &str) -> Result<(u16, u64), Flaw> {
+        let number = self.catalog.bots.number(within_name_limit(name)?);
         if number as usize >= BOTS_IN_LOGS {
             return Err(Flaw::Unreadable(format!("the logs are past the limit of {BOTS_IN_LOGS} bots")));
         }
@@ -178,7 +181,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn short(name: &str) -> Result<String, Flaw> {
+fn within_name_limit(name: &str) -> Result<String, Flaw> {
     match name.chars().nth(NAME_CHARACTERS) {
         None => Ok(name.to_owned()),
         Some(_) => {

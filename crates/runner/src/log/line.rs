@@ -1,4 +1,4 @@
-//! A log line as it is written, and the check that it tells the truth.
+//! A log line as it is written, and the check of its claims against the rules.
 
 use std::borrow::Cow;
 use std::marker::PhantomData;

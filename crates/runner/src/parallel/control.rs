@@ -1,4 +1,4 @@
-//! A caller's hold on a long call: its threads, its progress, and a way to stop it.
+//! What a caller controls in a long call: its threads, its progress, and a way to stop it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -39,7 +39,7 @@ struct Queue<'a, P> {
     waiting: BTreeMap<u64, (u64, P)>,
     waiting_bytes: usize,
     spare: Vec<P>,
-    /// Absent while a thread is consuming.
+    /// The consumer. A thread takes it out while using it, so that only one consumes at a time.
     consume: Option<&'a mut Consume<'a, P>>,
     error: Option<anyhow::Error>,
 }
@@ -92,8 +92,8 @@ impl<'a, P: Piece> Pipeline<'a, P> {
         self.wait_for_room_or_turn(u64::MAX)
     }
 
-    /// The same in the middle of claimed work that goes on at `item`. Whoever has the item that is due
-    /// never waits, since all others wait for it.
+    /// As [`wait_for_room`](Self::wait_for_room), in the middle of claimed work whose next item is `item`. The
+    /// thread with the item that is due never waits, since all others wait for it.
     pub fn wait_for_room_or_turn(&self, item: u64) -> bool {
         let mut queue = self.queue.lock();
         while queue.waiting_bytes > self.jobs * WAITING_BYTES && queue.due < item && !self.is_stopped() {

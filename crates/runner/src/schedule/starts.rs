@@ -15,7 +15,7 @@ pub struct Starts {
 }
 
 impl Starts {
-    /// Each kind's count is below 2^53.
+    /// The starts in a round. Each kind has fewer than 2^53, so the sum cannot overflow.
     pub fn count(&self) -> u64 {
         self.positions.len() as u64 + self.random_count() + self.all.as_ref().map_or(0, |all| all.count)
     }
@@ -35,7 +35,7 @@ impl Starts {
         self.random.as_ref().map_or(0, |random| random.count)
     }
 
-    /// Puts start number `index` of a round in `heaps`. `board` is only for working things out.
+    /// Puts start number `index` of a round in `heaps`. `board` is scratch space.
     pub fn get(&self, seed: u64, round: u64, index: u64, board: &mut Board, heaps: &mut Vec<u64>) {
         let past_listed = index.checked_sub(self.positions.len() as u64);
         match (past_listed, &self.random, &self.all) {

@@ -62,7 +62,7 @@ pub struct Sprt {
     pub hypotheses: Hypotheses,
     /// Distinct pairs lost, split and won.
     pub pairs: [u64; 3],
-    /// The same with the repeats.
+    /// All pairs lost, split and won, repeats included.
     all_pairs: [u64; 3],
     pub repeats: u64,
     repeats_in_a_row: u64,

@@ -8,7 +8,7 @@ use super::{Accuracy, Graded};
 use crate::forfeit::Fault;
 use crate::schedule::pairing;
 
-/// How many games may wait for a partner that is not on the next line. Then they all count alone.
+/// How many games may wait for the other game of their pair. Past this, those waiting count as single games.
 const WAITING_GAMES: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,7 +54,7 @@ impl HeadToHead {
     }
 }
 
-/// A game that may yet meet its partner.
+/// A game whose pair's other game has not been seen yet.
 #[derive(Clone, Copy)]
 struct UnpairedGame {
     run: u32,

@@ -22,7 +22,7 @@ use crate::schedule::pairing;
 
 const CHUNK_GAMES: u64 = 4_096;
 
-/// A chunk's last pairing holds up the log, so this bounds how long a finished game waits.
+/// The log is in game order, so a finished game may have to wait for the rest of its chunk.
 const CHUNK_TIME: Duration = Duration::from_millis(400);
 
 const FIRST_CHUNK_GAMES: u64 = 16;
@@ -34,7 +34,7 @@ const CHUNK_STONES: u64 = 2_000_000;
 const HAND_IN_DELAY: Duration = Duration::from_millis(300);
 
 pub(super) struct Batcher {
-    /// By bot. A built-in bot has none.
+    /// Each program's `batch`. A built-in bot has none.
     batches: Vec<Option<usize>>,
     chunk_sizes: RangeInclusive<u64>,
     games: Vec<Match>,

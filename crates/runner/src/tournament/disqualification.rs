@@ -10,7 +10,7 @@ pub const FAILURES_IN_A_ROW: u8 = 10;
 
 /// Only the recorder writes here, in game order. Workers read it, to stop waiting for a bot that is out.
 pub struct Disqualifications {
-    /// By bot, and absent for a built-in one, whose failures cost no time.
+    /// Each program's failures in a row. A built-in bot has no count, since its failures cost no time.
     streaks: Vec<Option<AtomicU8>>,
     pub has_programs: bool,
 }
@@ -27,7 +27,7 @@ impl Disqualifications {
     }
 
     /// The first seat that was asked to move although its bot is disqualified.
-    pub fn barred_seat(&self, game: &Graded) -> Option<usize> {
+    pub fn disqualified_seat(&self, game: &Graded) -> Option<usize> {
         (0..2).find(|&seat| game.was_asked(seat) && self.is_disqualified(game.players[seat].into()))
     }
 
@@ -35,7 +35,7 @@ impl Disqualifications {
     pub fn observe(&self, game: &Graded) -> Option<usize> {
         let mut disqualified = None;
         // A game that ended before a bot's turn says nothing about it. Otherwise two bots that both hang
-        // would each be reprieved by the other's failure.
+        // would each have their count reset by the other's failure.
         for seat in (0..2).filter(|&seat| game.was_asked(seat)) {
             let bot = usize::from(game.players[seat]);
             if let Some(streak) = self.streaks[bot].as_ref().filter(|_| !self.is_disqualified(bot)) {

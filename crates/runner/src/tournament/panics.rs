@@ -12,9 +12,9 @@ thread_local! {
 
 /// Runs a strategy's code, and turns a panic into a sentence about it.
 #[inline(always)]
-pub fn contain<T>(foreign: impl FnOnce() -> T) -> Result<T, String> {
+pub fn contain<T>(strategy_code: impl FnOnce() -> T) -> Result<T, String> {
     IS_IN_STRATEGY.set(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(foreign));
+    let result = panic::catch_unwind(AssertUnwindSafe(strategy_code));
     IS_IN_STRATEGY.set(false);
     result.map_err(|payload| {
         let message =

@@ -25,7 +25,7 @@ pub(super) struct Records {
 struct Record {
     graded: Graded,
     line_end: usize,
-    /// Enough to cut the game short at either seat's first turn.
+    /// The first move, which is enough to replay the game up to either seat's first turn.
     opening: Option<Move>,
     forfeit: Option<Box<Forfeit>>,
 }
@@ -104,7 +104,7 @@ impl<'a> Recorder<'a> {
         for mut record in &records.games {
             let start = std::mem::replace(&mut end, record.line_end);
             if disqualifications.has_programs
-                && let Some(seat) = disqualifications.barred_seat(&record.graded)
+                && let Some(seat) = disqualifications.disqualified_seat(&record.graded)
                 && (record.graded.fault, record.graded.moves as usize) != (Some(Fault::Disqualified), seat)
             {
                 corrected.lines.extend_from_slice(&records.lines[settled..start]);
@@ -128,7 +128,8 @@ impl<'a> Recorder<'a> {
         Ok(if self.is_log_closed { ControlFlow::Break(()) } else { flow })
     }
 
-    /// The next game as it would have gone had its worker, which ran ahead, known of a disqualification.
+    /// The next game, forfeited at a disqualified bot's first turn. Its worker played it before the
+    /// disqualification was known.
     fn cut_short(&self, opening: Option<Move>) -> Result<Match> {
         let mut game = Match::new(&self.tournament.config.oracle);
         GameSetup::new(self.tournament).prepare(self.tally.games, &mut game)?;

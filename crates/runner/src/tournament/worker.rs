@@ -14,7 +14,7 @@ use super::setup::{GameSetup, Tournament};
 use crate::parallel::{Cancel, Pipeline};
 use crate::schedule::pairing;
 
-/// A chunk sized for short games may turn out to hold long ones, which must not pile up.
+/// A worker passes its games on after this many moves, in case a chunk sized for short games holds long ones.
 const UNCHECKED_MOVES: usize = 100_000;
 
 /// A worker's finished games, and the place of the first. It has a cache line to itself.
@@ -132,7 +132,7 @@ impl<'a, 'p> Worker<'a, 'p> {
         Ok(())
     }
 
-    /// Whether there is no point in waiting for this bot.
+    /// Whether the run has stopped or the bot is disqualified, so that there is no point in waiting for it.
     pub fn is_out(&self, bot: usize) -> bool {
         self.should_stop() || self.shared.tournament.disqualifications.is_disqualified(bot)
     }

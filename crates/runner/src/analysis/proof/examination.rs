@@ -25,7 +25,7 @@ const FORFEITS_IN_A_ROW: u32 = 3;
 pub struct Examination<'a> {
     pub space: &'a dyn Space,
     pub oracle: &'a Oracle,
-    /// It holds the one bot.
+    /// The bot under test is its only one.
     pub roster: &'a Roster,
     pub samples: u32,
     pub batch: usize,

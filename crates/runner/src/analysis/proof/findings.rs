@@ -70,7 +70,7 @@ pub struct Findings {
     pub wrong_in_lost: u64,
     pub accuracy: Accuracy,
     pub by_stones: Bands,
-    /// The first, and so the smallest.
+    /// Positions are asked smallest first, so the first one found is kept.
     pub counterexample: Option<Counterexample>,
     /// The first N position with two different answers. What a bot does when lost is no part of the proof.
     pub variation: Option<(Vec<u64>, [Move; 2])>,
