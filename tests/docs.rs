@@ -61,8 +61,9 @@ fn the_pages_that_need_only_the_runner_are_true() {
 
 #[test]
 #[ignore = "needs Python"]
-fn the_tutorial_is_true() {
+fn the_pages_on_python_bots_are_true() {
     follow("docs/write-a-bot.md");
+    follow("docs/entering-bots.md");
 }
 
 #[test]

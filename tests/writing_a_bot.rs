@@ -52,6 +52,17 @@ fn check_bot_names_the_one_check_that_fails() {
 }
 
 #[test]
+fn check_bot_can_keep_to_the_one_board_that_a_bot_knows() {
+    let dir = Dir::new();
+    dir.shell_bot("bot", "", &format!("case $request in 4*) {LEGAL};; *) exit 1;; esac"));
+    let check = |from: &str| dir.run(&format!("check-bot --protocol text --command 'sh bot.sh' {from}"));
+    check("").exits(1);
+    check("--from '1 3 5 7' --from 2,2,2,2").exits(0);
+    check("--from '1 3 5 7' --from 2,2").exits(1).says("at 2 2 ");
+    check("--from '0 0'").exits(2).complains("0 0: ");
+}
+
+#[test]
 fn common_slips_on_the_command_line_get_a_tip() {
     for (typed, tip) in [
         ("tournament.toml", "goes after `--config`"),

@@ -106,6 +106,7 @@ mod tests {
             game.scheduled,
             game.game(),
             None,
+            None,
             &mut line,
         );
         line.pop();

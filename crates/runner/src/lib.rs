@@ -87,6 +87,7 @@ pub use nim_engine as engine;
 pub use nim_strategy as strategy;
 pub use parallel::{Cancel, Progress};
 pub use stats::{Band, Guarantee, Standing, Summary, Violation};
+pub use tournament::Broken;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]

@@ -17,6 +17,24 @@ pub const LISTED_STARTS: usize = 1_000_000;
 
 pub const REPLY_BYTES: usize = 4 << 10;
 
+/// A reply of the dialogue protocol may carry a note.
+pub const DIALOGUE_REPLY_BYTES: usize = 64 << 10;
+
+/// A longer note is cut.
+pub const NOTE_CHARACTERS: usize = 2_000;
+
+/// Once a bot's notes in one game add up to this, its later ones are dropped.
+pub const GAME_NOTE_BYTES: usize = 256 << 10;
+
+/// For one move.
+pub const RETRIES: u32 = 100;
+
+/// The most legal moves that a dialogue's request lists.
+pub const LEGAL_MOVES: u64 = 1_000;
+
+/// The same for a Python function, which gets them only if it asks.
+pub const PYTHON_LEGAL_MOVES: u64 = 100_000;
+
 pub const BATCH: u32 = 4_096;
 
 /// What is kept of each bot's standard error.

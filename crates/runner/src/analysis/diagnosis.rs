@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use nim_engine::{Board, Game, Move, Oracle, display_position};
+use nim_engine::{Board, Game, Move, Oracle, StartError, display_position};
 use nim_strategy::Rng;
 use serde::Serialize;
 
@@ -12,12 +12,16 @@ use crate::error::Error;
 use crate::external::{Failure, Pool, Request};
 use crate::forfeit::{Fault, Forfeit};
 use crate::parallel::Control;
-use crate::text::as_typed;
+use crate::text::{as_typed, quoted};
 use crate::tournament::{LonePosition, Player};
 
 const CHECKS: [&str; 6] = ["starts", "answers", "flushes", "moves legally", "is reproducible", "exits"];
 
-const LEGALITY_ADVICE: &str = "Reply with the heap's number, from 0, and how many to take. Check --rules.";
+const GAMES_FROM_GIVEN_STARTS: usize = 5;
+const QUESTIONS_PER_GAME: usize = 50;
+
+const LEGALITY_ADVICE: &str =
+    "Reply with the heap's number, from 0, and how many to take. Check --rules and --from.";
 
 /// The result of [`Diagnose`](crate::Diagnose).
 #[derive(Clone, Debug, Serialize)]
@@ -83,9 +87,9 @@ impl Diagnosis {
 /// A position from a random game, and the move that led to it.
 type Question = (Board, Option<Move>);
 
-/// `bot` is a program.
-pub fn diagnose(bot: &Entrant, oracle: &Oracle, control: &Control) -> Result<Diagnosis> {
-    let questions = questions(oracle);
+/// `bot` is a program. Without `starts`, it is asked about positions of many shapes.
+pub fn diagnose(bot: &Entrant, oracle: &Oracle, starts: &[Vec<u64>], control: &Control) -> Result<Diagnosis> {
+    let questions = if starts.is_empty() { usual_questions(oracle) } else { questions_from(starts, oracle)? };
     if questions.is_empty() {
         return Err(Error::config("these rules leave no small position with a move to ask about").into());
     }
@@ -98,17 +102,31 @@ pub fn diagnose(bot: &Entrant, oracle: &Oracle, control: &Control) -> Result<Dia
         latency: None,
     };
     let pool = Pool::new([(bot.name.as_str(), bot.program())].into_iter(), oracle)?;
-    let advice = "Check the path from this folder. Write, say, --command \"python3 bot.py\".";
-    if diagnosis.record("starts", pool.start(0).err().map(|error| error.to_string()), advice)
+    let failure = pool.start(0, &|| control.cancel.is_cancelled()).err();
+    let failure = failure.map(|failure| format!("bot {} {}", quoted(&bot.name), failure.explained()));
+    let is_python = bot.program().is_some_and(|program| program.python.is_some());
+    let advice = match is_python {
+        true => {
+            "Mend that, and try again. A bot is, say, --python agent.py:choose, with `def choose(heaps)`."
+        }
+        false => "Check the path from this folder. Write, say, --command \"python3 bot.py\".",
+    };
+    if diagnosis.record("starts", failure, advice)
         && let Some(lease) = pool.lease(0, &|| false)
     {
-        Checkup { player: Player::Program(lease.into()), questions, control, diagnosis: &mut diagnosis }
-            .run()?;
+        Checkup {
+            player: Player::Program(lease.into()),
+            questions,
+            is_python,
+            control,
+            diagnosis: &mut diagnosis,
+        }
+        .run()?;
     }
     Ok(diagnosis)
 }
 
-fn questions(oracle: &Oracle) -> Vec<Question> {
+fn usual_questions(oracle: &Oracle) -> Vec<Question> {
     let least = oracle.rules().takes().next().unwrap_or(0).min(1_000_000);
     let starts = [
         vec![3, 4, 5],
@@ -119,22 +137,36 @@ fn questions(oracle: &Oracle) -> Vec<Question> {
         vec![1, 3, 5, 7, 9, 11],
         vec![least, 2 * least + 3],
     ];
-    let (mut game, mut rng, mut questions) = (Game::new(oracle.clone()), Rng::from_key([0; 4]), Vec::new());
-    for start in starts {
-        let has_begun = game.begin(&start).is_ok();
-        while let Some(next) =
-            game.board().nth_move(rng.below(game.board().move_count())).filter(|_| has_begun)
-        {
-            questions.push((game.board().clone(), game.moves().last().copied()));
-            let _ = game.apply(next);
-        }
+    let mut rng = Rng::from_key([0; 4]);
+    starts.iter().flat_map(|start| random_game(start, oracle, &mut rng)).flatten().collect()
+}
+
+fn questions_from(starts: &[Vec<u64>], oracle: &Oracle) -> Result<Vec<Question>> {
+    let mut rng = Rng::from_key([0; 4]);
+    let games = starts.iter().cycle().take(starts.len().max(GAMES_FROM_GIVEN_STARTS)).map(|start| {
+        random_game(start, oracle, &mut rng)
+            .map_err(|cause| Error::config(format!("{}: {cause}", display_position(start))))
+    });
+    Ok(games.collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+/// The first positions of a random game.
+fn random_game(start: &[u64], oracle: &Oracle, rng: &mut Rng) -> Result<Vec<Question>, StartError> {
+    let (mut game, mut questions) = (Game::new(oracle.clone()), Vec::new());
+    game.begin(start)?;
+    while questions.len() < QUESTIONS_PER_GAME
+        && let Some(next) = game.board().nth_move(rng.below(game.board().move_count()))
+    {
+        questions.push((game.board().clone(), game.moves().last().copied()));
+        let _ = game.apply(next);
     }
-    questions
+    Ok(questions)
 }
 
 struct Checkup<'a> {
     player: Player<'a>,
     questions: Vec<Question>,
+    is_python: bool,
     control: &'a Control,
     diagnosis: &'a mut Diagnosis,
 }
@@ -143,8 +175,7 @@ impl Checkup<'_> {
     /// The outer error is the runner's own, and the inner one the bot's.
     fn ask(&mut self, number: usize) -> Result<Result<Move, Box<Forfeit>>> {
         let ((board, last), cancel) = (&self.questions[number], &self.control.cancel);
-        let request =
-            Request { game: number as u64, heaps: board.heaps(), last: *last, seed: 81_523 + number as u64 };
+        let request = Request::lone(number as u64, board.heaps(), *last, 81_523 + number as u64);
         match self.player.ask(&mut LonePosition::new(request, &mut board.clone()), &|| cancel.is_cancelled())
         {
             Err(Failure::System(error)) => Err(error),
@@ -212,7 +243,11 @@ impl Checkup<'_> {
     }
 
     fn explain_forfeit(&mut self, number: usize, forfeit: &Forfeit) -> Result<()> {
-        if forfeit.fault == Fault::Timeout && number == 0 && self.answers_once_input_ends()? {
+        if forfeit.fault == Fault::Timeout
+            && !self.is_python
+            && number == 0
+            && self.answers_once_input_ends()?
+        {
             let advice =
                 "Read one line at a time, and flush each reply: print(..., flush=True), fflush(stdout).";
             self.diagnosis.record("answers", None, "");
@@ -224,10 +259,13 @@ impl Checkup<'_> {
             return Ok(());
         }
         let (check, advice) = match forfeit.fault {
-            Fault::Timeout => {
+            Fault::Timeout if !self.is_python => {
                 ("answers", "Answer each line as it comes, or raise --move-time. Check --protocol.")
             }
             Fault::IllegalMove => ("moves legally", LEGALITY_ADVICE),
+            _ if self.is_python => {
+                ("answers", "Mend the function. If it plays only one board, give that with --from.")
+            }
             Fault::BadReply => {
                 ("answers", "Print only the move on standard output, and all else on standard error.")
             }

@@ -7,7 +7,7 @@ use anyhow::{Error, Result, anyhow};
 use nim_engine::{Game, Grade, Move, Oracle, Outcome, Play, Rules};
 use serde::{Serialize, Serializer};
 
-use crate::log::LogLine;
+use crate::log::{LogLine, Note};
 use crate::text::json::serialize_moves;
 use crate::text::{grouped, printable};
 
@@ -57,6 +57,11 @@ impl Story {
         decision(&self.game, &printable(self.players()[1 - self.game.winner()]))
     }
 
+    /// What a dialogue bot said about move number `index`, counted from 0.
+    pub fn note(&self, index: usize) -> Option<&str> {
+        self.line.notes.iter().find(|note| note.r#move == index).map(|note| note.text.as_str())
+    }
+
     /// The numbers of the moves that gave a win away, from 0.
     pub(crate) fn mistakes(&self) -> impl DoubleEndedIterator<Item = usize> + '_ {
         mistakes(&self.game)
@@ -88,6 +93,8 @@ impl Serialize for Story {
             end: &'a str,
             detail: Option<&'a str>,
             decision: String,
+            notes: &'a [Note],
+            retries: [u64; 2],
         }
         let Story { line, game } = self;
         let name = |grade: &Grade| match grade {
@@ -110,6 +117,8 @@ impl Serialize for Story {
             end: &line.end,
             detail: line.detail.as_deref(),
             decision: self.decision(),
+            notes: &line.notes,
+            retries: line.retries,
         };
         keys.serialize(serializer)
     }

@@ -9,7 +9,8 @@ use crate::parallel::Control;
 use crate::schedule::Shard;
 use crate::schedule::seeds::mix;
 use crate::stats::{Graded, Hypotheses, Sprt, Summary};
-use crate::tournament::{self, Recorder, Tournament};
+use crate::text::quoted;
+use crate::tournament::{self, Broken, Recorder, Tournament};
 
 /// The test gives up after this many repeated pairs in a row, or a whole round of them if that is more.
 const REPEATS_IN_A_ROW: u64 = 500;
@@ -87,8 +88,11 @@ impl Compare {
         config.rounds = max_games.div_ceil(2 * config.starts.count());
         config.choose_seed(seed)?;
         let schedule = config.schedule(Shard::WHOLE).map_err(Error::config)?.scattered();
-        let tournament = Tournament::new(config, schedule).or_kind(ErrorKind::Bot)?;
+        let tournament = Tournament::new(config, schedule, &control).or_kind(ErrorKind::Bot)?;
         let config = &tournament.config;
+        for Broken { bot, cause } in &tournament.roster.broken {
+            tracing::warn!("{} {cause}", quoted(bot));
+        }
 
         let mut test = Sprt::new(hypotheses, REPEATS_IN_A_ROW.max(config.starts.count()));
         let (mut stop, mut first_of_pair) = (None, None);

@@ -23,13 +23,20 @@ pub struct Diagnose {
     bot: Bot,
     rules: Rules,
     play: Play,
+    starts: Vec<Vec<u64>>,
     control: Control,
 }
 
 impl Diagnose {
     /// The checks of a bot that is a program.
     pub fn new(bot: Bot) -> Diagnose {
-        Diagnose { bot, rules: Rules::default(), play: Play::Normal, control: Control::default() }
+        Diagnose {
+            bot,
+            rules: Rules::default(),
+            play: Play::Normal,
+            starts: Vec::new(),
+            control: Control::default(),
+        }
     }
 
     /// Sets the rules. The default is `nim`.
@@ -42,6 +49,12 @@ impl Diagnose {
         Diagnose { play, ..self }
     }
 
+    /// Adds a start. If there are any, the bot is asked only about positions that follow from them.
+    pub fn start(mut self, heaps: &[u64]) -> Diagnose {
+        self.starts.push(heaps.to_vec());
+        self
+    }
+
     control_settings!();
 
     /// Runs the checks, on one thread. A bot that fails them is a result, and not an error.
@@ -50,6 +63,7 @@ impl Diagnose {
         if bot.program().is_none() {
             return Err(Error::config("these checks are for a program: prove a strategy instead"));
         }
-        diagnose(&bot, &Oracle::new(self.rules, self.play), &self.control).or_kind(ErrorKind::Bot)
+        diagnose(&bot, &Oracle::new(self.rules, self.play), &self.starts, &self.control)
+            .or_kind(ErrorKind::Bot)
     }
 }

@@ -8,6 +8,7 @@ use nim_engine::{Game, Move, Oracle};
 use crate::config::{Entrant, fresh_seed, run_id};
 use crate::forfeit::{Fault, Forfeit};
 use crate::log::{Destination, LineWriter, LogFile, WhenPresent};
+use crate::parallel::Control;
 use crate::schedule::ScheduledGame;
 use crate::schedule::seeds::GameKey;
 use crate::text::json::as_lists;
@@ -50,6 +51,7 @@ impl Duel {
             game.game().board().solution().oracle(),
             || vec![start],
             seed,
+            &Control::default(),
         )?;
 
         let inputs = [bot.possible_files(), vec!["-".into()]].concat();
@@ -101,6 +103,13 @@ impl Duel {
         self.game().moves().len().checked_sub(2).map(|kept| self.game.rewind(kept)).is_some()
     }
 
+    /// Tells the bot how the finished game ended.
+    pub fn tell_end(&self) {
+        if let Some(mut player) = self.roster.player(BOT.into(), &|| false) {
+            self.game.tell_end(usize::from(self.game.scheduled.players[1] == BOT), &mut player);
+        }
+    }
+
     pub fn resign(&mut self) {
         resign(&mut self.game);
     }
@@ -129,7 +138,7 @@ impl Duel {
             LineWriter::new(&run, self.seed, game.board().solution().oracle(), players.into_iter()),
             Vec::new(),
         );
-        writer.write(finished.scheduled, game, finished.forfeit(), &mut line);
+        finished.write(&writer, &mut line);
         log.replace(&line)
     }
 }

@@ -89,7 +89,7 @@ impl Prove {
         let mut oracle = Oracle::new(rules.clone(), self.play);
         oracle.prepare(*size, heaps * size).map_err(Error::config)?;
 
-        let roster = Roster::new(std::slice::from_ref(bot), &oracle, || extent.sample(), seed)
+        let roster = Roster::new(std::slice::from_ref(bot), &oracle, || extent.sample(), seed, control)
             .or_kind(ErrorKind::Bot)?;
         let (space, batch) = (proof::solve(rules, &extent), bot.program().map_or(1, |program| program.batch));
         let examination =

@@ -4,16 +4,15 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::bail;
 use serde::Serialize;
 
 use crate::config::Config;
 use crate::error::{Classify, Error, ErrorKind};
-use crate::log::{self, Destination, LogFile, Manifest, WhenPresent};
+use crate::log::{self, Destination, EarlierGames, LogFile, Manifest, WhenPresent};
 use crate::parallel::Control;
 use crate::schedule::Shard;
 use crate::stats::{Shortfall, Summary};
-use crate::tournament::{self, Recorder, Tournament};
+use crate::tournament::{self, Broken, Recorder, Tournament};
 
 /// A tournament to play: what `runner run` does.
 ///
@@ -37,6 +36,7 @@ pub struct Run {
     log: Option<PathBuf>,
     force: bool,
     resume: bool,
+    update: bool,
     control: Control,
 }
 
@@ -57,6 +57,10 @@ pub struct RunResult {
     pub scheduled: u64,
     /// The games that were in the log already.
     pub resumed: u64,
+    /// The games that an update took from earlier logs.
+    pub reused: u64,
+    /// The submissions that could not be built or started.
+    pub broken: Vec<Broken>,
     /// How long the new games took.
     pub seconds: f64,
     /// Their rate.
@@ -87,6 +91,7 @@ impl Run {
             log: None,
             force: false,
             resume: false,
+            update: false,
             control: Control::default(),
         }
     }
@@ -121,6 +126,12 @@ impl Run {
         Run { resume, ..self }
     }
 
+    /// Whether to reuse the earlier log's games between bots that have not changed. That log is kept, and the new
+    /// one is what a fresh run would write. This takes precedence over the other two.
+    pub fn update(self, update: bool) -> Run {
+        Run { update, ..self }
+    }
+
     control_settings!();
 
     /// Plays the games. A run that is cancelled among them returns those so far, and its log can be resumed.
@@ -137,28 +148,52 @@ impl Run {
             .map(|path| Destination::new(&path, &names, &config.inputs))
             .transpose()
             .or_kind(ErrorKind::Log)?;
-        let continued = match self.resume {
-            true => open_to_resume(destination.as_ref(), &mut config, shard).or_kind(ErrorKind::Log)?,
-            false => None,
+        let file = destination.as_ref().filter(|destination| destination.file().is_some());
+        let continued = match (file, self.update, self.resume) {
+            (_, false, false) => None,
+            (None, is_update, _) => {
+                let flag = if is_update { "--update" } else { "--resume" };
+                return Err(Error::new(
+                    ErrorKind::Log,
+                    format!("{flag} needs a log that is a regular file, not a pipe or a device"),
+                ));
+            }
+            (Some(file), true, _) => {
+                config.choose_seed(log::latest_seed(file.path()).filter(|_| config.is_seed_fresh))?;
+                None
+            }
+            (Some(file), false, true) => open_to_resume(file, &mut config, shard).or_kind(ErrorKind::Log)?,
         };
         if config.is_seed_fresh && shard.count > 1 {
             return Err(Error::config("shards must share a seed: set `seed` in the config, or give --seed"));
         }
-        let tournament = Tournament::new(config, schedule).or_kind(ErrorKind::Bot)?;
-        if control.cancel.is_cancelled() {
-            return Err(Error::cancelled());
-        }
+        let mut manifest = file.map(|_| Manifest::new(&config, shard)).transpose().or_kind(ErrorKind::Log)?;
+        let mut tournament = Tournament::new(config, schedule, control).or_kind(ErrorKind::Bot)?;
 
         // Only now that the config and every bot are known to be good is anything written or moved.
+        let when_present =
+            if self.force && !self.update { WhenPresent::Overwrite } else { WhenPresent::MoveAside };
+        let (log, old_manifest) = match continued {
+            Some((log, old_manifest)) => (Some(log), old_manifest),
+            None => {
+                let log =
+                    destination.as_ref().map(|destination| LogFile::open(destination, when_present, &names));
+                (log.transpose().or_kind(ErrorKind::Log)?, None)
+            }
+        };
+        if let Some((log, manifest)) = log.as_ref().zip(manifest.as_mut()) {
+            manifest.note_builds(&tournament.config);
+            manifest.broken = tournament.roster.broken.iter().map(|broken| broken.bot.clone()).collect();
+            old_manifest.iter().for_each(|old| log::note_changes(log, old, manifest));
+            if self.update {
+                let earlier =
+                    EarlierGames::gather(log.destination.path(), manifest, &tournament.schedule, control);
+                tournament.earlier = Some(earlier.or_kind(ErrorKind::Log)?);
+            }
+        }
         let (config, mut recorder) = (&tournament.config, Recorder::new(&tournament));
-        if let Some(destination) = &destination {
-            let when_present = if self.force { WhenPresent::Overwrite } else { WhenPresent::MoveAside };
-            let open =
-                || Ok((LogFile::open(destination, when_present, &names)?, Manifest::new(config, shard)?));
-            let opened = continued.map_or_else(open, Ok);
-            opened
-                .and_then(|(log, manifest)| attach(log, &manifest, &tournament, &mut recorder, control))
-                .or_kind(ErrorKind::Log)?;
+        if let Some(log) = log {
+            attach(log, manifest.as_ref(), &tournament, &mut recorder, control).or_kind(ErrorKind::Log)?;
         }
         if config.is_seed_fresh {
             tracing::info!("drew the seed {0}; --seed {0} plays these games again", config.seed);
@@ -186,8 +221,10 @@ impl Run {
             log: destination.as_ref().map(|destination| destination.path().to_string_lossy().into()),
             scheduled: tournament.schedule.games(),
             resumed,
+            reused: recorder.reused,
+            broken: tournament.roster.broken.clone(),
             seconds,
-            games_per_second: (games - resumed) as f64 / seconds,
+            games_per_second: (games - resumed - recorder.reused) as f64 / seconds,
             destination,
             is_log_closed: recorder.is_log_closed,
         })
@@ -196,13 +233,10 @@ impl Run {
 
 /// `None` if there is no log yet, as when a run was killed before its first game.
 fn open_to_resume(
-    destination: Option<&Destination>,
+    destination: &Destination,
     config: &mut Config,
     shard: Shard,
-) -> anyhow::Result<Option<(LogFile, Manifest)>> {
-    let Some(destination) = destination.filter(|destination| destination.file().is_some()) else {
-        bail!("--resume needs a log that is a regular file, not a pipe or a device")
-    };
+) -> anyhow::Result<Option<(LogFile, Option<Manifest>)>> {
     if !destination.path().exists() {
         return Ok(None);
     }
@@ -214,7 +248,7 @@ fn open_to_resume(
 /// Counts the games that the log has, writes the files beside it, and gives it to the recorder.
 fn attach(
     mut log: LogFile,
-    manifest: &Manifest,
+    manifest: Option<&Manifest>,
     tournament: &Tournament,
     recorder: &mut Recorder<'_>,
     control: &Control,
@@ -223,7 +257,7 @@ fn attach(
     if log.destination.file().is_some() && !log.is_empty() {
         log::read_played(&mut log, config, schedule, control, |game| recorder.count(game))?;
     }
-    if recorder.tally.games < schedule.games() || log.is_empty() {
+    if let Some(manifest) = manifest.filter(|_| recorder.tally.games < schedule.games() || log.is_empty()) {
         log.write_manifest(manifest)?;
     }
     for (place, bot) in config.bots.iter().enumerate() {

@@ -77,12 +77,36 @@ pub fn position(words: &[String]) -> Result<Vec<u64>> {
     Ok(parse_position(&words.join(" "))?)
 }
 
-/// The settings of a config's `[[bot]]` that only a command has.
+/// A bot that is a program, and the keys of a config's `[[bot]]` that only such a bot has.
 #[derive(Args)]
-#[command(next_help_heading = "With --command")]
-#[group(requires = "command", multiple = true)]
-pub struct Allowances {
-    /// json or text [default: json]
+#[command(next_help_heading = "A bot of your own")]
+#[command(group = clap::ArgGroup::new("program").args(["python", "command"]))]
+#[group(skip)]
+pub struct ProgramArgs {
+    /// A function or a class in a .py or .ipynb file, such as agent.py:choose
+    #[arg(long, value_name = "FILE:NAME")]
+    python: Option<String>,
+
+    /// A program that speaks the bot protocol, run without a shell
+    #[arg(long)]
+    command: Option<String>,
+
+    #[command(flatten)]
+    keys: ProgramKeys,
+}
+
+#[derive(Args)]
+#[group(requires = "program", multiple = true)]
+struct ProgramKeys {
+    /// The Python that runs --python [default: python3]
+    #[arg(long, value_name = "PATH")]
+    interpreter: Option<String>,
+
+    /// In a dialogue, how often to ask again after an illegal or malformed reply [default: 0]
+    #[arg(long, value_name = "N")]
+    retries: Option<u32>,
+
+    /// For --command: json, text or dialogue [default: json]
     #[arg(long)]
     protocol: Option<String>,
 
@@ -103,48 +127,53 @@ pub struct Allowances {
     sandbox: bool,
 }
 
-impl Allowances {
-    pub fn bot(&self, command: &str) -> Bot {
-        let Allowances { protocol, move_time, startup_time, memory, sandbox } = self;
+impl ProgramArgs {
+    pub fn bot(&self) -> Option<Bot> {
+        let ProgramKeys { interpreter, retries, protocol, move_time, startup_time, memory, sandbox } =
+            &self.keys;
+        let bot = self.python.as_deref().map(Bot::python).or(self.command.as_deref().map(Bot::command))?;
+        let bot = bot.set("sandbox", sandbox).if_given(*retries, |bot, retries| bot.set("retries", retries));
         let keys = [
+            ("interpreter", interpreter),
             ("protocol", protocol),
             ("move_time", move_time),
             ("startup_time", startup_time),
             ("memory", memory),
         ];
-        let bot = Bot::command(command).set("sandbox", sandbox);
-        keys.into_iter()
-            .fold(bot, |bot, (key, flag)| bot.if_given(flag.as_ref(), |bot, value| bot.set(key, value)))
+        Some(
+            keys.into_iter()
+                .fold(bot, |bot, (key, flag)| bot.if_given(flag.as_ref(), |bot, value| bot.set(key, value))),
+        )
     }
 }
 
 #[derive(Args)]
 pub struct WhichBot {
     /// A strategy, such as perfect or noisy:error_rate=0.1; `runner bots` lists them
-    #[arg(long, conflicts_with = "command")]
+    #[arg(long, conflicts_with = "program")]
     bot: Option<String>,
 
-    /// A program that speaks the bot protocol, run without a shell
-    #[arg(long)]
-    command: Option<String>,
-
     #[command(flatten)]
-    allowances: Allowances,
+    program: ProgramArgs,
 }
 
 impl WhichBot {
-    /// `default` is the strategy to use when neither flag is given.
+    /// `default` is the strategy to use when no bot is named.
     pub fn bot(&self, registry: &Registry, default: Option<&str>) -> Result<Bot> {
-        match (&self.command, self.bot.as_deref().or(default)) {
-            (Some(command), _) => Ok(self.allowances.bot(command)),
+        match (self.program.bot(), self.bot.as_deref().or(default)) {
+            (Some(program), _) => Ok(program),
             (None, Some(spec)) => {
                 let is_known = spec.split(':').next().is_some_and(|name| registry.get(name.trim()).is_some());
                 match Bot::strategy(spec).resolve(registry) {
-                    Err(error) if !is_known => bail!("{error}\nA program goes in --command."),
+                    Err(error) if !is_known => {
+                        bail!("{error}\nA program goes in --command, and a function in --python.")
+                    }
                     _ => Ok(Bot::strategy(spec)),
                 }
             }
-            (None, None) => bail!("name a bot with --bot STRATEGY or --command \"python3 bot.py\""),
+            (None, None) => {
+                bail!("name a bot with --bot STRATEGY, --python agent.py:choose or --command ./bot")
+            }
         }
     }
 }

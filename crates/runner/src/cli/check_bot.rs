@@ -1,17 +1,18 @@
 //! `runner check-bot`: named checks of a program, each with how to mend it.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use nim_engine::parse_position;
 
 use super::Status;
-use super::args::{Allowances, Output, Variant};
+use super::args::{Output, ProgramArgs, Variant};
 use crate::calls::Diagnose;
 use crate::view;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A program that speaks the bot protocol, run without a shell
-    #[arg(long)]
-    command: String,
+    /// Ask only about positions that follow from this start, such as "1 3 5 7"; it may be repeated
+    #[arg(long, value_name = "POSITION")]
+    from: Vec<String>,
 
     #[command(flatten)]
     variant: Variant,
@@ -20,12 +21,16 @@ pub struct Args {
     output: Output,
 
     #[command(flatten)]
-    allowances: Allowances,
+    program: ProgramArgs,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let Variant { rules, play } = &args.variant;
-    let diagnosis = Diagnose::new(args.allowances.bot(&args.command)).rules(rules).play(*play).examine()?;
+    let bot = args.program.bot().context("name a bot with --python agent.py:choose or --command ./bot")?;
+    let mut checks = Diagnose::new(bot).rules(&args.variant.rules).play(args.variant.play);
+    for start in &args.from {
+        checks = checks.start(&parse_position(start)?);
+    }
+    let diagnosis = checks.examine()?;
     args.output.print(&diagnosis, view::diagnosis::diagnosis)?;
     Ok(Status::of_check(diagnosis.passed))
 }

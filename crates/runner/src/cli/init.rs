@@ -9,7 +9,6 @@ use anyhow::{Context as _, Result, bail};
 use super::console;
 use super::{Context, Status};
 use crate::text::files::shown;
-use crate::text::shell_command;
 
 const CONFIG: (&str, &str) = ("tournament.toml", include_str!("../../templates/tournament.toml"));
 const BOT: (&str, &str) = ("my_bot.py", include_str!("../../templates/my_bot.py"));
@@ -33,13 +32,13 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         written.with_context(|| format!("cannot write {}", shown(path)))?;
     }
     let [config, bot] = files.map(|(path, _)| path);
-    let bot_command = shell_command(["python3", &bot.to_string_lossy()]);
+    let function = format!("{}:choose", bot.to_string_lossy());
     console::print(&format!(
         "Wrote {} and {}.\n\nPlay the tournament:\n  {}\nThen edit the bot until it passes:\n  {}\n",
         shown(&config),
         shown(&bot),
         context.command(["--config", &config.to_string_lossy()]),
-        context.command(["prove", "--play", "misere", "--command", &bot_command]),
+        context.command(["prove", "--play", "misere", "--python", &function]),
     ))?;
     Ok(Status::Done)
 }

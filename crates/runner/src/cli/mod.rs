@@ -95,14 +95,16 @@ enum Command {
     Table(table::Args),
     /// Test a bot in every position: prove it perfect, or show its smallest mistake
     #[command(
-        after_help = "Examples:\n  runner prove --bot perfect --play misere\n  runner prove --command \"python3 bots/perfect.py\" --heaps 3"
+        after_help = "Examples:\n  runner prove --bot perfect --play misere\n  runner prove --python my_bot.py:choose --heaps 3"
     )]
     Prove(prove::Args),
     /// Play against a bot yourself
     #[command(after_help = "Example:\n  runner play --bot noisy:error_rate=0.2 --play misere 1 3 5 7")]
     Play(play::Args),
     /// Find out why a bot does not work, and how to mend it
-    #[command(after_help = "Example:\n  runner check-bot --command \"python3 bots/perfect.py\"")]
+    #[command(
+        after_help = "Examples:\n  runner check-bot --python my_bot.py:choose --from \"1 3 5 7\"\n  runner check-bot --command \"python3 bots/perfect.py\""
+    )]
     CheckBot(check_bot::Args),
     /// List the strategies and their parameters
     #[command(after_help = "Example:\n  runner bots --json")]

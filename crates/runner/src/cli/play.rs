@@ -82,6 +82,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     while !duel.is_finished() {
         take_turn(&mut duel, &name)?;
     }
+    duel.tell_end();
     print(&ending(&duel, &name))?;
     duel.save()?;
     if let Some(log) = &duel.log {

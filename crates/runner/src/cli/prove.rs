@@ -39,8 +39,8 @@ pub struct Args {
     #[command(flatten)]
     which: WhichBot,
 
-    /// How many requests may be in flight at once [default: 1]
-    #[arg(long, value_name = "N", requires = "command", value_parser = value_parser!(u32).range(1..=i64::from(BATCH)))]
+    /// How many requests may be in flight at once [default: 1, or 256 for a Python function]
+    #[arg(long, value_name = "N", requires = "program", value_parser = value_parser!(u32).range(1..=i64::from(BATCH)))]
     batch: Option<u32>,
 }
 

@@ -17,7 +17,7 @@ use crate::view::standings;
 
 // clap leaves the group of a struct with flattened fields empty, and then cannot tell whether any was given.
 #[derive(clap::Args)]
-#[group(id = "run", multiple = true, args = ["config", "seed", "rounds", "jobs", "log", "force", "resume", "shard", "json"])]
+#[group(id = "run", multiple = true, args = ["config", "seed", "rounds", "jobs", "log", "force", "resume", "update", "shard", "json"])]
 pub struct Args {
     /// The tournament's TOML file
     #[arg(short, long, value_name = "FILE")]
@@ -45,6 +45,10 @@ pub struct Args {
     #[arg(long)]
     resume: bool,
 
+    /// Play only the games of bots that are new or have changed, and take the rest from the log, which is kept
+    #[arg(long, conflicts_with_all = ["force", "resume"])]
+    update: bool,
+
     /// Play only part I of N, counted from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -56,8 +60,11 @@ pub struct Args {
 pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let log = args.log.clone().unwrap_or_else(|| default_log(args));
     let can_resume = !files::is_dash(&log) && (log.is_file() || !log.exists());
-    let advice =
-        if can_resume { format!(" To continue:\n  {}", resume_command(context)) } else { String::new() };
+    let advice = if can_resume {
+        format!(" To continue:\n  {}", resume_command(context, args))
+    } else {
+        String::new()
+    };
     let (interrupt, show_progress) = (context.interrupt, context.progress("games"));
     let exit_message = format!("Interrupted in the middle of a move.{advice}");
 
@@ -69,6 +76,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         .log(log)
         .force(args.force)
         .resume(args.resume)
+        .update(args.update)
         .on_progress(move |progress| {
             interrupt.set_exit_message(|| exit_message.clone());
             show_progress(progress);
@@ -107,14 +115,14 @@ fn default_log(args: &Args) -> PathBuf {
     Path::new("logs").join(name)
 }
 
-fn resume_command(context: &Context<'_>) -> String {
+fn resume_command(context: &Context<'_>, args: &Args) -> String {
     let kept = context
         .words
         .iter()
         .skip(1)
         .map(String::as_str)
         .filter(|word| !["--force", "--resume"].contains(word));
-    context.command(kept.chain(["--resume"]))
+    context.command(kept.chain((!args.update).then_some("--resume")))
 }
 
 fn as_text(context: &Context<'_>, result: &RunResult) -> String {
@@ -123,8 +131,8 @@ fn as_text(context: &Context<'_>, result: &RunResult) -> String {
     let file = destination.as_ref().and_then(Destination::file);
     let guarantee =
         standings::guarantee(summary, |first| context.command(replay_arguments([file], first.game, None)));
-    let played = match summary.games - resumed {
-        0 if resumed == result.scheduled => "Nothing was left to play.".into(),
+    let played = match summary.games - resumed - result.reused {
+        0 if summary.games == result.scheduled => "Nothing was left to play.".into(),
         games => {
             let games = counted(games, if resumed > 0 { "more game" } else { "game" });
             let rate = if rate < 100.0 { format!("{rate:.1}") } else { grouped(rate as u64) };
@@ -135,5 +143,14 @@ fn as_text(context: &Context<'_>, result: &RunResult) -> String {
         Some(Destination::File(path) | Destination::Stream(path)) => files::shown(path),
         _ => "standard output".into(),
     };
-    format!("{}{guarantee}\nLog: {log} (seed {seed})\n{played}\n", standings::standings(summary))
+    let reused = if result.reused > 0 {
+        format!("Reused {} of unchanged bots.\n", counted(result.reused, "game"))
+    } else {
+        String::new()
+    };
+    let broken = standings::broken(&result.broken);
+    format!(
+        "{}{broken}{guarantee}\nLog: {log} (seed {seed})\n{reused}{played}\n",
+        standings::standings(summary)
+    )
 }

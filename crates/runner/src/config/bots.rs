@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use nim_strategy::{Definition, Param, ParamError, Params, Registry};
 use toml::{Spanned, Value};
 
-use super::error::{Checked, ConfigError, in_range, parsed};
-use super::file::{BotTable, Command};
+use super::each::{self, Match};
+use super::error::{Checked, ConfigError, parsed};
+use super::file::BotTable;
+use super::programs;
 use crate::external::{self, Fingerprints, Program};
-use crate::limits::{BATCH, BOTS, NAME_CHARACTERS};
+use crate::limits::{BOTS, NAME_CHARACTERS};
 use crate::text::{is_unprintable, quoted, suggestion};
 
 /// A bot of a config, with every key checked.
@@ -26,19 +28,49 @@ pub struct Entrant {
 pub enum BotKind {
     /// With the folder that its paths start from.
     Strategy(Definition, Params, PathBuf),
-    Program(Program),
+    Program(Box<Program>),
 }
 
 impl Entrant {
-    pub(super) fn new(table: &Spanned<BotTable>, folder: &Path, registry: &Registry) -> Checked<Entrant> {
-        let (BotTable { name, expect_perfect, .. }, kind) = (table.get_ref(), kind(table, folder, registry)?);
+    /// `matched` is what the table's `each` matched, if it has that key.
+    pub(super) fn new(
+        table: &Spanned<BotTable>,
+        folder: &Path,
+        matched: Option<&Match>,
+        registry: &Registry,
+    ) -> Checked<Entrant> {
+        let (BotTable { name, expect_perfect, .. }, kind) =
+            (table.get_ref(), kind(table, folder, matched, registry)?);
         let (default_name, is_perfect) = match &kind {
             BotKind::Strategy(definition, ..) => {
                 (definition.name().to_owned(), definition.name() == "perfect")
             }
-            BotKind::Program(program) => (program.default_name(), false),
+            BotKind::Program(program) => {
+                // A name is part of the seed, so a config of the first release keeps its bot called "java".
+                let is_new = program.build.is_some() || program.dir.is_some() || !program.env.is_empty();
+                (
+                    program
+                        .java_class()
+                        .filter(|_| is_new)
+                        .map_or_else(|| program.default_name(), String::from),
+                    false,
+                )
+            }
         };
-        let name = name.as_ref().map_or(Ok(default_name), |name| parsed(name, checked_name))?;
+        let name = match (name, matched) {
+            (None, None) => default_name,
+            (None, Some(matched)) => matched.name.clone(),
+            (Some(name), None) => parsed(name, checked_name)?,
+            (Some(name), Some(matched)) if name.get_ref().contains("{}") => {
+                parsed(name, |name| checked_name(&name.replace("{}", &matched.name)))?
+            }
+            (Some(name), Some(_)) => {
+                return Err(ConfigError::at(
+                    name,
+                    "with `each`, a bot is named after its match: remove this, or put {} in it",
+                ));
+            }
+        };
         Ok(Entrant {
             name,
             expect_perfect: expect_perfect.unwrap_or(is_perfect),
@@ -57,7 +89,7 @@ impl Entrant {
     /// A folder, and the words of the bot's settings that may name files in it.
     fn possible_paths(&self) -> (&Path, Vec<String>) {
         match &self.kind {
-            BotKind::Program(program) => (program.folder(), program.words().to_vec()),
+            BotKind::Program(program) => (program.folder(), program.possible_paths()),
             BotKind::Strategy(_, params, folder) => {
                 (folder, params.texts().map(|(_, text)| text.into()).collect())
             }
@@ -72,7 +104,7 @@ impl Entrant {
 
     pub fn fingerprints(&self) -> Fingerprints {
         let (folder, words) = self.possible_paths();
-        external::fingerprints(folder, &words)
+        external::fingerprints(folder, &words, self.program().is_some_and(Program::has_own_folder))
     }
 }
 
@@ -104,23 +136,41 @@ fn set_param(definition: &Definition, params: &mut Params, key: &str, value: &Va
     })
 }
 
+/// `origin` says where a table is, given its offset in the config.
 pub(super) fn resolve(
     tables: &[Spanned<BotTable>],
     folder: &Path,
     registry: &Registry,
+    mut origin: impl FnMut(usize) -> String,
 ) -> Checked<Vec<Entrant>> {
-    if let Some(extra) = tables.get(BOTS) {
-        return Err(ConfigError::at(extra, format!("this bot is past the limit of {BOTS} bots")));
-    }
-    let mut names = HashSet::new();
-    let mut bots = Vec::new();
+    let (mut names, mut bots) = (HashSet::new(), Vec::new());
     for table in tables {
-        let (name, bot) = (&table.get_ref().name, Entrant::new(table, folder, registry)?);
-        if !names.insert(bot.name.clone()) {
-            let message = format!("duplicate name {}: give this bot a `name` of its own", quoted(&bot.name));
-            return Err(ConfigError::within(name.as_ref().map_or(table.span(), Spanned::span), message));
+        let (BotTable { name, each, .. }, origin) = (table.get_ref(), origin(table.span().start));
+        let matches = match each {
+            Some(pattern) => {
+                parsed(pattern, |pattern| each::matches(pattern, folder))?.into_iter().map(Some).collect()
+            }
+            None => vec![None],
+        };
+        for matched in matches {
+            if bots.len() == BOTS {
+                return Err(ConfigError::at(table, format!("this bot is past the limit of {BOTS} bots")));
+            }
+            let bot = Entrant {
+                origin: origin.clone(),
+                ..Entrant::new(table, folder, matched.as_ref(), registry)?
+            };
+            if !names.insert(bot.name.clone()) {
+                let advice = if each.is_some() {
+                    "write, say, name = \"student-{}\""
+                } else {
+                    "give this bot a `name` of its own"
+                };
+                let message = format!("duplicate name {}: {advice}", quoted(&bot.name));
+                return Err(ConfigError::within(name.as_ref().map_or(table.span(), Spanned::span), message));
+            }
+            bots.push(bot);
         }
-        bots.push(bot);
     }
     if bots.len() < 2 {
         let message =
@@ -137,20 +187,22 @@ fn checked_name(name: &str) -> Result<String, String> {
     Ok(name.to_owned())
 }
 
-fn kind(spanned: &Spanned<BotTable>, folder: &Path, registry: &Registry) -> Checked<BotKind> {
+fn kind(
+    spanned: &Spanned<BotTable>,
+    folder: &Path,
+    matched: Option<&Match>,
+    registry: &Registry,
+) -> Checked<BotKind> {
     let table = spanned.get_ref();
     let mut settings = table.params.iter().flatten();
-    match (&table.strategy, &table.command) {
-        (Some(strategy), None) => {
-            let valued = [&table.move_time, &table.startup_time, &table.memory]
-                .into_iter()
-                .flatten()
-                .map(Spanned::span);
-            let others =
-                [table.protocol.as_ref().map(Spanned::span), table.batch.as_ref().map(Spanned::span)];
-            let sandbox = table.sandbox.as_ref().map(Spanned::span);
-            if let Some(span) = valued.chain(others.into_iter().flatten()).chain(sandbox).next() {
-                return Err(ConfigError::within(span, "this key is for a bot with a `command`: remove it"));
+    let programs = [table.command.as_ref().map(Spanned::span), table.python.as_ref().map(Spanned::span)];
+    match (&table.strategy, &programs) {
+        (Some(strategy), [None, None]) => {
+            if let Some(span) = programs::keys(table).next() {
+                return Err(ConfigError::within(
+                    span,
+                    "this key is for a bot with a `command` or `python`: remove it",
+                ));
             }
             let definition = parsed(strategy, |name| find_strategy(name, registry))?;
             let mut params = definition.defaults();
@@ -159,47 +211,20 @@ fn kind(spanned: &Spanned<BotTable>, folder: &Path, registry: &Registry) -> Chec
             }
             Ok(BotKind::Strategy(definition.clone(), params, folder.to_owned()))
         }
-        (None, Some(command)) => match settings.next() {
-            Some((key, _)) => {
-                Err(ConfigError::at(key, "`params` is for a `strategy`: put arguments in the `command`"))
-            }
-            None => program(table, command, folder).map(BotKind::Program),
+        (None, [Some(_), None] | [None, Some(_)]) => match settings.next() {
+            Some((key, _)) => Err(ConfigError::at(
+                key,
+                "`params` is for a `strategy`: put arguments in the `command`, or in `env`",
+            )),
+            None => programs::resolve(table, folder, matched).map(|program| BotKind::Program(program.into())),
         },
-        (Some(_), Some(command)) => {
-            Err(ConfigError::at(command, "a bot has a `strategy` or a `command`: remove one"))
-        }
-        (None, None) => Err(ConfigError::at(
+        (None, [None, None]) => Err(ConfigError::at(
             spanned,
-            "add strategy = \"random\" or command = \"python3 bot.py\" to this bot",
+            "add strategy = \"random\", python = \"agent.py:choose\" or command = \"./bot\" to this bot",
+        )),
+        (_, [_, Some(span)] | [Some(span), _]) => Err(ConfigError::within(
+            span.clone(),
+            "a bot has a `strategy`, a `python` or a `command`: remove one",
         )),
     }
-}
-
-fn program(table: &BotTable, command: &Spanned<Command>, folder: &Path) -> Checked<Program> {
-    let words = match command.get_ref() {
-        Command::Line(line) => external::split_command(line),
-        Command::Words(words) => Ok(words.clone()),
-    };
-    let mut program = words
-        .and_then(|words| Program::new(words, folder))
-        .map_err(|cause| ConfigError::at(command, cause))?;
-    if let Some(protocol) = &table.protocol {
-        program.protocol = parsed(protocol, str::parse)?;
-    }
-    if let Some(batch) = &table.batch {
-        program.batch = in_range("batch", batch, 1..=BATCH.into())? as usize;
-    }
-    program.move_time = quantity(&table.move_time, external::parse_move_time)?.unwrap_or(program.move_time);
-    program.startup_time =
-        quantity(&table.startup_time, external::parse_time)?.unwrap_or(program.startup_time);
-    program.memory = quantity(&table.memory, external::parse_memory)?;
-    program.sandbox = table.sandbox.as_ref().is_some_and(|sandbox| *sandbox.get_ref());
-    Ok(program)
-}
-
-/// A value with a unit. A bare number goes to `parse` too, which says which units there are.
-fn quantity<T>(value: &Option<Spanned<Value>>, parse: fn(&str) -> Result<T, String>) -> Checked<Option<T>> {
-    let Some(value) = value else { return Ok(None) };
-    let text = value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
-    parse(&text).map(Some).map_err(|cause| ConfigError::at(value, cause))
 }

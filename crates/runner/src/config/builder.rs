@@ -11,6 +11,7 @@ use super::error::ConfigError;
 use super::file::BotTable;
 use super::{Config, Entrant};
 use crate::error::Error;
+use crate::external::Program;
 use crate::text::quoted;
 
 /// A table, or the first thing that went wrong in filling it.
@@ -92,6 +93,11 @@ impl Bot {
         Bot(Keys::new().set("command", line))
     }
 
+    /// A Python function or class, such as `agent.py:choose`.
+    pub fn python(function: &str) -> Bot {
+        Bot(Keys::new().set("python", function))
+    }
+
     /// Sets its name in the log and the standings.
     pub fn name(self, name: &str) -> Bot {
         self.set("name", name)
@@ -110,8 +116,17 @@ impl Bot {
         }
         let text = Keys::new().push_bot(self).into_toml()?;
         let alone = toml::from_str(&text).map_err(|error| ConfigError::from_toml(&error, &text));
-        let resolved = alone.and_then(|Alone { bot: [table] }| Entrant::new(&table, Path::new(""), registry));
-        resolved.map_err(|error| Error::config(error.message))
+        let resolve = |Alone { bot: [table] }| {
+            if let Some(each) = &table.get_ref().each {
+                return Err(ConfigError::at(each, "`each` enters many bots, and this takes one"));
+            }
+            let mut bot = Entrant::new(&table, Path::new(""), None, registry)?;
+            let class =
+                bot.program().and_then(Program::java_class).filter(|_| table.get_ref().name.is_none());
+            bot.name = class.map_or(bot.name.clone(), String::from);
+            Ok(bot)
+        };
+        alone.and_then(resolve).map_err(|error| Error::config(error.message))
     }
 }
 

@@ -26,8 +26,8 @@ pub struct ConfigFile {
     /// Where games start: any mix of the four kinds, and at least one.
     #[schemars(with = "StartTable")]
     pub start: Spanned<StartTable>,
-    /// The players, two or more.
-    #[schemars(with = "Vec<BotTable>", length(min = 2, max = crate::limits::BOTS))]
+    /// The players, two or more. A table with `each` may enter many.
+    #[schemars(with = "Vec<BotTable>", length(min = 1, max = crate::limits::BOTS))]
     pub bot: Vec<Spanned<BotTable>>,
 }
 
@@ -105,7 +105,7 @@ pub struct AllTable {
     pub size: Spanned<i64>,
 }
 
-/// A bot has either a `strategy` or a `command`.
+/// A bot has a `strategy`, a `python` function or a `command`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table, written `[[bot]]`")]
 pub struct BotTable {
@@ -118,13 +118,37 @@ pub struct BotTable {
     /// The strategy's parameters.
     #[schemars(with = "Option<BTreeMap<String, serde_json::Value>>", extend("additionalProperties" = { "type": ["number", "string"] }))]
     pub params: Option<BTreeMap<Spanned<String>, Spanned<toml::Value>>>,
-    /// A program to run in the config's folder, without a shell: a string or an array of words.
+    /// A program to run, without a shell: a string or an array of words.
     #[schemars(with = "Option<Command>")]
     pub command: Option<Spanned<Command>>,
+    /// A function or a class in a `.py` or `.ipynb` file, as in `agent.py:choose`.
+    #[schemars(with = "Option<String>")]
+    pub python: Option<Spanned<String>>,
+    /// The Python that runs it. The default is `python3` from the path.
+    #[schemars(with = "Option<String>")]
+    pub interpreter: Option<Spanned<String>>,
+    /// The folder that it runs in, and that its files are named from. The default is the config's.
+    #[schemars(with = "Option<String>")]
+    pub dir: Option<Spanned<String>>,
+    /// A pattern such as `submissions/*`, which enters one bot for each match. `{}` is the match's file name.
+    #[schemars(with = "Option<String>")]
+    pub each: Option<Spanned<String>>,
+    /// Variables to add to its environment.
+    #[schemars(with = "Option<BTreeMap<String, String>>")]
+    pub env: Option<Spanned<BTreeMap<String, String>>>,
+    /// A command to run once in its folder before any game, without a shell.
+    #[schemars(with = "Option<Command>")]
+    pub build: Option<Spanned<Command>>,
+    /// The time for `build`. The default is `2m`.
+    #[schemars(with = "Option<String>")]
+    pub build_time: Option<Spanned<toml::Value>>,
+    /// In a dialogue, how often an illegal or malformed reply is asked for again. The default is 0.
+    #[schemars(with = "Option<u32>", range(max = crate::limits::RETRIES))]
+    pub retries: Option<Spanned<i64>>,
     /// Hold it to the guarantee: it must win every game in which it is ever to move in an N position.
     pub expect_perfect: Option<bool>,
-    /// `json` (the default) or `text`.
-    #[schemars(with = "Option<String>", extend("examples" = ["json", "text"]))]
+    /// `json` (the default), `text` or `dialogue`.
+    #[schemars(with = "Option<String>", extend("examples" = ["json", "text", "dialogue"]))]
     pub protocol: Option<Spanned<String>>,
     /// The time for each reply. The default is `1s`.
     #[schemars(with = "Option<String>")]
@@ -132,7 +156,7 @@ pub struct BotTable {
     /// Extra time for a process's first reply. The default is `10s`.
     #[schemars(with = "Option<String>")]
     pub startup_time: Option<Spanned<toml::Value>>,
-    /// How many requests may be in flight at once. The default is 1.
+    /// How many requests may be in flight at once. The default is 1, or 256 for a Python function.
     #[schemars(with = "Option<u32>", range(min = 1, max = crate::limits::BATCH))]
     pub batch: Option<Spanned<i64>>,
     /// The most memory that each of its processes may allocate, such as `512MB`.

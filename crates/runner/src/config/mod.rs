@@ -2,9 +2,11 @@
 
 mod bots;
 mod builder;
+mod each;
 mod error;
 mod file;
 mod positions_file;
+mod programs;
 mod resolved;
 mod starts;
 
@@ -105,13 +107,12 @@ impl Config {
         let rules = game.rules.as_ref().map(|rules| parsed(rules, str::parse)).transpose()?;
         let mut oracle = Oracle::new(rules.unwrap_or_default(), parsed(&game.play, str::parse)?);
 
-        let mut bots = bots::resolve(&file.bot, folder, registry)?;
         let (mut line, mut counted_to) = (1, 0);
-        for (bot, table) in bots.iter_mut().zip(&file.bot) {
-            line += source[counted_to..table.span().start].matches('\n').count();
-            counted_to = table.span().start;
-            bot.origin = path.map_or(String::new(), |path| format!("{}:{line}: ", files::shown(path)));
-        }
+        let origin = |offset: usize| {
+            line += source[std::mem::replace(&mut counted_to, offset)..offset].matches('\n').count();
+            path.map_or(String::new(), |path| format!("{}:{line}: ", files::shown(path)))
+        };
+        let bots = bots::resolve(&file.bot, folder, registry, origin)?;
         let gauntlet = file.gauntlet.iter().flatten().map(|name| parsed(name, |name| find_bot(&bots, name)));
         let mut gauntlet = gauntlet.collect::<Checked<Vec<_>>>()?;
         gauntlet.sort_unstable();

@@ -70,12 +70,32 @@ fn resolve_bot(bot: &Entrant, scope: Scope) -> Value {
             table["params"] = numbers.chain(texts).collect::<Map<_, _>>().into();
         }
         BotKind::Program(program) => {
-            table["command"] = program.words().into();
-            table["protocol"] = program.protocol.as_str().into();
+            match &program.python {
+                Some(function) => table["python"] = format!("{}:{}", function.file, function.name).into(),
+                None => {
+                    table["command"] = program.words().into();
+                    table["protocol"] = program.protocol.as_str().into();
+                }
+            }
             table["move_time_ms"] = (program.move_time.as_millis() as u64).into();
             table["startup_time_ms"] = (program.startup_time.as_millis() as u64).into();
             table["memory_bytes"] = program.memory.into();
             table["sandbox"] = program.sandbox.into();
+            let later_keys = [
+                (
+                    "interpreter",
+                    json!(program.python.as_ref().and_then(|function| function.interpreter.as_ref())),
+                ),
+                ("dir", json!(program.dir)),
+                ("env", json!(Some(&program.env).filter(|env| !env.is_empty()))),
+                ("build", json!(program.build.as_ref().map(|(words, _)| words))),
+                ("build_time_ms", json!(program.build.as_ref().map(|(_, time)| time.as_millis() as u64))),
+                ("retries", json!(Some(program.retries).filter(|&retries| retries > 0))),
+            ];
+            later_keys
+                .into_iter()
+                .filter(|(_, value)| !value.is_null())
+                .for_each(|(key, value)| table[key] = value);
             if scope == Scope::Everything {
                 table["batch"] = program.batch.into();
             }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 
-use super::Program;
+use super::{Program, Protocol};
 use crate::text::{is_invisible, quoted};
 
 const PROMPT: &str = "that looks like a prompt, which belongs on standard error: call input() with no text";
@@ -27,8 +27,15 @@ pub fn for_unasked(line: &[u8]) -> &'static str {
 }
 
 /// For a timeout. `unfinished` is the part of a line that had come by then.
-pub fn for_silence(unfinished: &[u8], has_ever_answered: bool) -> String {
+pub fn for_silence(protocol: Protocol, unfinished: Option<&[u8]>, has_ever_answered: bool) -> String {
+    let unfinished = unfinished.unwrap_or_default();
     match unfinished {
+        _ if protocol == Protocol::Python => {
+            "it is slow or stuck here: mend that, or raise its move time".into()
+        }
+        [] if protocol == Protocol::Dialogue && !has_ever_answered => {
+            "a reply is a line that begins with `{`, and it must be flushed".into()
+        }
         [] if has_ever_answered => {
             "it has answered before, so it is slow or stuck here: mend that, or raise its move time".into()
         }

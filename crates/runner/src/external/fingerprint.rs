@@ -3,19 +3,21 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
 /// A larger file is data, and is not searched for the names of others.
 const SOURCE_BYTES: u64 = 1 << 20;
 
+const CACHES: [&str; 6] = ["__pycache__", "__MACOSX", "node_modules", "venv", "Thumbs.db", "desktop.ini"];
+
 /// Hashes by path, as seen from the program's folder.
 pub type Fingerprints = BTreeMap<String, String>;
 
 /// Covers the files that the words of a command name, and the files beside them that they mention, such as a module
-/// that is imported or a file of weights.
-pub fn fingerprints(folder: &Path, words: &[String]) -> Fingerprints {
+/// that is imported or a file of weights. With `is_whole_folder` it also covers all else in the folder.
+pub fn fingerprints(folder: &Path, words: &[String], is_whole_folder: bool) -> Fingerprints {
     let values = words
         .iter()
         .flat_map(|word| [word.as_str()].into_iter().chain(word.split_once('=').map(|(_, value)| value)));
@@ -23,19 +25,37 @@ pub fn fingerprints(folder: &Path, words: &[String]) -> Fingerprints {
         words.windows(2).filter(|pair| pair[0] == "-m").map(|pair| pair[1].replace('.', "/") + ".py");
     let mut unread: Vec<PathBuf> = values.map(PathBuf::from).chain(modules.map(PathBuf::from)).collect();
 
+    unread.extend(is_whole_folder.then(|| files_under(folder, Path::new(""))).into_iter().flatten());
+
     let mut found = Fingerprints::new();
     while let Some(path) = unread.pop() {
+        let path: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
         let (name, whole_path) = (path.to_string_lossy().into_owned(), folder.join(&path));
         if !found.contains_key(&name)
             && whole_path.is_file()
             && let Ok(hash) = hash(&whole_path)
         {
             found.insert(name, hash);
-            unread
-                .extend(mentioned_neighbours(&whole_path).into_iter().map(|name| path.with_file_name(name)));
+            unread.extend(
+                mentioned_neighbours(&whole_path).into_iter().map(|name| path.with_file_name("").join(name)),
+            );
         }
     }
     found
+}
+
+/// The files in the subfolder `within`, as paths from `folder`. Hidden ones, caches and links to folders are left out.
+fn files_under(folder: &Path, within: &Path) -> Vec<PathBuf> {
+    let entries = folder.join(within).read_dir().into_iter().flatten().flatten();
+    let is_wanted = |entry: &fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        !name.starts_with('.') && !name.ends_with(".pyc") && !CACHES.contains(&name.as_str())
+    };
+    let files = |entry: fs::DirEntry| match (within.join(entry.file_name()), entry.file_type()) {
+        (path, Ok(kind)) if kind.is_dir() => files_under(folder, &path),
+        (path, _) => vec![path],
+    };
+    entries.filter(is_wanted).flat_map(files).collect()
 }
 
 /// The paths that differ between two sets of fingerprints, or that only one of them has.
@@ -55,6 +75,7 @@ fn hash(path: &Path) -> io::Result<String> {
 }
 
 /// A file is mentioned by its whole name, or in an import without the extension that it shares with the source.
+/// An import of a folder mentions all that is in it.
 fn mentioned_neighbours(source: &Path) -> Vec<PathBuf> {
     let is_small = fs::metadata(source).is_ok_and(|file| file.len() <= SOURCE_BYTES);
     let Some(Ok(text)) = is_small.then(|| fs::read_to_string(source)) else { return Vec::new() };
@@ -72,7 +93,12 @@ fn mentioned_neighbours(source: &Path) -> Vec<PathBuf> {
     };
     let neighbours =
         source.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    neighbours.map(|file| PathBuf::from(file.file_name())).filter(is_mentioned).collect()
+    let (folders, files): (Vec<_>, Vec<_>) = neighbours
+        .map(|entry| PathBuf::from(entry.file_name()))
+        .partition(|name| source.with_file_name(name).is_dir());
+    let packages = folders.iter().filter(|name| name.to_str().is_some_and(|name| words.contains(name)));
+    let in_packages = packages.flat_map(|name| files_under(source.parent().unwrap_or(source), name));
+    files.into_iter().filter(is_mentioned).chain(in_packages).collect()
 }
 
 #[cfg(test)]
@@ -92,7 +118,7 @@ mod tests {
             fs::write(folder.path().join(name), text).unwrap();
         }
         let words = ["python3", "-m", "bot", "--book=book.txt"].map(String::from);
-        let found = fingerprints(folder.path(), &words);
+        let found = fingerprints(folder.path(), &words, false);
         assert_eq!(found.keys().collect::<Vec<_>>(), ["book.txt", "bot.py", "search.py", "weights.npz"]);
     }
 }

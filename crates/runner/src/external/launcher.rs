@@ -3,19 +3,20 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, OnceLock};
 
 use nim_engine::Oracle;
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 use tokio::runtime::Handle;
 
-use super::Program;
 use super::overload::OverloadMonitor;
+use super::program::{Program, Submission};
 use super::protocol::RequestWriter;
 use super::stderr::StderrFile;
-use crate::sys::{Confinement, ProcessTree, Watchdog};
+use crate::forfeit::Forfeit;
+use crate::sys::{Confinement, ProcessTree, Sandbox, Watchdog};
 use crate::text::quoted;
 
 /// What the processes of all bots in a pool share.
@@ -44,6 +45,11 @@ pub struct Launcher {
     pub has_answered: AtomicBool,
     /// Since a new process of the bot last gave a move. Each timeout discards a process.
     pub timeouts: AtomicU32,
+    /// Why it cannot play, if it is a submission that could not be built or started.
+    pub broken: OnceLock<Forfeit>,
+    /// Whether this runs a bot's build, which may write in the bot's folder.
+    pub is_build: bool,
+    pub oracle: Oracle,
     environment: [(&'static str, String); 2],
 }
 
@@ -59,11 +65,14 @@ impl Launcher {
         Launcher {
             name: name.to_owned(),
             program: program.clone(),
-            requests: RequestWriter::new(program, oracle),
-            stderr: StderrFile::default(),
+            requests: RequestWriter::new(program.protocol, program.move_time.as_millis(), oracle),
+            stderr: StderrFile::new(),
             services: services.clone(),
             has_answered: false.into(),
             timeouts: 0.into(),
+            broken: OnceLock::new(),
+            is_build: false,
+            oracle: oracle.clone(),
             environment: [("NIM_RULES", oracle.rules().to_string()), ("NIM_PLAY", oracle.play().to_string())],
         }
     }
@@ -71,6 +80,9 @@ impl Launcher {
     /// Call it on the runtime's thread.
     pub fn spawn(&self, [input, output]: [Stdio; 2]) -> io::Result<Spawned> {
         let (program, words) = (&self.program, self.program.words());
+        if !program.folder().is_dir() {
+            return Err(io::Error::new(io::ErrorKind::NotFound, "its `dir` is not a folder"));
+        }
         if let Some(script) = program.missing_script() {
             return Err(io::Error::new(
                 io::ErrorKind::NotFound,
@@ -87,27 +99,56 @@ impl Launcher {
 
         let mut command = Command::new(executable);
         command
-            .args(&words[1..])
+            .args(program.arguments())
             .current_dir(program.folder())
             .stdin(input)
             .stdout(output)
             .stderr(Stdio::piped());
         command.envs(self.environment.clone()).envs(writable.map(|folder| ("TMPDIR", folder)));
-        command.envs(java_options(program.memory, writable));
+        // Sets of strings then have the same order in every process, and a notebook's plots open no window.
+        command.envs(
+            [("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg")].into_iter().filter(|_| program.python.is_some()),
+        );
+        command.envs(&program.env).envs(java_options(program, writable));
+        let sandbox = writable.map(|own_folder| Sandbox {
+            writable: [own_folder]
+                .into_iter()
+                .chain(self.is_build.then(|| program.folder()))
+                .map(Path::to_owned)
+                .collect(),
+            unreadable: program.submission.iter().flat_map(other_submissions).collect(),
+        });
         let (child, tree) =
-            ProcessTree::spawn(&mut command, Confinement { memory: program.memory, writable })?;
+            ProcessTree::spawn(&mut command, Confinement { memory: program.memory, sandbox })?;
         Ok(Spawned { child, tree, own_folder })
     }
 }
 
+/// What a sandboxed submission may not read, with links followed.
+fn other_submissions(Submission { path, all }: &Submission) -> Vec<PathBuf> {
+    // A submission that is only a link to a classmate's does not make that its own.
+    let own = path.canonicalize().ok().filter(|_| !path.is_symlink());
+    let compiled = path.is_file().then(|| path.with_file_name("__pycache__"));
+    let others =
+        all.iter().filter(|other| *other != path).chain(&compiled).flat_map(|other| other.canonicalize());
+    others.filter(|other| Some(other) != own.as_ref()).collect()
+}
+
 /// The JVM sizes its heap from the machine's memory and ignores `TMPDIR`, unless told otherwise.
-fn java_options(memory: Option<u64>, own_folder: Option<&Path>) -> Option<(&'static str, String)> {
+fn java_options(program: &Program, own_folder: Option<&Path>) -> Option<(&'static str, String)> {
     // Beside the heap, OpenJDK 17 needs about 80 MB, and its collector up to 15% more.
     let heap_percent = |bytes: u64| 85u64.saturating_sub(100 * 80_000_000 / bytes).max(25);
-    let heap = memory.map(|bytes| format!("-XX:MaxRAM={bytes} -XX:MaxRAMPercentage={}", heap_percent(bytes)));
+    let heap = program
+        .memory
+        .map(|bytes| format!("-XX:MaxRAM={bytes} -XX:MaxRAMPercentage={}", heap_percent(bytes)));
     let folder = own_folder.map(|folder| format!("\"-Djava.io.tmpdir={}\"", folder.display()));
     let ours: Vec<String> = heap.into_iter().chain(folder).collect();
-    let inherited = std::env::var("JAVA_TOOL_OPTIONS").unwrap_or_default();
+    let inherited = program
+        .env
+        .get("JAVA_TOOL_OPTIONS")
+        .cloned()
+        .or(std::env::var("JAVA_TOOL_OPTIONS").ok())
+        .unwrap_or_default();
     (!ours.is_empty())
         .then(|| ("JAVA_TOOL_OPTIONS", format!("{} {inherited}", ours.join(" ")).trim_end().into()))
 }

@@ -4,20 +4,28 @@
 //! that wants a move talks to the child's pipes itself, so a move costs no extra thread switch.
 
 mod advice;
+mod build;
 mod clock;
 mod fingerprint;
 mod launcher;
+mod lease;
+mod output;
 mod overload;
 mod pool;
 mod process;
 mod program;
 mod protocol;
+mod reply;
 mod runtime;
 mod stderr;
 mod supervisor;
 
 pub use fingerprint::{Fingerprints, changed_files, fingerprints};
-pub use pool::{Lease, Pool};
+pub use lease::Lease;
+pub use pool::Pool;
 pub use process::Failure;
-pub use program::{Program, parse_memory, parse_move_time, parse_time, split_command};
-pub use protocol::{Protocol, Request, parse_reply};
+pub use program::{
+    Program, PythonFunction, Submission, parse_memory, parse_move_time, parse_time, split_command,
+};
+pub use protocol::{GameEnd, Protocol, Request};
+pub use reply::parse_reply;

@@ -1,21 +1,21 @@
 //! The bots' processes, shared by all threads within the limit on open files.
 
-use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
-use nim_engine::{Move, Oracle};
+use anyhow::{Context, Result, bail};
+use nim_engine::Oracle;
 use parking_lot::{Condvar, Mutex};
 
+use super::Program;
+use super::build::build;
 use super::launcher::{Launcher, Services};
-use super::process::{Failure, Process};
+use super::lease::{Lease, ProcessSource};
+use super::process::Process;
 use super::runtime::Runtime;
-use super::{Program, Request, advice};
 use crate::forfeit::{Fault, Forfeit};
 use crate::sys::{self, Watchdog};
-use crate::text::{quoted, shell_command};
 
 /// Three pipes, and the descriptor by which tokio waits for the child.
 const FILES_PER_PROCESS: u64 = 4;
@@ -23,10 +23,6 @@ const FILES_FOR_OURSELVES: u64 = 48;
 
 /// How long a bot has to exit when the run ends.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
-
-/// Slurm and systemd signal a bot together with us. Its death counts as a crash only if no signal for us follows
-/// within this time.
-const SIGNAL_DELAY: Duration = Duration::from_millis(250);
 
 pub struct Pool {
     /// How to start each bot, by its place in the config. A built-in bot has no launcher.
@@ -119,22 +115,18 @@ impl Pool {
         })
     }
 
-    /// Shows that a bot can be started, and keeps the process for its first game.
-    pub fn start(&self, bot: usize) -> Result<()> {
-        let Some(mut lease) = self.lease(bot, &|| false) else { return Ok(()) };
-        let launcher = lease.launcher;
-        lease.process().map(drop).map_err(|error| {
-            let hint = match error.kind() {
-                ErrorKind::NotFound => {
-                    "; it runs without a shell, a script needs its interpreter, and a local program is `./name`"
-                }
-                ErrorKind::PermissionDenied => "; make it executable, or name its interpreter first",
-                _ => "",
-            };
-            let hint = advice::for_command(&launcher.program).map_or(hint.into(), |advice| format!("; {advice}"));
-            let command = shell_command(launcher.program.words());
-            anyhow!("bot {} cannot be started with `{command}`: {error}{hint}", quoted(&launcher.name))
-        })
+    /// Builds a bot and shows that it can be started. The process is kept for its first game. A failure's detail
+    /// is worded to follow the bot's name.
+    pub fn start(&self, bot: usize, is_cancelled: &dyn Fn() -> bool) -> Result<(), Box<Forfeit>> {
+        let Some(launcher) = &self.launchers[bot] else { return Ok(()) };
+        build(launcher, is_cancelled)?;
+        self.lease(bot, is_cancelled).map_or(Ok(()), |mut lease| lease.start(is_cancelled))
+    }
+
+    /// Has a bot that could not be started forfeit every game for that reason.
+    pub fn mark_broken(&self, bot: usize, cause: &Forfeit) {
+        let forfeit = Forfeit::new(Fault::Crash, format!("it {}", cause.detail));
+        self.launchers[bot].iter().for_each(|launcher| drop(launcher.broken.set(*forfeit.clone())));
     }
 
     pub fn keep_stderr_at(&self, bot: usize, path: Option<PathBuf>) {
@@ -152,7 +144,7 @@ impl Pool {
     /// that takes two leases takes the lower bot first.
     pub fn lease(&self, bot: usize, is_cancelled: &dyn Fn() -> bool) -> Option<Lease<'_>> {
         let launcher = self.launchers[bot].as_ref()?;
-        let lease = |process| Some(Lease { pool: self, bot, launcher, process, replies: Vec::new() });
+        let lease = |process| Some(Lease::new(launcher, process, self, bot));
         let mut state = self.state.lock();
         loop {
             if let Some((process, _)) = state.bots[bot].idle.pop() {
@@ -172,6 +164,22 @@ impl Pool {
             }
             self.returned.wait_for(&mut state, Duration::from_millis(50));
         }
+    }
+}
+
+impl ProcessSource for Pool {
+    fn start_process(&self, launcher: &Arc<Launcher>) -> std::io::Result<Process> {
+        let _one_at_a_time = self.starting.lock();
+        Process::start(launcher)
+    }
+
+    fn give_back(&self, bot: usize, process: Option<Process>) {
+        let mut state = self.state.lock();
+        match process {
+            Some(process) => state.bots[bot].idle.push((process, Instant::now())),
+            None => state.remove_slot(bot),
+        }
+        self.returned.notify_all();
     }
 }
 
@@ -196,97 +204,5 @@ impl Drop for Pool {
         if let Some((services, _)) = &self.services {
             services.watchdog.shut_down();
         }
-    }
-}
-
-/// A place for one of a bot's processes, which is started when needed and replaced after a forfeit.
-pub struct Lease<'a> {
-    pool: &'a Pool,
-    bot: usize,
-    launcher: &'a Arc<Launcher>,
-    process: Option<Process>,
-    replies: Vec<Move>,
-}
-
-impl Lease<'_> {
-    fn process(&mut self) -> std::io::Result<&mut Process> {
-        match &mut self.process {
-            Some(process) => Ok(process),
-            vacant => {
-                let _one_at_a_time = self.pool.starting.lock();
-                Ok(vacant.insert(Process::start(self.launcher)?))
-            }
-        }
-    }
-
-    /// One move for each request. Any failure discards the process.
-    pub fn ask<'r>(
-        &mut self,
-        requests: impl Iterator<Item = Request<'r>>,
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<&[Move], Failure> {
-        let mut replies = std::mem::take(&mut self.replies);
-        let result = match self.process() {
-            Ok(process) => process.exchange(requests, is_cancelled, &mut replies),
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
-                Err(Failure::Forfeit(Forfeit::new(
-                    Fault::Crash,
-                    format!("it could not be started again: {error}"),
-                )))
-            }
-            Err(error) => {
-                Err(Failure::System(anyhow!("cannot start bot {}: {error}", quoted(&self.launcher.name))))
-            }
-        };
-        self.replies = replies;
-        match result {
-            Ok(()) => Ok(&self.replies),
-            Err(Failure::Forfeit(mut forfeit)) => {
-                if self.process.take().is_some_and(|process| process.discard(&mut forfeit)) {
-                    std::thread::sleep(SIGNAL_DELAY);
-                }
-                Err(if is_cancelled() { Failure::Cancelled } else { Failure::Forfeit(forfeit) })
-            }
-            Err(other) => {
-                self.restart();
-                Err(other)
-            }
-        }
-    }
-
-    /// Has the next request be the process's last, with the input closed after it.
-    pub fn close_input_after_request(&mut self) {
-        let _ = self.process().map(Process::close_input_after_requests);
-    }
-
-    /// Ends the process because of a forfeit, and adds the end of its standard error to that.
-    pub fn discard(&mut self, forfeit: &mut Forfeit) {
-        if let Some(process) = self.process.take() {
-            process.discard(forfeit);
-        }
-    }
-
-    /// Ends the process after a fault that forfeits nothing.
-    pub fn restart(&mut self) {
-        self.process.take().map(Process::finish);
-    }
-
-    /// Ends the process's input, and says whether it exits within `grace`.
-    pub fn exits_within(&mut self, grace: Duration) -> bool {
-        self.process.take().is_some_and(|mut process| {
-            process.begin_exit(grace);
-            process.finish()
-        })
-    }
-}
-
-impl Drop for Lease<'_> {
-    fn drop(&mut self) {
-        let mut state = self.pool.state.lock();
-        match self.process.take() {
-            Some(process) => state.bots[self.bot].idle.push((process, Instant::now())),
-            None => state.remove_slot(self.bot),
-        }
-        self.pool.returned.notify_all();
     }
 }

@@ -5,15 +5,17 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use nim_engine::Move;
+use nim_engine::{Move, display_position};
 
+use super::advice;
 use super::clock::{Clock, Expiry};
 use super::launcher::Launcher;
+use super::output::Output;
 use super::overload::Turns;
+use super::protocol::{GameEnd, Needs, Request};
+use super::reply::{Line, parse_line};
 use super::supervisor::{Ending, Supervised};
-use super::{Request, advice, parse_reply};
 use crate::forfeit::{Fault, Forfeit};
-use crate::limits::REPLY_BYTES;
 use crate::sys::{self, Pipes, Sample};
 use crate::text::quoted;
 
@@ -38,13 +40,18 @@ pub struct Process {
     turns: Arc<Turns>,
     pipes: Pipes,
     closes_input: bool,
+    /// What has yet to be sent, or during an exchange all of its bytes.
     outgoing: Vec<u8>,
     /// Where each request ends in `outgoing`.
     request_ends: Vec<usize>,
-    /// One byte longer than a reply may be. The first `unread` bytes are the start of a line.
-    incoming: Box<[u8; REPLY_BYTES + 1]>,
-    unread: usize,
+    output: Output,
     has_replied: bool,
+    /// Known once a Python bot has loaded.
+    needs: Option<Needs>,
+    /// The note of the last reply.
+    pub note: Option<String>,
+    /// Whether the last failure was one whole line that is not a move, so that the process can be asked again.
+    pub can_retry: bool,
 }
 
 fn forfeit(fault: Fault, detail: String) -> Failure {
@@ -76,8 +83,10 @@ impl Process {
             closes_input: false,
             outgoing: Vec::new(),
             request_ends: Vec::new(),
-            incoming: Box::new([0; REPLY_BYTES + 1]),
-            unread: 0,
+            output: Output::new(launcher),
+            needs: None,
+            note: None,
+            can_retry: false,
             has_replied: false,
         })
     }
@@ -90,22 +99,68 @@ impl Process {
         replies: &mut Vec<Move>,
     ) -> Result<(), Failure> {
         replies.clear();
+        (self.note, self.can_retry) = (None, false);
         self.child.resume();
-        if self.has_replied && self.read()? {
-            return Err(unasked(&self.incoming[..self.unread]));
+        if self.has_replied
+            && self.read()?
+            && let Some(line) = self.output.unread()
+        {
+            return Err(unasked(line));
         }
-        self.outgoing.clear();
+        let needs = self.needs.unwrap_or(Needs { history: true, legal_moves: true });
         self.request_ends.clear();
-        for request in requests {
-            self.launcher.requests.write(request, &mut self.outgoing);
-            self.request_ends.push(self.outgoing.len());
+        let (name, is_binary) = (&self.launcher.name, self.launcher.program.python.is_some());
+        let requests = requests.inspect(|request| {
+            if is_binary {
+                tracing::trace!("to {name}: {}", display_position(request.heaps))
+            }
+        });
+        self.launcher.requests.write(requests, needs, &mut self.outgoing, &mut self.request_ends);
+        if !is_binary {
+            tracing::trace!("to {name}: {}", String::from_utf8_lossy(&self.outgoing).trim_end());
         }
-        tracing::trace!("to {}: {}", self.launcher.name, String::from_utf8_lossy(&self.outgoing).trim_end());
 
         self.turns.begin_or_end();
         let result = self.collect_replies(is_cancelled, replies);
         self.turns.begin_or_end();
+        self.outgoing.clear();
         result
+    }
+
+    /// Waits until a Python bot has loaded.
+    pub fn wait_until_loaded(&mut self, is_cancelled: &dyn Fn() -> bool) -> Result<(), Failure> {
+        self.child.resume();
+        let mut clock = self.start_clock();
+        while self.needs.is_none() {
+            let pause = clock.until_next_sample();
+            let expiry = if pause.is_zero() {
+                clock.advance(Sample::of(self.child.id()), Instant::now())
+            } else {
+                None
+            };
+            self.pipes.wait(false, pause);
+            self.read()?;
+            self.take_replies(&mut Vec::new(), 1)?;
+            if is_cancelled() {
+                return Err(Failure::Cancelled);
+            } else if expiry.is_some() && self.needs.is_none() {
+                let advice =
+                    "raise its startup time, or put what it runs under `if __name__ == \"__main__\":`";
+                return Err(forfeit(Fault::Timeout, format!("it did not load in time: {advice}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells it of a game's end, and waits for nothing. What the pipe has no room for goes with the next request.
+    pub fn tell(&mut self, end: &GameEnd<'_>) {
+        // A Python function has no use for it. A class does, and is among the bots that need the history.
+        if self.needs.is_none_or(|needs| needs.history) {
+            self.child.resume();
+            self.launcher.requests.write_end(end, &mut self.outgoing);
+            let sent = self.pipes.write(&self.outgoing);
+            self.outgoing.drain(..sent);
+        }
     }
 
     fn collect_replies(
@@ -129,7 +184,7 @@ impl Process {
             let expiry = if pause.is_zero() { self.advance(&mut clock) } else { None };
             self.pipes.wait(sent < self.outgoing.len(), pause);
             let has_news = self.read()?;
-            self.take_replies(replies)?;
+            self.take_replies(replies, self.request_ends.len())?;
             if replies.len() > replies_before {
                 if !std::mem::replace(&mut self.has_replied, true) {
                     self.launcher.has_answered.store(true, Relaxed);
@@ -146,7 +201,7 @@ impl Process {
                 return Err(Failure::Cancelled);
             }
         }
-        if self.unread > 0 { Err(unasked(&self.incoming[..self.unread])) } else { Ok(()) }
+        self.output.unread().map_or(Ok(()), |line| Err(unasked(line)))
     }
 
     #[inline]
@@ -177,34 +232,40 @@ impl Process {
 
     /// Reads what has arrived, and says whether anything had.
     fn read(&mut self) -> Result<bool, Failure> {
-        let read = self.pipes.read(&mut self.incoming[self.unread..]);
-        let count = read
-            .map_err(|error| Failure::System(anyhow::Error::new(error).context("cannot read from a bot")))?
-            .ok_or_else(crash)?;
-        self.unread += count;
-        Ok(count > 0)
+        let read = self.output.read(&mut self.pipes);
+        read.map_err(|error| Failure::System(anyhow::Error::new(error).context("cannot read from a bot")))?
+            .ok_or_else(crash)
     }
 
-    fn take_replies(&mut self, replies: &mut Vec<Move>) -> Result<(), Failure> {
-        let mut start = 0;
-        while replies.len() < self.request_ends.len()
-            && let Some(length) = self.incoming[start..self.unread].iter().position(|&byte| byte == b'\n')
+    /// Takes whole lines until there are `wanted` replies.
+    fn take_replies(&mut self, replies: &mut Vec<Move>, wanted: usize) -> Result<(), Failure> {
+        let protocol = self.launcher.program.protocol;
+        while replies.len() < wanted
+            && let Some(line) = self.output.next_line()
         {
-            let line = &self.incoming[start..start + length];
             tracing::trace!("from {}: {}", self.launcher.name, quoted(line));
-            replies.push(parse_reply(line).map_err(Failure::Forfeit)?);
-            start += length + 1;
+            match parse_line(protocol, line) {
+                Ok(Line::Reply(chosen, note)) => {
+                    replies.push(chosen);
+                    self.note = note;
+                }
+                Ok(Line::Ready(needs)) => self.needs = Some(needs),
+                Err(forfeit) => {
+                    self.can_retry = self.output.unread().is_none();
+                    return Err(Failure::Forfeit(forfeit));
+                }
+            }
         }
-        self.incoming.copy_within(start..self.unread, 0);
-        self.unread -= start;
-        if self.unread > REPLY_BYTES {
-            let line = quoted(&self.incoming[..]);
-            return Err(forfeit(
-                Fault::BadReply,
-                format!("it printed {line}, which is past the limit of 4 KB for a reply"),
-            ));
+        match self.output.unread().filter(|line| line.len() > protocol.reply_bytes()) {
+            Some(line) => {
+                let (line, limit) = (quoted(line), protocol.reply_bytes() >> 10);
+                Err(forfeit(
+                    Fault::BadReply,
+                    format!("it printed {line}, which is past the limit of {limit} KB for a reply"),
+                ))
+            }
+            None => Ok(()),
         }
-        Ok(())
     }
 
     fn timeout(&self, expiry: Expiry) -> Failure {
@@ -212,9 +273,11 @@ impl Process {
             Expiry::KeptWaiting => {
                 "it was stopped or waiting for a processor, for longer than the runner waits".into()
             }
-            Expiry::Spent => {
-                advice::for_silence(&self.incoming[..self.unread], self.launcher.has_answered.load(Relaxed))
-            }
+            Expiry::Spent => advice::for_silence(
+                self.launcher.program.protocol,
+                self.output.unread(),
+                self.launcher.has_answered.load(Relaxed),
+            ),
         };
         // Whether this reply was a process's first depends on the threads, so the log must not say.
         let program = &self.launcher.program;
@@ -227,10 +290,11 @@ impl Process {
     /// Ends the process after a forfeit, and adds to that how it ended and the end of its standard error.
     /// Says whether someone else had asked it to stop.
     pub fn discard(self, forfeit: &mut Forfeit) -> bool {
-        let has_crashed = forfeit.fault == Fault::Crash;
+        // A Python bot has said what its exception was.
+        let has_crashed = forfeit.fault == Fault::Crash && forfeit.detail.is_empty();
         let Ending { status, stderr } =
             self.child.stop(if has_crashed { EXIT_TIMEOUT } else { Duration::ZERO });
-        forfeit.stderr = stderr;
+        forfeit.stderr = [self.output.chatter(), stderr].join("\n").trim_matches('\n').into();
         if has_crashed {
             forfeit.detail = format!("it {}", status.map_or("closed its output".into(), sys::describe_exit));
             if status.is_some_and(|status| !status.success()) {
@@ -255,7 +319,10 @@ impl Process {
     }
 
     /// Waits for a process that was told to exit, or kills one that was not. Says whether it exited by itself.
-    pub fn finish(self) -> bool {
-        self.child.stop(Duration::ZERO).status.is_some()
+    pub fn finish(mut self) -> bool {
+        let has_exited = self.child.stop(Duration::ZERO).status.is_some();
+        // A dialogue's last chatter is still in the pipe.
+        let _ = self.output.read(&mut self.pipes);
+        has_exited
     }
 }

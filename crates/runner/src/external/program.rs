@@ -1,6 +1,8 @@
 //! How to run a bot: its command and its allowances.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -13,15 +15,40 @@ const SCRIPT_EXTENSIONS: [&str; 10] = ["py", "js", "mjs", "cjs", "sh", "rb", "pl
 
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// Never empty.
+    /// Never empty. For a Python function it is only the interpreter.
     words: Vec<String>,
     folder: PathBuf,
+    pub python: Option<PythonFunction>,
+    /// The `dir` key, as the config gives or implies it. It is part of `folder` already.
+    pub dir: Option<String>,
+    pub env: BTreeMap<String, String>,
+    /// The command that builds it, and its time limit.
+    pub build: Option<(Vec<String>, Duration)>,
+    pub submission: Option<Submission>,
     pub protocol: Protocol,
+    pub retries: u32,
     pub move_time: Duration,
     pub startup_time: Duration,
     pub batch: usize,
     pub memory: Option<u64>,
     pub sandbox: bool,
+}
+
+/// A function or a class.
+#[derive(Clone, Debug)]
+pub struct PythonFunction {
+    pub file: String,
+    pub name: String,
+    /// The `interpreter` key.
+    pub interpreter: Option<String>,
+}
+
+/// One match of an `each` pattern.
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub path: PathBuf,
+    /// All matches, this one among them.
+    pub all: Arc<[PathBuf]>,
 }
 
 impl Program {
@@ -33,7 +60,13 @@ impl Program {
         Ok(Program {
             words,
             folder: Path::new(".").join(folder),
+            python: None,
+            dir: None,
+            env: BTreeMap::new(),
+            build: None,
+            submission: None,
             protocol: Protocol::Json,
+            retries: 0,
             move_time: Duration::from_secs(1),
             startup_time: Duration::from_secs(10),
             batch: 1,
@@ -50,8 +83,54 @@ impl Program {
         &self.folder
     }
 
+    /// The words after the first, as the process gets them.
+    pub(super) fn arguments(&self) -> Vec<&str> {
+        match &self.python {
+            // -B keeps caches out of the bot's folder.
+            Some(function) => {
+                vec!["-B", "-c", include_str!("python_host.py"), &function.file, &function.name]
+            }
+            None => self.words[1..].iter().map(String::as_str).collect(),
+        }
+    }
+
+    /// The words that may name its files, as seen from its folder.
+    pub fn possible_paths(&self) -> Vec<String> {
+        let own = self.python.as_ref().map_or(self.words.clone(), |function| vec![function.file.clone()]);
+        let build = self.build.iter().flat_map(|(words, _)| words.iter().cloned());
+        let matched_file = self.submission.iter().filter(|submission| submission.path.is_file());
+        let matched_file =
+            matched_file.filter_map(|submission| Some(submission.path.file_name()?.to_str()?.to_owned()));
+        own.into_iter().chain(build).chain(matched_file).collect()
+    }
+
+    /// Whether its folder holds nothing but this bot.
+    pub fn has_own_folder(&self) -> bool {
+        match &self.submission {
+            Some(submission) => submission.path.is_dir(),
+            None => self.dir.as_ref().is_some_and(|dir| Path::new(dir).file_name().is_some()),
+        }
+    }
+
+    /// Its build command as a program of its own, and the time limit.
+    pub(super) fn builder(&self) -> Option<(Program, Duration)> {
+        let (words, time) = self.build.clone()?;
+        Some((Program { words, python: None, memory: None, ..self.clone() }, time))
+    }
+
+    /// The class that `java -cp out Bot` runs.
+    pub fn java_class(&self) -> Option<&str> {
+        let is_class = |pair: &&[String]| {
+            !pair[1].starts_with('-') && !["-cp", "-classpath", "--class-path"].contains(&&*pair[0])
+        };
+        self.words.windows(2).find(is_class).filter(|_| self.default_name() == "java")?[1].rsplit('.').next()
+    }
+
     /// The script that an interpreter is told to run, and the words before it, as in `python3 -u bot.py`.
     fn script(&self) -> Option<(&str, &[String])> {
+        if let Some(function) = &self.python {
+            return Some((&function.file, &self.words));
+        }
         let is_script = |word: &String| {
             let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
             extension.is_some_and(|extension| SCRIPT_EXTENSIONS.contains(&extension))

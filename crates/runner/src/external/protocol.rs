@@ -1,21 +1,21 @@
-//! The bot protocol, version 1: a request line out, a reply line in.
+//! The ways to talk to a program, and what each sends to it.
 
 use std::str::FromStr;
 
-use nim_engine::{Move, Oracle};
+use nim_engine::{Move, Oracle, Rules};
+use serde_json::Value;
 
-use super::{Program, advice};
-use crate::forfeit::{Fault, Forfeit};
-use crate::text::json::{push_list, push_move, push_number};
-use crate::text::{quoted, whole_number};
-
-/// Far past any legal move, and still within what a [`Move`] holds exactly.
-const LARGEST_NUMBER: u64 = 999_999_999;
+use crate::limits::{DIALOGUE_REPLY_BYTES, LEGAL_MOVES, PYTHON_LEGAL_MOVES, REPLY_BYTES};
+use crate::text::json::{push_list, push_move, push_moves, push_number};
+use crate::text::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
     Json,
     Text,
+    Dialogue,
+    /// The private one that `python_host.py` describes.
+    Python,
 }
 
 impl Protocol {
@@ -23,7 +23,14 @@ impl Protocol {
         match self {
             Protocol::Json => "json",
             Protocol::Text => "text",
+            Protocol::Dialogue => "dialogue",
+            Protocol::Python => "python",
         }
+    }
+
+    /// The longest reply.
+    pub(super) fn reply_bytes(self) -> usize {
+        if self == Protocol::Dialogue { DIALOGUE_REPLY_BYTES } else { REPLY_BYTES }
     }
 }
 
@@ -31,10 +38,10 @@ impl FromStr for Protocol {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Protocol, String> {
-        let known = [Protocol::Json, Protocol::Text]
+        let known = [Protocol::Json, Protocol::Text, Protocol::Dialogue]
             .into_iter()
             .find(|known| text.trim().eq_ignore_ascii_case(known.as_str()));
-        known.ok_or_else(|| format!("unknown protocol {}: write `json` or `text`", quoted(text)))
+        known.ok_or_else(|| format!("unknown protocol {}: write `json`, `text` or `dialogue`", quoted(text)))
     }
 }
 
@@ -44,100 +51,173 @@ pub struct Request<'a> {
     pub heaps: &'a [u64],
     pub last: Option<Move>,
     pub seed: u64,
+    pub start: &'a [u64],
+    pub moves: &'a [Move],
+    /// Why the last reply to this request was refused.
+    pub error: Option<&'a str>,
+}
+
+impl<'a> Request<'a> {
+    /// The request for a position outside any game. It looks like the start of game number `game`.
+    #[inline]
+    pub fn lone(game: u64, heaps: &'a [u64], last: Option<Move>, seed: u64) -> Request<'a> {
+        Request { game, heaps, last, seed, start: heaps, moves: &[], error: None }
+    }
+}
+
+/// A finished game, as one of its players is told of it.
+pub struct GameEnd<'a> {
+    pub game: u64,
+    pub seat: usize,
+    pub moves: &'a [Move],
+    pub winner: usize,
+    /// As in the log.
+    pub end: &'a str,
+}
+
+/// What a Python bot needs beyond the heaps and the seed. Until it has said, it gets everything.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    pub history: bool,
+    pub legal_moves: bool,
 }
 
 /// Writes one bot's requests, with the parts that never change spelled once.
 pub(super) struct RequestWriter {
     protocol: Protocol,
+    pub rules: Rules,
     before_heaps: String,
     after_seed: String,
 }
 
 impl RequestWriter {
-    pub fn new(program: &Program, oracle: &Oracle) -> RequestWriter {
+    pub fn new(protocol: Protocol, time_ms: u128, oracle: &Oracle) -> RequestWriter {
+        let rules = Value::from(oracle.rules().to_string());
         RequestWriter {
-            protocol: program.protocol,
-            before_heaps: format!(r#","rules":"{}","play":"{}","heaps":["#, oracle.rules(), oracle.play()),
-            after_seed: format!(r#","time_ms":{}}}"#, program.move_time.as_millis()),
+            protocol,
+            rules: oracle.rules().clone(),
+            before_heaps: format!(r#","rules":{rules},"play":"{}","heaps":["#, oracle.play()),
+            after_seed: format!(r#","time_ms":{time_ms}"#),
         }
     }
 
-    pub fn write(&self, request: Request<'_>, line: &mut Vec<u8>) {
+    /// Appends the requests to `out`, and where each ends to `ends`.
+    pub fn write<'r>(
+        &self,
+        requests: impl Iterator<Item = Request<'r>>,
+        needs: Needs,
+        out: &mut Vec<u8>,
+        ends: &mut Vec<usize>,
+    ) {
+        if self.protocol == Protocol::Python {
+            let requests: Vec<Request<'_>> = requests.collect();
+            self.write_for_python(&requests, needs, out);
+            return ends.resize(requests.len(), out.len());
+        }
+        for request in requests {
+            if self.protocol == Protocol::Text {
+                push_number(out, request.heaps.len() as u64);
+                out.push(b' ');
+                push_list(out, request.heaps, b' ');
+            } else {
+                self.write_json(request, out);
+            }
+            out.push(b'\n');
+            ends.push(out.len());
+        }
+    }
+
+    fn write_json(&self, request: Request<'_>, out: &mut Vec<u8>) {
+        let is_dialogue = self.protocol == Protocol::Dialogue;
+        out.extend_from_slice(if is_dialogue {
+            br#"{"v":1,"event":"move","game":"#
+        } else {
+            br#"{"v":1,"game":"#
+        });
+        push_number(out, request.game);
+        out.extend_from_slice(self.before_heaps.as_bytes());
+        push_list(out, request.heaps, b',');
+        out.extend_from_slice(br#"],"last":"#);
+        push_last(out, request.last);
+        out.extend_from_slice(br#","seed":"#);
+        push_number(out, request.seed);
+        out.extend_from_slice(self.after_seed.as_bytes());
+        if is_dialogue {
+            out.extend_from_slice(format!(r#","seat":{},"start":["#, request.moves.len() % 2).as_bytes());
+            push_list(out, request.start, b',');
+            out.extend_from_slice(br#"],"moves":["#);
+            push_moves(out, request.moves);
+            out.extend_from_slice(br#"],"legal_moves":"#);
+            self.push_legal_moves(out, request.heaps, LEGAL_MOVES);
+            out.extend_from_slice(format!(r#","error":{}"#, Value::from(request.error)).as_bytes());
+        }
+        out.push(b'}');
+    }
+
+    fn write_for_python(&self, requests: &[Request<'_>], needs: Needs, out: &mut Vec<u8>) {
+        let heaps = || requests.iter().map(|request| request.heaps);
+        let numbers = 2 * requests.len() + heaps().map(<[u64]>::len).sum::<usize>();
+        out.extend_from_slice(format!(r#"["move",{},{}"#, requests.len(), 8 * numbers).as_bytes());
+        let mut list = |is_wanted: bool, item: &dyn Fn(&mut Vec<u8>, &Request<'_>)| {
+            out.extend_from_slice(b",[");
+            for (index, request) in requests.iter().enumerate().take_while(|_| is_wanted) {
+                out.extend((index > 0).then_some(b','));
+                item(out, request);
+            }
+            out.push(b']');
+        };
+        list(needs.history, &|out, request| {
+            out.extend_from_slice(format!("[{},", request.game).as_bytes());
+            push_last(out, request.last);
+            out.extend_from_slice(b",[");
+            push_moves(out, request.moves);
+            out.extend_from_slice(b"]]");
+        });
+        list(needs.legal_moves, &|out, request| {
+            self.push_legal_moves(out, request.heaps, PYTHON_LEGAL_MOVES)
+        });
+        out.extend_from_slice(b"]\n");
+
+        let (mut push, mut end) = (|number: u64| out.extend_from_slice(&number.to_ne_bytes()), 0);
+        requests.iter().for_each(|request| push(request.seed));
+        for heaps in heaps() {
+            end += heaps.len() as u64;
+            push(end);
+        }
+        heaps().flatten().for_each(|&size| push(size));
+    }
+
+    /// All of them, or `null` if there are more than `most`.
+    fn push_legal_moves(&self, out: &mut Vec<u8>, heaps: &[u64], most: u64) {
+        if heaps.iter().map(|&size| self.rules.move_count(size)).sum::<u64>() > most {
+            return out.extend_from_slice(b"null");
+        }
+        out.push(b'[');
+        push_moves(out, &self.rules.moves(heaps).collect::<Vec<_>>());
+        out.push(b']');
+    }
+
+    /// Appends nothing under a protocol that has no such line.
+    pub fn write_end(&self, &GameEnd { game, seat, moves, winner, end }: &GameEnd<'_>, out: &mut Vec<u8>) {
         match self.protocol {
-            Protocol::Text => {
-                push_number(line, request.heaps.len() as u64);
-                line.push(b' ');
-                push_list(line, request.heaps, b' ');
+            Protocol::Json | Protocol::Text => {}
+            Protocol::Python => {
+                out.extend_from_slice(format!("[\"end\",{game},{}]\n", seat == winner).as_bytes())
             }
-            Protocol::Json => {
-                line.extend_from_slice(br#"{"v":1,"game":"#);
-                push_number(line, request.game);
-                line.extend_from_slice(self.before_heaps.as_bytes());
-                push_list(line, request.heaps, b',');
-                line.extend_from_slice(br#"],"last":"#);
-                match request.last {
-                    Some(last) => push_move(line, last),
-                    None => line.extend_from_slice(b"null"),
-                }
-                line.extend_from_slice(br#","seed":"#);
-                push_number(line, request.seed);
-                line.extend_from_slice(self.after_seed.as_bytes());
+            Protocol::Dialogue => {
+                out.extend_from_slice(
+                    format!(r#"{{"v":1,"event":"end","game":{game},"seat":{seat},"moves":["#).as_bytes(),
+                );
+                push_moves(out, moves);
+                out.extend_from_slice(format!("],\"winner\":{winner},\"end\":\"{end}\"}}\n").as_bytes());
             }
         }
-        line.push(b'\n');
     }
 }
 
-/// Reads `2 11`, `[2, 11]` or `0 1 3`. Whether the move is legal is for the referee to say.
-pub fn parse_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
-    let line = line.trim_ascii();
-    let not_a_move = || {
-        let advice = advice::for_bad_reply(line);
-        Forfeit::new(Fault::BadReply, format!("it printed {}, which is not a move: {advice}", quoted(line)))
-    };
-    let inner = match line {
-        [b'[', inner @ .., b']'] | [b'(', inner @ .., b')'] => inner,
-        _ => line,
-    };
-    let words =
-        inner.split(|&byte| byte == b',' || byte.is_ascii_whitespace()).filter(|word| !word.is_empty());
-
-    let (mut numbers, mut count, mut is_in_range) = ([0; 3], 0, true);
-    for word in words {
-        let digits = word.strip_prefix(b"-").unwrap_or(word);
-        if count == numbers.len() || digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
-            return Err(not_a_move());
-        }
-        let value = whole_number(digits).filter(|&value| value <= LARGEST_NUMBER);
-        is_in_range &= value.is_some() && digits.len() == word.len();
-        numbers[count] = value.unwrap_or(0);
-        count += 1;
-    }
-    match Move::from_numbers(&numbers[..count]) {
-        Some(chosen) if is_in_range => Ok(chosen),
-        Some(_) => {
-            let cause = "no heap or amount is negative or that large";
-            Err(Forfeit::new(Fault::IllegalMove, format!("it played {}, but {cause}", quoted(line))))
-        }
-        None => Err(not_a_move()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn replies_are_moves_bad_replies_or_illegal() {
-        for reply in ["2 11", "[2, 11]", "2,11", " 2\t11\r", "[2,11]", "(2, 11)"] {
-            assert_eq!(parse_reply(reply.as_bytes()), Ok(Move::new(2, 11)), "{reply}");
-        }
-        assert_eq!(parse_reply(b"0 1 3"), Ok(Move::split(0, 1, 3)));
-        for reply in ["", "2", "1 2 3 4", "2 1.0", "[2 11", "take 2 11", "2 -", "(2, 11]"] {
-            assert_eq!(parse_reply(reply.as_bytes()).unwrap_err().fault, Fault::BadReply, "{reply}");
-        }
-        for reply in ["-1 2", "0 99999999999999999999999"] {
-            assert_eq!(parse_reply(reply.as_bytes()).unwrap_err().fault, Fault::IllegalMove, "{reply}");
-        }
+fn push_last(out: &mut Vec<u8>, last: Option<Move>) {
+    match last {
+        Some(last) => push_move(out, last),
+        None => out.extend_from_slice(b"null"),
     }
 }

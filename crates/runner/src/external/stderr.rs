@@ -10,17 +10,32 @@ use crate::limits::STDERR_BYTES;
 use crate::text::printable;
 
 /// The capped file that all of one bot's processes share. It is made when the bot first writes.
-#[derive(Default)]
-pub struct StderrFile(Mutex<Option<(PathBuf, u64)>>);
+pub struct StderrFile {
+    /// The path and the room left.
+    target: Mutex<Option<(PathBuf, u64)>>,
+    /// What came before the path was known, as while the bot was built and loaded. It is `None` after that.
+    early: Mutex<Option<Vec<u8>>>,
+}
 
 impl StderrFile {
+    const EARLY_BYTES: usize = 64 << 10;
+
+    pub fn new() -> StderrFile {
+        StderrFile { target: None.into(), early: Some(Vec::new()).into() }
+    }
+
     pub fn keep_at(&self, path: PathBuf) {
         let written = fs::metadata(&path).map_or(0, |file| file.len());
-        *self.0.lock() = STDERR_BYTES.checked_sub(written).map(|room| (path, room));
+        *self.target.lock() = STDERR_BYTES.checked_sub(written).map(|room| (path, room));
+        let early = self.early.lock().take();
+        early.into_iter().filter(|early| !early.is_empty()).for_each(|early| self.append(&early));
     }
 
     pub fn append(&self, bytes: &[u8]) {
-        let mut target = self.0.lock();
+        if let Some(early) = self.early.lock().as_mut() {
+            return early.extend(bytes.iter().take(StderrFile::EARLY_BYTES - early.len()));
+        }
+        let mut target = self.target.lock();
         let Some((path, room)) = target.as_mut() else { return };
         let kept = &bytes[..bytes.len().min(*room as usize)];
         let ending: &[u8] = if kept.len() < bytes.len() { b"\n[cut: the limit is 1 MiB]\n" } else { b"" };
@@ -42,8 +57,8 @@ impl StderrFile {
 pub struct Tail(Vec<u8>);
 
 impl Tail {
-    const BYTES: usize = 1_000;
-    const LINES: usize = 8;
+    pub const BYTES: usize = 2_000;
+    const LINES: usize = 12;
 
     pub fn push(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(&bytes[bytes.len().saturating_sub(Tail::BYTES)..]);

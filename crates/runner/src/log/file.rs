@@ -265,15 +265,42 @@ fn lock(file: &File) -> Result<(), TryLockError> {
     })
 }
 
-/// `misere.jsonl` becomes `misere.1.jsonl`, or the next free number, and takes its companions along.
-fn move_aside(path: &Path, bots: &[String]) -> Result<()> {
-    let numbered = |number: u64| match path.extension() {
+fn numbered(path: &Path, number: u64) -> PathBuf {
+    match path.extension() {
         Some(extension) => path.with_extension(format!("{number}.{}", extension.to_string_lossy())),
         None => path.with_extension(number.to_string()),
-    };
+    }
+}
+
+/// The log at `path` and those that were moved aside from there, if they have games. The latest comes first.
+pub(super) fn logs_so_far(path: &Path) -> Vec<PathBuf> {
+    let beside = Path::new(".")
+        .join(path)
+        .parent()
+        .and_then(|folder| folder.read_dir().ok())
+        .into_iter()
+        .flatten()
+        .flatten();
+    let moved_aside = beside.filter_map(|entry| {
+        let name = entry.file_name();
+        let mut numbers = name.to_str()?.split('.').flat_map(str::parse);
+        numbers.find_map(|number| {
+            Some(numbered(path, number)).filter(|log| log.file_name() == Some(&name)).map(|log| (number, log))
+        })
+    });
+    let mut logs: Vec<_> =
+        moved_aside.chain([(u64::MAX, path.to_owned())]).filter(|(_, log)| has_content(log)).collect();
+    logs.sort_by_key(|(number, log)| {
+        std::cmp::Reverse((log.metadata().and_then(|file| file.modified()).ok(), *number))
+    });
+    logs.into_iter().map(|(_, log)| log).collect()
+}
+
+/// `misere.jsonl` becomes `misere.1.jsonl`, or the next free number, and takes its companions along.
+fn move_aside(path: &Path, bots: &[String]) -> Result<()> {
     let is_free =
         |log: &PathBuf| [log, &beside(log, MANIFEST)].iter().all(|path| fs::symlink_metadata(path).is_err());
-    let aside = (1..).map(numbered).find(is_free).context("no name is free")?;
+    let aside = (1..).map(|number| numbered(path, number)).find(is_free).context("no name is free")?;
     // A manifest may be here without its log, as when the log was compressed.
     let has_games = has_content(path);
     if has_games {

@@ -6,10 +6,10 @@ use std::marker::PhantomData;
 use nim_engine::limits::{START_HEAPS, START_STONES};
 use nim_engine::{Game, Move, Oracle, Outcome, display_position};
 use schemars::JsonSchema;
-use serde::de::{Error, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::VERSION;
+use super::{Note, VERSION};
 use crate::forfeit::Fault;
 use crate::text::quoted;
 
@@ -59,6 +59,12 @@ pub struct LogLine<'a> {
     pub end: Cow<'a, str>,
     /// What went wrong in a forfeit. Its wording may change between releases.
     pub detail: Option<Cow<'a, str>>,
+    /// What dialogue bots said about their moves, if anything.
+    #[serde(default, deserialize_with = "or_default")]
+    pub notes: Vec<Note>,
+    /// By seat, how often a dialogue bot was asked again, if either was.
+    #[serde(default, deserialize_with = "or_default")]
+    pub retries: [u64; 2],
 }
 
 /// What is wrong with a line.
@@ -123,7 +129,7 @@ impl<'a> LogLine<'a> {
 
     pub fn into_owned(self) -> LogLine<'static> {
         let owned = |text: Cow<'a, str>| Cow::Owned(text.into_owned());
-        let LogLine { v, seed, round, game, start, expect_perfect, moves, winner, .. } = self;
+        let LogLine { v, seed, round, game, start, expect_perfect, moves, winner, notes, retries, .. } = self;
         let [run, rules, play, outcome, end] =
             [self.run, self.rules, self.play, self.outcome, self.end].map(owned);
         let (players, detail) = (self.players.map(owned), self.detail.map(owned));
@@ -143,6 +149,8 @@ impl<'a> LogLine<'a> {
             winner,
             end,
             detail,
+            notes,
+            retries,
         }
     }
 
@@ -174,6 +182,11 @@ impl<'a> LogLine<'a> {
         }
         Ok(fault)
     }
+}
+
+/// The first release let users add any key to a line, so one of this name may hold something else.
+fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(value: D) -> Result<T, D::Error> {
+    Ok(serde_json::from_value(serde_json::Value::deserialize(value)?).unwrap_or_default())
 }
 
 /// A list that is refused as soon as it passes `LIMIT`, and not after it has filled the memory.

@@ -1,6 +1,6 @@
 //! The file beside a log that says which config wrote it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
@@ -23,7 +23,7 @@ const MOST_BYTES: u64 = 128 << 20;
 pub struct Manifest {
     v: u64,
     /// The release that wrote it.
-    version: String,
+    pub(super) version: String,
     pub run: String,
     pub seed: u64,
     pub shard: String,
@@ -31,9 +31,19 @@ pub struct Manifest {
     /// By bot, for those that have any.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, Fingerprints>,
+    /// By bot, the files that its build has made. They are not in `files`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    built: BTreeMap<String, BTreeSet<String>>,
+    /// The submissions that could not be built or started.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub broken: Vec<String>,
+    /// `files` as they were before this run's builds.
+    #[serde(skip)]
+    files_before_builds: BTreeMap<String, Fingerprints>,
 }
 
 impl Manifest {
+    /// Call it before any bot is built.
     pub fn new(config: &Config, shard: Shard) -> Result<Manifest> {
         Ok(Manifest {
             v: VERSION,
@@ -48,16 +58,56 @@ impl Manifest {
                 .map(|bot| (bot.name.clone(), bot.fingerprints()))
                 .filter(|(_, files)| !files.is_empty())
                 .collect(),
+            built: BTreeMap::new(),
+            broken: Vec::new(),
+            files_before_builds: BTreeMap::new(),
         })
     }
 
+    /// Looks again at the files of the bots that have a build, to see what that made or rewrote.
+    pub fn note_builds(&mut self, config: &Config) {
+        for bot in
+            config.bots.iter().filter(|bot| bot.program().is_some_and(|program| program.build.is_some()))
+        {
+            let before = self.files.remove(&bot.name).unwrap_or_default();
+            let (kept, made): (Fingerprints, Fingerprints) =
+                bot.fingerprints().into_iter().partition(|(path, _)| before.contains_key(path));
+            self.built.insert(bot.name.clone(), made.into_keys().collect());
+            self.files.insert(bot.name.clone(), kept);
+            self.files_before_builds.insert(bot.name.clone(), before);
+        }
+    }
+
+    /// Keeps on record what earlier builds made, since this run found those files already there.
+    pub(super) fn inherit_built(&mut self, earlier: &Manifest) {
+        for (bot, made) in self.built.iter_mut() {
+            made.extend(earlier.built.get(bot).into_iter().flatten().cloned());
+            self.files.entry(bot.clone()).or_default().retain(|path, _| !made.contains(path));
+        }
+    }
+
+    /// The files of a bot that differ in a `later` manifest, other than through a build.
+    pub(super) fn changed_files(&self, bot: &str, later: &Manifest) -> Vec<String> {
+        let none = Fingerprints::new();
+        let [old, new] = [self, later].map(|manifest| manifest.files.get(bot).unwrap_or(&none));
+        let is_built = |path: &String| {
+            [self, later]
+                .iter()
+                .any(|manifest| manifest.built.get(bot).is_some_and(|made| made.contains(path)))
+        };
+        let was_rebuilt = |path: &String| {
+            later.files_before_builds.get(bot).is_some_and(|before| before.get(path) == old.get(path))
+        };
+        changed_files(old, new).filter(|path| !is_built(path) && !was_rebuilt(path)).cloned().collect()
+    }
+
     /// For each bot of both whose files differ, "`bot` (`file`)".
-    pub(super) fn changed_bots(&self, other: &Manifest) -> Vec<String> {
-        let describe = |(bot, files): (&String, &Fingerprints)| {
-            let changed = listed(changed_files(files, other.files.get(bot)?).map(quoted), "and");
+    pub(super) fn changed_bots(&self, later: &Manifest) -> Vec<String> {
+        let describe = |bot: &String| {
+            let changed = listed(self.changed_files(bot, later).iter().map(quoted), "and");
             (!changed.is_empty()).then(|| format!("{} ({changed})", quoted(bot)))
         };
-        self.files.iter().filter_map(describe).collect()
+        self.files.keys().filter(|bot| later.files.contains_key(*bot)).filter_map(describe).collect()
     }
 
     pub(super) fn read(path: &Path) -> Result<Manifest> {

@@ -18,7 +18,7 @@ use crate::text::files::{has_content, shown};
 
 /// The part of a manifest's config that sets the number of games.
 #[derive(Deserialize)]
-struct Plan {
+pub(super) struct Plan {
     rounds: u64,
     gauntlet: Vec<String>,
     game: Game,
@@ -56,8 +56,8 @@ struct Bot {
 }
 
 impl Plan {
-    /// The games of the whole run.
-    fn games(&self) -> Result<u64> {
+    /// The whole run's.
+    pub fn schedule(&self) -> Result<Schedule> {
         let (rules, Start { positions, random, all }): (Rules, _) = (self.game.rules.parse()?, &self.start);
         let all = all.as_ref().map_or(Some(0), |all| {
             Some(AllStarts::new(&rules, all.heaps, all.size.min(START_STONES), JSON_INTEGER)?.count)
@@ -71,9 +71,8 @@ impl Plan {
         let gauntlet: Vec<u16> =
             bots.filter(|(_, bot)| self.gauntlet.contains(&bot.name)).map(|(place, _)| place).collect();
         let starts = starts.into_iter().fold(0, u64::saturating_add);
-        Ok(Schedule::new(self.rounds, starts, self.bot.len().min(BOTS), &gauntlet, Shard::WHOLE)
-            .map_err(Error::msg)?
-            .games())
+        Schedule::new(self.rounds, starts, self.bot.len().min(BOTS), &gauntlet, Shard::WHOLE)
+            .map_err(Error::msg)
     }
 }
 
@@ -86,7 +85,12 @@ pub(super) fn shortfalls(reader: &LogReader<'_>, ledger: &Ledger) -> Vec<Shortfa
         let Some(path) = manifest_beside(&input.path).filter(|path| has_content(path)) else { continue };
         let read = Manifest::read(&path).and_then(|manifest| {
             let plan: Plan = serde_json::from_str(manifest.config.get())?;
-            Ok((plan.games()?, plan.game, manifest.shard.parse::<Shard>().map_err(Error::msg)?, manifest))
+            Ok((
+                plan.schedule()?.games(),
+                plan.game,
+                manifest.shard.parse::<Shard>().map_err(Error::msg)?,
+                manifest,
+            ))
         });
         let Ok((scheduled, game, shard, manifest)) = read.inspect_err(|error| {
             tracing::warn!("cannot tell whether {} is finished: {error:#}", shown(&input.path));

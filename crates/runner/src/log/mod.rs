@@ -11,7 +11,9 @@ mod manifest;
 mod manifests;
 mod protect;
 mod read;
+mod remarks;
 mod resume;
+mod reuse;
 mod scan;
 mod write;
 
@@ -24,7 +26,9 @@ pub use line::LogLine;
 pub use manifest::Manifest;
 pub use protect::{Irreplaceable, create_parent, protect_inputs};
 pub use read::{Entry, LogReader};
-pub use resume::{adopt_manifest, read_played};
+pub use remarks::{Note, Remarks};
+pub use resume::{adopt_manifest, note_changes, read_played};
+pub use reuse::{EarlierGames, latest_seed};
 #[cfg(any(test, fuzzing))]
 pub use scan::scan;
 pub use write::LineWriter;

@@ -15,38 +15,46 @@ use crate::text::files::{self, has_content, shown};
 use crate::text::listed;
 
 /// Refuses a config that would play other games than the log's. One without a seed takes the log's.
-/// Returns the manifest to go on with.
-pub fn adopt_manifest(log: &LogFile, config: &mut Config, shard: Shard) -> Result<Manifest> {
+/// Returns the log's manifest, if it has games.
+pub fn adopt_manifest(log: &LogFile, config: &mut Config, shard: Shard) -> Result<Option<Manifest>> {
     let name = shown(log.destination.path());
     let path = log.destination.manifest_path().context("--resume needs a log that is a regular file")?;
     if log.is_empty() && !has_content(&path) {
-        return Manifest::new(config, shard);
+        return Ok(None);
     }
     let old = Manifest::read(&path).with_context(|| format!("cannot resume {name} without its manifest"))?;
     if config.is_seed_fresh {
         config.choose_seed(Some(old.seed))?;
     }
-    let mut new = Manifest::new(config, shard)?;
-    if old.shard != new.shard {
-        bail!("cannot resume {name}: it holds shard {}, not shard {}", old.shard, new.shard);
+    if old.shard != shard.to_string() {
+        bail!("cannot resume {name}: it holds shard {}, not shard {shard}", old.shard);
     }
-    if old.run != new.run {
-        let [old, new] = [old, new].map(|manifest| serde_json::from_str::<Value>(manifest.config.get()));
+    if old.run != config.run_id() {
+        let (old, new) =
+            (serde_json::from_str::<Value>(old.config.get())?, serde_json::to_value(config.resolved())?);
         bail!(
             "cannot resume {name}, which was played with another config: {}",
-            listed(differences(&old?, &new?), "and")
+            listed(differences(&old, &new), "and")
         );
     }
-    if !log.is_empty() {
-        for bot in old.changed_bots(&new) {
-            tracing::warn!(
-                "bot {bot} has changed since {name} was begun, so the log mixes two versions of it: run without --resume to start afresh"
-            );
-        }
-        // The first version stays on record, so that every later resumption warns too.
-        new.files.extend(old.files);
+    Ok(Some(old).filter(|_| !log.is_empty()))
+}
+
+/// Warns of bots whose files have changed since the log was begun, and records that the log mixes versions.
+pub fn note_changes(log: &LogFile, old: &Manifest, new: &mut Manifest) {
+    new.inherit_built(old);
+    for bot in old.changed_bots(new) {
+        let name = shown(log.destination.path());
+        tracing::warn!(
+            "bot {bot} has changed since {name} was begun, so the log mixes two versions of it: --update plays its games again"
+        );
     }
-    Ok(new)
+    for bot in old.files.keys() {
+        // No file matches this, so every later resumption warns too, and an update replays the bot.
+        let mixed: Vec<_> =
+            old.changed_files(bot, new).into_iter().map(|path| (path, "mixed".into())).collect();
+        new.files.entry(bot.clone()).or_default().extend(mixed);
+    }
 }
 
 /// Checks that the log is the start of this schedule, shows its games to `visit`, and drops a torn last line.

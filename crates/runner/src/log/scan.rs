@@ -44,6 +44,8 @@ pub fn scan<'a>(line: &'a str, start: &mut Vec<u64>, moves: &mut Vec<Move>) -> O
         winner,
         end,
         detail: None,
+        notes: Vec::new(),
+        retries: [0; 2],
     })
 }
 

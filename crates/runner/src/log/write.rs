@@ -3,7 +3,7 @@
 use nim_engine::{Game, Oracle};
 use serde_json::Value;
 
-use super::VERSION;
+use super::{Remarks, VERSION};
 use crate::forfeit::Forfeit;
 use crate::schedule::ScheduledGame;
 use crate::schedule::seeds::stable_hash;
@@ -51,6 +51,7 @@ impl LineWriter {
         scheduled: ScheduledGame,
         game: &Game,
         forfeit: Option<&Forfeit>,
+        remarks: Option<&Remarks>,
         out: &mut Vec<u8>,
     ) -> Graded {
         let [(first, first_name), (second, second_name)] =
@@ -83,6 +84,11 @@ impl LineWriter {
                 let (end, detail) = (forfeit.fault.as_str(), Value::from(forfeit.detail.as_str()));
                 out.extend_from_slice(format!(",\"end\":\"{end}\",\"detail\":{detail}}}\n").as_bytes());
             }
+        }
+        if let Some(remarks) = remarks {
+            out.truncate(out.len() - b"}\n".len());
+            remarks.write(out);
+            out.extend_from_slice(b"}\n");
         }
         Graded::new(game, 0, scheduled.game, [*first, *second], forfeit.map(|forfeit| forfeit.fault))
     }

@@ -111,6 +111,19 @@ impl Schedule {
         self.pairings.len()
     }
 
+    /// The number that this schedule gives to a game of another with the same starts, if this shard has that game.
+    pub fn number_of(&self, round: u64, start: u64, players: [u16; 2]) -> Option<u64> {
+        let index = self.pairings.binary_search(&pairing(players)).ok()? as u64;
+        let pair = round
+            .checked_mul(self.starts)?
+            .checked_add(start)?
+            .checked_mul(self.pairings.len() as u64)?
+            .checked_add(index)?;
+        let is_ours =
+            pair % self.shard.count == self.shard.index - 1 && pair / self.shard.count < self.games / 2;
+        is_ours.then(|| 2 * pair + u64::from(players[0] > players[1]))
+    }
+
     /// The game at `place` in this shard's log.
     #[inline]
     pub fn game_at(&self, place: u64) -> ScheduledGame {

@@ -47,6 +47,6 @@ impl GameKey {
 
     /// The `seed` of the request for move number `moves`, below 2^53.
     pub fn request_seed(self, moves: usize) -> u64 {
-        self.0.into_iter().chain([moves as u64, 0]).fold(0, mix) >> 11
+        mix(mix(self.0.into_iter().fold(0, mix), moves as u64), 0) >> 11
     }
 }

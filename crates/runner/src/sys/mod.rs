@@ -12,5 +12,6 @@ pub use activity::Sample;
 pub use file::{is_standard_output, open_file_limit, standard_output, terminal_width};
 pub use pipes::Pipes;
 pub use process::{Confinement, ProcessTree, describe_exit, was_asked_to_stop};
+pub use sandbox::Sandbox;
 pub use signals::StopSignals;
 pub use watchdog::Watchdog;

@@ -2,21 +2,18 @@
 
 use std::io;
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
 use std::process::ExitStatus;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::process::{Child, Command};
 
-use super::sandbox;
+use super::sandbox::{self, Sandbox};
 use super::signals::STOP_SIGNALS;
 
-#[derive(Clone, Copy, Default)]
-pub struct Confinement<'a> {
+pub struct Confinement {
     /// For each process, in bytes.
     pub memory: Option<u64>,
-    /// The one folder in which a sandboxed child may write. Without it there is no sandbox.
-    pub writable: Option<&'a Path>,
+    pub sandbox: Option<Sandbox>,
 }
 
 /// A process group. Its id stays the child's until the child has been waited for.
@@ -25,8 +22,8 @@ pub struct ProcessTree(Pid);
 
 impl ProcessTree {
     /// On Linux the child is killed when the *thread* that calls this ends.
-    pub fn spawn(command: &mut Command, confinement: Confinement<'_>) -> io::Result<(Child, ProcessTree)> {
-        sandbox::confine(command.process_group(0), confinement.memory, confinement.writable)?;
+    pub fn spawn(command: &mut Command, confinement: Confinement) -> io::Result<(Child, ProcessTree)> {
+        sandbox::confine(command.process_group(0), confinement.memory, confinement.sandbox.as_ref())?;
         let child = command.spawn()?;
         let group = child.id().and_then(|id| Pid::from_raw(id as i32));
         Ok((child, ProcessTree(group.ok_or_else(|| io::Error::other("it has no id"))?)))

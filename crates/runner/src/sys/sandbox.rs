@@ -1,14 +1,20 @@
 //! What a child does to itself between `fork` and `exec`: tie its life to ours, cap its memory, enter Landlock.
 
 use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::process::Command;
 
-/// `own_folder` is the one place where a sandboxed child may write. Without it there is no sandbox.
-pub fn confine(command: &mut Command, memory: Option<u64>, own_folder: Option<&Path>) -> io::Result<()> {
-    let mut enter_sandbox = own_folder.map(system::sandbox).transpose()?;
+pub struct Sandbox {
+    /// The only folders in which the child may write.
+    pub writable: Vec<PathBuf>,
+    /// Files and folders whose contents it may not read, as canonical paths.
+    pub unreadable: Vec<PathBuf>,
+}
+
+pub fn confine(command: &mut Command, memory: Option<u64>, sandbox: Option<&Sandbox>) -> io::Result<()> {
+    let mut enter_sandbox = sandbox.map(system::sandbox).transpose()?;
     // RLIMIT_AS would stop Node and the JVM from starting, since they reserve gigabytes that they never use.
     let cap = memory.map(|bytes| bytes.min(getrlimit(Resource::Data).maximum.unwrap_or(u64::MAX)));
     let in_child = move || {
@@ -31,7 +37,7 @@ pub fn confine(command: &mut Command, memory: Option<u64>, own_folder: Option<&P
 mod system {
     use std::error::Error;
     use std::io;
-    use std::path::Path;
+    use std::path::{Path, PathBuf};
 
     use landlock::{
         ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset, RulesetAttr,
@@ -44,6 +50,8 @@ mod system {
         SeccompFilter, SeccompRule, TargetArch, apply_filter,
     };
 
+    use super::Sandbox;
+
     /// The first version that can stop signals, from Linux 6.12.
     const NEEDED: ABI = ABI::V6;
 
@@ -51,8 +59,8 @@ mod system {
         Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
     }
 
-    pub fn sandbox(own_folder: &Path) -> io::Result<impl FnMut() -> io::Result<()> + Send + Sync + use<>> {
-        let mut ruleset = Some(ruleset(own_folder).map_err(|cause| {
+    pub fn sandbox(sandbox: &Sandbox) -> io::Result<impl FnMut() -> io::Result<()> + Send + Sync + use<>> {
+        let mut ruleset = Some(ruleset(sandbox).map_err(|cause| {
             io::Error::other(format!(
                 "`sandbox` needs Landlock from Linux 6.12 or later, which is missing here ({cause})"
             ))
@@ -80,18 +88,45 @@ mod system {
         SeccompFilter::new(calls.into(), SeccompAction::Allow, refusal, processor)?.try_into()
     }
 
-    fn ruleset(own_folder: &Path) -> Result<RulesetCreated, Box<dyn Error>> {
-        let ruleset = Ruleset::default()
+    fn ruleset(Sandbox { writable, unreadable }: &Sandbox) -> Result<RulesetCreated, Box<dyn Error>> {
+        let mut handled = AccessFs::from_write(NEEDED);
+        handled.set(AccessFs::ReadFile, !unreadable.is_empty());
+        let mut ruleset = Ruleset::default()
             .set_compatibility(CompatLevel::HardRequirement)
-            .handle_access(AccessFs::from_write(NEEDED))?
+            .handle_access(handled)?
             .handle_access(AccessNet::from_all(NEEDED))?
             .scope(Scope::from_all(NEEDED))?
-            .create()?;
-        // A device node made in its own folder would be a way to write anywhere.
-        let in_own_folder = AccessFs::from_write(NEEDED) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
-        Ok(ruleset
-            .add_rule(PathBeneath::new(PathFd::new(own_folder)?, in_own_folder))?
-            .add_rule(PathBeneath::new(PathFd::new("/dev/null")?, AccessFs::WriteFile))?)
+            .create()?
+            .add_rule(PathBeneath::new(PathFd::new("/dev/null")?, AccessFs::WriteFile))?;
+        for folder in writable {
+            // A device node made there would be a way to write anywhere.
+            let rights = handled & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+            ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new(folder)?, rights))?;
+        }
+        if !unreadable.is_empty() {
+            // A path that has vanished or that we cannot open needs no rule.
+            for path in all_but(Path::new("/"), unreadable).iter().flat_map(PathFd::new) {
+                ruleset = ruleset.add_rule(PathBeneath::new(path, AccessFs::ReadFile))?;
+            }
+        }
+        Ok(ruleset)
+    }
+
+    /// Paths that cover everything under `path` but the `excluded`. Landlock can only allow, and never deny.
+    fn all_but(path: &Path, excluded: &[PathBuf]) -> Vec<PathBuf> {
+        // A rule on a link would open what it leads to.
+        if path.is_symlink() || excluded.iter().any(|other| other == path) {
+            Vec::new()
+        } else if excluded.iter().any(|other| other.starts_with(path)) {
+            path.read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .flat_map(|entry| all_but(&entry.path(), excluded))
+                .collect()
+        } else {
+            vec![path.to_owned()]
+        }
     }
 }
 
@@ -103,7 +138,7 @@ mod system {
         Ok(())
     }
 
-    pub fn sandbox(_own_folder: &std::path::Path) -> io::Result<fn() -> io::Result<()>> {
+    pub fn sandbox(_sandbox: &super::Sandbox) -> io::Result<fn() -> io::Result<()>> {
         Err(io::Error::other("`sandbox` needs Landlock, which only Linux has"))
     }
 }

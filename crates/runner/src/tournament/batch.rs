@@ -110,7 +110,7 @@ impl Batcher {
         let count = (chunk.end - chunk.start) as usize;
         self.games.resize_with(count, || Match::new(&worker.shared.tournament.config.oracle));
         for (place, game) in chunk.clone().zip(&mut self.games) {
-            worker.setup.prepare(place, game)?;
+            worker.setup.prepare_or_restore(place, game)?;
         }
         (self.chunk, self.handed_in, self.held_since) = (chunk, Cell::new(0), Cell::new(Instant::now()));
 
@@ -134,7 +134,9 @@ impl Batcher {
             {
                 failed.push(culprit);
                 for index in games.filter(|&index| index >= self.handed_in.get()) {
-                    worker.setup.prepare(self.chunk.start + index as u64, &mut self.games[index])?;
+                    worker
+                        .setup
+                        .prepare_or_restore(self.chunk.start + index as u64, &mut self.games[index])?;
                 }
             }
         }
@@ -173,6 +175,8 @@ impl Batcher {
                 worker.play_built_in_turns(game)?;
                 if !game.is_finished() {
                     waiting[side_to_move(game)].push(Reverse(index));
+                } else {
+                    worker.tell_end(game, &mut players);
                 }
             }
             self.hand_in_now_and_then(worker);

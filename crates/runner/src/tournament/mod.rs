@@ -18,7 +18,7 @@ pub use player::{LonePosition, Player};
 pub use recorder::Recorder;
 use recorder::Records;
 pub use referee::Match;
-pub use roster::Roster;
+pub use roster::{Broken, Roster};
 pub use setup::Tournament;
 use worker::{Outbox, Shared, Worker};
 

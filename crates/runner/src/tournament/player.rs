@@ -70,9 +70,7 @@ impl<'a> Player<'a> {
                     (chosen, failure) => Err(crash(chosen.err(), failure)),
                 }
             }
-            Player::Program(lease) => {
-                lease.ask([question.request()].into_iter(), is_cancelled).map(|replies| replies[0])
-            }
+            Player::Program(lease) => lease.ask(question.request(), is_cancelled),
         }
     }
 
@@ -85,7 +83,7 @@ impl<'a> Player<'a> {
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Vec<Move>>> {
         let Some(lease) = self.lease() else { return Ok(None) };
-        let replies = match lease.ask(requests.clone(), is_cancelled) {
+        let replies = match lease.ask_batch(requests.clone(), is_cancelled) {
             Ok(replies) => replies.to_vec(),
             Err(Failure::System(error)) => return Err(error),
             Err(Failure::Cancelled | Failure::Forfeit(_)) => return Ok(None),

@@ -10,7 +10,7 @@ use super::disqualification::{FAILURES_IN_A_ROW, disqualification};
 use super::referee::Match;
 use super::setup::{GameSetup, Tournament};
 use crate::forfeit::{Fault, Forfeit};
-use crate::log::{LineWriter, LogFile};
+use crate::log::{LineWriter, LogFile, Remarks};
 use crate::parallel::Piece;
 use crate::stats::{Graded, Tally};
 use crate::text::quoted;
@@ -27,16 +27,18 @@ struct Record {
     line_end: usize,
     /// The first move, which is enough to replay the game up to either seat's first turn.
     opening: Option<Move>,
+    opening_remarks: Option<Box<Remarks>>,
     forfeit: Option<Box<Forfeit>>,
 }
 
 impl Records {
     #[inline]
     pub fn push(&mut self, writer: &LineWriter, finished: &Match) {
-        let graded = writer.write(finished.scheduled, finished.game(), finished.forfeit(), &mut self.lines);
+        let graded = finished.write(writer, &mut self.lines);
         let (opening, forfeit) =
             (finished.game().moves().first().copied(), finished.forfeit().cloned().map(Box::new));
-        self.games.push(Record { graded, line_end: self.lines.len(), opening, forfeit });
+        let opening_remarks = finished.remarks.as_ref().map(|remarks| remarks.of_opening().into());
+        self.games.push(Record { graded, line_end: self.lines.len(), opening, opening_remarks, forfeit });
     }
 
     pub fn count(&self) -> u64 {
@@ -65,18 +67,25 @@ pub struct Recorder<'a> {
     pub observer: Option<&'a mut Observer<'a>>,
     /// The log is a pipe that nobody reads any more.
     pub is_log_closed: bool,
+    /// How many games came from earlier logs.
+    pub reused: u64,
     warned: HashSet<(u16, Fault)>,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(tournament: &'a Tournament) -> Self {
+        // Submissions that could not be started have been reported already.
+        let bots = (0..).zip(&tournament.config.bots);
+        let broken =
+            bots.filter(|(_, bot)| tournament.roster.broken.iter().any(|broken| broken.bot == bot.name));
         Recorder {
             tournament,
             tally: Tally::default(),
             log: None,
             observer: None,
             is_log_closed: false,
-            warned: HashSet::new(),
+            reused: 0,
+            warned: broken.flat_map(|(bot, _)| [(bot, Fault::Crash), (bot, Fault::Disqualified)]).collect(),
         }
     }
 
@@ -87,6 +96,7 @@ impl<'a> Recorder<'a> {
         let Tournament { disqualifications, config, .. } = self.tournament;
         if disqualifications.has_programs
             && let Some(bot) = disqualifications.observe(game)
+            && self.warned.insert((bot as u16, Fault::Disqualified))
         {
             tracing::warn!(
                 "{} is disqualified after game {}: it timed out or crashed in {FAILURES_IN_A_ROW} games in a row",
@@ -108,11 +118,13 @@ impl<'a> Recorder<'a> {
                 && (record.graded.fault, record.graded.moves as usize) != (Some(Fault::Disqualified), seat)
             {
                 corrected.lines.extend_from_slice(&records.lines[settled..start]);
-                corrected
-                    .push(&self.tournament.writer, &self.cut_short(record.opening.filter(|_| seat == 1))?);
+                corrected.push(&self.tournament.writer, &self.cut_short(record, seat)?);
                 (settled, record) = (end, &corrected.games[corrected.games.len() - 1]);
             }
-            if let Some(forfeit) = &record.forfeit {
+            let is_reused =
+                self.tournament.earlier.as_ref().is_some_and(|earlier| earlier.has(&record.graded));
+            self.reused += u64::from(is_reused);
+            if let Some(forfeit) = record.forfeit.as_ref().filter(|_| !is_reused) {
                 self.warn(&record.graded, forfeit);
             }
             self.count(&record.graded);
@@ -130,10 +142,13 @@ impl<'a> Recorder<'a> {
 
     /// The next game, forfeited at a disqualified bot's first turn. Its worker played it before the
     /// disqualification was known.
-    fn cut_short(&self, opening: Option<Move>) -> Result<Match> {
+    fn cut_short(&self, record: &Record, seat: usize) -> Result<Match> {
         let mut game = Match::new(&self.tournament.config.oracle);
         GameSetup::new(self.tournament).prepare(self.tally.games, &mut game)?;
-        opening.into_iter().for_each(|opening| game.submit(Ok(opening)));
+        if let Some(opening) = record.opening.filter(|_| seat == 1) {
+            game.submit(Ok(opening));
+            game.remarks.clone_from(&record.opening_remarks);
+        }
         game.submit(Err(disqualification()));
         Ok(game)
     }

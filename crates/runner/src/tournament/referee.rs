@@ -4,10 +4,12 @@ use nim_engine::{Game, Move, Oracle, StartError};
 use nim_strategy::{Rng, Turn};
 
 use super::player::{Player, Question};
-use crate::external::{Failure, Request};
-use crate::forfeit::Forfeit;
+use crate::external::{Failure, GameEnd, Request};
+use crate::forfeit::{Fault, Forfeit};
+use crate::log::{LineWriter, LogLine, Remarks};
 use crate::schedule::ScheduledGame;
 use crate::schedule::seeds::GameKey;
+use crate::stats::Graded;
 
 pub type Answer = Result<Move, Box<Forfeit>>;
 
@@ -19,6 +21,7 @@ pub struct Match {
     key: GameKey,
     rng: Rng,
     forfeit: Option<Box<Forfeit>>,
+    pub remarks: Option<Box<Remarks>>,
 }
 
 impl Match {
@@ -30,13 +33,14 @@ impl Match {
             key,
             rng: key.rng(),
             forfeit: None,
+            remarks: None,
         }
     }
 
     #[inline]
     pub fn begin(&mut self, scheduled: ScheduledGame, start: &[u64], key: GameKey) -> Result<(), StartError> {
         self.game.begin(start)?;
-        (self.scheduled, self.key, self.forfeit) = (scheduled, key, None);
+        (self.scheduled, self.key, self.forfeit, self.remarks) = (scheduled, key, None, None);
         self.rng = key.rng();
         Ok(())
     }
@@ -76,7 +80,15 @@ impl Match {
     /// Lets a bot take the turn, unless the wait is cancelled. Every forfeit discards its process.
     #[inline(always)]
     pub fn ask(&mut self, player: &mut Player<'_>, is_cancelled: &dyn Fn() -> bool) -> anyhow::Result<()> {
-        match player.ask(self, is_cancelled) {
+        let answer = player.ask(self, is_cancelled);
+        if let Some(lease) = player.lease().filter(|lease| lease.note.is_some() || lease.retries > 0) {
+            self.remarks.get_or_insert_default().add(
+                self.game.moves().len(),
+                lease.note.take(),
+                lease.retries,
+            );
+        }
+        match answer {
             Ok(chosen) => self.submit(Ok(chosen)),
             Err(Failure::Forfeit(forfeit)) => self.submit(Err(forfeit)),
             Err(Failure::Cancelled) => {}
@@ -88,10 +100,34 @@ impl Match {
         Ok(())
     }
 
+    /// Tells the bot in `seat` how the finished game ended. One that forfeited has no process left to tell.
+    pub fn tell_end(&self, seat: usize, player: &mut Player<'_>) {
+        let (winner, end) =
+            (self.game.winner(), self.forfeit().map_or("played", |forfeit| forfeit.fault.as_str()));
+        if let Some(lease) = player.lease().filter(|_| self.forfeit.is_none() || seat == winner) {
+            lease.tell(&GameEnd { game: self.scheduled.game, seat, moves: self.game.moves(), winner, end });
+        }
+    }
+
+    /// Finishes a game that has just begun as a line of an earlier log says that it went.
+    pub fn restore(&mut self, line: LogLine<'_>) {
+        line.moves.iter().for_each(|&played| self.submit(Ok(played)));
+        self.forfeit =
+            Fault::from_end(&line.end).map(|fault| Forfeit::new(fault, line.detail.unwrap_or_default()));
+        self.remarks = Some(Remarks::new(line.notes, line.retries).into());
+    }
+
+    /// Appends the finished game's line.
+    #[inline]
+    pub fn write(&self, writer: &LineWriter, out: &mut Vec<u8>) -> Graded {
+        writer.write(self.scheduled, &self.game, self.forfeit(), self.remarks.as_deref(), out)
+    }
+
     /// Takes back all but the first `moves` moves, and any forfeit.
     pub fn rewind(&mut self, moves: usize) {
         self.game.rewind(moves);
         self.forfeit = None;
+        self.remarks.iter_mut().for_each(|remarks| remarks.notes.retain(|note| note.r#move < moves));
     }
 }
 
@@ -99,7 +135,15 @@ impl Question for Match {
     fn request(&self) -> Request<'_> {
         let moves = self.game.moves();
         let (heaps, seed) = (self.game.board().heaps(), self.key.request_seed(moves.len()));
-        Request { game: self.scheduled.game, heaps, last: moves.last().copied(), seed }
+        Request {
+            game: self.scheduled.game,
+            heaps,
+            last: moves.last().copied(),
+            seed,
+            start: self.game.start(),
+            moves,
+            error: None,
+        }
     }
 
     #[inline(always)]

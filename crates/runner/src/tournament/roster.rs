@@ -1,52 +1,88 @@
-//! Bots made ready to play: strategies built and trained, programs started.
+//! Bots made ready to play: strategies built and trained, programs built and started.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, bail};
 use nim_engine::Oracle;
 use nim_strategy::{Setup, Strategy};
+use parking_lot::Mutex;
+use serde::Serialize;
 
 use super::panics::{contain, quiet_strategy_panics};
 use super::player::Player;
 use crate::config::{BotKind, Entrant};
+use crate::error::Error;
 use crate::external::Pool;
+use crate::forfeit::Forfeit;
+use crate::parallel::Control;
 use crate::schedule::seeds::training_seed;
 use crate::text::quoted;
+
+/// At least so many programs are built and loaded at once, so that one that hangs does not hold up the others.
+const STARTING_AT_ONCE: usize = 6;
 
 pub struct Roster {
     strategies: Vec<Option<Box<dyn Strategy>>>,
     pub pool: Pool,
+    pub broken: Vec<Broken>,
+}
+
+/// A bot of an `each` pattern that could not be built or started. It forfeits its games.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Broken {
+    /// Its name.
+    pub bot: String,
+    /// What went wrong, with the end of what it printed.
+    pub cause: String,
 }
 
 impl Roster {
-    /// Fails, naming them all, if any bots cannot be started or refuse the game.
+    /// Fails, naming them all, if any bots refuse the game, or cannot be started and are not submissions.
     pub fn new(
         bots: &[Entrant],
         oracle: &Oracle,
         sample_starts: impl FnOnce() -> Vec<Vec<u64>> + Send,
         seed: u64,
+        control: &Control,
     ) -> Result<Roster> {
         quiet_strategy_panics();
         let pool = Pool::new(bots.iter().map(|bot| (bot.name.as_str(), bot.program())), oracle)?;
-        let start = |(place, bot): (usize, &Entrant)| {
-            pool.start(place).map_err(|error| format!("{}{error}", bot.origin))
-        };
-        all_or_every_error(bots.iter().enumerate().map(start))?;
+        let (mut errors, mut broken) = (Vec::new(), Vec::new());
+        for (place, failure) in start_programs(&pool, bots, control)? {
+            let bot = &bots[place];
+            if bot.program().is_some_and(|program| program.submission.is_some()) {
+                pool.mark_broken(place, &failure);
+                broken.push(Broken { bot: bot.name.clone(), cause: failure.explained() });
+            } else {
+                errors.push(format!("{}bot {} {}", bot.origin, quoted(&bot.name), failure.explained()));
+            }
+        }
+        refuse_if_any(&errors)?;
+
         // Drawing thousands of rare starts can take far longer than the games, and few bots train.
         let sample_starts = LazyLock::new(AssertUnwindSafe(sample_starts));
         let build = |bot: &Entrant| {
-            let BotKind::Strategy(definition, params, folder) = &bot.kind else { return Ok(None) };
+            let BotKind::Strategy(definition, params, folder) = &bot.kind else { return None };
             let setup =
-                Setup::new(oracle.rules(), oracle.play(), &[], params, training_seed(seed, &bot.name))
-                    .in_folder(folder)
-                    .with_lazy_starts(&sample_starts);
+                Setup::new(oracle.rules(), oracle.play(), &[], params, training_seed(seed, &bot.name));
+            let setup = setup.in_folder(folder).with_lazy_starts(&sample_starts);
             let built = contain(|| definition.build(&setup).map_err(|refusal| refusal.to_string())).flatten();
-            built.map(Some).map_err(|cause| {
-                format!("{}bot {} cannot play this game: {cause}", bot.origin, quoted(&bot.name))
-            })
+            built
+                .map_err(|cause| {
+                    errors.push(format!(
+                        "{}bot {} cannot play this game: {cause}",
+                        bot.origin,
+                        quoted(&bot.name)
+                    ))
+                })
+                .ok()
         };
-        Ok(Roster { strategies: all_or_every_error(bots.iter().map(build))?, pool })
+        let strategies = bots.iter().map(build).collect();
+        refuse_if_any(&errors)?;
+        Ok(Roster { strategies, pool, broken })
     }
 
     /// The sole use of a bot. For a program that may mean a wait, and `None` if the wait is cancelled. A thread
@@ -64,11 +100,36 @@ impl Roster {
     }
 }
 
-fn all_or_every_error<T>(results: impl Iterator<Item = Result<T, String>>) -> Result<Vec<T>> {
-    let mut errors = Vec::new();
-    let all = results.filter_map(|result| result.map_err(|error| errors.push(error)).ok()).collect();
+fn refuse_if_any(errors: &[String]) -> Result<()> {
     if !errors.is_empty() {
         bail!("{}", errors.join("\n"));
     }
-    Ok(all)
+    Ok(())
+}
+
+/// Returns the failures, in order of the bots.
+fn start_programs(pool: &Pool, bots: &[Entrant], control: &Control) -> Result<Vec<(usize, Box<Forfeit>)>> {
+    let (next, failures) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+    let work = || {
+        while let place = next.fetch_add(1, Relaxed)
+            && place < bots.len()
+            && !control.cancel.is_cancelled()
+        {
+            let failure = pool.start(place, &|| control.cancel.is_cancelled()).err();
+            failures.lock().extend(failure.map(|failure| (place, failure)));
+        }
+    };
+    let programs = bots.iter().filter_map(Entrant::program).count();
+    let threads = control.jobs().max(STARTING_AT_ONCE).min(programs).min(pool.most_jobs());
+    std::thread::scope(|scope| {
+        // This thread does the share of any that cannot be started.
+        (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+        work();
+    });
+    if control.cancel.is_cancelled() {
+        return Err(Error::cancelled().into());
+    }
+    let mut failures = failures.into_inner();
+    failures.sort_by_key(|&(place, _)| place);
+    Ok(failures)
 }

@@ -7,7 +7,9 @@ use super::disqualification::Disqualifications;
 use super::referee::Match;
 use super::roster::Roster;
 use crate::config::Config;
-use crate::log::LineWriter;
+use crate::forfeit::Fault;
+use crate::log::{EarlierGames, LineWriter, LogLine};
+use crate::parallel::Control;
 use crate::schedule::Schedule;
 use crate::schedule::seeds::GameKey;
 
@@ -15,18 +17,27 @@ pub struct Tournament {
     pub config: Config,
     pub schedule: Schedule,
     pub roster: Roster,
+    /// The games that an update need not play again.
+    pub earlier: Option<EarlierGames>,
     pub(super) writer: LineWriter,
     pub(super) disqualifications: Disqualifications,
 }
 
 impl Tournament {
     /// Builds the bots. Nothing is written yet.
-    pub fn new(config: Config, schedule: Schedule) -> Result<Tournament> {
+    pub fn new(config: Config, schedule: Schedule, control: &Control) -> Result<Tournament> {
         let (oracle, bots) = (&config.oracle, &config.bots);
         let entries = bots.iter().map(|bot| (bot.name.as_str(), bot.expect_perfect));
         Ok(Tournament {
             schedule,
-            roster: Roster::new(bots, oracle, || config.starts.sample(config.seed, oracle), config.seed)?,
+            roster: Roster::new(
+                bots,
+                oracle,
+                || config.starts.sample(config.seed, oracle),
+                config.seed,
+                control,
+            )?,
+            earlier: None,
             writer: LineWriter::new(&config.run_id(), config.seed, oracle, entries),
             disqualifications: Disqualifications::new(bots),
             config,
@@ -51,6 +62,26 @@ impl<'a> GameSetup<'a> {
             drawn: None,
             start: Vec::new(),
         }
+    }
+
+    /// Begins the game at `place`, or finishes it at once if an earlier log has it.
+    #[inline]
+    pub fn prepare_or_restore(&mut self, place: u64, game: &mut Match) -> Result<()> {
+        self.prepare(place, game)?;
+        self.tournament.earlier.as_ref().map_or(Ok(()), |earlier| self.restore(earlier, game))
+    }
+
+    fn restore(&self, earlier: &EarlierGames, game: &mut Match) -> Result<()> {
+        let Some(bytes) = earlier.line(game.scheduled.game)? else { return Ok(()) };
+        let line = LogLine::parse(&bytes).map_err(|flaw| anyhow!("{flaw:?}"))?;
+        // A disqualification follows from the games before it, which may have changed.
+        let loser = game.scheduled.players[line.moves.len() % 2];
+        let is_stale = Fault::from_end(&line.end) == Some(Fault::Disqualified)
+            && !self.tournament.disqualifications.is_disqualified(loser.into());
+        if !is_stale && line.start == self.start {
+            game.restore(line);
+        }
+        Ok(())
     }
 
     #[inline]

@@ -81,7 +81,7 @@ impl<'a, 'p> Worker<'a, 'p> {
                 self.shared.pipeline.wait_for_room_or_turn(place);
                 moves = 0;
             }
-            self.setup.prepare(place, game)?;
+            self.setup.prepare_or_restore(place, game)?;
             if !self.finish(place, game)? {
                 break;
             }
@@ -93,9 +93,12 @@ impl<'a, 'p> Worker<'a, 'p> {
     /// Plays a game to its end and hands it in. Returns false if the run stopped first.
     #[inline]
     pub fn finish(&self, place: u64, game: &mut Match) -> Result<bool> {
-        self.play_built_in_turns(game)?;
         if !game.is_finished() {
-            self.play_with_programs(game)?;
+            let roster = &self.shared.tournament.roster;
+            match game.scheduled.players.iter().all(|&bot| roster.strategy(bot.into()).is_some()) {
+                true => self.play_built_in_turns(game)?,
+                false => self.play_with_programs(game)?,
+            }
         }
         if game.is_finished() {
             self.hand_in(place, game);
@@ -129,7 +132,19 @@ impl<'a, 'p> Worker<'a, 'p> {
                 _ => {}
             }
         }
+        if game.is_finished() {
+            self.tell_end(game, &mut players);
+        }
         Ok(())
+    }
+
+    /// `players` are the finished game's, the lower first.
+    pub fn tell_end(&self, game: &Match, players: &mut [Option<Player<'_>>; 2]) {
+        for (bot, player) in pairing(game.scheduled.players).into_iter().zip(players) {
+            if let Some(player) = player.as_mut().filter(|_| !self.is_out(bot.into())) {
+                game.tell_end(usize::from(game.scheduled.players[1] == bot), player);
+            }
+        }
     }
 
     /// Whether the run has stopped or the bot is disqualified, so that there is no point in waiting for it.

@@ -3,7 +3,8 @@
 use super::{BAD, BOLD, DIM, GOOD, NOTABLE, styled, table};
 use crate::schedule::Shard;
 use crate::stats::{Shortfall, Standing, Summary, Violation};
-use crate::text::{counted, grouped, listed, percent, printable};
+use crate::text::{counted, grouped, listed, percent, printable, printable_lines};
+use crate::tournament::Broken;
 
 /// More bots than this do not fit 80 columns.
 const CROSS_TABLE_BOTS: usize = 10;
@@ -66,6 +67,14 @@ pub fn standings(summary: &Summary) -> String {
     let header = columns.iter().map(|&(title, _)| title.into()).collect();
     let rows = summary.standings.iter().map(|bot| columns.iter().map(|(_, cell)| cell(bot)).collect());
     text + &table([header].into_iter().chain(rows)) + &styled(DIM, legend.join("\n")) + "\n\n"
+}
+
+/// The submissions that could not play, each with its cause.
+pub fn broken(submissions: &[Broken]) -> String {
+    let describe = |Broken { bot, cause }: &Broken| {
+        format!("{} {}\n\n", styled(BAD, printable(bot)), printable_lines(cause))
+    };
+    submissions.iter().map(describe).collect()
 }
 
 /// What is missing of each unfinished run.

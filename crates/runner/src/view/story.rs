@@ -34,10 +34,14 @@ pub fn heading(story: &Story) -> String {
         story.line.game,
         variant(game.board().solution().oracle())
     );
+    let retried = (0..2).filter(|&seat| story.line.retries[seat] > 0);
+    let retries: String = retried
+        .map(|seat| format!("Retries by {}: {}.\n", name(story, seat), story.line.retries[seat]))
+        .collect();
     let outcome = game.start_outcome();
     let (start, favoured) = (display_position(game.start()), name(story, outcome.winning_seat()));
     format!(
-        "{}\n{first} moves first. The start, {start}, is {outcome}: {favoured} can force a win.\n",
+        "{}\n{first} moves first. The start, {start}, is {outcome}: {favoured} can force a win.\n{retries}",
         styled(BOLD, title)
     )
 }
@@ -47,15 +51,23 @@ pub fn frame(story: &Story, step: &Step<'_>) -> String {
     let Step { index, heaps, outcome, nim_sum, played, ref better } = *step;
     let title = if played.is_some() { format!("Move {}", index + 1) } else { "End".into() };
     let state = format!("{} to move, {outcome}, nim-sum {nim_sum}", name(story, index % 2));
-    let comment = match played.map(|(played, grade)| (in_words(heaps, played), grade)) {
-        Some((words, Grade::Winning)) => format!("  {words}: {}\n", styled(GOOD, "keeps the win")),
-        Some((words, Grade::Hopeless)) => format!("  {words}: {}\n", styled(DIM, "lost against best play")),
-        Some((words, Grade::Mistake)) => {
-            let better = alternatives(heaps, better.iter().copied());
-            format!("  {words}: {} These would have won:\n{better}", styled(BAD, "MISTAKE."))
-        }
-        None => ending(story),
-    };
+    let note = story
+        .note(index)
+        .unwrap_or_default()
+        .lines()
+        .map(|line| format!("  {} {}\n", styled(DIM, "note │"), printable(line)));
+    let comment = note.collect::<String>()
+        + &match played.map(|(played, grade)| (in_words(heaps, played), grade)) {
+            Some((words, Grade::Winning)) => format!("  {words}: {}\n", styled(GOOD, "keeps the win")),
+            Some((words, Grade::Hopeless)) => {
+                format!("  {words}: {}\n", styled(DIM, "lost against best play"))
+            }
+            Some((words, Grade::Mistake)) => {
+                let better = alternatives(heaps, better.iter().copied());
+                format!("  {words}: {} These would have won:\n{better}", styled(BAD, "MISTAKE."))
+            }
+            None => ending(story),
+        };
     format!(
         "{}: {state}\n{}{comment}",
         styled(BOLD, title),

@@ -140,7 +140,7 @@ impl Examination<'_> {
     fn request<'q>(&self, (place, heaps): &'q Question, sample: u32) -> Request<'q> {
         let seed = [*place, sample.into(), 0].into_iter().fold(self.seed, mix) >> 11;
         let last = (sample > 0).then(|| move_leading_to(self.oracle.rules(), heaps, seed as usize)).flatten();
-        Request { game: *place, heaps, last, seed }
+        Request::lone(*place, heaps, last, seed)
     }
 }
 

@@ -1,0 +1,79 @@
+//! The files and folders that an `each` pattern matches.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glob::{MatchOptions, Pattern};
+
+use crate::external::Submission;
+use crate::limits::{BOTS, NAME_CHARACTERS};
+use crate::text::files::shown;
+use crate::text::{printable, quoted};
+
+/// What unpacking an archive or running Python leaves among the submissions.
+const LITTER: [&str; 4] = ["__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"];
+
+pub struct Match {
+    /// The bot's name.
+    pub name: String,
+    /// What `{}` stands for.
+    pub file_name: String,
+    /// The bot's folder, from the config's.
+    pub dir: String,
+    pub submission: Submission,
+}
+
+/// The matches, in order of their paths.
+pub fn matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, String> {
+    let base = std::path::absolute(Path::new(".").join(folder)).map_err(|error| error.to_string())?;
+    let whole = Path::new(&Pattern::escape(&base.to_string_lossy())).join(pattern);
+    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+    let found = glob::glob_with(&whole.to_string_lossy(), options)
+        .map_err(|error| format!("this is not a pattern: {}", error.msg))?;
+    let is_submission = |path: &PathBuf| {
+        !path
+            .strip_prefix(&base)
+            .unwrap_or(path)
+            .iter()
+            .any(|part| LITTER.iter().any(|litter| part == *litter))
+    };
+    let mut paths: Vec<PathBuf> = found.flatten().filter(is_submission).take(BOTS + 1).collect();
+    if paths.is_empty() {
+        return Err(format!("{} matches nothing in {}", quoted(pattern), shown(&base)));
+    }
+    paths.sort();
+
+    let all: Arc<[PathBuf]> = paths.into();
+    let file_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let stem =
+        |path: &Path| if path.is_dir() { file_name(path) } else { file_name(&path.with_extension("")) };
+    let stems: Vec<String> = all.iter().map(|path| stem(path)).collect();
+    let describe = |(path, stem): (&PathBuf, &String)| {
+        let relative = path.strip_prefix(&base).unwrap_or(path);
+        let is_unique = stems.iter().filter(|other| *other == stem).count() == 1;
+        let is_file_name_unique =
+            all.iter().filter(|other| other.file_name() == path.file_name()).count() == 1;
+        // In `submissions/*/agent.py`, only the folders tell the matches apart.
+        let name = match (is_unique, is_file_name_unique) {
+            (true, _) => stem.clone(),
+            (false, true) => file_name(path),
+            (false, false) => file_name(path.parent().unwrap_or(path)),
+        };
+        let dir = if path.is_dir() { relative } else { relative.parent().unwrap_or(relative) };
+        Match {
+            name: printable(&name).chars().take(NAME_CHARACTERS).collect(),
+            file_name: file_name(path),
+            dir: dir.to_string_lossy().into_owned(),
+            submission: Submission { path: path.clone(), all: all.clone() },
+        }
+    };
+    Ok(all.iter().zip(&stems).map(describe).collect())
+}
+
+impl Match {
+    /// Puts the file name in place of `{}`. One that begins with a dash must not pass for a flag.
+    pub fn fill(&self, word: &str) -> String {
+        let guard = if word.starts_with("{}") && self.file_name.starts_with('-') { "./" } else { "" };
+        guard.to_owned() + &word.replace("{}", &self.file_name)
+    }
+}

@@ -1,0 +1,169 @@
+//! Checks the keys of a bot that is a program.
+
+use std::ops::Range;
+use std::path::Path;
+use std::time::Duration;
+
+use toml::{Spanned, Value};
+
+use super::each::Match;
+use super::error::{Checked, ConfigError, in_range, parsed};
+use super::file::{BotTable, Command};
+use crate::external::{self, Program, Protocol, PythonFunction};
+use crate::limits::{BATCH, RETRIES};
+use crate::text::{files, quoted};
+
+const BUILD_TIME: Duration = Duration::from_secs(120);
+
+/// Enough to make the trip through the pipes a small part of a quick function's move.
+const FUNCTION_BATCH: usize = 256;
+
+/// Where the table has keys that only a program can have.
+pub fn keys(table: &BotTable) -> impl Iterator<Item = Range<usize>> {
+    fn span<T>(key: &Option<Spanned<T>>) -> Option<Range<usize>> {
+        key.as_ref().map(Spanned::span)
+    }
+    let quantities = [&table.move_time, &table.startup_time, &table.memory, &table.build_time].map(span);
+    let texts = [&table.protocol, &table.interpreter, &table.dir, &table.each].map(span);
+    let others = [
+        span(&table.batch),
+        span(&table.retries),
+        span(&table.sandbox),
+        span(&table.env),
+        span(&table.build),
+    ];
+    quantities.into_iter().chain(texts).chain(others).flatten()
+}
+
+/// The table has either `command` or `python`. `folder` is the config's.
+pub fn resolve(table: &BotTable, folder: &Path, matched: Option<&Match>) -> Checked<Program> {
+    let fill = |word: &str| matched.map_or(word.into(), |matched| matched.fill(word));
+    let dir = match (&table.dir, matched) {
+        (Some(dir), Some(_)) => {
+            return Err(ConfigError::at(dir, "with `each`, a bot runs in its match's folder: remove this"));
+        }
+        (dir, _) => {
+            dir.as_ref().map(|dir| dir.get_ref().clone()).or(matched.map(|matched| matched.dir.clone()))
+        }
+    };
+    let own_folder = folder.join(dir.as_deref().unwrap_or(""));
+    let command = |command: &Spanned<Command>| {
+        let words = match command.get_ref() {
+            Command::Line(line) => external::split_command(line),
+            Command::Words(words) => Ok(words.clone()),
+        };
+        let program =
+            words.and_then(|words| Program::new(words.iter().map(|word| fill(word)).collect(), &own_folder));
+        program.map_err(|cause| ConfigError::at(command, cause))
+    };
+    let mut program = match (&table.python, &table.command) {
+        (Some(python), _) => python_program(table, python, [folder, &own_folder], fill)?,
+        (None, line) => command(line.as_ref().expect("the table has one of the two keys"))?,
+    };
+    (program.dir, program.submission) = (dir, matched.map(|matched| matched.submission.clone()));
+
+    if let Some(protocol) = &table.protocol {
+        program.protocol = parsed(protocol, str::parse)?;
+    }
+    if let Some(batch) = &table.batch {
+        program.batch = in_range("batch", batch, 1..=BATCH.into())? as usize;
+    }
+    if let Some(retries) = &table.retries {
+        program.retries = in_range("retries", retries, 0..=RETRIES.into())? as u32;
+    }
+    if let Some(env) = &table.env {
+        if let Some((name, _)) = env
+            .get_ref()
+            .iter()
+            .find(|(name, value)| name.is_empty() || name.contains(['=', '\0']) || value.contains('\0'))
+        {
+            return Err(ConfigError::at(
+                env,
+                format!(
+                    "{} cannot be set: a name has no `=`, and nothing has a null character",
+                    quoted(name)
+                ),
+            ));
+        }
+        program.env = env.get_ref().iter().map(|(name, value)| (name.clone(), fill(value))).collect();
+    }
+    let build_time = quantity(&table.build_time, external::parse_time)?.unwrap_or(BUILD_TIME);
+    program.build =
+        table.build.as_ref().map(command).transpose()?.map(|build| (build.words().to_vec(), build_time));
+    program.move_time = quantity(&table.move_time, external::parse_move_time)?.unwrap_or(program.move_time);
+    program.startup_time =
+        quantity(&table.startup_time, external::parse_time)?.unwrap_or(program.startup_time);
+    program.memory = quantity(&table.memory, external::parse_memory)?;
+    program.sandbox = table.sandbox.as_ref().is_some_and(|sandbox| *sandbox.get_ref());
+    check_combinations(table, &program)?;
+    Ok(program)
+}
+
+fn check_combinations(table: &BotTable, program: &Program) -> Checked<()> {
+    fn refuse<T>(key: &Option<Spanned<T>>, is_wrong: bool, message: &str) -> Checked<()> {
+        key.as_ref().filter(|_| is_wrong).map_or(Ok(()), |key| Err(ConfigError::at(key, message)))
+    }
+    let (is_python, is_dialogue) = (program.python.is_some(), program.protocol == Protocol::Dialogue);
+    let shares_its_folder = program.submission.is_some() && !program.has_own_folder();
+    refuse(&table.protocol, is_python, "a `python` bot needs no protocol: remove this")?;
+    refuse(
+        &table.interpreter,
+        !is_python,
+        "this key is for a `python` bot: name the interpreter in the `command`",
+    )?;
+    refuse(
+        &table.retries,
+        !is_dialogue,
+        "this key needs protocol = \"dialogue\", which can say what was wrong",
+    )?;
+    refuse(&table.batch, is_dialogue && program.batch > 1, "a dialogue is one game at a time: remove this")?;
+    refuse(&table.build_time, program.build.is_none(), "this key is for a bot with a `build`: remove it")?;
+    refuse(
+        &table.build,
+        program.sandbox && shares_its_folder,
+        "a sandboxed build may use its whole folder: put each submission in a folder of its own, and match the folders",
+    )
+}
+
+fn python_program(
+    table: &BotTable,
+    python: &Spanned<String>,
+    [folder, own_folder]: [&Path; 2],
+    fill: impl Fn(&str) -> String,
+) -> Checked<Program> {
+    let is_name = |(file, name): &(&str, &str)| {
+        !file.is_empty() && !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+    };
+    let Some((file, name)) = python.get_ref().trim().rsplit_once(':').filter(is_name) else {
+        return Err(ConfigError::at(
+            python,
+            "write a file and a function or class in it, as in `agent.py:choose`",
+        ));
+    };
+    let interpreter = table.interpreter.as_ref().map(|interpreter| interpreter.get_ref().clone());
+    let executable = match interpreter.as_deref().unwrap_or("python3") {
+        path if path.contains(std::path::is_separator) => {
+            std::path::absolute(folder.join(path)).unwrap_or(path.into()).to_string_lossy().into()
+        }
+        name => name.to_owned(),
+    };
+    let mut program =
+        Program::new(vec![executable], own_folder).map_err(|cause| ConfigError::at(python, cause))?;
+    let file = fill(file);
+    // A class sees one game at a time. So does whatever the file imports, which may be a class.
+    let path = program.folder().join(&file);
+    let source = path.is_file().then(|| files::read_small(&path).ok()).flatten().unwrap_or_default();
+    if memchr::memmem::find(&source, format!("def {name}(").as_bytes()).is_some() {
+        program.batch = FUNCTION_BATCH;
+    }
+    (program.protocol, program.python) =
+        (Protocol::Python, Some(PythonFunction { file, name: name.into(), interpreter }));
+    Ok(program)
+}
+
+/// A value with a unit. A bare number goes to `parse` too, which says which units there are.
+fn quantity<T>(value: &Option<Spanned<Value>>, parse: fn(&str) -> Result<T, String>) -> Checked<Option<T>> {
+    let Some(value) = value else { return Ok(None) };
+    let text = value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
+    parse(&text).map(Some).map_err(|cause| ConfigError::at(value, cause))
+}

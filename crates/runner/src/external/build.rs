@@ -1,0 +1,53 @@
+//! Runs a program's `build` command.
+
+use std::io::{Read, Seek, SeekFrom};
+use std::process::Stdio;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::advice;
+use super::launcher::Launcher;
+use super::stderr::Tail;
+use super::supervisor::{Ending, Supervised};
+use crate::forfeit::{Fault, Forfeit};
+use crate::sys::describe_exit;
+use crate::text::shell_command;
+
+/// Does nothing for a program with no build. A failure carries the end of what the command printed.
+pub fn build(bot: &Launcher, is_cancelled: &dyn Fn() -> bool) -> Result<(), Box<Forfeit>> {
+    let Some((program, time)) = bot.program.builder() else { return Ok(()) };
+    let failure = |cause: String| {
+        let advice = advice::for_command(&program).map(|advice| format!("; {advice}")).unwrap_or_default();
+        Forfeit::new(
+            Fault::Crash,
+            format!("cannot be built: `{}` {cause}{advice}", shell_command(program.words())),
+        )
+    };
+    let mut launcher = Launcher::new(&bot.name, &program, &bot.oracle, &bot.services);
+    launcher.is_build = true;
+    let started = tempfile::tempfile().and_then(|output| {
+        Ok((Supervised::start(&Arc::new(launcher), [Stdio::null(), output.try_clone()?.into()])?, output))
+    });
+    let (mut child, mut output) = started.map_err(|error| failure(format!("did not start: {error}")))?;
+
+    let began = Instant::now();
+    child.resume();
+    while !child.has_exited() && began.elapsed() < time && !is_cancelled() {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    let Ending { status, stderr } = child.stop(Duration::ZERO);
+    let mut failure = match status {
+        Some(status) if status.success() => return Ok(()),
+        Some(status) => failure(describe_exit(status)),
+        None => {
+            failure(format!("did not finish within its `build_time` of {}", humantime::format_duration(time)))
+        }
+    };
+    let (mut printed, mut tail) = (Vec::new(), Tail::default());
+    let _ = output.seek(SeekFrom::End(-(Tail::BYTES as i64))).or_else(|_| output.seek(SeekFrom::Start(0)));
+    let _ = output.take(Tail::BYTES as u64).read_to_end(&mut printed);
+    tail.push(&printed);
+    failure.stderr = [tail.printable(), stderr].join("\n").trim_matches('\n').into();
+    bot.stderr.append(format!("{}\n", failure.stderr).as_bytes());
+    Err(failure)
+}

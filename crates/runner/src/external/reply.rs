@@ -1,0 +1,119 @@
+//! What a program's lines mean.
+
+use nim_engine::Move;
+use serde::Deserialize;
+
+use super::advice;
+use super::protocol::{Needs, Protocol};
+use crate::forfeit::{Fault, Forfeit};
+use crate::limits::NOTE_CHARACTERS;
+use crate::text::{printable, quoted, whole_number};
+
+/// Far past any legal move, and still within what a [`Move`] holds exactly.
+const LARGEST_NUMBER: u64 = 999_999_999;
+
+/// A line from a program.
+pub(super) enum Line {
+    /// A move, and in a dialogue its note.
+    Reply(Move, Option<String>),
+    /// A Python bot has loaded.
+    Ready(Needs),
+}
+
+#[inline]
+pub(super) fn parse_line(protocol: Protocol, line: &[u8]) -> Result<Line, Box<Forfeit>> {
+    let text = |bytes| printable(&String::from_utf8_lossy(bytes));
+    match (protocol, line) {
+        (Protocol::Dialogue, _) => parse_dialogue(line),
+        (Protocol::Python, [b'#', needs @ ..]) => {
+            let [history, legal_moves] = ["history", "legal_moves"].map(|word| text(needs).contains(word));
+            Ok(Line::Ready(Needs { history, legal_moves }))
+        }
+        (Protocol::Python, [b'!', cause @ ..]) => Err(Forfeit::new(Fault::Crash, text(cause))),
+        (Protocol::Python, [b'?', value @ ..]) => {
+            let advice = "return two whole numbers, the heap and how many to take";
+            Err(Forfeit::new(
+                Fault::BadReply,
+                format!("it returned {}, which is not a move: {advice}", quoted(value)),
+            ))
+        }
+        _ => parse_reply(line).map(|chosen| Line::Reply(chosen, None)),
+    }
+}
+
+fn parse_dialogue(line: &[u8]) -> Result<Line, Box<Forfeit>> {
+    #[derive(Deserialize)]
+    struct Reply {
+        r#move: Vec<i64>,
+        note: Option<String>,
+    }
+    let Some(Reply { r#move, note }) =
+        serde_json::from_slice(line).ok().filter(|reply: &Reply| matches!(reply.r#move.len(), 2 | 3))
+    else {
+        let advice = r#"a reply is one line of JSON such as {"move":[0,1],"note":"some text"}"#;
+        return Err(Forfeit::new(
+            Fault::BadReply,
+            format!("it printed {}, which is not a move: {advice}", quoted(line)),
+        ));
+    };
+    let note =
+        note.filter(|note| !note.is_empty()).map(|note| match note.char_indices().nth(NOTE_CHARACTERS) {
+            Some((cut, _)) => format!("{}…", &note[..cut]),
+            None => note,
+        });
+    parse_reply(format!("{:?}", r#move).as_bytes()).map(|chosen| Line::Reply(chosen, note))
+}
+
+/// Reads `2 11`, `[2, 11]` or `0 1 3`. Whether the move is legal is for the referee to say.
+pub fn parse_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
+    let line = line.trim_ascii();
+    let not_a_move = || {
+        let advice = advice::for_bad_reply(line);
+        Forfeit::new(Fault::BadReply, format!("it printed {}, which is not a move: {advice}", quoted(line)))
+    };
+    let inner = match line {
+        [b'[', inner @ .., b']'] | [b'(', inner @ .., b')'] => inner,
+        _ => line,
+    };
+    let words =
+        inner.split(|&byte| byte == b',' || byte.is_ascii_whitespace()).filter(|word| !word.is_empty());
+
+    let (mut numbers, mut count, mut is_in_range) = ([0; 3], 0, true);
+    for word in words {
+        let digits = word.strip_prefix(b"-").unwrap_or(word);
+        if count == numbers.len() || digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+            return Err(not_a_move());
+        }
+        let value = whole_number(digits).filter(|&value| value <= LARGEST_NUMBER);
+        is_in_range &= value.is_some() && digits.len() == word.len();
+        numbers[count] = value.unwrap_or(0);
+        count += 1;
+    }
+    match Move::from_numbers(&numbers[..count]) {
+        Some(chosen) if is_in_range => Ok(chosen),
+        Some(_) => {
+            let cause = "no heap or amount is negative or that large";
+            Err(Forfeit::new(Fault::IllegalMove, format!("it played {}, but {cause}", quoted(line))))
+        }
+        None => Err(not_a_move()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn replies_are_moves_bad_replies_or_illegal() {
+        for reply in ["2 11", "[2, 11]", "2,11", " 2\t11\r", "[2,11]", "(2, 11)"] {
+            assert_eq!(parse_reply(reply.as_bytes()), Ok(Move::new(2, 11)), "{reply}");
+        }
+        assert_eq!(parse_reply(b"0 1 3"), Ok(Move::split(0, 1, 3)));
+        for reply in ["", "2", "1 2 3 4", "2 1.0", "[2 11", "take 2 11", "2 -", "(2, 11]"] {
+            assert_eq!(parse_reply(reply.as_bytes()).unwrap_err().fault, Fault::BadReply, "{reply}");
+        }
+        for reply in ["-1 2", "0 99999999999999999999999"] {
+            assert_eq!(parse_reply(reply.as_bytes()).unwrap_err().fault, Fault::IllegalMove, "{reply}");
+        }
+    }
+}

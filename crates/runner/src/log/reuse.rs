@@ -1,0 +1,177 @@
+//! The games of earlier logs that an update need not play again.
+//!
+//! A game depends on the seed, the round, the start and its two bots, and not on who else is entered. So a game
+//! between two unchanged bots only needs its new number.
+
+use std::fs::File;
+use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use parking_lot::Mutex;
+use serde_json::Value;
+
+use super::file::{logs_so_far, manifest_beside};
+use super::manifests::Plan;
+use super::{Catalog, Input, LogReader, Manifest, Selection};
+use crate::config::differences;
+use crate::forfeit::Fault;
+use crate::parallel::Control;
+use crate::schedule::{Schedule, Shard};
+use crate::stats::Graded;
+use crate::text::files::shown;
+use crate::text::listed;
+
+pub struct EarlierGames {
+    /// The lines, in a temporary file.
+    lines: Mutex<File>,
+    /// In order of their new numbers.
+    games: Vec<EarlierGame>,
+}
+
+struct EarlierGame {
+    number: u64,
+    offset: u64,
+    length: u32,
+    is_disqualification: bool,
+}
+
+fn manifest_of(log: &Path) -> Result<Manifest> {
+    Manifest::read(&manifest_beside(log).context("it is not a file")?)
+}
+
+/// The seed of the latest log at `path`.
+pub fn latest_seed(path: &Path) -> Option<u64> {
+    logs_so_far(path).first().and_then(|log| manifest_of(log).ok()).map(|manifest| manifest.seed)
+}
+
+impl EarlierGames {
+    /// Reads the logs that were moved aside from `path`, back to the latest finished one. Any after that are
+    /// updates that were interrupted.
+    pub fn gather(
+        path: &Path,
+        manifest: &mut Manifest,
+        schedule: &Schedule,
+        control: &Control,
+    ) -> Result<EarlierGames> {
+        let spool = tempfile::tempfile_in(Path::new(".").join(path).with_file_name(""))?;
+        let mut gatherer =
+            Gatherer { lines: BufWriter::new(spool), length: 0, games: Vec::new(), schedule, control };
+        for log in logs_so_far(path) {
+            let earlier = match manifest_of(&log) {
+                Ok(earlier) => earlier,
+                Err(error) => {
+                    tracing::warn!(
+                        "no game of {} is reused, since it has no manifest: {error:#}",
+                        shown(&log)
+                    );
+                    break;
+                }
+            };
+            manifest.inherit_built(&earlier);
+            if gatherer
+                .read(&log, &earlier, manifest)
+                .with_context(|| format!("cannot reuse {}", shown(&log)))?
+            {
+                break;
+            }
+        }
+        // The sort is stable, so the latest log's game is the one that stays.
+        let Gatherer { lines, mut games, .. } = gatherer;
+        games.sort_by_key(|game| game.number);
+        games.dedup_by_key(|game| game.number);
+        Ok(EarlierGames { lines: lines.into_inner()?.into(), games })
+    }
+
+    fn find(&self, number: u64) -> Option<&EarlierGame> {
+        self.games.binary_search_by_key(&number, |game| game.number).ok().map(|index| &self.games[index])
+    }
+
+    /// Whether this game of the new log is one that an earlier log had.
+    pub fn has(&self, game: &Graded) -> bool {
+        self.find(game.game)
+            .is_some_and(|earlier| !earlier.is_disqualification || game.fault == Some(Fault::Disqualified))
+    }
+
+    /// The earlier line of the game that now has this number.
+    pub fn line(&self, number: u64) -> Result<Option<Vec<u8>>> {
+        let Some(game) = self.find(number) else { return Ok(None) };
+        let (mut file, mut line) = (self.lines.lock(), vec![0; game.length as usize]);
+        file.seek(SeekFrom::Start(game.offset)).and_then(|_| file.read_exact(&mut line))?;
+        Ok(Some(line))
+    }
+}
+
+struct Gatherer<'a> {
+    lines: BufWriter<File>,
+    length: u64,
+    games: Vec<EarlierGame>,
+    schedule: &'a Schedule,
+    control: &'a Control,
+}
+
+impl Gatherer<'_> {
+    /// Takes the log's games between unchanged bots, and says whether no older log is worth reading.
+    fn read(&mut self, log: &Path, old: &Manifest, new: &Manifest) -> Result<bool> {
+        let [old_config, new_config] =
+            [old, new].map(|manifest| serde_json::from_str::<Value>(manifest.config.get()));
+        let (old_config, new_config) = (old_config?, new_config?);
+        let shared_keys = |config: &Value| {
+            ["seed", "game", "start"].into_iter().map(|key| (key, config[key].clone())).collect::<Value>()
+        };
+        if let changes @ [_, ..] = &differences(&shared_keys(&old_config), &shared_keys(&new_config))[..] {
+            tracing::info!("no game of {} is reused, since {}", shown(log), listed(changes.to_vec(), "and"));
+            return Ok(true);
+        }
+
+        // Numbered first, the old run and its bots get the numbers that they had.
+        let (catalog, no_bots) = (Catalog::default(), Vec::new());
+        catalog.runs.number(old.run.clone());
+        let [old_bots, new_bots] =
+            [&old_config, &new_config].map(|config| config["bot"].as_array().unwrap_or(&no_bots));
+        let mut new_places = Vec::new();
+        for bot in old_bots {
+            let name = bot["name"].as_str().unwrap_or_default();
+            catalog.bots.number(name.into());
+            let is_unchanged = old.changed_files(name, new).is_empty()
+                && old.broken.iter().any(|broken| broken == name)
+                    == new.broken.iter().any(|broken| broken == name)
+                && (bot["strategy"].is_null() || old.version == new.version);
+            let place =
+                new_bots.iter().position(|other| other["name"] == name && differences(bot, other).is_empty());
+            new_places.push(place.filter(|_| is_unchanged).map(|place| place as u16));
+        }
+
+        let old_schedule = serde_json::from_str::<Plan>(old.config.get())?.schedule()?;
+        let (inputs, control) = (&[Input::new(log)], &Control { on_progress: None, ..self.control.clone() });
+        let reader = LogReader {
+            inputs,
+            catalog: &catalog,
+            selection: Selection::default(),
+            control,
+            grades_each_move: false,
+        };
+        let mut games = 0;
+        reader.read(|entry| {
+            let graded = entry.graded;
+            games += 1;
+            if graded.run == 0
+                && graded.game < old_schedule.games()
+                && graded.fault != Some(Fault::Unknown)
+                && let was = old_schedule.game_at(graded.game)
+                && was.players == graded.players
+                && let [Some(first), Some(second)] = was.players.map(|bot| new_places[usize::from(bot)])
+                && let Some(number) = self.schedule.number_of(was.round, was.start, [first, second])
+            {
+                self.lines.write_all(entry.line)?;
+                let (length, is_disqualification) =
+                    (entry.line.len() as u32, graded.fault == Some(Fault::Disqualified));
+                self.games.push(EarlierGame { number, offset: self.length, length, is_disqualification });
+                self.length += u64::from(length);
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(games >= old_schedule.games() / old.shard.parse().unwrap_or(Shard::WHOLE).count)
+    }
+}

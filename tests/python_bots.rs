@@ -1,0 +1,210 @@
+//! Bots that are a Python function, a class or a notebook.
+
+use serde_json::{Value, json};
+
+use crate::support::{Dir, RANDOM_STARTS, config, standing};
+
+const FIRST_MOVE: &str = "def first(heaps):\n    return next(i for i, size in enumerate(heaps) if size), 1\n";
+
+/// A folder with this source after `first`, a function that makes a legal move.
+fn with_agent(source: &str) -> Dir {
+    let dir = Dir::new();
+    dir.write("agent.py", format!("{FIRST_MOVE}{source}"));
+    dir
+}
+
+fn against_random(rounds: u64, keys: &str) -> String {
+    config(rounds, RANDOM_STARTS, &[&format!("python = 'agent.py:choose'\n{keys}"), "random"])
+}
+
+fn printed(dir: &Dir) -> Vec<Value> {
+    dir.read("logs/t.agent.stderr").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_function_may_print_import_its_neighbours_and_keep_a_main_block() {
+    let dir = Dir::new();
+    dir.write("my bot/helpers.py", FIRST_MOVE);
+    // It must not replace the module that the runner's own loop uses.
+    dir.write("my bot/json.py", "raise SystemExit(3)");
+    let source = "import os\nfrom helpers import first\nprint('loaded')\nos.system('echo from a child')\n\
+        def choose(heaps):\n    print('thinking')\n    move = first(heaps)\n    heaps.clear()\n    return move\n\
+        if __name__ == '__main__':\n    raise SystemExit(4)\n";
+    dir.write("my bot/agent.py", source);
+    let summary =
+        dir.play(&config(1, RANDOM_STARTS, &["python = 'my bot/agent.py:choose'", "random"]), "--json");
+    assert_eq!(standing(&summary.exits(0).json(), "agent")["forfeits"], 0);
+    assert!(dir.read("logs/t.agent.stderr").starts_with("loaded\nfrom a child\n"));
+    assert!(
+        dir.read("logs/t.agent.stderr").ends_with("thinking\n") && !dir.path("my bot/__pycache__").exists()
+    );
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_function_is_passed_what_it_names() {
+    let dir = with_agent(
+        "import json\ndef choose(heaps, legal_moves, moves, seat, seed, last, play, rules, depth=3):\n    \
+         print(json.dumps([heaps, rules, play, last, seat, moves, legal_moves, depth, seed > 0]))\n    return first(heaps)",
+    );
+    dir.play(
+        &config(1, "positions = [[2, 1]]", &["python = 'agent.py:choose'\nbatch = 1", "greedy"]),
+        "-j 1",
+    )
+    .exits(0);
+    let seen = printed(&dir);
+    assert_eq!(seen[0], json!([[2, 1], "nim", "misere", null, 0, [], [[0, 1], [0, 2], [1, 1]], 3, true]));
+    assert_eq!(seen[2], json!([[0, 1], "nim", "misere", [0, 2], 1, [[0, 2]], [[1, 1]], 3, true]));
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_class_is_made_anew_for_each_game_and_told_how_it_ended() {
+    let dir = with_agent(
+        "class Agent:\n    def __init__(self):\n        self.turns = 0\n    \
+         def choose(self, heaps):\n        self.turns += 1\n        return first(heaps)\n    \
+         def end(self, won):\n        print([self.turns, int(won)])",
+    );
+    for batch in ["", "batch = 16"] {
+        let bot = format!("python = 'agent.py:Agent'\n{batch}");
+        dir.play(&config(1, "random = { count = 20, heaps = 3, size = [1, 9] }", &[&bot, "random"]), "-j 1")
+            .exits(0);
+        let expected = |game: &Value| {
+            let seat = usize::from(game["players"][1] == "agent");
+            json!([
+                (game["moves"].as_array().unwrap().len() + 1 - seat) / 2,
+                u8::from(game["winner"] == seat)
+            ])
+        };
+        let mut lists = [printed(&dir), dir.games().iter().map(expected).collect()];
+        lists.iter_mut().for_each(|list| list.sort_by_key(Value::to_string));
+        assert_eq!(lists[0], lists[1], "{batch}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python with numpy"]
+fn global_generators_give_the_same_games_on_any_threads_and_batches() {
+    for (import, draw) in [
+        ("import random", "random.randint(1, size)"),
+        ("from random import randint", "randint(1, size)"),
+        ("import numpy as np", "np.random.randint(1, size + 1)"),
+        ("", "__import__('random').randint(1, size)"),
+    ] {
+        let dir = with_agent(&format!(
+            "{import}\ndef choose(heaps):\n    heap = first(heaps)[0]\n    size = heaps[heap]\n    return heap, {draw}"
+        ));
+        let [alone, together] = [("batch = 1", "-j 1"), ("", "-j 3")].map(|(keys, flags)| {
+            dir.play(&against_random(3, keys), flags).exits(0);
+            dir.log()
+        });
+        assert!(alone == together && alone.matches("\"played\"").count() == 120, "{draw}");
+        let openings = dir.games().into_iter().filter(|game| game["players"][0] == "agent");
+        assert!(openings.filter(|game| game["moves"][0][1] != 1).count() > 20, "{draw}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python with numpy"]
+fn a_reply_is_any_row_of_whole_numbers() {
+    let check = |reply: &str| {
+        let source = "import collections, numpy\nMove = collections.namedtuple('Move', 'heap take')\n";
+        with_agent(&format!("{source}def choose(heaps):\n    heap = first(heaps)[0]\n    return {reply}"))
+            .run("check-bot --python agent.py:choose")
+    };
+    for reply in ["[heap, 1]", "Move(heap, 1)", "numpy.array([[heap, 1]])[0]", "numpy.int8(heap), 1.0"] {
+        check(reply).exits(0);
+    }
+    for (reply, shown) in
+        [("None", "None"), ("heap, 1.5", "(0, 1.5)"), ("'01'", "'01'"), ("{0: 0, 1: 1}", "{0: 0")]
+    {
+        check(reply).exits(1).says(&format!("it returned `{shown}")).says("which is not a move");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn an_exception_forfeits_only_its_own_game_and_shows_the_traceback() {
+    let dir =
+        with_agent("def choose(heaps):\n    if heaps == [4]:\n        heaps[7]\n    return first(heaps)");
+    let bots = ["python = 'agent.py:choose'", "greedy"];
+    let ran = dir.play(&config(3, "positions = [[3], [4], [2, 2]]", &bots), "");
+    ran.exits(0).complains("it raised IndexError").complains("File \"agent.py\", line 5, in choose");
+    assert!(!ran.stderr.contains("<string>"), "{}", ran.stderr);
+    for game in dir.games() {
+        let is_doomed = game["start"] == json!([4]) && game["players"][0] == "agent";
+        assert_eq!(game["end"], if is_doomed { "crash" } else { "played" });
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn what_cannot_be_loaded_is_explained() {
+    for (source, words) in [
+        ("def pick(heaps): pass\nclass Agent: pass\nfrom os import getcwd", "it defines first, pick, Agent"),
+        ("name = input('Who are you? ')", "keep input() under"),
+        ("def choose(heaps)\n    pass", "SyntaxError"),
+        ("import no_such_module", "No module named 'no_such_module'"),
+        ("def choose(): pass", "it must take the heaps"),
+        ("def choose(heaps, board): pass", "it takes `board`"),
+        ("class choose: pass", "no method `choose`"),
+        ("raise SystemExit", "it raised SystemExit"),
+        ("while True: pass", "did not load in time"),
+    ] {
+        let keys = if source.starts_with("while") { "move_time = '10ms'\nstartup_time = '1s'" } else { "" };
+        let dir = with_agent(source);
+        dir.play(&against_random(1, keys), "").exits(2).complains(words);
+        assert!(!dir.path("logs").exists());
+    }
+    Dir::new().run("prove --python absent.py:choose").exits(2).complains("there is no file `absent.py`");
+    Dir::new().run("prove --python agent.py").exits(2).complains("as in `agent.py:choose`");
+    with_agent("")
+        .run("prove --python agent.py:first --interpreter ./absent")
+        .exits(2)
+        .complains("install Python");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_slow_function_does_not_time_out_for_being_in_a_batch() {
+    let dir = with_agent("import time\ndef choose(heaps):\n    time.sleep(0.1)\n    return 0, heaps[0]");
+    let ran = dir.run("prove --python agent.py:choose --heaps 1 --size 25 --samples 1 -j 1 --json");
+    assert_eq!(ran.exits(0).json()["proved"], true);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_notebook_runs_its_code_cells_without_magics() {
+    let cell = |kind, source: &str| json!({"cell_type": kind, "source": source.split_inclusive('\n').collect::<Vec<_>>()});
+    let cells = [
+        cell("markdown", "# Homework 3"),
+        cell("code", "%matplotlib inline\n!pip install numpy\nfiles = !ls\nlen?\nTAKE = (7\n% 3)"),
+        cell("code", "%%bash\nexit 1"),
+        cell("code", "def choose(heaps):\n    return 0, 0"),
+        cell(
+            "code",
+            "%%time\ndef choose(heaps):\n    %time x = 1\n    return heaps.index(max(heaps)), TAKE // (max(heaps) != 9)",
+        ),
+        cell("code", "while True:\n    print(choose(eval(input('Your move? '))))"),
+    ];
+    let dir = Dir::new();
+    dir.write("hw 3.ipynb", json!({"nbformat": 4, "cells": cells}).to_string());
+    dir.run("check-bot --python 'hw 3.ipynb:choose' --from '1 3 5 7'").exits(0).says("Checking hw 3 in");
+    dir.run("check-bot --python 'hw 3.ipynb:choose'").exits(1).says("hw 3.ipynb, cell 4\", line 4");
+    dir.write("bad.ipynb", "print('not a notebook')");
+    dir.run("check-bot --python bad.ipynb:choose").exits(1).says("bad.ipynb is not a notebook");
+}
+
+#[test]
+#[ignore = "needs Python, and Landlock from Linux 6.12"]
+fn a_function_has_a_clock_a_memory_cap_and_a_sandbox() {
+    for (body, flags, words) in [
+        ("while True: pass", "--move-time 100ms --startup-time 3s", "gave no answer within 100ms"),
+        ("bytearray(300 << 20)", "--memory 100MB", "it raised MemoryError"),
+        ("open('marks.csv', 'w')", "--sandbox", "it raised PermissionError"),
+    ] {
+        let dir = with_agent(&format!("def choose(heaps):\n    {body}\n    return first(heaps)"));
+        dir.run(&format!("check-bot --python agent.py:choose {flags}")).exits(1).says(words);
+    }
+}

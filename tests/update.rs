@@ -1,0 +1,110 @@
+//! `--update` plays only what has changed, and writes what a fresh run would.
+
+use rustix::process::Signal;
+use serde_json::Value;
+
+use crate::support::{Dir, LEGAL, config, finish, signal, wait_until};
+
+const STARTS: &str = "random = { count = 5, heaps = [2, 4], size = [2, 6] }";
+const CLASS: &str = "each = 'class/*'\ncommand = 'sh bot.sh'\nprotocol = 'text'";
+const TAKES_ALL: &str =
+    r#"set -- $request; shift; i=0; for s; do [ "$s" -gt 0 ] && break; i=$((i+1)); done; echo "$i $s""#;
+
+/// Each bot appends its name to the file `asked` when it gets a request.
+fn submit(dir: &Dir, name: &str, each: &str) {
+    dir.shell_bot(&format!("class/{name}/bot"), "", &format!("echo {name} >> ../../asked; {each}"));
+}
+
+/// Three programs and `random`, with 10 games for each pairing.
+fn with_class(keys: &str) -> Dir {
+    let dir = Dir::new();
+    ["ann", "cy", "di"].into_iter().for_each(|name| submit(&dir, name, LEGAL));
+    dir.play(&config(1, STARTS, &[&format!("{CLASS}\n{keys}"), "random"]), "").exits(0);
+    dir
+}
+
+/// Updates, checks the log against a fresh run's, and returns the number of games reused.
+#[track_caller]
+fn update(dir: &Dir) -> Value {
+    let summary = dir.run("--config t.toml --update --json").exits(0).json();
+    let fresh = dir.run("--config t.toml --log - --json");
+    assert!(dir.log() == fresh.exits(0).stdout, "the logs differ");
+    assert_eq!(
+        summary["standings"],
+        serde_json::from_str::<Value>(fresh.stderr.lines().last().unwrap()).unwrap()["standings"]
+    );
+    summary["reused"].clone()
+}
+
+#[test]
+fn only_the_games_of_a_resubmission_a_late_entry_or_changed_keys_are_played() {
+    let dir = with_class("");
+    let first_log = dir.log();
+    dir.write("asked", "");
+    dir.run("--config t.toml --update").exits(0).says("Reused 60 games");
+    assert!(dir.read("asked").is_empty() && dir.log() == first_log);
+
+    submit(&dir, "cy", TAKES_ALL);
+    assert_eq!(update(&dir), 30);
+    assert!(dir.read("logs/t.1.jsonl") == first_log && dir.log() != first_log);
+    submit(&dir, "bo", TAKES_ALL);
+    assert_eq!(update(&dir), 60);
+    dir.shell("rm -r class/ann").exits(0);
+    assert_eq!(update(&dir), 60);
+    dir.write("class/di/data/book.txt", "new");
+    assert_eq!(update(&dir), 30);
+    dir.write("t.toml", config(2, STARTS, &[CLASS, "random"]));
+    assert_eq!(update(&dir), 60);
+    dir.write("t.toml", config(2, STARTS, &["random", &format!("{CLASS}\nmove_time = '2s'"), "greedy"]));
+    assert_eq!(update(&dir), 0);
+    dir.write("t.toml", dir.read("t.toml").replace("seed = 1", "seed = 2"));
+    assert_eq!(update(&dir), 0);
+}
+
+#[test]
+fn caches_and_what_a_build_makes_are_no_change() {
+    let dir = with_class("build = ['sh', '-c', 'mkdir -p out; echo $$ > out/stamp; echo $$ > made-$$']");
+    dir.write("class/ann/__pycache__/agent.cpython-311.pyc", "x");
+    dir.write("class/ann/.ipynb_checkpoints/agent.ipynb", "x");
+    for _ in 0..2 {
+        assert_eq!(dir.run("--config t.toml --update --json").exits(0).json()["reused"], 60);
+    }
+    // A fresh run finds those files in place, and must still know them for the build's.
+    dir.run("--config t.toml").exits(0);
+    assert_eq!(dir.run("--config t.toml --update --json").exits(0).json()["reused"], 60);
+    submit(&dir, "ann", TAKES_ALL);
+    assert_eq!(update(&dir), 30);
+}
+
+#[test]
+fn a_disqualification_moves_with_the_games_that_cause_it() {
+    let dir = with_class("");
+    submit(&dir, "cy", "exit 1");
+    assert_eq!(update(&dir), 30);
+    assert!(dir.log().contains("\"disqualified\""));
+    dir.shell("rm -r class/ann class/di").exits(0);
+    update(&dir);
+    assert!(!dir.log().contains("\"disqualified\""));
+    submit(&dir, "bo", LEGAL);
+    update(&dir);
+}
+
+#[test]
+fn an_interrupted_update_loses_nothing() {
+    let dir = with_class("");
+    let first_log = dir.log();
+    // It stalls in the middle of the run for as long as the file `stall` exists.
+    let stalls = "[ $(grep -c cy ../../asked) -gt 40 ] && while [ -e ../../stall ]; do touch ../../stalled; sleep 0.05; done";
+    submit(&dir, "cy", &format!("{stalls}; {TAKES_ALL}"));
+    dir.shell(": > asked; touch stall").exits(0);
+    let child = dir.spawn("--config t.toml --update -j 1");
+    wait_until(|| dir.path("stalled").exists() && !dir.log().is_empty());
+    signal(&child, Signal::KILL);
+    finish(child);
+    let is_cys = |line: &&str| line.contains("\"cy\"");
+    let played = dir.log().lines().filter(is_cys).count();
+    assert!(dir.read("logs/t.1.jsonl") == first_log && (1..30).contains(&played));
+
+    dir.shell("rm stall").exits(0);
+    assert_eq!(update(&dir), 30 + played);
+}
