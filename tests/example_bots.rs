@@ -23,6 +23,7 @@ fn the_python_bots_work() {
     for bot in ["random_moves", "template"] {
         dir.run(&format!("check-bot --command 'python3 bots/{bot}.py'")).exits(0);
     }
+    dir.run("check-bot --python bots/template.py:choose").exits(0);
     let ran = dir.run(&format!("--config {}", project("configs/python.toml").display()));
     assert_eq!(ran.exits(0).says("Guarantee holds").stderr, "");
 }
@@ -37,6 +38,21 @@ fn a_python_bot_that_forgets_to_flush_is_told_so() {
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn one_adapter_enters_agents_of_many_shapes() {
+    let summary = Dir::new()
+        .run(&format!("--config {} --json", project("bots/adapted/class.toml").display()))
+        .exits(0)
+        .json();
+    for (bot, is_perfect) in
+        [("one_based", true), ("new_position", true), ("state_object", false), ("notebook", false)]
+    {
+        let row = standing(&summary, bot);
+        assert!(row["forfeits"] == 0 && (row["accuracy"] == 1.0) == is_perfect, "{row}");
+    }
+}
+
+#[test]
 #[ignore = "needs Node"]
 fn the_javascript_bot_is_perfect_within_a_memory_limit() {
     assert_perfect(&with_examples(), "--command 'node bots/perfect.js' --memory 256MB");
@@ -48,6 +64,18 @@ fn the_c_bot_is_perfect() {
     let dir = with_examples();
     dir.shell("cc -O2 -Wall -Wextra -Werror -o perfect bots/perfect.c").exits(0);
     assert_perfect(&dir, "--command ./perfect --protocol text");
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn the_java_bot_is_perfect_and_named_after_its_class() {
+    let dir = Dir::new();
+    std::fs::copy(project("bots/Perfect.java"), dir.path("Perfect.java")).unwrap();
+    let bot = "build = 'javac -Xlint:all -Werror Perfect.java'\ncommand = 'java Perfect'\nprotocol = 'text'";
+    let summary = dir.play(&config(1, RANDOM_STARTS, &[bot, "random"]), "--json").exits(0).json();
+    assert_eq!(standing(&summary, "Perfect")["accuracy"], 1.0);
+    assert_perfect(&dir, "--command 'java -cp . Perfect' --protocol text");
+    dir.run("check-bot --command 'java -cp . Perfect' --protocol text").says("Checking Perfect in");
 }
 
 #[test]
