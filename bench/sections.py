@@ -26,6 +26,7 @@ from measure import (
     row,
     seconds,
 )
+from python_bots import python, spiel_nim
 from release import release
 
 SMALL = [7, 9, 12, 15]
@@ -52,10 +53,6 @@ def two_processes(heaps: list[int], games: int) -> float:
 
 def bare_games(heaps: list[int], games: int) -> float:
     return games / seconds(PEERS / "bare_loop", games, *heaps, stdout=fresh(LOG.name))
-
-
-def spiel_nim(heaps: list[int]) -> "pyspiel.Game":
-    return pyspiel.load_game("nim", {"pile_sizes": ";".join(map(str, heaps)), "is_misere": True})
 
 
 def spiel_games(heaps: list[int], games: int) -> float:
@@ -243,7 +240,7 @@ def scaling() -> None:
 def main() -> None:
     sections = {
         section.__name__: section
-        for section in [games, memory, replay, mcts, external, judge, table, prove, scaling, release]
+        for section in [games, memory, replay, mcts, external, python, judge, table, prove, scaling, release]
     }
     wanted = sys.argv[1:] or list(sections)
     if unknown := set(wanted) - set(sections):
