@@ -92,9 +92,28 @@ fn different_games_under_one_identity_are_a_conflict_in_either_order() {
     dir.run("replay a b --bot a").exits(1).complains("a:2 and b:1");
     dir.run("replay a a --bot a").exits(0).says("Found 3 games");
 
+    for logs in ["a b", "b a"] {
+        assert_eq!(dir.run(&format!("replay {logs} --bot a --json")).json()["matches"], 3);
+    }
+    dir.write("torn", "{\"v\":1,\"game\":0");
+    dir.run("replay a torn absent --game 0").exits(0);
+    let uncompared = dir.shell("cat a b | TMPDIR=absent runner replay -");
+    assert!(!uncompared.complains("could not be compared").stdout.contains("checks out"));
+
     dir.write("c", forfeited("timeout"));
     dir.run("report b c").exits(1).complains("b:1 and c:1");
     dir.shell("cat b c | TMPDIR=absent runner report -").exits(0).complains("could not be compared");
+}
+
+#[test]
+fn a_report_spares_its_logs_manifest_and_replaces_what_only_looks_like_a_log() {
+    let dir = Dir::new();
+    dir.play(&config(1, RANDOM_STARTS, &["perfect", "random"]), "").exits(0);
+    dir.run("report logs/t.jsonl --csv logs/t.manifest.json --force").exits(2).complains("is an input");
+    dir.write("t.jsonl.csv", "\"bot\";\"games\"");
+    dir.shell("runner replay logs/t.jsonl --game 0 --json > game; runner report logs/t.jsonl --csv t.jsonl.csv --html game").exits(0);
+    dir.write("t.jsonl.gz", b"\x1f\x8b\x08\0\0\0");
+    dir.run("report logs/t.jsonl --csv t.jsonl.gz").exits(2).complains("which is a log");
 }
 
 #[test]

@@ -63,6 +63,8 @@ pub struct Found {
     pub has_several_runs: bool,
     /// The first bad lines and conflicts among the lines that were read.
     pub problems: Vec<String>,
+    /// Those of them that are conflicts.
+    conflicts: Vec<String>,
 }
 
 impl Logs {
@@ -136,16 +138,19 @@ impl Logs {
     }
 
     /// The first game that passes the filter, and the problems among the lines read.
-    pub(crate) fn first(self, filter: &Filter) -> Result<(Option<Story>, Vec<String>), Error> {
-        // Another log may hold a different game under the same number.
-        let reads_on = filter.game.is_some() && self.paths.len() > 1;
-        let (mut first, flow) =
-            (None, if reads_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) });
-        let found = self.find(filter, 1, |story| {
+    pub(crate) fn first(mut self, filter: &Filter) -> Result<(Option<Story>, Vec<String>), Error> {
+        let mut first = None;
+        let Found { mut problems, .. } = self.clone().find(filter, 1, |story| {
             first = Some(story);
-            Ok(flow)
+            Ok(ControlFlow::Break(()))
         })?;
-        Ok((first, found.problems))
+        // Another file may hold a different game under the same number. Nothing else that follows the game matters.
+        self.paths.retain(|path| path.is_file());
+        if first.is_some() && filter.game.is_some() && self.paths.len() > 1 {
+            let found = self.find(filter, 0, |_| Ok(ControlFlow::Continue(())));
+            problems.extend(found.into_iter().flat_map(|found| found.conflicts));
+        }
+        Ok((first, problems))
     }
 
     /// Counts the games that pass the filter, and shows the first `shown` of them to `visit`, until that breaks.
@@ -173,10 +178,26 @@ impl Logs {
         };
         let ledger = Ledger::read(&reader, sift).or_kind(ErrorKind::Log)?;
         ledger.warn_of_duplicates();
+        if !ledger.conflicts.is_empty() {
+            // As in the standings, neither side of a conflict counts.
+            matches = 0;
+            Ledger::read(&reader, |entry| {
+                matches += u64::from(
+                    filter.passes(entry.graded, bot) && !ledger.conflicts.contains(&entry.graded.identity()),
+                );
+                Ok(ControlFlow::Continue(()))
+            })
+            .or_kind(ErrorKind::Log)?;
+        }
         if let Some(name) = filter.bot.as_ref().filter(|_| !has_met_bot && filter.game.is_none()) {
             let advice = suggestion(name, catalog.bots.items()[1..].iter().map(String::as_str));
             return Err(Error::config(format!("no bot is named {}: {advice}", quoted(name))));
         }
-        Ok(Found { matches, has_several_runs: catalog.runs.items().len() > 1, problems: ledger.problems() })
+        Ok(Found {
+            matches,
+            has_several_runs: catalog.runs.items().len() > 1,
+            problems: ledger.problems(),
+            conflicts: ledger.conflict_problems(),
+        })
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::logs::Logs;
 use crate::error::{Classify, Error, ErrorKind};
-use crate::log::{Irreplaceable, create_parent, protect_inputs};
+use crate::log::{Irreplaceable, create_parent, manifest_beside, protect_inputs};
 use crate::page;
 use crate::stats::Summary;
 use crate::text::files;
@@ -118,8 +118,10 @@ impl Report {
     }
 
     fn check_outputs(&self) -> anyhow::Result<()> {
+        let manifests = self.logs.paths.iter().filter_map(|log| manifest_beside(log));
+        let inputs: Vec<PathBuf> = self.logs.paths.iter().cloned().chain(manifests).collect();
         for output in self.html.iter().chain(&self.csv) {
-            protect_inputs(output, &self.logs.paths)?;
+            protect_inputs(output, &inputs)?;
             if let Some(file) = Irreplaceable::at(output).filter(|_| !self.force) {
                 return Err(file.refusal(output));
             }

@@ -89,7 +89,9 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
 fn check(context: &Context<'_>, args: &Args) -> Result<Status> {
     let summary = args.logs.logs().replay()?;
     let checked = match summary.bad_lines {
-        0 if summary.games == 0 || summary.conflicts > 0 => String::new(),
+        0 if summary.games == 0 || summary.conflicts > 0 || summary.has_uncompared_duplicates => {
+            String::new()
+        }
         0 => {
             format!("\nPlayed {} again: every move and result checks out.\n", counted(summary.games, "game"))
         }

@@ -55,6 +55,7 @@ pub fn summarise<T: Default + Send>(
         bad_lines: ledger.damage.lines,
         problems: ledger.problems(),
         duplicates: ledger.duplicates,
+        has_uncompared_duplicates: ledger.has_uncompared,
         conflicts: ledger.conflicts.len() as u64,
         ..Summary::new(tally, &catalog.bots.items(), &catalog.runs.items(), variant, anchor)
     };

@@ -83,7 +83,7 @@ impl Destination {
 }
 
 /// Where the manifest of a log that is a file would be. A link is followed, as it was when the log was written.
-pub(super) fn manifest_beside(log: &Path) -> Option<PathBuf> {
+pub fn manifest_beside(log: &Path) -> Option<PathBuf> {
     let log = if log.is_symlink() { fs::canonicalize(log).ok()? } else { log.to_owned() };
     (!files::is_dash(&log) && log.is_file()).then(|| beside(&log, MANIFEST))
 }

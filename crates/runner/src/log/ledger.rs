@@ -26,6 +26,8 @@ pub struct Ledger {
     pub duplicates: u64,
     /// Identities with lines that differ.
     pub conflicts: FxHashSet<Identity>,
+    /// Whether lines with one identity could not be compared, so that `duplicates` may hide conflicts.
+    pub has_uncompared: bool,
     /// By run.
     seen: Vec<Seen>,
     first_duplicate: Option<String>,
@@ -91,6 +93,7 @@ impl Ledger {
         if reader.inputs.iter().all(Input::can_be_read_again) {
             ledger.compare(reader, &repeated)?;
         } else {
+            ledger.has_uncompared = true;
             tracing::warn!(
                 "games that were given twice could not be compared, which needs a copy of the pipe in the temporary \
                  folder, of at most {} GB: save the log to a file first",
@@ -145,17 +148,16 @@ impl Ledger {
         let Damage { lines, reports, .. } = &self.damage;
         let more = (*lines > reports.len() as u64)
             .then(|| format!("and {} more bad lines", lines - reports.len() as u64));
+        reports.iter().cloned().chain(more).chain(self.conflict_problems()).collect()
+    }
+
+    /// The first conflicts, and how many there are.
+    pub fn conflict_problems(&self) -> Vec<String> {
         let conflicts = (!self.conflicts.is_empty()).then(|| {
             let count = grouped(self.conflicts.len() as u64);
             format!("games in conflict: {count}. A bot changed or timed out between the logs, so read them one at a time")
         });
-        reports
-            .iter()
-            .cloned()
-            .chain(more)
-            .chain(self.conflict_reports.iter().cloned())
-            .chain(conflicts)
-            .collect()
+        self.conflict_reports.iter().cloned().chain(conflicts).collect()
     }
 
     pub fn warn_of_duplicates(&self) {

@@ -46,11 +46,12 @@ impl Irreplaceable {
             (String::from_utf8_lossy(&head), path.file_name()?.to_string_lossy().to_lowercase());
         let has_line = |start: &str| head.lines().any(|line| line.trim_start().starts_with(start));
         let has_key = |key: &str| head.contains(&format!("\"{key}\":"));
+        let is_packed_log = head.is_empty() && name.contains(".jsonl.");
         if head.starts_with("<!doctype html>") || head.starts_with("bot,") {
             None
         } else if has_key("shard") && has_key("run") || name.ends_with("manifest.json") {
             Some(Irreplaceable::Manifest)
-        } else if has_key("run") && has_key("game") || name.contains(".jsonl") {
+        } else if ["v", "run", "game"].into_iter().all(has_key) || name.ends_with(".jsonl") || is_packed_log {
             Some(Irreplaceable::Log)
         } else {
             let is_config =

@@ -38,6 +38,9 @@ pub struct Summary {
     /// The first bad lines and conflicts, each with its place and cause. They are not serialised.
     #[serde(skip)]
     pub problems: Vec<String>,
+    /// Whether `duplicates` may hide conflicts, because a pipe could not be read twice. It is not serialised.
+    #[serde(skip)]
+    pub has_uncompared_duplicates: bool,
     #[serde(skip)]
     pub(crate) shortfalls: Vec<Shortfall>,
     /// Its bots are places in `standings`.
@@ -205,6 +208,7 @@ impl Summary {
             conflicts: 0,
             unfinished: false,
             problems: Vec::new(),
+            has_uncompared_duplicates: false,
             anchor: anchor.map(|place| names[by_name[place]].clone()),
             shortfalls: Vec::new(),
             pairings: renumbered(pairings.into_iter(), &ranking),
