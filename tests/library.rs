@@ -44,12 +44,11 @@ fn every_result_serialises_to_what_its_command_prints() {
 
     assert_eq!(untimed(Logs::new([&log]).replay().unwrap()), printed("replay games.jsonl"));
     assert_eq!(untimed(Logs::new([&log]).game(7).unwrap()), printed("replay games.jsonl --game 7"));
-    let report = Report::new(Logs::new([&log])).anchor("bot").read().unwrap();
+    let report = Report::new(Logs::new([&log])).anchor("bot").generate().unwrap();
     assert_eq!(untimed(report), printed("report games.jsonl --anchor bot"));
     let comparison = Compare::new(config, "perfect", "noisy").play().unwrap();
     assert_eq!(untimed(comparison), printed("compare --config t.toml perfect noisy"));
-    let proof =
-        Prove::new(Bot::strategy("xor"), &registry).unwrap().play(Play::Misere).size(5).examine().unwrap();
+    let proof = Prove::new(Bot::strategy("xor"), &registry).play(Play::Misere).size(5).examine().unwrap();
     assert_eq!(untimed(proof), printed("prove --bot xor --play misere --size 5"));
     let diagnosis = Diagnose::new(Bot::command(&script).set("protocol", "text")).examine().unwrap();
     assert!(diagnosis.passed);
@@ -95,11 +94,7 @@ fn errors_have_kinds_and_the_command_lines_words() {
         (Run::new(config.clone()).resume(true).play().err(), ErrorKind::Log, "needs a log"),
         (Compare::new(config, "bot", "nosiy").play().err(), ErrorKind::Config, "did you mean `noisy`?"),
         (Logs::new([dir.path("newer")]).replay().err(), ErrorKind::Log, "upgrade"),
-        (
-            Prove::new(Bot::strategy("xor"), &registry).unwrap().heaps(99).examine().err(),
-            ErrorKind::Config,
-            "limit",
-        ),
+        (Prove::new(Bot::strategy("xor"), &registry).heaps(99).examine().err(), ErrorKind::Config, "limit"),
         (Diagnose::new(Bot::strategy("xor")).examine().err(), ErrorKind::Config, "for a program"),
     ] {
         let error = error.unwrap_or_else(|| panic!("no error about {words}"));
@@ -135,4 +130,18 @@ fn two_threads_can_run_at_once() {
         [1, 2].map(|seed| scope.spawn(move || play(seed))).map(|run| run.join().unwrap())
     });
     assert!(together == [1, 2].map(play) && together[0] != together[1]);
+}
+
+#[test]
+fn each_call_draws_its_own_seed() {
+    let bots = Config::builder(Play::Normal).bot(Bot::strategy("random")).bot(Bot::strategy("greedy"));
+    let config = bots.start(&[5]).build(&Registry::builtin()).unwrap();
+    assert_ne!(Run::new(config.clone()).play().unwrap().seed, Run::new(config).play().unwrap().seed);
+}
+
+#[test]
+fn a_panic_in_the_progress_callback_stops_the_work() {
+    let (_dir, config) = with_tournament(1_000_000_000);
+    let run = Run::new(config).on_progress(|progress| assert_eq!(progress.done, 0, "a panic on purpose"));
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run.play())).is_err());
 }

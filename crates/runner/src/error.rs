@@ -26,6 +26,8 @@ pub enum ErrorKind {
     Io(io::ErrorKind),
     /// The call was [cancelled](crate::Cancel) before it had a result.
     Cancelled,
+    /// The runner has a bug.
+    Internal,
 }
 
 impl Error {

@@ -92,5 +92,5 @@ fn a_text_parameter_is_a_path_from_the_configs_folder_and_part_of_the_run_id() {
     assert!(play("file = 0.5").unwrap_err().to_string().contains("`file` takes text"));
 
     let typed = Bot::strategy(&format!("takes:file={}", path("three.txt").display()));
-    assert!(Prove::new(typed, &registry).unwrap().heaps(1).size(3).examine().unwrap().proved);
+    assert!(Prove::new(typed, &registry).heaps(1).size(3).examine().unwrap().proved);
 }

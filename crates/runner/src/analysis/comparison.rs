@@ -66,8 +66,9 @@ pub struct Comparison {
     pub(crate) hypotheses: Hypotheses,
     #[serde(skip)]
     pub(crate) stop: Option<Stop>,
+    /// Whether it was cancelled before it had a verdict. It is not serialised.
     #[serde(skip)]
-    pub(crate) was_cancelled: bool,
+    pub was_cancelled: bool,
 }
 
 impl Comparison {

@@ -18,7 +18,9 @@ const BETTER_MOVES: usize = 5;
 #[derive(Clone, Debug)]
 pub struct Story {
     pub(crate) line: LogLine<'static>,
-    game: Game,
+    pub(crate) game: Game,
+    /// The bad lines before it in the logs, and any conflict about it. They are not serialised.
+    pub problems: Vec<String>,
 }
 
 /// Makes stories of log lines. It keeps its oracles, whose tables and searches can take seconds to fill.
@@ -37,7 +39,7 @@ impl StoryReader {
         oracle.solve(&line.start)?;
         let mut game = Game::new(oracle.clone());
         line.replay(&mut game).map_err(Error::msg)?;
-        Ok(Story { line, game })
+        Ok(Story { line, game, problems: Vec::new() })
     }
 }
 
@@ -50,6 +52,16 @@ impl Story {
     /// The bots' names, by seat.
     pub fn players(&self) -> [&str; 2] {
         self.line.players.each_ref().map(|name| &**name)
+    }
+
+    /// Its run's id, and its number in that run.
+    pub fn identity(&self) -> (&str, u64) {
+        (&self.line.run, self.line.game)
+    }
+
+    /// `played` or the kind of forfeit, and what happened in that.
+    pub fn end(&self) -> (&str, Option<&str>) {
+        (&self.line.end, self.line.detail.as_deref())
     }
 
     /// One sentence on where the game was decided.
@@ -96,7 +108,7 @@ impl Serialize for Story {
             notes: &'a [Note],
             retries: [u64; 2],
         }
-        let Story { line, game } = self;
+        let Story { line, game, .. } = self;
         let name = |grade: &Grade| match grade {
             Grade::Winning => "winning",
             Grade::Mistake => "mistake",

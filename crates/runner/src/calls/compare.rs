@@ -42,7 +42,7 @@ pub struct Compare {
 }
 
 impl Compare {
-    /// Compares two of the config's bots, by name. Its rounds do not count.
+    /// Compares two of the config's bots, by name. The config's `rounds` is ignored.
     pub fn new(config: Config, a: &str, b: &str) -> Compare {
         let hypotheses = Hypotheses { elo0: 0.0, elo1: 10.0, alpha: 0.05, beta: 0.05 };
         Compare {

@@ -55,7 +55,7 @@ impl Diagnose {
         self
     }
 
-    control_settings!();
+    control_settings!(without jobs: control);
 
     /// Runs the checks, on one thread. A bot that fails them is a result, and not an error.
     pub fn examine(self) -> Result<Diagnosis, Error> {

@@ -32,7 +32,7 @@ use crate::text::{quoted, suggestion};
 pub struct Logs {
     pub(crate) paths: Vec<PathBuf>,
     selection: Selection,
-    control: Control,
+    pub(super) control: Control,
 }
 
 /// Which games to find. With a `bot`, the other conditions are about that bot.
@@ -87,7 +87,7 @@ impl Logs {
     }
 
     /// Keeps only the games with this run id.
-    pub fn run(mut self, id: &str) -> Logs {
+    pub fn run_id(mut self, id: &str) -> Logs {
         self.selection.run = Some(id.into());
         self
     }
@@ -102,9 +102,11 @@ impl Logs {
     /// The game with this number. Among several runs it is the first.
     pub fn game(self, number: u64) -> Result<Story, Error> {
         match self.first(&Filter { game: Some(number), ..Filter::default() })? {
-            (_, problems) if !problems.is_empty() => Err(Error::new(ErrorKind::Log, problems.join("\n"))),
-            (story, _) => story
-                .ok_or_else(|| Error::new(ErrorKind::Log, format!("there is no game {number} in the log"))),
+            (Some(story), problems) => Ok(Story { problems, ..story }),
+            (None, problems) => {
+                let absence = format!("there is no game {number} in the log");
+                Err(Error::new(ErrorKind::Log, [vec![absence], problems].concat().join("\n")))
+            }
         }
     }
 

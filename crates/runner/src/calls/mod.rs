@@ -1,23 +1,30 @@
 //! The library's calls. Each is a builder whose last method does the work and returns what `--json` prints.
 
-/// The settings that every long call has. The type needs a field `control`.
+/// The settings that every long call has. They go in the field `control`, or at the path that is given.
 macro_rules! control_settings {
     () => {
-        /// Sets the number of threads, up to 1,024. No result depends on it. The default is one for each core.
+        control_settings!(control);
+    };
+    ($($control:ident).+) => {
+        /// Sets the number of threads, kept within 1 to 1,024. No result depends on it. The default is one for
+        /// each core.
         pub fn jobs(mut self, jobs: usize) -> Self {
-            self.control.jobs = Some(jobs);
+            self.$($control).+.jobs = Some(jobs);
             self
         }
 
+        control_settings!(without jobs: $($control).+);
+    };
+    (without jobs: $($control:ident).+) => {
         /// Sets a callback, which the calling thread runs about ten times a second while the work lasts.
         pub fn on_progress(mut self, callback: impl Fn($crate::Progress) + Send + Sync + 'static) -> Self {
-            self.control.on_progress = Some(std::sync::Arc::new(callback));
+            self.$($control).+.on_progress = Some(std::sync::Arc::new(callback));
             self
         }
 
         /// Lets `cancel` stop the call.
         pub fn cancel_with(mut self, cancel: &$crate::Cancel) -> Self {
-            self.control.cancel = cancel.clone();
+            self.$($control).+.cancel = cancel.clone();
             self
         }
     };

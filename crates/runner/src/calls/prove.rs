@@ -15,7 +15,7 @@ use crate::tournament::Roster;
 /// ```
 /// use nim_runner::{Bot, Prove, engine::Play, strategy::Registry};
 ///
-/// let proof = Prove::new(Bot::strategy("xor"), &Registry::builtin())?.play(Play::Misere).size(7).examine()?;
+/// let proof = Prove::new(Bot::strategy("xor"), &Registry::builtin()).play(Play::Misere).size(7).examine()?;
 /// assert!(!proof.proved);
 /// assert_eq!(proof.counterexample.unwrap().heaps, [0, 0, 0, 2]);
 /// # Ok::<(), nim_runner::Error>(())
@@ -23,7 +23,7 @@ use crate::tournament::Roster;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Prove {
-    bot: Entrant,
+    bot: Result<Entrant, Error>,
     rules: Rules,
     play: Play,
     heaps: Option<u64>,
@@ -34,10 +34,10 @@ pub struct Prove {
 }
 
 impl Prove {
-    /// Checks the bot's keys. `registry` has the strategies that it may name.
-    pub fn new(bot: Bot, registry: &Registry) -> Result<Prove, Error> {
-        let (bot, rules, control) = (bot.resolve(registry)?, Rules::default(), Control::default());
-        Ok(Prove { bot, rules, play: Play::Normal, heaps: None, size: 15, samples: None, seed: 0, control })
+    /// `registry` has the strategies that the bot may name.
+    pub fn new(bot: Bot, registry: &Registry) -> Prove {
+        let (bot, rules, control) = (bot.resolve(registry), Rules::default(), Control::default());
+        Prove { bot, rules, play: Play::Normal, heaps: None, size: 15, samples: None, seed: 0, control }
     }
 
     /// Sets the rules. The default is `nim`.
@@ -74,7 +74,7 @@ impl Prove {
 
     /// Asks the bot in every position.
     pub fn examine(self) -> Result<Proof, Error> {
-        let Prove { bot, rules, size, control, .. } = &self;
+        let (bot, Prove { rules, size, control, .. }) = (&self.bot.clone()?, &self);
         let (heaps, seed) =
             (self.heaps.unwrap_or(if rules.splits() { 1 } else { 4 }), checked_seed(self.seed)?);
         let is_deterministic =
@@ -95,9 +95,7 @@ impl Prove {
         let examination =
             Examination { space: &*space, oracle: &oracle, roster: &roster, samples, batch, seed };
         let findings = examination.run(control).or_kind(ErrorKind::Bot)?;
-        if control.cancel.is_cancelled() {
-            return Err(Error::cancelled());
-        }
+        control.check_cancelled()?;
         Ok(Proof::new(&bot.name, &examination, &extent, findings))
     }
 }

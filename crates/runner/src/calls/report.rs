@@ -25,7 +25,7 @@ use crate::view::csv::as_csv;
 /// let bots = Config::builder(Play::Normal).bot(Bot::strategy("perfect")).bot(Bot::strategy("greedy"));
 /// Run::new(bots.start(&[3, 5]).build(&Registry::builtin())?).log(&log).play()?;
 ///
-/// let report = Report::new(Logs::new([&log])).anchor("greedy").html(&page).read()?;
+/// let report = Report::new(Logs::new([&log])).anchor("greedy").html(&page).generate()?;
 /// assert_eq!((report.cross_table[0].wins, report.standings[1].elo), (2, 0.0));
 /// # Ok::<(), nim_runner::Error>(())
 /// ```
@@ -73,7 +73,7 @@ impl Deref for ReportResult {
 }
 
 impl Report {
-    /// A report that writes no file. The threads, progress and cancellation are those of `logs`.
+    /// A report that writes no file.
     pub fn new(logs: Logs) -> Report {
         Report { logs, anchor: None, html: None, csv: None, force: false }
     }
@@ -93,13 +93,15 @@ impl Report {
         Report { csv: Some(path.as_ref().into()), ..self }
     }
 
-    /// Whether those may replace a log, a manifest or a config that is not among the logs.
+    /// Lets `html` and `csv` overwrite a log, a manifest or a config. Inputs are never overwritten.
     pub fn force(self, force: bool) -> Report {
         Report { force, ..self }
     }
 
+    control_settings!(logs.control);
+
     /// Checks and adds up the logs, and writes the files.
-    pub fn read(self) -> Result<ReportResult, Error> {
+    pub fn generate(self) -> Result<ReportResult, Error> {
         self.check_outputs().or_kind(ErrorKind::Config)?;
         let (summary, highlights) = self.logs.summarise(self.anchor.as_deref(), self.html.is_some())?;
         if let Some(path) = &self.html {

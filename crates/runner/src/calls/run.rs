@@ -53,7 +53,7 @@ pub struct RunResult {
     pub seed: u64,
     /// Where the games were written.
     pub log: Option<String>,
-    /// All the games of this run or shard. It has fewer `games` if it was cancelled.
+    /// All the games of this run or shard. `games` is less than this if it stopped early.
     pub scheduled: u64,
     /// The games that were in the log already.
     pub resumed: u64,
@@ -67,9 +67,9 @@ pub struct RunResult {
     pub games_per_second: f64,
     #[serde(skip)]
     pub(crate) destination: Option<Destination>,
-    /// The log is a pipe that nobody reads any more.
+    /// Whether it stopped because the log is a pipe that nobody reads any more. It is not serialised.
     #[serde(skip)]
-    pub(crate) is_log_closed: bool,
+    pub is_log_closed: bool,
 }
 
 impl Deref for RunResult {
@@ -134,7 +134,7 @@ impl Run {
 
     control_settings!();
 
-    /// Plays the games. A run that is cancelled among them returns those so far, and its log can be resumed.
+    /// Plays the games. A run that is cancelled after play has begun returns those so far, and its log can be resumed.
     pub fn play(self) -> Result<RunResult, Error> {
         let Run { mut config, shard, ref control, .. } = self;
         config.choose_seed(self.seed)?;

@@ -41,7 +41,7 @@ impl LogArgs {
         Logs::new(&self.paths)
             .if_given(self.rules.as_ref(), Logs::rules)
             .if_given(self.play, Logs::play)
-            .if_given(self.run.as_deref(), Logs::run)
+            .if_given(self.run.as_deref(), Logs::run_id)
             .if_given(self.jobs.count(), Logs::jobs)
             .on_progress(move |progress| bar.show(progress))
     }

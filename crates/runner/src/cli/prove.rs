@@ -47,7 +47,7 @@ pub struct Args {
 pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let bot =
         args.which.bot(context.registry, None)?.if_given(args.batch, |bot, batch| bot.set("batch", batch));
-    let proof = Prove::new(bot, context.registry)?
+    let proof = Prove::new(bot, context.registry)
         .rules(&args.variant.rules)
         .play(args.variant.play)
         .size(args.size)

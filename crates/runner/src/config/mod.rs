@@ -123,8 +123,7 @@ impl Config {
         inputs.extend(file.start.get_ref().file.as_ref().map(|name| folder.join(name.get_ref())));
         inputs.extend(bots.iter().flat_map(Entrant::possible_files));
 
-        let (is_seed_fresh, seed, rounds) =
-            (seed.is_none(), seed.unwrap_or_else(fresh_seed), rounds.unwrap_or(1));
+        let (is_seed_fresh, seed, rounds) = (seed.is_none(), seed.unwrap_or(0), rounds.unwrap_or(1));
         let config = Config { seed, is_seed_fresh, rounds, oracle, starts, bots, gauntlet, inputs };
         let place = file.rounds.map_or(file.start.span(), |rounds| rounds.span());
         config.schedule(Shard::WHOLE).map_err(|cause| ConfigError::within(place, cause))?;
@@ -132,8 +131,11 @@ impl Config {
     }
 
     pub(crate) fn choose_seed(&mut self, seed: Option<u64>) -> Result<(), Error> {
-        if let Some(seed) = seed {
-            (self.seed, self.is_seed_fresh) = (checked_seed(seed)?, false);
+        match seed {
+            Some(seed) => (self.seed, self.is_seed_fresh) = (checked_seed(seed)?, false),
+            // Each call draws its own, even from clones of one config.
+            None if self.is_seed_fresh => self.seed = fresh_seed(),
+            None => {}
         }
         Ok(())
     }

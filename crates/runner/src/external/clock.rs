@@ -34,7 +34,7 @@ pub struct Clock {
     excused: Duration,
     /// The part in which it was waiting for a processor.
     waited: Duration,
-    /// What its work needed anyway. Threads that wait for each other gain nothing by that.
+    /// The least time that its computing needed. It is always charged, even if its threads queued behind each other.
     worked: Duration,
 }
 

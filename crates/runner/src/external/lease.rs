@@ -1,10 +1,9 @@
-//! The sole use of one of a bot's processes, which is started when needed and replaced after a forfeit.
+//! Exclusive access to one of a bot's processes, which is started when needed and replaced after a forfeit.
 
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::anyhow;
 use nim_engine::Move;
 
 use super::advice;
@@ -136,9 +135,10 @@ impl<'a> Lease<'a> {
                     format!("it could not be started again: {error}"),
                 )))
             }
-            Err(error) => {
-                Err(Failure::System(anyhow!("cannot start bot {}: {error}", quoted(&self.launcher.name))))
-            }
+            Err(error) => Err(Failure::System(
+                anyhow::Error::new(error)
+                    .context(format!("cannot start bot {}", quoted(&self.launcher.name))),
+            )),
         };
         self.replies = replies;
         result

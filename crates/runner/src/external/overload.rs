@@ -50,7 +50,7 @@ impl OverloadMonitor {
         turns
     }
 
-    /// Takes word that `bot` has `waited` for a processor during its turn.
+    /// Records that `bot` has `waited` for a processor during its turn.
     pub fn report(&self, bot: &str, waited: Duration) {
         let Some(mut state) = self.0.try_lock() else { return };
         let State { processes, survey, named } = &mut *state;

@@ -89,7 +89,9 @@ impl Pool {
         let capacity =
             (open_files.saturating_sub(FILES_FOR_OURSELVES) / FILES_PER_PROCESS).min(2_048) as usize;
         if programs > 0 && capacity < 2 {
-            bail!("the limit of {open_files} open files is too low to run bots: raise it with `ulimit -n`");
+            bail!(std::io::Error::other(format!(
+                "the limit of {open_files} open files is too low to run bots: raise it with `ulimit -n`"
+            )));
         }
         let start_services = || -> Result<_> {
             let (runtime, watchdog) = (Runtime::start()?, Watchdog::start().context("cannot start /bin/sh")?);
@@ -140,7 +142,7 @@ impl Pool {
         if self.services.is_some() { self.capacity / 2 } else { usize::MAX }
     }
 
-    /// The sole use of one of a bot's processes, or `None` for a built-in bot or once cancelled. A thread
+    /// Exclusive access to one of a bot's processes, or `None` for a built-in bot or once cancelled. A thread
     /// that takes two leases takes the lower bot first.
     pub fn lease(&self, bot: usize, is_cancelled: &dyn Fn() -> bool) -> Option<Lease<'_>> {
         let launcher = self.launchers[bot].as_ref()?;

@@ -13,7 +13,6 @@ use super::Input;
 use super::blocks::{Block, Blocks};
 use super::check::{Catalog, Checked, Checker, Selection};
 use super::line::Flaw;
-use crate::error::Error;
 use crate::forfeit::Fault;
 use crate::limits::LOG_LINE_BYTES;
 use crate::parallel::{Control, Piece, Pipeline};
@@ -109,9 +108,7 @@ impl<'a> LogReader<'a> {
         let (mut damage, mut file, mut lines_before) = (Damage::default(), 0, 0);
         let games = AtomicU64::new(0);
         let mut consume = |checked: &mut CheckedBlock| {
-            if self.control.cancel.is_cancelled() {
-                return Err(Error::cancelled().into());
-            }
+            self.control.check_cancelled()?;
             games.fetch_add(checked.games.len() as u64, Relaxed);
             if checked.block.file != file {
                 (file, lines_before) = (checked.block.file, 0);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use crate::error::Error;
 use crate::limits::JOBS;
 
 /// Stops a call from another thread, or from its progress callback. Clones are the same switch.
@@ -11,10 +12,9 @@ use crate::limits::JOBS;
 /// use nim_runner::{Bot, Cancel, ErrorKind, Prove, strategy::Registry};
 ///
 /// let cancel = Cancel::new();
-/// let proof = Prove::new(Bot::strategy("perfect"), &Registry::builtin())?.cancel_with(&cancel);
+/// let proof = Prove::new(Bot::strategy("perfect"), &Registry::builtin()).cancel_with(&cancel);
 /// cancel.cancel();
 /// assert_eq!(proof.examine().unwrap_err().kind(), ErrorKind::Cancelled);
-/// # Ok::<(), nim_runner::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
@@ -25,7 +25,8 @@ impl Cancel {
         Cancel::default()
     }
 
-    /// Tells every call that has this switch to stop. A Rust strategy finishes its move first.
+    /// Tells every call that has this switch to stop. A Rust strategy first finishes its move or its training, the
+    /// oracle its table, and a reader its wait for a pipe.
     pub fn cancel(&self) {
         self.0.store(true, Relaxed);
     }
@@ -58,6 +59,10 @@ impl Control {
     pub fn jobs(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.jobs.unwrap_or_else(cores).clamp(1, JOBS as usize)
+    }
+
+    pub fn check_cancelled(&self) -> Result<(), Error> {
+        if self.cancel.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
     }
 
     pub fn report(&self, done: u64, total: Option<u64>) {

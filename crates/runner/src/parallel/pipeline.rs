@@ -5,12 +5,15 @@
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use parking_lot::{Condvar, Mutex, MutexGuard};
+
+use crate::error::{Error, ErrorKind};
 
 /// No new work starts while this much for each thread waits for its turn.
 const WAITING_BYTES: usize = 512 << 10;
@@ -67,10 +70,9 @@ impl<'a, P: Piece> Pipeline<'a, P> {
                 let spawned = std::thread::Builder::new().spawn_scoped(scope, move || {
                     let _running = running;
                     // The other workers would wait for ever for the piece of one that panicked.
-                    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(job)));
-                    if let Err(error) =
-                        result.unwrap_or_else(|_| Err(anyhow::anyhow!("a worker panicked; this is a bug")))
-                    {
+                    let result = catch_unwind(AssertUnwindSafe(|| work(job)));
+                    let bug = || Error::new(ErrorKind::Internal, "a worker panicked; this is a bug");
+                    if let Err(error) = result.unwrap_or_else(|_| Err(bug().into())) {
                         self.stop(&mut self.queue.lock(), Some(error));
                     }
                 });
@@ -81,7 +83,11 @@ impl<'a, P: Piece> Pipeline<'a, P> {
             }
             drop(running);
             while all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                tick();
+                // The scope waits for the workers before it passes a panic on, so they must be stopped first.
+                if let Err(panic) = catch_unwind(AssertUnwindSafe(&mut tick)) {
+                    self.abandon();
+                    resume_unwind(panic);
+                }
             }
         });
         self.queue.lock().error.take().map_or(Ok(()), Err)

@@ -54,7 +54,7 @@ pub struct Scatter {
 struct Expectation {
     places: [usize; 2],
     score: f64,
-    /// Makes up for measuring misses from a score that was fitted to the same games.
+    /// Bessel's correction, since `score` was estimated from these games.
     correction: f64,
 }
 

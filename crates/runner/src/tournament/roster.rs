@@ -13,7 +13,6 @@ use serde::Serialize;
 use super::panics::{contain, quiet_strategy_panics};
 use super::player::Player;
 use crate::config::{BotKind, Entrant};
-use crate::error::Error;
 use crate::external::Pool;
 use crate::forfeit::Forfeit;
 use crate::parallel::Control;
@@ -80,12 +79,13 @@ impl Roster {
                 })
                 .ok()
         };
-        let strategies = bots.iter().map(build).collect();
+        let strategies = bots.iter().take_while(|_| !control.cancel.is_cancelled()).map(build).collect();
+        control.check_cancelled()?;
         refuse_if_any(&errors)?;
         Ok(Roster { strategies, pool, broken })
     }
 
-    /// The sole use of a bot. For a program that may mean a wait, and `None` if the wait is cancelled. A thread
+    /// Exclusive access to a bot. For a program that may mean a wait, and `None` if the wait is cancelled. A thread
     /// that takes two takes the lower bot first.
     pub fn player(&self, bot: usize, is_cancelled: &dyn Fn() -> bool) -> Option<Player<'_>> {
         self.strategy(bot)
@@ -126,9 +126,7 @@ fn start_programs(pool: &Pool, bots: &[Entrant], control: &Control) -> Result<Ve
         (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
         work();
     });
-    if control.cancel.is_cancelled() {
-        return Err(Error::cancelled().into());
-    }
+    control.check_cancelled()?;
     let mut failures = failures.into_inner();
     failures.sort_by_key(|&(place, _)| place);
     Ok(failures)

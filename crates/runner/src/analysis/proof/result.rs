@@ -8,7 +8,7 @@ use super::space::Extent;
 use crate::stats::Band;
 
 /// The result of [`Prove`](crate::Prove). A bot is refuted if there is a `counterexample`. With neither that nor
-/// `proved`, every answer was right but they do not follow from the position alone.
+/// `proved`, every answer was right, but the bot is not deterministic, so that proves nothing.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Proof {
