@@ -1,6 +1,6 @@
 //! What a strategy is, and what it is shown.
 
-use nim_engine::{Board, Move};
+use nim_engine::{Board, Game, Move};
 
 use crate::Rng;
 
@@ -22,6 +22,8 @@ pub trait Strategy: Send + Sync {
 pub struct Turn<'a> {
     board: &'a Board,
     last: Option<Move>,
+    /// In a game, this stands in for `last`. Copying a move that was only just stored stalls the processor.
+    moves: &'a [Move],
     rng: &'a mut Rng,
     failure: Option<String>,
 }
@@ -30,7 +32,13 @@ impl<'a> Turn<'a> {
     /// The turn at `board`, which has a move.
     #[inline]
     pub fn new(board: &'a Board, last: Option<Move>, rng: &'a mut Rng) -> Turn<'a> {
-        Turn { board, last, rng, failure: None }
+        Turn { board, last, moves: &[], rng, failure: None }
+    }
+
+    /// The turn in a game that is not over.
+    #[inline]
+    pub fn in_game(game: &'a Game, rng: &'a mut Rng) -> Turn<'a> {
+        Turn { board: game.board(), last: None, moves: game.moves(), rng, failure: None }
     }
 
     /// The heaps, the rules, the play and the oracle's view of them.
@@ -42,7 +50,7 @@ impl<'a> Turn<'a> {
     /// The opponent's last move, unless this is the first of the game.
     #[inline]
     pub fn last(&self) -> Option<Move> {
-        self.last
+        self.moves.last().copied().or(self.last)
     }
 
     /// The only source of randomness that keeps a run reproducible.

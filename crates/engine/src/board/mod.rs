@@ -86,7 +86,9 @@ impl Board {
         if stones > START_STONES {
             return Err(StartError::TooManyStones);
         }
-        let move_count = heaps.iter().map(|&size| self.rules().move_count(size)).sum();
+        let is_nim = self.rules().cap() == Some(u64::MAX);
+        let move_count =
+            if is_nim { stones } else { heaps.iter().map(|&size| self.rules().move_count(size)).sum() };
         if move_count == 0 {
             return Err(StartError::NoMove);
         }
@@ -98,7 +100,7 @@ impl Board {
         self.outcome = self.oracle.outcome(heaps, self.balance);
         self.index.rebuild(&self.oracle, heaps);
         self.unpaired.take();
-        self.is_plain_nim = self.rules().cap() == Some(u64::MAX) && self.index.is_empty();
+        self.is_plain_nim = is_nim && self.index.is_empty();
         Ok(())
     }
 

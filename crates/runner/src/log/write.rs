@@ -39,13 +39,13 @@ impl LineWriter {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn seats(&self, players: [u16; 2]) -> [Seat; 2] {
         players.map(|bot| self.bots[usize::from(bot)].0)
     }
 
     /// Appends the line, with its newline.
-    #[inline]
+    #[inline(always)]
     pub fn write(
         &self,
         scheduled: ScheduledGame,
@@ -64,7 +64,7 @@ impl LineWriter {
         out.extend_from_slice(self.before_start.as_bytes());
         push_list(out, game.start(), b',');
         out.extend_from_slice(br#"],"outcome":""#);
-        out.extend_from_slice(game.start_outcome().as_str().as_bytes());
+        out.push(game.start_outcome().as_str().as_bytes()[0]);
         out.extend_from_slice(br#"","players":["#);
         out.extend_from_slice(first_name.as_bytes());
         out.push(b',');

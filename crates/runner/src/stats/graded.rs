@@ -36,7 +36,7 @@ pub struct Graded {
 }
 
 impl Graded {
-    #[inline]
+    #[inline(always)]
     pub fn new(game: &Game, run: u32, number: u64, seats: [Seat; 2], fault: Option<Fault>) -> Graded {
         let grades = game.grades();
         let forfeited_a_win = fault.is_some() && game.board().outcome() == Outcome::N;

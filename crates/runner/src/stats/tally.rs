@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 use super::clusters::Clusters;
 use super::distinct::Distinct;
 use super::{Accuracy, Graded};
-use crate::forfeit::Fault;
 use crate::schedule::pairing;
 
 /// How many games may wait for the other game of their pair. Past this, those waiting count as single games.
@@ -103,10 +102,12 @@ impl Tally {
             counts.chances += u64::from(game.grades[seat].chances);
             counts.mistakes += u64::from(game.grades[seat].mistakes);
             counts.accuracy += game.accuracy(seat);
-            counts.forfeits += u64::from(game.fault_of(seat).is_some());
-            counts.forfeit_wins += u64::from(has_won & game.fault.is_some());
+            if let Some(fault) = game.fault {
+                counts.forfeits += u64::from(!has_won);
+                counts.forfeit_wins += u64::from(has_won);
+                counts.has_failed_to_move |= !has_won && fault.is_an_answer();
+            }
             counts.has_moved |= game.moves as usize > seat;
-            counts.has_failed_to_move |= game.fault_of(seat).is_some_and(Fault::is_an_answer);
             counts.is_held_to_guarantee |= game.expect_perfect[seat];
             counts.checked += u64::from(game.is_checked(seat));
             counts.violations += u64::from(game.is_violation(seat));

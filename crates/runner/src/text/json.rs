@@ -33,7 +33,7 @@ const SHORT_MOVES: [u64; 1000] = {
     table
 };
 
-#[inline]
+#[inline(always)]
 pub fn push_number(out: &mut Vec<u8>, number: u64) {
     match usize::try_from(number).ok().and_then(|number| DIGITS.get(number)) {
         Some(entry) => {
@@ -46,11 +46,23 @@ pub fn push_number(out: &mut Vec<u8>, number: u64) {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn push_list(out: &mut Vec<u8>, numbers: &[u64], separator: u8) {
     for &number in numbers {
-        push_number(out, number);
-        out.push(separator);
+        match DIGITS.get(number.min(1_000) as usize) {
+            Some(entry) => {
+                let count = entry >> 24;
+                let end = out.len() + count as usize + 1;
+                out.extend_from_slice(
+                    &(entry & 0xff_ffff | u32::from(separator) << (8 * count)).to_le_bytes(),
+                );
+                out.truncate(end);
+            }
+            None => {
+                push_number(out, number);
+                out.push(separator);
+            }
+        }
     }
     out.truncate(out.len() - usize::from(!numbers.is_empty()));
 }
@@ -67,7 +79,7 @@ pub fn push_move(out: &mut Vec<u8>, played: Move) {
     out.push(b']');
 }
 
-#[inline]
+#[inline(always)]
 pub fn push_moves(out: &mut Vec<u8>, moves: &[Move]) {
     const AT_ONCE: usize = 32;
     // Gathered on the stack, where no store can change `out`'s length and force it to be read again.

@@ -32,7 +32,7 @@ struct Record {
 }
 
 impl Records {
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, writer: &LineWriter, finished: &Match) {
         let graded = finished.write(writer, &mut self.lines);
         let (opening, forfeit) =

@@ -37,7 +37,7 @@ impl Match {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn begin(&mut self, scheduled: ScheduledGame, start: &[u64], key: GameKey) -> Result<(), StartError> {
         self.game.begin(start)?;
         (self.scheduled, self.key, self.forfeit, self.remarks) = (scheduled, key, None, None);
@@ -118,7 +118,7 @@ impl Match {
     }
 
     /// Appends the finished game's line.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, writer: &LineWriter, out: &mut Vec<u8>) -> Graded {
         writer.write(self.scheduled, &self.game, self.forfeit(), self.remarks.as_deref(), out)
     }
@@ -148,6 +148,6 @@ impl Question for Match {
 
     #[inline(always)]
     fn turn(&mut self) -> Turn<'_> {
-        Turn::new(self.game.board(), self.game.moves().last().copied(), &mut self.rng)
+        Turn::in_game(&self.game, &mut self.rng)
     }
 }

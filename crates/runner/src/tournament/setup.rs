@@ -65,12 +65,13 @@ impl<'a> GameSetup<'a> {
     }
 
     /// Begins the game at `place`, or finishes it at once if an earlier log has it.
-    #[inline]
+    #[inline(always)]
     pub fn prepare_or_restore(&mut self, place: u64, game: &mut Match) -> Result<()> {
         self.prepare(place, game)?;
         self.tournament.earlier.as_ref().map_or(Ok(()), |earlier| self.restore(earlier, game))
     }
 
+    #[cold]
     fn restore(&self, earlier: &EarlierGames, game: &mut Match) -> Result<()> {
         let Some(bytes) = earlier.line(game.scheduled.game)? else { return Ok(()) };
         let line = LogLine::parse(&bytes).map_err(|flaw| anyhow!("{flaw:?}"))?;
@@ -84,7 +85,7 @@ impl<'a> GameSetup<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn prepare(&mut self, place: u64, game: &mut Match) -> Result<()> {
         let Tournament { config, schedule, writer, .. } = self.tournament;
         let scheduled = schedule.game_at(place);

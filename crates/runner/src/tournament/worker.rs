@@ -91,7 +91,7 @@ impl<'a, 'p> Worker<'a, 'p> {
     }
 
     /// Plays a game to its end and hands it in. Returns false if the run stopped first.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&self, place: u64, game: &mut Match) -> Result<bool> {
         if !game.is_finished() {
             let roster = &self.shared.tournament.roster;
@@ -110,8 +110,9 @@ impl<'a, 'p> Worker<'a, 'p> {
     #[inline]
     pub fn play_built_in_turns(&self, game: &mut Match) -> Result<()> {
         let strategies = game.scheduled.players.map(|bot| self.shared.tournament.roster.strategy(bot.into()));
+        let pipeline = self.shared.pipeline;
         while !game.is_finished()
-            && !self.shared.pipeline.is_stopped()
+            && !pipeline.is_stopped()
             && let Some(strategy) = strategies[game.game().seat_to_move()]
         {
             game.ask(&mut Player::Strategy(strategy), &|| false)?;
@@ -157,7 +158,7 @@ impl<'a, 'p> Worker<'a, 'p> {
         pairing(bots).map(|bot| self.shared.tournament.roster.player(bot.into(), &|| self.is_out(bot.into())))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hand_in(&self, place: u64, game: &Match) {
         let mut waiting = self.outbox.0.lock();
         waiting.0 = place - waiting.1.count();
