@@ -51,12 +51,14 @@ pub struct Forfeit {
     pub detail: String,
     /// The end of the bot's standard error. It may vary between runs, so it stays out of the log.
     pub stderr: String,
+    /// Whether the process can go on, as after an exception in a Python function.
+    pub is_survived: bool,
 }
 
 impl Forfeit {
     /// Boxed, to keep the result of asking for a move small.
     pub fn new(fault: Fault, detail: impl Into<String>) -> Box<Forfeit> {
-        Box::new(Forfeit { fault, detail: detail.into(), stderr: String::new() })
+        Box::new(Forfeit { fault, detail: detail.into(), stderr: String::new(), is_survived: false })
     }
 
     #[cold]

@@ -78,7 +78,7 @@ use std::process::ExitCode;
 
 pub use analysis::comparison::{Comparison, Pairs, Verdict};
 pub use analysis::diagnosis::{Check, Diagnosis, Latency};
-pub use analysis::proof::{Counterexample, Proof};
+pub use analysis::proof::{Counterexample, Proof, StartResult};
 pub use analysis::story::Story;
 pub use calls::{Compare, Diagnose, Logs, Meeting, Prove, Report, ReportResult, Run, RunResult};
 pub use config::{Bot, Config, ConfigBuilder};

@@ -7,5 +7,6 @@ pub mod explanation;
 pub mod highlights;
 pub mod proof;
 mod selection;
+pub mod space;
 pub mod story;
 pub mod values;

@@ -44,6 +44,18 @@ impl StoryReader {
 }
 
 impl Story {
+    /// A game that `bot` loses from the winning seat of `start`. If moves are left at its end, the bot forfeits.
+    pub(crate) fn of_refutation(oracle: &Oracle, bot: &str, start: &[u64], moves: &[Move]) -> Story {
+        let mut game = Game::new(oracle.clone());
+        game.begin(start).expect("the start has been checked");
+        moves.iter().for_each(|&played| assert!(game.apply(played).is_ok()));
+        let mut players =
+            [bot, if bot == "opponent" { "rival" } else { "opponent" }].map(|name| name.to_owned().into());
+        players.rotate_left(game.start_outcome().winning_seat());
+        let (end, detail) = ("no legal move".into(), Some("it failed here when it was asked".into()));
+        Story { line: LogLine { players, end, detail, ..LogLine::default() }, game, problems: Vec::new() }
+    }
+
     /// Its start, its moves and their grades, and its winner.
     pub fn game(&self) -> &Game {
         &self.game

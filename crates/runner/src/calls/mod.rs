@@ -37,6 +37,7 @@ mod logs;
 mod prove;
 mod report;
 mod run;
+mod scope;
 
 pub use compare::Compare;
 pub use diagnose::Diagnose;
@@ -45,3 +46,4 @@ pub use logs::{Filter, Logs};
 pub use prove::Prove;
 pub use report::{Meeting, Report, ReportResult};
 pub use run::{Run, RunResult};
+pub use scope::Scope;

@@ -7,6 +7,7 @@ use nim_strategy::Registry;
 use serde::Serialize;
 
 use super::console;
+use crate::calls::Scope;
 use crate::config::Bot;
 use crate::limits::{JOBS, JSON_INTEGER};
 
@@ -69,6 +70,48 @@ pub struct Variant {
 impl Variant {
     pub fn oracle(&self) -> Oracle {
         Oracle::new(self.rules.clone(), self.play)
+    }
+}
+
+/// Which positions a command is about.
+#[derive(Args)]
+pub struct SpaceArgs {
+    /// How many heaps [default: 4, or 1 under rules that split]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
+    heaps: Option<u64>,
+
+    /// Each heap runs from 0 to this [default: 15]
+    #[arg(long, value_name = "S")]
+    size: Option<u64>,
+
+    /// Instead, all that can be reached from this start, such as "1 3 5 7"; it may be repeated
+    #[arg(long, value_name = "POSITION", conflicts_with_all = ["heaps", "size"])]
+    from: Vec<String>,
+
+    /// Only a seeded sample of so many positions
+    #[arg(long, value_name = "N")]
+    random: Option<u64>,
+
+    #[command(flatten)]
+    variant: Variant,
+
+    #[command(flatten)]
+    seed: Seed,
+}
+
+impl SpaceArgs {
+    pub fn scope(&self) -> Result<Scope> {
+        let SpaceArgs { heaps, size, random, variant: Variant { ref rules, play }, .. } = *self;
+        let starts = self.from.iter().map(|start| parse_position(start)).collect::<Result<_, _>>()?;
+        Ok(Scope {
+            rules: rules.clone(),
+            play,
+            heaps,
+            size,
+            starts,
+            random,
+            seed: self.seed.seed.unwrap_or(0),
+        })
     }
 }
 

@@ -95,7 +95,7 @@ enum Command {
     Table(table::Args),
     /// Test a bot in every position: prove it perfect, or show its smallest mistake
     #[command(
-        after_help = "Examples:\n  runner prove --bot perfect --play misere\n  runner prove --python my_bot.py:choose --heaps 3"
+        after_help = "Examples:\n  runner prove --bot perfect --play misere\n  runner prove --python my_bot.py:choose --from \"1 3 5 7\""
     )]
     Prove(prove::Args),
     /// Play against a bot yourself

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::value_parser;
 
-use super::args::{Jobs, Output, Seed, SetIfGiven, Variant, WhichBot};
+use super::args::{Jobs, Output, SetIfGiven, SpaceArgs, WhichBot};
 use super::{Context, Status};
 use crate::calls::Prove;
 use crate::limits::{BATCH, SAMPLES};
@@ -11,24 +11,13 @@ use crate::view;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// How many heaps [default: 4, or 1 under rules that split]
-    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
-    heaps: Option<u64>,
-
-    /// Each heap runs from 0 to this
-    #[arg(long, value_name = "S", default_value_t = 15)]
-    size: u64,
+    #[command(flatten)]
+    space: SpaceArgs,
 
     /// How often to ask in each position, each time with another seed and last move [default: 2, or 1 for
     /// a deterministic strategy]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(SAMPLES)))]
     samples: Option<u32>,
-
-    #[command(flatten)]
-    variant: Variant,
-
-    #[command(flatten)]
-    seed: Seed,
 
     #[command(flatten)]
     jobs: Jobs,
@@ -48,12 +37,8 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let bot =
         args.which.bot(context.registry, None)?.if_given(args.batch, |bot, batch| bot.set("batch", batch));
     let proof = Prove::new(bot, context.registry)
-        .rules(&args.variant.rules)
-        .play(args.variant.play)
-        .size(args.size)
-        .if_given(args.heaps, Prove::heaps)
+        .scope(args.space.scope()?)
         .if_given(args.samples, Prove::samples)
-        .if_given(args.seed.seed, Prove::seed)
         .if_given(args.jobs.count(), Prove::jobs)
         .on_progress(context.progress("positions"))
         .cancel_with(&context.interrupt.cancel)

@@ -86,6 +86,20 @@ impl Entrant {
         }
     }
 
+    /// How many requests it takes at once.
+    pub fn batch(&self) -> usize {
+        self.program().map_or(1, |program| program.batch)
+    }
+
+    /// How often to ask it in a position. A second answer shows whether it varies.
+    pub fn usual_samples(&self) -> u32 {
+        if matches!(&self.kind, BotKind::Strategy(definition, ..) if definition.is_deterministic()) {
+            1
+        } else {
+            2
+        }
+    }
+
     /// A folder, and the words of the bot's settings that may name files in it.
     fn possible_paths(&self) -> (&Path, Vec<String>) {
         match &self.kind {

@@ -43,6 +43,9 @@ pub struct Launcher {
     pub services: Arc<Services>,
     /// Whether any of its processes has given a move.
     pub has_answered: AtomicBool,
+    /// Whether a Python bot has made a first move after loading within `move_time`. From then on, `startup_time`
+    /// is only for loading.
+    pub needs_no_warm_up: AtomicBool,
     /// Since a new process of the bot last gave a move. Each timeout discards a process.
     pub timeouts: AtomicU32,
     /// Why it cannot play, if it is a submission that could not be built or started.
@@ -69,6 +72,7 @@ impl Launcher {
             stderr: StderrFile::new(),
             services: services.clone(),
             has_answered: false.into(),
+            needs_no_warm_up: false.into(),
             timeouts: 0.into(),
             broken: OnceLock::new(),
             is_build: false,

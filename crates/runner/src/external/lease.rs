@@ -33,6 +33,8 @@ pub struct Lease<'a> {
     pub note: Option<String>,
     /// How often the request for it was repeated.
     pub retries: u32,
+    /// Whether a process that survives a forfeit is kept. Its standard error is then not part of the forfeit.
+    pub keeps_survivors: bool,
 }
 
 impl<'a> Lease<'a> {
@@ -42,7 +44,16 @@ impl<'a> Lease<'a> {
         source: &'a dyn ProcessSource,
         bot: usize,
     ) -> Self {
-        Lease { source, bot, launcher, process, replies: Vec::new(), note: None, retries: 0 }
+        Lease {
+            source,
+            bot,
+            launcher,
+            process,
+            replies: Vec::new(),
+            note: None,
+            retries: 0,
+            keeps_survivors: false,
+        }
     }
 
     fn process(&mut self) -> io::Result<&mut Process> {
@@ -95,15 +106,21 @@ impl<'a> Lease<'a> {
                         _ => return Ok(chosen),
                     }
                 }
+                Err(Failure::Forfeit(forfeit)) if may_retry && self.is_in_step() => Some(forfeit.detail),
                 Err(Failure::Forfeit(forfeit))
-                    if may_retry && self.process.as_ref().is_some_and(|process| process.can_retry) =>
+                    if self.keeps_survivors && forfeit.is_survived && self.is_in_step() =>
                 {
-                    Some(forfeit.detail)
+                    return Err(Failure::Forfeit(forfeit));
                 }
                 Err(failure) => return Err(self.fail(failure, is_cancelled)),
             };
             (self.note, self.retries) = (None, self.retries + 1);
         }
+    }
+
+    /// Whether the process has answered the last request with one whole line, and so can be asked again.
+    fn is_in_step(&self) -> bool {
+        self.process.as_ref().is_some_and(|process| process.needs_no_restart())
     }
 
     /// One move for each request.

@@ -51,7 +51,9 @@ pub struct Process {
     /// The note of the last reply.
     pub note: Option<String>,
     /// Whether the last failure was one whole line that is not a move, so that the process can be asked again.
-    pub can_retry: bool,
+    can_retry: bool,
+    /// When it was last asked, or if that is later, when a Python bot had loaded.
+    asked_at: Instant,
 }
 
 fn forfeit(fault: Fault, detail: String) -> Failure {
@@ -87,6 +89,7 @@ impl Process {
             needs: None,
             note: None,
             can_retry: false,
+            asked_at: Instant::now(),
             has_replied: false,
         })
     }
@@ -101,6 +104,9 @@ impl Process {
         replies.clear();
         (self.note, self.can_retry) = (None, false);
         self.child.resume();
+        if !self.has_replied {
+            self.asked_at = Instant::now();
+        }
         if self.has_replied
             && self.read()?
             && let Some(line) = self.output.unread()
@@ -125,6 +131,10 @@ impl Process {
         self.turns.begin_or_end();
         self.outgoing.clear();
         result
+    }
+
+    pub fn needs_no_restart(&self) -> bool {
+        self.can_retry && (self.needs.is_some() || self.launcher.program.python.is_none())
     }
 
     /// Waits until a Python bot has loaded.
@@ -170,7 +180,7 @@ impl Process {
     ) -> Result<(), Failure> {
         let (mut sent, mut clock) = (0, self.start_clock());
         while replies.len() < self.request_ends.len() {
-            let (sent_before, replies_before) = (sent, replies.len());
+            let (sent_before, replies_before, was_loaded) = (sent, replies.len(), self.needs.is_some());
             sent += self.pipes.write(&self.outgoing[sent..]);
             if self.closes_input && sent == self.outgoing.len() {
                 self.pipes.close_input();
@@ -189,7 +199,12 @@ impl Process {
                 if !std::mem::replace(&mut self.has_replied, true) {
                     self.launcher.has_answered.store(true, Relaxed);
                     self.launcher.timeouts.store(0, Relaxed);
+                    if self.needs.is_some() && self.asked_at.elapsed() < self.launcher.program.move_time {
+                        self.launcher.needs_no_warm_up.store(true, Relaxed);
+                    }
                 }
+                clock = self.start_clock();
+            } else if !was_loaded && self.needs.is_some() && self.launcher.needs_no_warm_up.load(Relaxed) {
                 clock = self.start_clock();
             } else if had_exited && !has_news {
                 return Err(crash());
@@ -206,11 +221,12 @@ impl Process {
 
     #[inline]
     fn start_clock(&self) -> Clock {
-        let Launcher { program, has_answered, timeouts, .. } = &*self.launcher;
+        let Launcher { program, has_answered, timeouts, needs_no_warm_up, .. } = &*self.launcher;
         // Each timeout in a row shortens the waits, so that a dead bot does not cost them in all of its games.
         let divisor = 4u32.saturating_pow(timeouts.load(Relaxed)).min(40);
         let startup_time = match self.has_replied {
             true => Duration::ZERO,
+            false if self.needs.is_some() && needs_no_warm_up.load(Relaxed) => Duration::ZERO,
             false if has_answered.load(Relaxed) => program.startup_time,
             false => program.startup_time / divisor,
         };
@@ -249,7 +265,7 @@ impl Process {
                     replies.push(chosen);
                     self.note = note;
                 }
-                Ok(Line::Ready(needs)) => self.needs = Some(needs),
+                Ok(Line::Ready(needs)) => (self.needs, self.asked_at) = (Some(needs), Instant::now()),
                 Err(forfeit) => {
                     self.can_retry = self.output.unread().is_none();
                     return Err(Failure::Forfeit(forfeit));

@@ -28,7 +28,7 @@ import traceback
 import types
 from collections.abc import Callable, Mapping, Set
 from time import perf_counter
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, BinaryIO
 
 PARAMETERS = ("rules", "play", "last", "seed", "seat", "moves", "legal_moves")
 
@@ -39,6 +39,9 @@ FLUSH_SECONDS = 0.001
 MOST_INSTANCES = 10_000
 
 MOST_SPELLINGS = 10_000
+
+# A proof goes on after an exception, and may meet thousands.
+MOST_TRACEBACKS = 1
 
 
 class CannotLoadError(Exception):
@@ -208,6 +211,7 @@ class Host:
         self.replies = replies
         self.seeder = Seeder()
         self.spelled = Spellings()
+        self.exceptions = 0
         self.bot = load(path, name)
         self.names = named_parameters(self.bot)
         self.is_class = inspect.isclass(self.bot)
@@ -250,16 +254,21 @@ class Host:
         is_plain = not self.names and not self.is_class
         deadline = perf_counter() + FLUSH_SECONDS
         for end in ends:
-            if is_plain and not seeded:
-                move = bot(sizes[start:end])
-            else:
-                number = sent + len(lines)
-                move = self.call(sizes[start:end], numbers[number], histories[number], legal_moves[number])
-            start = end
             try:
-                lines.append(spelled[move])
-            except TypeError:
-                lines.append(spell(move))
+                if is_plain and not seeded:
+                    move = bot(sizes[start:end])
+                else:
+                    at = sent + len(lines)
+                    move = self.call(sizes[start:end], numbers[at], histories[at], legal_moves[at])
+            except BaseException as error:
+                self.exceptions += 1
+                lines.append(report(error, with_traceback=self.exceptions <= MOST_TRACEBACKS))
+            else:
+                try:
+                    lines.append(spelled[move])
+                except TypeError:
+                    lines.append(spell(move))
+            start = end
             if perf_counter() > deadline:
                 self.send(lines)
                 sent, lines, deadline = sent + len(lines), [], perf_counter() + FLUSH_SECONDS
@@ -277,24 +286,22 @@ class Host:
 
 def show(error: BaseException) -> None:
     """Prints the traceback without this script's frames."""
-    report = traceback.TracebackException.from_exception(error)
+    trace = traceback.TracebackException.from_exception(error)
     ours = ("<string>", "<frozen")
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
-    print(*report.format(), sep="", end="", file=sys.stderr)
+    trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]
+    print(*trace.format(), sep="", end="", file=sys.stderr, flush=True)
 
 
-def fail(error: BaseException, replies: BinaryIO) -> NoReturn:
+def report(error: BaseException, with_traceback: bool = True) -> str:
+    """The reply line for an exception."""
     if isinstance(error, CannotLoadError):
-        cause = str(error)
-    else:
+        return f"!{one_line(str(error))}\n"
+    if with_traceback:
         show(error)
-        cause = f"it raised {type(error).__name__}: {error}".rstrip(": ")
-        if isinstance(error, EOFError):
-            cause += '; nobody can type to a bot, so keep input() under `if __name__ == "__main__":`'
-    sys.stderr.flush()
-    replies.write(f"!{one_line(cause)}\n".encode(errors="replace"))
-    replies.flush()
-    os._exit(1)
+    cause = f"it raised {type(error).__name__}: {error}".rstrip(": ")
+    if isinstance(error, EOFError):
+        cause += '; nobody can type to a bot, so keep input() under `if __name__ == "__main__":`'
+    return f"!{one_line(cause)}\n"
 
 
 def main() -> None:
@@ -314,7 +321,9 @@ def main() -> None:
                 count, size, histories, legal_moves = details
                 host.answer(count, requests.read(size), histories, legal_moves)
     except BaseException as error:
-        fail(error, replies)
+        replies.write(report(error).encode(errors="replace"))
+        replies.flush()
+        os._exit(1)
 
 
 main()

@@ -14,7 +14,7 @@ use crate::forfeit::Fault;
 use crate::text::quoted;
 
 /// One whole game. Readers ignore keys that they do not know.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[schemars(title = "Log line, version 1")]
 pub struct LogLine<'a> {
     /// The version of the format.

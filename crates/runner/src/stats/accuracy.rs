@@ -22,6 +22,19 @@ impl Accuracy {
     pub fn share(self) -> Option<f64> {
         (self.answers > 0).then(|| 1.0 - self.wrong as f64 / self.answers as f64)
     }
+
+    /// Wilson's 95% interval with a continuity correction, for answers in so many sampled positions. A position
+    /// is one observation, however often it was asked.
+    pub fn interval(self, positions: u64) -> Option<[f64; 2]> {
+        const Z: f64 = 1.959_964;
+        let (share, n) = (self.share()?, positions as f64);
+        let end = |sign: f64| {
+            let p = (share + sign * 0.5 / n).clamp(0.0, 1.0);
+            let margin = Z * (p * (1.0 - p) / n + Z * Z / (4.0 * n * n)).sqrt();
+            if p == sign.max(0.0) { p } else { (p + Z * Z / (2.0 * n) + sign * margin) / (1.0 + Z * Z / n) }
+        };
+        Some([end(-1.0), end(1.0)])
+    }
 }
 
 impl AddAssign for Accuracy {

@@ -113,6 +113,13 @@ pub fn serialize_moves<S: Serializer>(moves: &[Move], serializer: S) -> Result<S
     serializer.collect_seq(moves.iter().copied().map(Move::to_numbers))
 }
 
+pub fn serialize_optional_moves<S: Serializer>(
+    moves: &Option<Vec<Move>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    moves.as_deref().map(as_lists).serialize(serializer)
+}
+
 pub fn serialize_optional_move<S: Serializer>(
     played: &Option<Move>,
     serializer: S,

@@ -38,12 +38,13 @@ pub fn heading(story: &Story) -> String {
     let retries: String = retried
         .map(|seat| format!("Retries by {}: {}.\n", name(story, seat), story.line.retries[seat]))
         .collect();
-    let outcome = game.start_outcome();
-    let (start, favoured) = (display_position(game.start()), name(story, outcome.winning_seat()));
-    format!(
-        "{}\n{first} moves first. The start, {start}, is {outcome}: {favoured} can force a win.\n{retries}",
-        styled(BOLD, title)
-    )
+    format!("{}\n{}{retries}", styled(BOLD, title), opening(story))
+}
+
+fn opening(story: &Story) -> String {
+    let (start, outcome) = (display_position(story.game().start()), story.game().start_outcome());
+    let [first, favoured] = [0, outcome.winning_seat()].map(|seat| name(story, seat));
+    format!("{first} moves first. The start, {start}, is {outcome}: {favoured} can force a win.\n")
 }
 
 /// A position, and its move or else the ending.
@@ -91,12 +92,22 @@ fn ending(story: &Story) -> String {
 
 /// A long game shows its opening, its end, and its first and last mistakes, unless `in_full`.
 pub fn tell(story: &Story, out: &mut impl Write, in_full: bool) -> io::Result<()> {
+    write!(out, "{}", heading(story))?;
+    tell_moves(story, out, in_full)
+}
+
+/// A game that is in no log, and so has no number.
+pub fn unnumbered(story: &Story) -> String {
+    let mut moves = Vec::new();
+    let _ = tell_moves(story, &mut moves, false);
+    opening(story) + &String::from_utf8_lossy(&moves)
+}
+
+fn tell_moves(story: &Story, out: &mut impl Write, in_full: bool) -> io::Result<()> {
     let length = story.game().moves().len();
     let ends = (0..4).chain(length.saturating_sub(4)..=length);
     let excerpts: BTreeSet<usize> =
         ends.chain(story.mistakes().take(4)).chain(story.mistakes().rev().take(4)).collect();
-    write!(out, "{}", heading(story))?;
-
     let (mut cursor, mut told) = (story.cursor(), 0);
     for index in (0..=length).filter(|index| in_full || length <= LONGEST_IN_FULL || excerpts.contains(index))
     {

@@ -4,50 +4,92 @@ use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use nim_engine::{Board, Move, Oracle, Rules};
+use nim_engine::{Board, Move, Oracle, Outcome, Rules};
 use parking_lot::Mutex;
 
+use super::answers::Record;
 use super::examiner::Examiner;
-use super::findings::Findings;
-use super::space::Space;
+use super::findings::{Findings, TIMEOUT_COST};
+use crate::analysis::space::Space;
 use crate::external::{Failure, Request};
 use crate::forfeit::Forfeit;
 use crate::parallel::{Control, Pace, Pipeline};
 use crate::schedule::seeds::mix;
+use crate::text::counted;
 use crate::tournament::{LonePosition, Player, Roster};
 
 const CHUNK_POSITIONS: u64 = 1_024;
 const CHUNK_TIME: Duration = Duration::from_millis(10);
 
-/// After so many in one position, its other samples count as forfeits without being asked for.
-const FORFEITS_IN_A_ROW: u32 = 3;
+/// A longer test says its size, in case nobody can see a progress bar.
+const QUIET_TIME: Duration = Duration::from_secs(2);
 
+const TIMEOUTS_IN_A_ROW: u64 = 3;
+
+/// When to stop asking a bot that keeps failing. Each crash costs a restart, and each timeout seconds.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// After so many forfeits in a row in one position, its other samples count as forfeits too.
+    forfeits_in_a_position: u32,
+    /// The cost of faults at which the test gives up, once the bot has given some move.
+    budget: u32,
+}
+
+impl Patience {
+    pub const OF_A_PROOF: Patience = Patience { forfeits_in_a_position: 3, budget: 100 };
+    /// A mark should rest on as many positions as can be afforded.
+    pub const OF_A_MARK: Patience = Patience { forfeits_in_a_position: 1, budget: 10 * TIMEOUT_COST };
+
+    fn is_spent(self, findings: &Findings) -> bool {
+        let budget = if findings.has_answered { self.budget } else { Patience::OF_A_PROOF.budget };
+        findings.fault_cost >= budget || findings.timeouts_in_a_row >= TIMEOUTS_IN_A_ROW
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Examination<'a> {
-    pub space: &'a dyn Space,
+    pub space: &'a Space,
     pub oracle: &'a Oracle,
     /// The bot under test is its only one.
     pub roster: &'a Roster,
     pub samples: u32,
     pub batch: usize,
     pub seed: u64,
+    pub patience: Patience,
+    /// Asks only about the positions with this outcome.
+    pub outcome: Option<Outcome>,
+    /// Whether to say its size if it turns out to be long.
+    pub announces: bool,
 }
 
 /// A position that has a move, and its place in the space.
 type Question = (u64, Vec<u64>);
 
 impl Examination<'_> {
-    pub fn run(&self, control: &Control) -> Result<Findings> {
+    pub fn run(&self, record: &mut Record, control: &Control) -> Result<Findings> {
         let (jobs, total) = (control.jobs(), Some(self.space.len()));
         control.report(0, total);
         let mut findings = Findings::default();
         let mut consume = |later: &mut Findings| {
+            if !self.space.is_sample() {
+                later
+                    .answers
+                    .chunks(self.samples as usize)
+                    .for_each(|answers| record.add(self.space, answers));
+            }
             findings.merge(later);
-            Ok(if findings.has_given_up() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            findings.has_given_up = self.patience.is_spent(&findings);
+            Ok(if findings.has_given_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
         let pipeline = Pipeline::new(0, jobs.min(self.roster.pool.most_jobs()), &mut consume);
         // The first unclaimed place, and the position before it.
         let frontier = Mutex::new((0, Vec::new()));
+        let (began, mut announces) = (Instant::now(), self.announces);
         let tick = || {
+            if announces && began.elapsed() > QUIET_TIME {
+                announces = false;
+                Examination::announce(self.space.len());
+            }
             control.report(pipeline.due(), total);
             if control.cancel.is_cancelled() {
                 pipeline.abandon();
@@ -55,7 +97,12 @@ impl Examination<'_> {
         };
         pipeline.run(|_| self.work(&pipeline, &frontier, jobs), tick)?;
         drop(pipeline);
+        control.check_cancelled()?;
         Ok(findings)
+    }
+
+    pub fn announce(positions: u64) {
+        tracing::info!("this asks about {}", counted(positions, "position"));
     }
 
     fn work(
@@ -68,8 +115,15 @@ impl Examination<'_> {
         let mut examiner = Examiner::new(self.space, self.oracle);
         let Some(player) = self.roster.player(0, &should_stop) else { return Ok(()) };
         let board = Board::new(self.oracle.clone());
-        let mut asker =
-            Asker { examination: self, player, board, answers: Vec::new(), forfeit: None, has_drawn: false };
+        let mut asker = Asker {
+            examination: self,
+            player,
+            board,
+            answers: Vec::new(),
+            forfeit: None,
+            has_drawn: false,
+            has_replied: false,
+        };
         let least = (self.batch as u64).min(self.space.len().div_ceil(jobs as u64));
         let (mut storage, mut pace) = (Vec::new(), Pace::new(least..=least.max(CHUNK_POSITIONS), CHUNK_TIME));
         while pipeline.wait_for_room()
@@ -77,7 +131,9 @@ impl Examination<'_> {
         {
             let (mut questions, mut width, began) = (&storage[..count], self.batch, Instant::now());
             while !questions.is_empty() && !should_stop() {
-                let (group, rest) = questions.split_at(width.min(questions.len()));
+                // A bot that never answers would otherwise spend its startup time on a batch, to no purpose.
+                let (group, rest) =
+                    questions.split_at(if asker.has_replied { width.min(questions.len()) } else { 1 });
                 if !asker.ask(group, &should_stop)? {
                     // As in a tournament, only a fault on a lone request counts.
                     width = 1;
@@ -126,7 +182,8 @@ impl Examination<'_> {
         let mut count = 0;
         for place in places.clone() {
             self.space.advance(place, &mut heaps);
-            if self.oracle.rules().has_move(&heaps) {
+            let is_wanted = |outcome| self.space.locate(&heaps).outcome(self.oracle.play()) == outcome;
+            if self.oracle.rules().has_move(&heaps) && self.outcome.is_none_or(is_wanted) {
                 storage[count].0 = place;
                 storage[count].1.clone_from(&heaps);
                 count += 1;
@@ -154,6 +211,7 @@ struct Asker<'a> {
     forfeit: Option<Box<Forfeit>>,
     /// Whether a strategy drew random numbers for its answers to a lone question.
     has_drawn: bool,
+    has_replied: bool,
 }
 
 impl Asker<'_> {
@@ -181,7 +239,7 @@ impl Asker<'_> {
     fn ask_alone(&mut self, question: &Question, is_cancelled: &dyn Fn() -> bool) -> Result<bool> {
         let mut forfeits_in_a_row = 0;
         for sample in 0..self.examination.samples {
-            if forfeits_in_a_row == FORFEITS_IN_A_ROW {
+            if forfeits_in_a_row == self.examination.patience.forfeits_in_a_position {
                 self.answers.push(None);
                 continue;
             }
@@ -190,12 +248,15 @@ impl Asker<'_> {
                 Ok(chosen) => Some(chosen),
                 Err(Failure::Forfeit(forfeit)) => {
                     self.forfeit.get_or_insert(forfeit);
+                    // This thread's first forfeit has its standard error, and no later one is shown.
+                    self.player.lease().into_iter().for_each(|lease| lease.keeps_survivors = true);
                     None
                 }
                 Err(Failure::Cancelled) => return Ok(false),
                 Err(Failure::System(error)) => return Err(error),
             };
             self.has_drawn |= position.has_drawn();
+            self.has_replied |= answer.is_some();
             self.answers.push(answer);
             forfeits_in_a_row = if answer.is_some() { 0 } else { forfeits_in_a_row + 1 };
         }

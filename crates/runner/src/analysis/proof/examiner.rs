@@ -2,8 +2,9 @@
 
 use nim_engine::{Board, Move, Oracle, Outcome, Play, Reason, Rules};
 
+use super::answers::{Answer, AnswerTable};
 use super::findings::{Counterexample, Findings};
-use super::space::Space;
+use crate::analysis::space::{Node, Space};
 use crate::forfeit::Forfeit;
 use crate::stats::Accuracy;
 
@@ -11,7 +12,7 @@ use crate::stats::Accuracy;
 const LISTED_MOVES: usize = 1_000;
 
 pub(super) struct Examiner<'a> {
-    space: &'a dyn Space,
+    space: &'a Space,
     rules: &'a Rules,
     play: Play,
     /// Its oracle only helps to name a pattern. The verdicts come from `space`.
@@ -21,7 +22,7 @@ pub(super) struct Examiner<'a> {
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(space: &'a dyn Space, oracle: &'a Oracle) -> Self {
+    pub fn new(space: &'a Space, oracle: &'a Oracle) -> Self {
         let (rules, play, board) = (oracle.rules(), oracle.play(), Board::new(oracle.clone()));
         Examiner { space, rules, play, board, after: Vec::new(), findings: Findings::default() }
     }
@@ -34,20 +35,25 @@ impl<'a> Examiner<'a> {
         answers: impl Iterator<Item = Option<Move>>,
         forfeit: Option<&Forfeit>,
     ) {
-        let (space, other_play) = (self.space, self.play.opposite());
-        let is_won = space.outcome(heaps, self.play) == Outcome::N;
+        let (node, other_play) = (self.space.locate(heaps), self.play.opposite());
+        let is_won = node.outcome(self.play) == Outcome::N;
         let (mut first, mut first_wrong, mut accuracy) = (None, None, Accuracy::default());
         for answer in answers {
-            let is_legal = answer.is_some_and(|answer| self.try_move(heaps, answer));
-            let throws_away = |play| space.outcome(&self.after, play) == Outcome::N;
-            let is_wrong = !is_legal || is_won && throws_away(self.play);
+            let after = answer.and_then(|answer| self.after(heaps, answer));
+            let is_wrong_in = |play| {
+                after
+                    .is_none_or(|after| node.outcome(play) == Outcome::N && after.outcome(play) == Outcome::N)
+            };
+            let is_wrong = is_wrong_in(self.play);
             accuracy += Accuracy::of_one(is_wrong);
             if is_wrong {
                 first_wrong.get_or_insert(answer);
             }
-            self.findings.errs_in_other_play = self.findings.errs_in_other_play
-                || !is_legal
-                || throws_away(other_play) && space.outcome(heaps, other_play) == Outcome::N;
+            self.findings.errs_in_other_play |= is_wrong_in(other_play);
+            self.findings.legal_answers += u64::from(after.is_some());
+            self.findings.has_answered |= answer.is_some();
+            let to = after.map_or(AnswerTable::FORFEIT, |after| after.id);
+            self.findings.answers.push(Answer { from: node.id, to, is_in_won_position: is_won, is_wrong });
             if let Some(answer) = answer
                 && let first = *first.get_or_insert(answer)
                 && is_won
@@ -58,9 +64,7 @@ impl<'a> Examiner<'a> {
             }
         }
         self.count(heaps, is_won, accuracy);
-        if let Some(forfeit) = forfeit {
-            self.findings.count_forfeit(forfeit.fault);
-        }
+        self.findings.count_forfeit(heaps, forfeit);
         match first_wrong.filter(|_| self.findings.counterexample.is_none()) {
             Some(Some(wrong)) => {
                 let illegal = self.rules.check(heaps, wrong).err().filter(|_| self.board.set(heaps).is_ok());
@@ -74,17 +78,18 @@ impl<'a> Examiner<'a> {
 
     /// Takes note that a strategy drew random numbers for its answer.
     pub fn note_random_draw(&mut self, heaps: &[u64]) {
-        if self.findings.random_draw.is_none() && self.space.outcome(heaps, self.play) == Outcome::N {
+        self.findings.has_drawn = true;
+        if self.findings.random_draw.is_none() && self.space.locate(heaps).outcome(self.play) == Outcome::N {
             self.findings.random_draw = Some(heaps.to_vec());
         }
     }
 
-    /// Leaves the position after the move in `after`, and says whether it was legal.
+    /// The position after a move, if that is legal.
     #[inline]
-    fn try_move(&mut self, heaps: &[u64], option: Move) -> bool {
+    fn after(&mut self, heaps: &[u64], option: Move) -> Option<Node> {
         self.after.clear();
         self.after.extend_from_slice(heaps);
-        self.rules.apply(&mut self.after, option).is_ok()
+        self.rules.apply(&mut self.after, option).ok().map(|()| self.space.locate(&self.after))
     }
 
     #[inline]
@@ -112,9 +117,9 @@ impl<'a> Examiner<'a> {
     }
 
     fn refute(&mut self, heaps: &[u64], played: Option<Move>, forfeit: Option<Box<Forfeit>>) {
-        let (rules, space, play) = (self.rules, self.space, self.play);
+        let (rules, play) = (self.rules, self.play);
         let wins =
-            |&option: &Move| self.try_move(heaps, option) && space.outcome(&self.after, play) == Outcome::P;
+            |&option: &Move| self.after(heaps, option).is_some_and(|after| after.outcome(play) == Outcome::P);
         let winning_moves = rules.moves(heaps).filter(wins).take(LISTED_MOVES).collect();
         self.findings.counterexample =
             Some(Counterexample::new(heaps.to_vec(), played, winning_moves, forfeit));

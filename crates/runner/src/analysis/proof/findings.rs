@@ -3,14 +3,14 @@
 use nim_engine::Move;
 use serde::Serialize;
 
+use super::answers::Answer;
 use crate::forfeit::{Fault, Forfeit};
 use crate::parallel::Piece;
 use crate::stats::{Accuracy, Bands};
 use crate::text::json::{serialize_moves, serialize_optional_move};
 
-/// Faults cost a restart, and timeouts cost seconds. The test gives up once they add up to this.
-const FAULT_BUDGET: u32 = 100;
-const TIMEOUT_COST: u32 = 34;
+/// What a timeout counts for against a test's patience, where a restart counts for 1.
+pub(super) const TIMEOUT_COST: u32 = 34;
 
 /// The smallest position in which a bot is wrong: the one with the fewest stones, and then the first in order.
 #[derive(Clone, Debug, Serialize)]
@@ -70,7 +70,6 @@ pub struct Findings {
     pub wrong_in_lost: u64,
     pub accuracy: Accuracy,
     pub by_stones: Bands,
-    /// Positions are asked smallest first, so the first one found is kept.
     pub counterexample: Option<Counterexample>,
     /// The first N position with two different answers. What a bot does when lost is no part of the proof.
     pub variation: Option<(Vec<u64>, [Move; 2])>,
@@ -79,19 +78,42 @@ pub struct Findings {
     pub(super) errs_in_other_play: bool,
     pub(super) errs_outside_endgame: bool,
     pub(super) is_right_outside_endgame: bool,
-    fault_cost: u32,
+    /// In N and P positions alike.
+    pub legal_answers: u64,
+    /// Whether it ever replied with a move, legal or not.
+    pub has_answered: bool,
+    /// Whether a strategy drew random numbers anywhere.
+    pub has_drawn: bool,
+    /// The first answer that never came, with its position in the detail.
+    pub first_forfeit: Option<Box<Forfeit>>,
+    pub has_given_up: bool,
+    pub(super) fault_cost: u32,
+    /// How many of the last positions had a timeout.
+    pub(super) timeouts_in_a_row: u64,
+    /// Those that are still to be recorded, in order of their positions.
+    pub(super) answers: Vec<Answer>,
 }
 
 impl Findings {
-    /// Adds the findings for the positions that follow.
-    pub(super) fn merge(&mut self, later: &mut Findings) {
+    /// Adds the findings for other positions.
+    pub fn merge(&mut self, later: &mut Findings) {
+        let were_all_timeouts = later.timeouts_in_a_row == later.positions();
+        self.timeouts_in_a_row =
+            later.timeouts_in_a_row + if were_all_timeouts { self.timeouts_in_a_row } else { 0 };
+        self.legal_answers += later.legal_answers;
+        self.has_answered |= later.has_answered;
+        self.has_drawn |= later.has_drawn;
+        self.has_given_up |= later.has_given_up;
+        self.first_forfeit = self.first_forfeit.take().or(later.first_forfeit.take());
         self.won_positions += later.won_positions;
         self.wrong_in_won += later.wrong_in_won;
         self.lost_positions += later.lost_positions;
         self.wrong_in_lost += later.wrong_in_lost;
         self.accuracy += later.accuracy;
         self.by_stones.merge(&later.by_stones);
-        self.counterexample = self.counterexample.take().or(later.counterexample.take());
+        let found = self.counterexample.take().into_iter().chain(later.counterexample.take());
+        self.counterexample =
+            found.min_by_key(|found| (found.heaps.iter().sum::<u64>(), found.heaps.clone()));
         self.variation = self.variation.take().or(later.variation.take());
         self.random_draw = self.random_draw.take().or(later.random_draw.take());
         self.errs_in_other_play |= later.errs_in_other_play;
@@ -100,12 +122,20 @@ impl Findings {
         self.fault_cost += later.fault_cost;
     }
 
-    pub(super) fn count_forfeit(&mut self, fault: Fault) {
-        self.fault_cost += if fault == Fault::Timeout { TIMEOUT_COST } else { 1 };
+    /// Takes a position's first forfeit, or the lack of one.
+    #[inline]
+    pub(super) fn count_forfeit(&mut self, heaps: &[u64], forfeit: Option<&Forfeit>) {
+        let has_timed_out = forfeit.is_some_and(|forfeit| forfeit.fault == Fault::Timeout);
+        self.timeouts_in_a_row = if has_timed_out { self.timeouts_in_a_row + 1 } else { 0 };
+        if let Some(forfeit) = forfeit {
+            self.fault_cost += if has_timed_out { TIMEOUT_COST } else { u32::from(!forfeit.is_survived) };
+            self.first_forfeit.get_or_insert_with(|| Box::new(forfeit.clone()).at(heaps));
+        }
     }
 
-    pub fn has_given_up(&self) -> bool {
-        self.fault_cost >= FAULT_BUDGET
+    /// Those that were asked about.
+    pub fn positions(&self) -> u64 {
+        self.won_positions + self.lost_positions
     }
 
     pub fn is_proved(&self) -> bool {
@@ -117,17 +147,18 @@ impl Findings {
             (Pattern::OtherConvention, !self.errs_in_other_play),
             (Pattern::MisereEndgame, !self.errs_outside_endgame && self.is_right_outside_endgame),
         ];
-        let has_failures = self.counterexample.is_some() && !self.has_given_up();
+        let has_failures = self.counterexample.is_some() && !self.has_given_up;
         fits.into_iter().filter(|&(_, fits)| fits && has_failures).map(|(pattern, _)| pattern).collect()
     }
 }
 
 impl Piece for Findings {
     fn bytes(&self) -> usize {
-        size_of::<Findings>() + 2_048
+        size_of::<Findings>() + 2_048 + size_of_val(&self.answers[..])
     }
 
     fn clear(&mut self) {
-        *self = Findings::default();
+        self.answers.clear();
+        *self = Findings { answers: std::mem::take(&mut self.answers), ..Findings::default() };
     }
 }

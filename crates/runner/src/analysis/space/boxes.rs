@@ -1,0 +1,118 @@
+//! The positions that follow from some starts under rules that never split, without listing them.
+//!
+//! Each heap then shrinks by itself, so a start leads to a box: every combination of its heaps' possible sizes.
+
+use nim_engine::{Move, Rules};
+use nim_strategy::Rng;
+use roaring::RoaringBitmap;
+
+use super::cube::Cube;
+
+/// For each heap, the sizes that it can have.
+type Sizes = Vec<RoaringBitmap>;
+
+pub struct Boxes {
+    boxes: Vec<Sizes>,
+    /// The number of positions in each, as a power of ten, since it may be past any number's range.
+    magnitudes: Vec<f64>,
+}
+
+fn up_to(size: u64) -> RoaringBitmap {
+    let mut sizes = RoaringBitmap::new();
+    sizes.insert_range(0..=size as u32);
+    sizes
+}
+
+fn sizes_from(rules: &Rules, start: u64) -> RoaringBitmap {
+    if [1, 2].into_iter().all(|size| rules.check(&[size], Move::new(0, 1)).is_ok()) {
+        return up_to(start);
+    }
+    let mut is_reached = vec![false; start as usize];
+    is_reached.push(true);
+    for size in (0..=start).rev() {
+        if is_reached[size as usize] {
+            rules.heap_moves(0, size).for_each(|option| is_reached[(size - option.take()) as usize] = true);
+        }
+    }
+    (0..=start as u32).filter(|&size| is_reached[size as usize]).collect()
+}
+
+fn nth_size(sizes: &RoaringBitmap, index: u64) -> u64 {
+    sizes.select(index as u32).expect("the index is below the number of sizes").into()
+}
+
+impl Boxes {
+    fn new(boxes: Vec<Sizes>) -> Boxes {
+        let magnitude = |sizes: &Sizes| sizes.iter().map(|heap| (heap.len() as f64).log10()).sum();
+        Boxes { magnitudes: boxes.iter().map(magnitude).collect(), boxes }
+    }
+
+    pub fn of_cube(cube: Cube) -> Boxes {
+        Boxes::new(vec![vec![up_to(cube.size); cube.heaps]])
+    }
+
+    pub fn of_starts(rules: &Rules, starts: &[Vec<u64>]) -> Boxes {
+        Boxes::new(
+            starts.iter().map(|start| start.iter().map(|&size| sizes_from(rules, size)).collect()).collect(),
+        )
+    }
+
+    /// The largest box's number of positions, as a power of ten.
+    pub fn magnitude(&self) -> f64 {
+        self.magnitudes.iter().copied().fold(0.0, f64::max)
+    }
+
+    /// The number of positions, with those in several boxes counted for each.
+    pub fn most_positions(&self) -> f64 {
+        self.magnitudes.iter().map(|&magnitude| 10f64.powf(magnitude).round()).sum()
+    }
+
+    fn is_in_earlier(&self, number: usize, heaps: &[u64]) -> bool {
+        self.boxes[..number].iter().any(|sizes| {
+            sizes.len() == heaps.len()
+                && sizes.iter().zip(heaps).all(|(sizes, &size)| sizes.contains(size as u32))
+        })
+    }
+
+    /// Each position once: box by box, and lexicographically within each.
+    pub fn into_positions(self) -> impl Iterator<Item = Vec<u64>> {
+        let (mut number, mut digits) = (0, Vec::new());
+        std::iter::from_fn(move || {
+            loop {
+                let (sizes, current) = (self.boxes.get(number)?, number);
+                digits.resize(sizes.len(), 0);
+                let heaps: Vec<u64> =
+                    sizes.iter().zip(&digits).map(|(sizes, &digit)| nth_size(sizes, digit)).collect();
+                let has_next = sizes.iter().zip(&mut digits).rev().any(|(sizes, digit)| {
+                    *digit = (*digit + 1) % sizes.len();
+                    *digit > 0
+                });
+                number += usize::from(!has_next);
+                if !self.is_in_earlier(current, &heaps) {
+                    return Some(heaps);
+                }
+            }
+        })
+    }
+
+    /// Gives uniform draws.
+    pub fn sampler(&self) -> impl Fn(&mut Rng) -> Vec<u64> + '_ {
+        const PRECISION: f64 = (1u64 << 40) as f64;
+        let (largest, mut total) = (self.magnitude(), 0);
+        let add = |magnitude: &f64| {
+            total += (10f64.powf(magnitude - largest) * PRECISION).round() as u64;
+            total
+        };
+        let ends: Vec<u64> = self.magnitudes.iter().map(add).collect();
+        move |rng| loop {
+            let point = rng.below(total);
+            let number = ends.partition_point(|&end| end <= point);
+            let heaps: Vec<u64> =
+                self.boxes[number].iter().map(|sizes| nth_size(sizes, rng.below(sizes.len()))).collect();
+            // A position counts only for the first box that has it.
+            if !self.is_in_earlier(number, &heaps) {
+                return heaps;
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Every position that can be reached from some starts, with the moves between them.
+
+use std::hash::{BuildHasher, Hasher};
+
+use hashbrown::HashTable;
+use nim_engine::{Move, Rules};
+use rustc_hash::FxBuildHasher;
+
+use super::node::Node;
+use crate::error::Error;
+use crate::limits::{GRAPH_HEAPS, GRAPH_MOVES};
+use crate::parallel::Control;
+use crate::text::grouped;
+
+/// Lists of numbers, end to end in one vector.
+struct Lists {
+    items: Vec<u32>,
+    /// Where each list begins, and where the last ends.
+    bounds: Vec<usize>,
+}
+
+impl Lists {
+    fn new() -> Lists {
+        Lists { items: Vec::new(), bounds: vec![0] }
+    }
+
+    #[inline]
+    fn get(&self, list: u32) -> &[u32] {
+        &self.items[self.bounds[list as usize]..self.bounds[list as usize + 1]]
+    }
+
+    fn end_list(&mut self) {
+        self.bounds.push(self.items.len());
+    }
+}
+
+/// Positions are numbered in the order that they were found.
+pub struct Graph {
+    heaps: Lists,
+    ids: HashTable<u32>,
+    /// In the order of the legal moves.
+    successors: Lists,
+    /// By stones, and then lexicographically. Every move leads to an earlier position, a split that takes
+    /// nothing included.
+    order: Vec<u32>,
+    mover_wins: Vec<[bool; 2]>,
+}
+
+#[inline]
+fn hash(sizes: impl Iterator<Item = u64>) -> u64 {
+    let mut hasher = FxBuildHasher.build_hasher();
+    sizes.for_each(|size| hasher.write_u64(size + 1));
+    hasher.finish()
+}
+
+#[inline]
+fn widened(sizes: &[u32]) -> impl Iterator<Item = u64> + '_ {
+    sizes.iter().copied().map(u64::from)
+}
+
+impl Graph {
+    /// Finds and solves the positions. If there are more than `most`, or they pass another limit, the inner error
+    /// says so in words that follow "has".
+    pub fn explore(
+        rules: &Rules,
+        starts: impl IntoIterator<Item: AsRef<[u64]>>,
+        most: Option<u64>,
+        control: &Control,
+    ) -> Result<Result<Graph, String>, Error> {
+        let (heaps, successors) = (Lists::new(), Lists::new());
+        let mut graph =
+            Graph { heaps, ids: HashTable::new(), successors, order: Vec::new(), mover_wins: Vec::new() };
+        for start in starts {
+            graph.add(start.as_ref());
+            if let Some(excess) = most.and_then(|most| graph.excess(most)) {
+                return Ok(Err(excess));
+            }
+        }
+        let (mut id, mut position, mut after) = (0, Vec::new(), Vec::new());
+        while u64::from(id) < graph.len() {
+            control.check_cancelled()?;
+            graph.position(id, &mut position);
+            for option in rules.moves(&position) {
+                after.clone_from(&position);
+                option.apply_to(&mut after);
+                let next = graph.add(&after);
+                graph.successors.items.push(next);
+                if let Some(excess) = most.and_then(|most| graph.excess(most)) {
+                    return Ok(Err(excess));
+                }
+            }
+            graph.successors.end_list();
+            id += 1;
+        }
+        graph.solve();
+        Ok(Ok(graph))
+    }
+
+    #[inline]
+    fn excess(&self, most: u64) -> Option<String> {
+        let counts = [
+            (self.ids.len(), most, "positions"),
+            (self.successors.items.len(), GRAPH_MOVES, "moves"),
+            (self.heaps.items.len(), GRAPH_HEAPS, "heaps in all"),
+        ];
+        let (_, limit, noun) = counts.into_iter().find(|&(count, limit, _)| count as u64 > limit)?;
+        Some(format!("more than the limit of {} {noun}", grouped(limit)))
+    }
+
+    #[inline]
+    fn find(&self, heaps: &[u64]) -> Option<u32> {
+        let sizes = || heaps.iter().copied();
+        self.ids.find(hash(sizes()), |&id| widened(self.heaps.get(id)).eq(sizes())).copied()
+    }
+
+    #[inline]
+    fn add(&mut self, heaps: &[u64]) -> u32 {
+        self.find(heaps).unwrap_or_else(|| {
+            let id = self.len() as u32;
+            self.heaps.items.extend(heaps.iter().map(|&size| size as u32));
+            self.heaps.end_list();
+            let hash_of = |&id: &u32| hash(widened(self.heaps.get(id)));
+            self.ids.insert_unique(hash_of(&id), id, hash_of);
+            id
+        })
+    }
+
+    fn solve(&mut self) {
+        let stones: Vec<u32> = (0..self.len() as u32).map(|id| self.heaps.get(id).iter().sum()).collect();
+        self.order = (0..self.len() as u32).collect();
+        self.order.sort_unstable_by_key(|&id| (stones[id as usize], self.heaps.get(id)));
+        self.mover_wins = vec![[false; 2]; self.order.len()];
+        for &id in &self.order {
+            let next = self.successors.get(id);
+            let has_winning_move =
+                |play: usize| next.iter().any(|&next| !self.mover_wins[next as usize][play]);
+            self.mover_wins[id as usize] = [has_winning_move(0), has_winning_move(1) || next.is_empty()];
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> u64 {
+        self.ids.len() as u64
+    }
+
+    /// All positions, each after those that it has a move to.
+    pub fn order(&self) -> &[u32] {
+        &self.order
+    }
+
+    #[inline]
+    pub fn successors(&self, id: u32) -> &[u32] {
+        self.successors.get(id)
+    }
+
+    #[inline]
+    pub fn position(&self, id: u32, heaps: &mut Vec<u64>) {
+        heaps.clear();
+        heaps.extend(widened(self.heaps.get(id)));
+    }
+
+    #[inline]
+    pub fn locate(&self, heaps: &[u64]) -> Node {
+        let id = self.find(heaps).expect("every move leads to a position of the graph");
+        Node { id, mover_wins: self.mover_wins[id as usize] }
+    }
+
+    /// The move from one position to a successor.
+    pub fn move_between(&self, rules: &Rules, from: u32, to: u32) -> Move {
+        let heaps: Vec<u64> = widened(self.heaps.get(from)).collect();
+        let index = self.successors(from).iter().position(|&next| next == to);
+        index.and_then(|index| rules.nth_move(&heaps, index as u64)).expect("it is a successor")
+    }
+}

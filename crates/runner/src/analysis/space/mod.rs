@@ -1,0 +1,104 @@
+//! Sets of positions, and their outcomes by backward induction on the rules alone.
+//!
+//! Only a sample uses the oracle. That is what keeps a proof of `perfect` from being circular.
+
+mod boxes;
+mod cube;
+mod graph;
+mod grid;
+mod node;
+mod region;
+mod sample;
+
+use boxes::Boxes;
+pub use cube::Cube;
+pub use graph::Graph;
+use grid::Grid;
+use nim_engine::{Oracle, Rules};
+pub use node::{Bits, Node};
+pub use region::Region;
+pub use sample::{Sample, Sampling};
+
+use crate::error::Error;
+use crate::limits::GRAPH_POSITIONS;
+use crate::parallel::Control;
+
+/// Solved positions, in order of stones and then lexicographically.
+pub enum Space {
+    Grid(Grid),
+    Graph(Graph),
+    /// The only kind that a move can leave.
+    Sample(Sample),
+}
+
+impl Space {
+    /// Refuses what [`whole`](Space::whole) can tell to be too large at a glance, and gives a grid's size.
+    pub fn check_size(region: &Region, rules: &Rules) -> Result<Option<u64>, String> {
+        let Region::Cube(cube) = region else { return Ok(None) };
+        cube.check_size(rules).map(|()| (!rules.splits()).then(|| cube.len()))
+    }
+
+    /// All of a region that has passed [`check_size`](Space::check_size).
+    pub fn whole(region: &Region, oracle: &Oracle, control: &Control) -> Result<Space, Error> {
+        let graph = match *region {
+            Region::Cube(cube) if !oracle.rules().splits() => {
+                return Ok(Space::Grid(Grid::solve(oracle.rules(), cube)));
+            }
+            Region::Cube(cube) => {
+                Graph::explore(oracle.rules(), Boxes::of_cube(cube).into_positions(), None, control)
+            }
+            Region::From(_) => region.graph(oracle, GRAPH_POSITIONS, control),
+        };
+        graph?.map(Space::Graph).map_err(region::too_large)
+    }
+
+    pub fn len(&self) -> u64 {
+        match self {
+            Space::Grid(grid) => grid.cube.len(),
+            Space::Graph(graph) => graph.len(),
+            Space::Sample(sample) => sample.positions.len() as u64,
+        }
+    }
+
+    pub fn is_sample(&self) -> bool {
+        matches!(self, Space::Sample(_))
+    }
+
+    /// Makes `heaps` the position at `place`. Unless that is 0, it holds the position before.
+    #[inline]
+    pub fn advance(&self, place: u64, heaps: &mut Vec<u64>) {
+        match self {
+            Space::Grid(grid) => grid.advance(place, heaps),
+            Space::Graph(graph) => graph.position(graph.order()[place as usize], heaps),
+            Space::Sample(sample) => heaps.clone_from(&sample.positions[place as usize]),
+        }
+    }
+
+    /// `heaps` is one of its positions, or follows from one.
+    #[inline]
+    pub fn locate(&self, heaps: &[u64]) -> Node {
+        match self {
+            Space::Grid(grid) => grid.locate(heaps),
+            Space::Graph(graph) => graph.locate(heaps),
+            Space::Sample(sample) => sample.locate(heaps),
+        }
+    }
+
+    /// Whether some move from position `id` leads to one that is wanted. A sample knows no moves.
+    pub fn has_move_to(&self, id: u32, is_wanted: impl Fn(u32) -> bool) -> bool {
+        match self {
+            Space::Grid(grid) => grid.has_move_to(id, is_wanted),
+            Space::Graph(graph) => graph.successors(id).iter().copied().any(is_wanted),
+            Space::Sample(_) => false,
+        }
+    }
+
+    /// Starts for a learner to train on. The space was made of `region`.
+    pub fn training_starts(&self, region: &Region) -> Vec<Vec<u64>> {
+        match (region, self) {
+            (Region::From(starts), _) => starts.clone(),
+            (Region::Cube(_), Space::Sample(sample)) => sample.positions.clone(),
+            (Region::Cube(cube), _) => cube.spread(),
+        }
+    }
+}

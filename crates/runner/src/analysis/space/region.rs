@@ -1,0 +1,185 @@
+//! Which positions a command is about, before any of them is worked out.
+
+use nim_engine::limits::{START_HEAPS, START_STONES};
+use nim_engine::{Board, Oracle, display_position};
+use nim_strategy::Rng;
+
+use super::boxes::Boxes;
+use super::cube::Cube;
+use super::graph::Graph;
+use super::sample::{Sample, Sampling, in_a_random_game};
+use crate::error::Error;
+use crate::limits::{GRAPH_HEAPS, GRAPH_POSITIONS};
+use crate::parallel::Control;
+use crate::text::grouped;
+
+/// Working out a start's box takes time in its stones. No more starts are looked at than hold this many.
+const BOXED_STONES: u64 = 2 * START_STONES;
+const BOXED_STARTS: usize = 4_096;
+
+#[derive(Clone, Debug)]
+pub enum Region {
+    /// Under rules that split, it includes all that follows from the cube.
+    Cube(Cube),
+    /// All that follows from these starts.
+    From(Vec<Vec<u64>>),
+}
+
+/// As many of the starts as boxes are made for, spread over the list.
+fn boxed_starts(starts: &[Vec<u64>]) -> Vec<Vec<u64>> {
+    let stones: u64 = starts.iter().flatten().sum();
+    let step = starts.len().div_ceil(BOXED_STARTS).max(stones.div_ceil(BOXED_STONES) as usize);
+    starts.iter().rev().step_by(step.max(1)).rev().cloned().collect()
+}
+
+impl Region {
+    /// Checks the limits on single positions, and prepares `oracle` for them all.
+    pub fn prepare(&self, oracle: &mut Oracle) -> Result<(), String> {
+        match self {
+            &Region::Cube(Cube { heaps, size }) => {
+                if heaps > START_HEAPS || size.saturating_mul(heaps as u64) > START_STONES {
+                    return Err(format!(
+                        "these positions are past the limit of {START_HEAPS} heaps and {START_STONES} stones"
+                    ));
+                }
+                if heaps == 0 || !(1..=size).any(|size| oracle.rules().move_count(size) > 0) {
+                    return Err("no position in this space has a move: raise --size".into());
+                }
+                oracle.prepare(size, heaps as u64 * size).map_err(|error| error.to_string())
+            }
+            Region::From(starts) => {
+                let mut board = Board::new(oracle.clone());
+                for start in starts {
+                    board.set(start).map_err(|cause| format!("{}: {cause}", display_position(start)))?;
+                }
+                *oracle = board.solution().oracle().clone();
+                Ok(())
+            }
+        }
+    }
+
+    /// The smallest cube that holds its starts.
+    pub fn bounds(&self) -> Cube {
+        match self {
+            Region::Cube(cube) => *cube,
+            Region::From(starts) => Cube {
+                heaps: starts.iter().map(Vec::len).max().unwrap_or(0),
+                size: starts.iter().flatten().copied().max().unwrap_or(0),
+            },
+        }
+    }
+
+    /// Its positions one at a time, in little memory unless the rules split.
+    pub fn positions(
+        &self,
+        oracle: &Oracle,
+        control: &Control,
+    ) -> Result<Box<dyn Iterator<Item = Vec<u64>> + Send>, Error> {
+        match self {
+            _ if oracle.rules().splits() => {
+                let graph = self.graph(oracle, GRAPH_POSITIONS, control)?.map_err(too_large)?;
+                Ok(Box::new((0..graph.order().len()).map(move |place| {
+                    let mut heaps = Vec::new();
+                    graph.position(graph.order()[place], &mut heaps);
+                    heaps
+                })))
+            }
+            Region::Cube(cube) => Ok(Box::new(Boxes::of_cube(*cube).into_positions())),
+            Region::From(starts) => Ok(Box::new(Boxes::of_starts(oracle.rules(), starts).into_positions())),
+        }
+    }
+
+    /// Lists and solves it. If it has more than `most` positions, the inner error gives its size.
+    pub fn graph(
+        &self,
+        oracle: &Oracle,
+        most: u64,
+        control: &Control,
+    ) -> Result<Result<Graph, String>, Error> {
+        let rules = oracle.rules();
+        let starts = match self {
+            Region::Cube(cube) => {
+                return Graph::explore(rules, Boxes::of_cube(*cube).into_positions(), Some(most), control);
+            }
+            Region::From(starts) => starts,
+        };
+        let magnitude =
+            if rules.splits() { 0.0 } else { Boxes::of_starts(rules, &boxed_starts(starts)).magnitude() };
+        let count = 10f64.powf(magnitude).round();
+        if count > most as f64 {
+            let bound = if starts.len() > 1 { "at least " } else { "" };
+            let count =
+                if magnitude < 12.0 { grouped(count as u64) } else { format!("about 10^{magnitude:.0}") };
+            return Ok(Err(format!("{bound}{count} positions, past the limit of {}", grouped(most))));
+        }
+        Graph::explore(rules, starts, Some(most), control)
+    }
+
+    /// Whether it is sure to have no more than so many positions, going by what is quick to see.
+    pub fn is_within(&self, oracle: &Oracle, most: u64) -> bool {
+        let boxes = match self {
+            _ if oracle.rules().splits() => return false,
+            Region::Cube(cube) => Boxes::of_cube(*cube),
+            Region::From(starts) if boxed_starts(starts).len() < starts.len() => return false,
+            Region::From(starts) => Boxes::of_starts(oracle.rules(), starts),
+        };
+        boxes.most_positions() <= most as f64
+    }
+
+    pub fn sample(&self, oracle: &Oracle, sampling: Sampling, control: &Control) -> Result<Sample, Error> {
+        if sampling.count.saturating_mul(self.bounds().heaps as u64) > GRAPH_HEAPS {
+            return Err(Error::config(format!(
+                "this sample is past the limit of {} heaps in all",
+                grouped(GRAPH_HEAPS)
+            )));
+        }
+        let rules = oracle.rules();
+        if rules.splits()
+            && let Ok(graph) = self.graph(oracle, GRAPH_POSITIONS, control)?
+        {
+            let draw = |rng: &mut Rng| {
+                let mut heaps = Vec::new();
+                graph.position(rng.below(graph.len()) as u32, &mut heaps);
+                heaps
+            };
+            return Sample::draw(oracle, sampling, true, draw, control);
+        }
+        let mut board = Board::new(oracle.clone());
+        match self {
+            Region::Cube(cube) if rules.splits() => {
+                let boxes = Boxes::of_cube(*cube);
+                let start = boxes.sampler();
+                Sample::draw(
+                    oracle,
+                    sampling,
+                    false,
+                    |rng| in_a_random_game(start(rng), &mut board, rng),
+                    control,
+                )
+            }
+            Region::From(starts) if rules.splits() => {
+                let start = |rng: &mut Rng| starts[rng.below(starts.len() as u64) as usize].clone();
+                Sample::draw(
+                    oracle,
+                    sampling,
+                    false,
+                    |rng| in_a_random_game(start(rng), &mut board, rng),
+                    control,
+                )
+            }
+            Region::Cube(cube) => {
+                Sample::draw(oracle, sampling, true, Boxes::of_cube(*cube).sampler(), control)
+            }
+            Region::From(starts) => {
+                let boxed = boxed_starts(starts);
+                let boxes = Boxes::of_starts(rules, &boxed);
+                Sample::draw(oracle, sampling, boxed.len() == starts.len(), boxes.sampler(), control)
+            }
+        }
+    }
+}
+
+/// The error for what [`Region::graph`] says of a region's size.
+pub fn too_large(size: String) -> Error {
+    Error::config(format!("this space has {size}: choose smaller starts, or sample it with --random"))
+}

@@ -1,0 +1,81 @@
+//! A seeded sample of a space's positions. Backward induction cannot solve it, so the oracle does.
+
+use std::collections::BTreeSet;
+
+use nim_engine::{Board, Oracle, Outcome, Play};
+use nim_strategy::Rng;
+
+use super::node::Node;
+use crate::error::Error;
+use crate::parallel::Control;
+
+/// The drawing ends after so many draws in a row that bring nothing new.
+const FRUITLESS_DRAWS: u32 = 100_000;
+
+pub struct Sample {
+    /// All different, by stones and then lexicographically.
+    pub positions: Vec<Vec<u64>>,
+    /// False if they come from random games, and so are not all equally likely.
+    pub is_uniform: bool,
+    /// For normal and for misère play.
+    oracles: [Oracle; 2],
+}
+
+/// What to draw.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling {
+    pub count: u64,
+    pub seed: u64,
+    pub outcome: Option<Outcome>,
+}
+
+impl Sample {
+    /// Draws positions that have a move. `oracle` has been prepared for all that `draw` gives.
+    pub(super) fn draw(
+        oracle: &Oracle,
+        Sampling { count, seed, outcome }: Sampling,
+        is_uniform: bool,
+        mut draw: impl FnMut(&mut Rng) -> Vec<u64>,
+        control: &Control,
+    ) -> Result<Sample, Error> {
+        let (mut rng, mut board) = (Rng::from_key([seed, 0, 0, 1]), Board::new(oracle.clone()));
+        let (mut found, mut fruitless) = (BTreeSet::new(), 0);
+        while (found.len() as u64) < count && fruitless < FRUITLESS_DRAWS {
+            control.check_cancelled()?;
+            let heaps = draw(&mut rng);
+            let is_wanted =
+                board.set(&heaps).is_ok() && outcome.is_none_or(|wanted| wanted == board.outcome());
+            let is_new = is_wanted && found.insert((heaps.iter().sum::<u64>(), heaps));
+            fruitless = if is_new { 0 } else { fruitless + 1 };
+        }
+
+        // The other play only helps to name a pattern. If it is out of reach, this one stands in for it.
+        let largest = found.iter().flat_map(|(_, heaps)| heaps).max().copied().unwrap_or(0);
+        let stones = found.last().map_or(0, |&(stones, _)| stones);
+        let mut other = Oracle::new(oracle.rules().clone(), oracle.play().opposite());
+        let mut oracles = [oracle.clone(), other.prepare(largest, stones).map_or(oracle.clone(), |()| other)];
+        oracles.rotate_left(usize::from(oracle.play() == Play::Misere));
+        Ok(Sample { positions: found.into_iter().map(|(_, heaps)| heaps).collect(), is_uniform, oracles })
+    }
+
+    pub(super) fn locate(&self, heaps: &[u64]) -> Node {
+        let mover_wins =
+            |mut oracle: Oracle| oracle.solve(heaps).is_ok_and(|solution| solution.outcome() == Outcome::N);
+        Node { id: 0, mover_wins: self.oracles.clone().map(mover_wins) }
+    }
+}
+
+/// Any position of a random game from `start`. `board` is scratch space.
+pub(super) fn in_a_random_game(start: Vec<u64>, board: &mut Board, rng: &mut Rng) -> Vec<u64> {
+    let (mut moves, mut heaps) = (Vec::new(), start);
+    if board.set(&heaps).is_ok() {
+        while let Some(next) = board.nth_move(rng.below(board.move_count())) {
+            moves.push(next);
+            let _ = board.apply(next);
+        }
+    }
+    for played in &moves[..rng.below(moves.len() as u64) as usize] {
+        played.apply_to(&mut heaps);
+    }
+    heaps
+}
