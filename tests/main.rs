@@ -8,6 +8,7 @@ mod clocks;
 mod compatibility;
 mod config_errors;
 mod coverage;
+mod data_out;
 mod dialogue;
 mod docs;
 mod example_bots;

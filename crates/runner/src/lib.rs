@@ -22,6 +22,7 @@
 //! | [`Report`] | [`ReportResult`] | `report` |
 //! | [`Compare`] | [`Comparison`] | `compare` |
 //! | [`Prove`] | [`Proof`] | `prove` |
+//! | [`Positions`] | [`LabelledPosition`]s | `positions` |
 //! | [`Diagnose`] | [`Diagnosis`] | `check-bot` |
 //!
 //! A result serialises to what its command prints with `--json`. The calls print nothing, handle no signal and
@@ -80,7 +81,10 @@ pub use analysis::comparison::{Comparison, Pairs, Verdict};
 pub use analysis::diagnosis::{Check, Diagnosis, Latency};
 pub use analysis::proof::{Counterexample, Proof, StartResult};
 pub use analysis::story::Story;
-pub use calls::{Compare, Diagnose, Logs, Meeting, Prove, Report, ReportResult, Run, RunResult};
+pub use calls::{
+    Compare, Diagnose, LabelledPosition, Logs, Meeting, Positions, Prove, Report, ReportResult, Run,
+    RunResult,
+};
 pub use config::{Bot, Config, ConfigBuilder};
 pub use error::{Error, ErrorKind};
 pub use nim_engine as engine;

@@ -39,7 +39,12 @@ pub struct Prove {
 impl Prove {
     /// `registry` has the strategies that the bot may name.
     pub fn new(bot: Bot, registry: &Registry) -> Prove {
-        Prove { bot: bot.resolve(registry), scope: Scope::new(), samples: None, control: Control::default() }
+        Prove {
+            bot: bot.resolve(registry),
+            scope: Scope::default(),
+            samples: None,
+            control: Control::default(),
+        }
     }
 
     scope_settings!();

@@ -72,19 +72,14 @@ macro_rules! scope_settings {
 
 pub(super) use scope_settings;
 
-impl Scope {
-    pub fn new() -> Scope {
-        Scope {
-            rules: Rules::default(),
-            play: Play::Normal,
-            heaps: None,
-            size: None,
-            starts: Vec::new(),
-            random: None,
-            seed: 0,
-        }
+impl Default for Scope {
+    fn default() -> Scope {
+        let (rules, starts) = Default::default();
+        Scope { rules, play: Play::Normal, heaps: None, size: None, starts, random: None, seed: 0 }
     }
+}
 
+impl Scope {
     pub fn region(&self) -> Result<Region, Error> {
         checked_seed(self.seed)?;
         if self.random.is_some_and(|count| !(1..=SAMPLED_POSITIONS).contains(&count)) {

@@ -11,6 +11,7 @@ mod interrupt;
 mod judge;
 mod logs;
 mod play;
+mod positions;
 mod prove;
 mod replay;
 mod report;
@@ -98,6 +99,11 @@ enum Command {
         after_help = "Examples:\n  runner prove --bot perfect --play misere\n  runner prove --python my_bot.py:choose --from \"1 3 5 7\""
     )]
     Prove(prove::Args),
+    /// List positions with their outcomes and winning moves, as JSON lines
+    #[command(
+        after_help = "Examples:\n  runner positions --from \"1 3 5 7\" --play misere\n  runner positions --size 99 --random 1000 --outcome N"
+    )]
+    Positions(positions::Args),
     /// Play against a bot yourself
     #[command(after_help = "Example:\n  runner play --bot noisy:error_rate=0.2 --play misere 1 3 5 7")]
     Play(play::Args),
@@ -224,6 +230,7 @@ fn dispatch(context: &Context<'_>, cli: Cli) -> Result<Status> {
         Command::Judge(args) => judge::run(&args),
         Command::Table(args) => table::run(&args),
         Command::Prove(args) => prove::run(context, &args),
+        Command::Positions(args) => positions::run(&args),
         Command::Play(args) => play::run(context, &args),
         Command::CheckBot(args) => check_bot::run(&args),
         Command::Bots(output) => bots::run(context, &output),

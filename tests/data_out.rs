@@ -1,0 +1,43 @@
+//! `positions`, `replay --moves` and accuracy by stones.
+
+use serde_json::{Value, json};
+
+use crate::recursion::{after, small_games};
+use crate::support::{Dir, numbers};
+
+#[test]
+fn positions_are_the_reachable_ones_with_the_labels_of_plain_recursion() {
+    let dir = Dir::new();
+    for (tree, starts) in small_games() {
+        let from: String = starts.iter().map(|start| format!(" --from {}", json!(start))).collect();
+        let listed = |flags: &str| {
+            let ran =
+                dir.run(&format!("positions --rules {} --play {}{from} {flags}", tree.rules, tree.play));
+            let mut lines: Vec<Value> =
+                ran.exits(0).stdout.lines().map(|line| line.parse().unwrap()).collect();
+            lines.sort_by_key(|line| numbers(&line["heaps"]));
+            lines
+        };
+        let label = |heaps: &Vec<u64>| {
+            let winning = tree.rules.moves(heaps).filter(|&option| !tree.mover_wins(&after(heaps, option)));
+            let winning: Vec<_> = winning.map(|option| option.to_numbers()).collect();
+            json!({"heaps": heaps, "outcome": if tree.mover_wins(heaps) { "N" } else { "P" }, "winning_moves": winning})
+        };
+        let mut expected: Vec<Value> = tree.reachable(&starts).iter().map(label).collect();
+        assert_eq!(listed(""), expected, "{}", tree.rules);
+        expected.retain(|line| line["outcome"] == "N");
+        assert_eq!(listed("--outcome N"), expected);
+        let sample = listed("--outcome N --random 4");
+        assert!(
+            sample.len() == 4
+                && sample.iter().all(|line| expected.contains(line))
+                && sample.is_sorted_by(|a, b| a != b)
+        );
+    }
+}
+
+#[test]
+fn positions_stream_from_a_space_of_any_size() {
+    let ran = Dir::new().shell("runner positions --heaps 40 --size 1000 | head -n 3");
+    assert!(ran.exits(0).stderr.is_empty() && ran.stdout.lines().count() == 3);
+}
