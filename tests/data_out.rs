@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::recursion::{after, small_games};
-use crate::support::{Dir, numbers};
+use crate::support::{Dir, RANDOM_STARTS, config, numbers, standing};
 
 #[test]
 fn positions_are_the_reachable_ones_with_the_labels_of_plain_recursion() {
@@ -40,4 +40,32 @@ fn positions_are_the_reachable_ones_with_the_labels_of_plain_recursion() {
 fn positions_stream_from_a_space_of_any_size() {
     let ran = Dir::new().shell("runner positions --heaps 40 --size 1000 | head -n 3");
     assert!(ran.exits(0).stderr.is_empty() && ran.stdout.lines().count() == 3);
+}
+
+fn with_log(second_bot: &str) -> (Dir, Value) {
+    let dir = Dir::new();
+    let summary = dir.play(&config(3, RANDOM_STARTS, &["noisy", second_bot]), "--json").exits(0).json();
+    (dir, summary)
+}
+
+#[test]
+fn the_rows_of_moves_add_up_to_the_standings() {
+    let (dir, summary) = with_log("strategy = 'random'\nname = '=1+1;@x'");
+    let ran = dir.run("replay logs/t.jsonl --moves");
+    let rows: Vec<Vec<&str>> = ran.exits(0).stdout.lines().map(|line| line.split(',').collect()).collect();
+    assert_eq!(rows[0], ["run", "game", "move", "bot", "heaps", "played", "grade"]);
+    assert_eq!(
+        rows.len() - 1,
+        dir.games().iter().map(|game| game["moves"].as_array().unwrap().len()).sum::<usize>()
+    );
+    for (bot, cell) in [("noisy", "noisy"), ("=1+1;@x", "'=1+1;'@x")] {
+        let count = |grade: &str| rows.iter().filter(|row| row[3] == cell && row[6] == grade).count();
+        assert!(
+            standing(&summary, bot)["mistakes"] == count("mistake")
+                && standing(&summary, bot)["right_answers"] == count("winning")
+        );
+    }
+    assert_eq!(dir.run("replay logs/t.jsonl --moves --forfeited").exits(0).stdout.lines().count(), 1);
+    assert_eq!(dir.shell("runner replay logs/t.jsonl --moves | head -n 1").stderr, "");
+    dir.shell("runner replay logs/t.jsonl --moves >> logs/t.jsonl").exits(2);
 }

@@ -121,11 +121,6 @@ impl Serialize for Story {
             retries: [u64; 2],
         }
         let Story { line, game, .. } = self;
-        let name = |grade: &Grade| match grade {
-            Grade::Winning => "winning",
-            Grade::Mistake => "mistake",
-            Grade::Hopeless => "hopeless",
-        };
         let keys = Keys {
             run: &line.run,
             game: line.game,
@@ -135,7 +130,7 @@ impl Serialize for Story {
             outcome: game.start_outcome().as_str(),
             players: self.players(),
             moves: game.moves(),
-            grades: game.move_grades().iter().map(name).collect(),
+            grades: game.move_grades().iter().copied().map(grade_name).collect(),
             first_mistake: self.mistakes().next(),
             winner: game.winner(),
             end: &line.end,
@@ -199,6 +194,14 @@ impl Cursor<'_> {
             .last()
             .map_or((0..heaps.len()).collect(), |last| vec![last.heap(), heaps.len() - 1]);
         new.into_iter().filter_map(move |heap| Some((heaps[heap], solution.value(heap)?)))
+    }
+}
+
+pub fn grade_name(grade: Grade) -> &'static str {
+    match grade {
+        Grade::Winning => "winning",
+        Grade::Mistake => "mistake",
+        Grade::Hopeless => "hopeless",
     }
 }
 

@@ -1,5 +1,6 @@
 //! Checks logs, and finds games in them.
 
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +13,7 @@ use crate::log::{self, Catalog, Entry, Input, Ledger, LogReader, Selection};
 use crate::parallel::Control;
 use crate::stats::{Graded, Summary};
 use crate::text::{quoted, suggestion};
+use crate::view::csv::{MOVE_COLUMNS, moves};
 
 /// Logs to play again: what `runner replay` does. A [`Report`](crate::Report) reads them too.
 ///
@@ -108,6 +110,36 @@ impl Logs {
                 Err(Error::new(ErrorKind::Log, [vec![absence], problems].concat().join("\n")))
             }
         }
+    }
+
+    /// Writes CSV with a row for each move, and returns the first bad lines and conflicts. A reader that goes away
+    /// is no error.
+    pub fn write_moves(self, out: impl Write + Send) -> Result<Vec<String>, Error> {
+        self.write_moves_of(&Filter::default(), out)
+    }
+
+    pub(crate) fn write_moves_of(
+        self,
+        filter: &Filter,
+        out: impl Write + Send,
+    ) -> Result<Vec<String>, Error> {
+        let flow = |written: csv::Result<()>| match written.map_err(csv::Error::into_kind) {
+            Ok(()) => Ok(ControlFlow::Continue(())),
+            Err(csv::ErrorKind::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+                Ok(ControlFlow::Break(()))
+            }
+            Err(csv::ErrorKind::Io(error)) => {
+                Err(anyhow::Error::new(error).context("cannot write the output"))
+            }
+            Err(other) => unreachable!("the rows are text of one length: {other:?}"),
+        };
+        let (mut table, mut header) = (csv::Writer::from_writer(out), Some(MOVE_COLUMNS.map(String::from)));
+        let found = self.find(filter, u64::MAX, |story| {
+            flow(header.take().into_iter().chain(moves(&story)).try_for_each(|row| table.write_record(row)))
+        })?;
+        let ending =
+            header.map_or(Ok(()), |header| table.write_record(header)).and_then(|()| Ok(table.flush()?));
+        flow(ending).or_kind(ErrorKind::Log).map(|_| found.problems)
     }
 
     fn inputs(&self) -> Vec<Input> {

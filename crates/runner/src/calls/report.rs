@@ -13,7 +13,7 @@ use crate::log::{Irreplaceable, create_parent, manifest_beside, protect_inputs};
 use crate::page;
 use crate::stats::Summary;
 use crate::text::files;
-use crate::view::csv::as_csv;
+use crate::view::csv;
 
 /// Ratings and a cross-table from logs, and files that show them: what `runner report` does.
 ///
@@ -110,7 +110,9 @@ impl Report {
                 .or_kind(ErrorKind::Log)?;
         }
         if let Some(path) = &self.csv {
-            as_csv(&summary.standings).and_then(|table| write(path, &table)).or_kind(ErrorKind::Log)?;
+            csv::standings(&summary.standings)
+                .and_then(|table| write(path, &table))
+                .or_kind(ErrorKind::Log)?;
         }
         let meetings = summary.pairings.iter().map(|&(places, results)| {
             let [bot, opponent] = places.map(|place| summary.standings[place].bot.clone());

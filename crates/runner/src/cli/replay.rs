@@ -10,6 +10,7 @@ use super::args::Output;
 use super::logs::{LogArgs, conclude, guarantee, replay_arguments, report_problems};
 use super::{Context, Status, console, stepper};
 use crate::calls::Filter;
+use crate::log::protect_inputs;
 use crate::text::{counted, files};
 use crate::view::standings::standings;
 use crate::view::story::{one_line, tell};
@@ -29,6 +30,10 @@ pub struct Args {
     /// Walk through the game, or the first that the filters find, with the keyboard
     #[arg(long, conflicts_with = "json")]
     step: bool,
+
+    /// Print CSV with a graded row for each move of every game, or of those that the filters find
+    #[arg(long, conflicts_with_all = ["json", "step"])]
+    moves: bool,
 
     /// Leave nothing out: every move of a long game, or every game that the filters find
     #[arg(long)]
@@ -77,7 +82,10 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let Filters { ref bot, lost_from_winning_seat, forfeited, violations } = args.filters;
     let filter = Filter { game: args.game, bot: bot.clone(), lost_from_winning_seat, forfeited, violations };
     let has_filters = bot.is_some() || lost_from_winning_seat || forfeited || violations;
-    if args.game.is_some() || args.step {
+    if args.moves {
+        protect_inputs("-".as_ref(), &args.logs.paths)?;
+        Ok(report_problems(&args.logs.logs().on_progress(|_| ()).write_moves_of(&filter, io::stdout())?))
+    } else if args.game.is_some() || args.step {
         show(context, args, &filter, has_filters)
     } else if has_filters {
         list(context, args, &filter)
