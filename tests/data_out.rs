@@ -1,5 +1,7 @@
 //! `positions`, `replay --moves` and accuracy by stones.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use crate::recursion::{after, small_games};
@@ -68,4 +70,29 @@ fn the_rows_of_moves_add_up_to_the_standings() {
     assert_eq!(dir.run("replay logs/t.jsonl --moves --forfeited").exits(0).stdout.lines().count(), 1);
     assert_eq!(dir.shell("runner replay logs/t.jsonl --moves | head -n 1").stderr, "");
     dir.shell("runner replay logs/t.jsonl --moves >> logs/t.jsonl").exits(2);
+}
+
+#[test]
+fn accuracy_by_stones_agrees_with_the_rows_of_moves() {
+    let (dir, _) = with_log("greedy");
+    let mut counts = BTreeMap::new();
+    for line in dir
+        .run("replay logs/t.jsonl --moves")
+        .stdout
+        .lines()
+        .skip(1)
+        .filter(|line| !line.ends_with("hopeless"))
+    {
+        let row: Vec<&str> = line.split(',').collect();
+        let stones: u64 = row[4].split(' ').map(|size| size.parse::<u64>().unwrap()).sum();
+        let (answers, right) = counts.entry((json!(row[3]).to_string(), stones)).or_insert((0, 0));
+        (*answers, *right) = (*answers + 1, *right + u64::from(row[6] == "winning"));
+    }
+    let report = dir.run("report logs/t.jsonl --json").exits(0).json();
+    let reported = report["by_stones"].as_array().unwrap().iter().map(|row| {
+        let [stones, answers, right] =
+            ["stones_from", "answers", "right_answers"].map(|key| row[key].as_u64().unwrap());
+        ((row["bot"].to_string(), stones), (answers, right))
+    });
+    assert!(counts.len() > 30 && counts == reported.collect());
 }

@@ -82,7 +82,7 @@ pub use analysis::diagnosis::{Check, Diagnosis, Latency};
 pub use analysis::proof::{Counterexample, Proof, StartResult};
 pub use analysis::story::Story;
 pub use calls::{
-    Compare, Diagnose, LabelledPosition, Logs, Meeting, Positions, Prove, Report, ReportResult, Run,
+    BotBand, Compare, Diagnose, LabelledPosition, Logs, Meeting, Positions, Prove, Report, ReportResult, Run,
     RunResult,
 };
 pub use config::{Bot, Config, ConfigBuilder};

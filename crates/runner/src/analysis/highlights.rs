@@ -5,6 +5,14 @@ pub use super::selection::{Kind, LONGEST_LINE, NOTABLE_GAMES, ORDINARY_GAMES};
 use crate::log::Entry;
 use crate::stats::{Accuracy, Band, Bands, Standing};
 
+/// How much to gather beyond the standings. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    None,
+    AccuracyByStones,
+    Games,
+}
+
 #[derive(Default)]
 pub struct Highlights {
     /// By bot.
@@ -14,7 +22,7 @@ pub struct Highlights {
 
 impl Highlights {
     #[inline]
-    pub fn add(&mut self, entry: &Entry<'_, '_>) {
+    pub fn add(&mut self, entry: &Entry<'_, '_>, detail: Detail) {
         let players = entry.graded.players.map(usize::from);
         let needed = players[0].max(players[1]) + 1;
         if self.accuracy.len() < needed {
@@ -24,7 +32,9 @@ impl Highlights {
             self.accuracy[players[usize::from(chance.seat)]]
                 .add(chance.stones.into(), Accuracy::of_one(chance.is_wrong));
         }
-        self.selection.offer(entry.graded, entry.line);
+        if detail == Detail::Games {
+            self.selection.offer(entry.graded, entry.line);
+        }
     }
 
     /// Each bot's accuracy, in at most so many `bands`, which all bots share.

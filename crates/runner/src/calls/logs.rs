@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use nim_engine::{Play, Rules};
 
-use crate::analysis::highlights::Highlights;
+use crate::analysis::highlights::{Detail, Highlights};
 use crate::analysis::story::{Story, StoryReader};
 use crate::error::{Classify, Error, ErrorKind};
 use crate::log::{self, Catalog, Entry, Input, Ledger, LogReader, Selection};
@@ -98,7 +98,7 @@ impl Logs {
 
     /// Plays every game again, checks what its line claims, and adds up those that are sound.
     pub fn replay(self) -> Result<Summary, Error> {
-        self.summarise(None, false).map(|(summary, _)| summary)
+        self.summarise(None, Detail::None).map(|(summary, _)| summary)
     }
 
     /// The game with this number. Among several runs it is the first.
@@ -149,15 +149,16 @@ impl Logs {
     pub(super) fn summarise(
         self,
         anchor: Option<&str>,
-        wants_highlights: bool,
+        detail: Detail,
     ) -> Result<(Summary, Highlights), Error> {
         let (inputs, catalog, Logs { selection, control, .. }) = (&self.inputs(), &Catalog::default(), self);
         let is_selective = selection.rules.is_some() || selection.play.is_some() || selection.run.is_some();
+        let wants_highlights = detail != Detail::None;
         let reader =
             LogReader { inputs, catalog, selection, control: &control, grades_each_move: wants_highlights };
         let add = |highlights: &mut Highlights, entry: &Entry<'_, '_>| {
             if wants_highlights {
-                highlights.add(entry);
+                highlights.add(entry, detail);
             }
         };
         let (summary, highlights) = log::summarise(&reader, anchor, add).or_kind(ErrorKind::Log)?;

@@ -46,6 +46,6 @@ pub use duel::{Duel, DuelSettings};
 pub use logs::{Filter, Logs};
 pub use positions::{LabelledPosition, Positions};
 pub use prove::Prove;
-pub use report::{Meeting, Report, ReportResult};
+pub use report::{BotBand, Meeting, Report, ReportResult};
 pub use run::{Run, RunResult};
 pub use scope::Scope;

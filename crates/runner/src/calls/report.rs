@@ -8,10 +8,11 @@ use anyhow::{Context, bail};
 use serde::Serialize;
 
 use super::logs::Logs;
+use crate::analysis::highlights::Detail;
 use crate::error::{Classify, Error, ErrorKind};
 use crate::log::{Irreplaceable, create_parent, manifest_beside, protect_inputs};
 use crate::page;
-use crate::stats::Summary;
+use crate::stats::{Band, Bands, Summary};
 use crate::text::files;
 use crate::view::csv;
 
@@ -48,6 +49,19 @@ pub struct ReportResult {
     pub summary: Summary,
     /// A row for each two bots that met.
     pub cross_table: Vec<Meeting>,
+    /// Each bot's accuracy by the number of stones.
+    pub by_stones: Vec<BotBand>,
+}
+
+/// One bot's answers in a [`Band`] of positions.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BotBand {
+    /// Its name.
+    pub bot: String,
+    /// The answers.
+    #[serde(flatten)]
+    pub band: Band,
 }
 
 /// The games between two bots.
@@ -103,7 +117,12 @@ impl Report {
     /// Checks and adds up the logs, and writes the files.
     pub fn generate(self) -> Result<ReportResult, Error> {
         self.check_outputs().or_kind(ErrorKind::Config)?;
-        let (summary, highlights) = self.logs.summarise(self.anchor.as_deref(), self.html.is_some())?;
+        let detail = if self.html.is_some() { Detail::Games } else { Detail::AccuracyByStones };
+        let (summary, highlights) = self.logs.summarise(self.anchor.as_deref(), detail)?;
+        let curves = summary.standings.iter().zip(highlights.curves(&summary.standings, Bands::MOST));
+        let by_stones = curves
+            .flat_map(|(row, bands)| bands.into_iter().map(|band| BotBand { bot: row.bot.clone(), band }))
+            .collect();
         if let Some(path) = &self.html {
             page::render(&summary, highlights)
                 .and_then(|page| write(path, page.as_bytes()))
@@ -118,7 +137,7 @@ impl Report {
             let [bot, opponent] = places.map(|place| summary.standings[place].bot.clone());
             Meeting { bot, opponent, games: results.games(), wins: results.wins() }
         });
-        Ok(ReportResult { cross_table: meetings.collect(), summary })
+        Ok(ReportResult { cross_table: meetings.collect(), by_stones, summary })
     }
 
     fn check_outputs(&self) -> anyhow::Result<()> {

@@ -42,10 +42,12 @@ pub struct Band {
     pub answers: u64,
     /// Those of them that were moves to P.
     pub right_answers: u64,
+    /// Their share.
+    pub accuracy: f64,
 }
 
 impl Bands {
-    const MOST: u64 = 128;
+    pub const MOST: u64 = 128;
 
     /// Adds the answers in one N position.
     #[inline]
@@ -100,6 +102,7 @@ impl Bands {
             mistakes: counts.mistakes,
             answers: counts.accuracy.answers,
             right_answers: counts.accuracy.right(),
+            accuracy: counts.accuracy.share().unwrap_or_default(),
         })
     }
 }
