@@ -11,6 +11,7 @@ mod coverage;
 mod data_out;
 mod dialogue;
 mod docs;
+mod exact;
 mod example_bots;
 mod faulty_bots;
 mod interactive;

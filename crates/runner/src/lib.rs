@@ -22,6 +22,7 @@
 //! | [`Report`] | [`ReportResult`] | `report` |
 //! | [`Compare`] | [`Comparison`] | `compare` |
 //! | [`Prove`] | [`Proof`] | `prove` |
+//! | [`Exact`] | [`ExactScores`] | `exact` |
 //! | [`Positions`] | [`LabelledPosition`]s | `positions` |
 //! | [`Diagnose`] | [`Diagnosis`] | `check-bot` |
 //!
@@ -79,11 +80,12 @@ use std::process::ExitCode;
 
 pub use analysis::comparison::{Comparison, Pairs, Verdict};
 pub use analysis::diagnosis::{Check, Diagnosis, Latency};
+pub use analysis::exact::{ExactMeeting, ExactScores, ExactStanding};
 pub use analysis::proof::{Counterexample, Proof, StartResult};
 pub use analysis::story::Story;
 pub use calls::{
-    BotBand, Compare, Diagnose, LabelledPosition, Logs, Meeting, Positions, Prove, Report, ReportResult, Run,
-    RunResult,
+    BotBand, Compare, Diagnose, Exact, LabelledPosition, Logs, Meeting, Positions, Prove, Report,
+    ReportResult, Run, RunResult,
 };
 pub use config::{Bot, Config, ConfigBuilder};
 pub use error::{Error, ErrorKind};

@@ -15,6 +15,14 @@ pub trait Strategy: Send + Sync {
     /// The move to play. There is always a legal one. An illegal move, a panic or [`Turn::fail`] forfeits
     /// the game.
     fn choose(&self, turn: &mut Turn<'_>) -> Move;
+
+    /// The chance that [`choose`](Strategy::choose) plays each of some moves. What is left of 1 is spread evenly
+    /// over all legal moves, so an empty list is uniform play.
+    ///
+    /// A strategy that draws random numbers declares this to get exact scores. Otherwise it is sampled.
+    fn distribution(&self, _board: &Board) -> Option<Vec<(Move, f64)>> {
+        None
+    }
 }
 
 /// A position that has a move, the opponent's last move, and the game's generator.

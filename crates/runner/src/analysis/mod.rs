@@ -3,6 +3,7 @@
 pub mod comparison;
 pub mod contest;
 pub mod diagnosis;
+pub mod exact;
 pub mod explanation;
 pub mod highlights;
 pub mod proof;

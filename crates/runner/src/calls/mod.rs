@@ -33,6 +33,7 @@ macro_rules! control_settings {
 mod compare;
 mod diagnose;
 mod duel;
+mod exact;
 mod logs;
 mod positions;
 mod prove;
@@ -43,6 +44,7 @@ mod scope;
 pub use compare::Compare;
 pub use diagnose::Diagnose;
 pub use duel::{Duel, DuelSettings};
+pub use exact::Exact;
 pub use logs::{Filter, Logs};
 pub use positions::{LabelledPosition, Positions};
 pub use prove::Prove;

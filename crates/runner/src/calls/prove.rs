@@ -3,16 +3,13 @@
 use nim_strategy::Registry;
 
 use super::scope::{Scope, scope_settings};
-use crate::analysis::proof::{Examination, Patience, Proof, Record};
+use crate::analysis::proof::{Examination, LONG_JOB_POSITIONS, Proof, Record};
 use crate::analysis::space::{Region, Space};
 use crate::config::{Bot, Entrant};
 use crate::error::{Classify, Error, ErrorKind};
 use crate::limits::SAMPLES;
 use crate::parallel::Control;
 use crate::tournament::Roster;
-
-/// A space this large is announced before it is solved, whatever the bot's speed.
-const LONG_JOB_POSITIONS: u64 = 500_000;
 
 /// A test of a bot in every position of a space: what `runner prove` does.
 ///
@@ -86,9 +83,8 @@ impl Prove {
             control,
         )
         .or_kind(ErrorKind::Bot)?;
-        let (batch, seed, patience) = (bot.batch(), scope.seed, Patience::OF_A_PROOF);
         let examination =
-            Examination { space, oracle, roster, samples, batch, seed, patience, outcome: None, announces };
+            Examination { samples, announces, ..Examination::new(space, oracle, bot, roster, scope.seed) };
         let findings = examination.run(&mut record, control).or_kind(ErrorKind::Bot)?;
         Ok(Proof::new(&bot.name, &examination, &region, findings, &record))
     }

@@ -6,6 +6,7 @@ mod bots;
 mod check_bot;
 mod compare;
 mod console;
+mod exact;
 mod init;
 mod interrupt;
 mod judge;
@@ -81,6 +82,9 @@ enum Command {
     /// Test whether bot A is stronger than bot B, stopping as soon as that is known
     #[command(after_help = "Example:\n  runner compare --config configs/ladder.toml mcts random")]
     Compare(compare::Args),
+    /// Work out each bot's chance against each other, and against its exploiter, without sampling
+    #[command(after_help = "Example:\n  runner exact --config configs/exact.toml")]
+    Exact(exact::Args),
     /// Say who wins a position, how and why
     #[command(
         after_help = "Examples:\n  runner solve 7 9 12 15\n  runner solve --rules kayles --play misere 5 8"
@@ -226,6 +230,7 @@ fn dispatch(context: &Context<'_>, cli: Cli) -> Result<Status> {
         Command::Replay(args) => replay::run(context, &args),
         Command::Report(args) => report::run(context, &args),
         Command::Compare(args) => compare::run(context, &args),
+        Command::Exact(args) => exact::run(context, &args),
         Command::Solve(args) => solve::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Table(args) => table::run(&args),

@@ -14,6 +14,9 @@ use crate::external::{self, Fingerprints, Program};
 use crate::limits::{BOTS, NAME_CHARACTERS};
 use crate::text::{is_unprintable, quoted, suggestion};
 
+pub(super) const TOO_FEW_BOTS: &str =
+    "a tournament needs at least two bots: add a `[[bot]]` with, say, strategy = \"random\"";
+
 /// A bot of a config, with every key checked.
 #[derive(Clone, Debug)]
 pub struct Entrant {
@@ -186,10 +189,8 @@ pub(super) fn resolve(
             bots.push(bot);
         }
     }
-    if bots.len() < 2 {
-        let message =
-            "a tournament needs at least two bots: add a `[[bot]]` with, say, strategy = \"random\"";
-        return Err(ConfigError::within(tables.first().map_or(0..0, Spanned::span), message));
+    if bots.is_empty() {
+        return Err(ConfigError::within(0..0, TOO_FEW_BOTS));
     }
     Ok(bots)
 }

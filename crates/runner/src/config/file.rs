@@ -26,7 +26,7 @@ pub struct ConfigFile {
     /// Where games start: any mix of the four kinds, and at least one.
     #[schemars(with = "StartTable")]
     pub start: Spanned<StartTable>,
-    /// The players, two or more. A table with `each` may enter many.
+    /// The players, of which a tournament needs two. A table with `each` may enter many.
     #[schemars(with = "Vec<BotTable>", length(min = 1, max = crate::limits::BOTS))]
     pub bot: Vec<Spanned<BotTable>>,
 }

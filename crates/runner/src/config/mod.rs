@@ -16,12 +16,12 @@ pub use bots::{BotKind, Entrant};
 pub use builder::{Bot, ConfigBuilder};
 use error::{Checked, ConfigError, in_range, parsed};
 pub use file::ConfigFile;
-use nim_engine::{Oracle, Play};
+use nim_engine::{Board, Oracle, Play};
 use nim_strategy::Registry;
 pub use resolved::{differences, run_id};
 
 use crate::error::{Classify, Error, ErrorKind};
-use crate::limits::JSON_INTEGER;
+use crate::limits::{GRAPH_HEAPS, JSON_INTEGER};
 use crate::schedule::{Schedule, Shard, Starts};
 use crate::text::{files, quoted, suggestion};
 
@@ -126,7 +126,10 @@ impl Config {
         let (is_seed_fresh, seed, rounds) = (seed.is_none(), seed.unwrap_or(0), rounds.unwrap_or(1));
         let config = Config { seed, is_seed_fresh, rounds, oracle, starts, bots, gauntlet, inputs };
         let place = file.rounds.map_or(file.start.span(), |rounds| rounds.span());
-        config.schedule(Shard::WHOLE).map_err(|cause| ConfigError::within(place, cause))?;
+        // One bot is enough for marks and exact scores.
+        if config.bots.len() > 1 {
+            config.schedule(Shard::WHOLE).map_err(|cause| ConfigError::within(place, cause))?;
+        }
         Ok(config)
     }
 
@@ -141,7 +144,29 @@ impl Config {
     }
 
     pub(crate) fn schedule(&self, shard: Shard) -> Result<Schedule, String> {
+        if let [only] = &self.bots[..] {
+            return Err(format!("{}{}", only.origin, bots::TOO_FEW_BOTS));
+        }
         Schedule::new(self.rounds, self.starts.count(), self.bots.len(), &self.gauntlet, shard)
+    }
+
+    /// The starts, each as often as it is played relative to the others, unless there are more than `most`.
+    pub(crate) fn all_starts(&self, most: u64) -> Option<Vec<Vec<u64>>> {
+        let (rounds, count) =
+            (if self.starts.random.is_some() { self.rounds } else { 1 }, self.starts.count());
+        let (mut board, mut heaps_left) = (Board::new(self.oracle.clone()), GRAPH_HEAPS);
+        let get = |number: u64| {
+            let mut heaps = Vec::new();
+            self.starts.get(self.seed, number / count, number % count, &mut board, &mut heaps);
+            heaps_left = heaps_left.checked_sub(heaps.len() as u64)?;
+            Some(heaps)
+        };
+        (0..rounds.checked_mul(count).filter(|&total| total <= most)?).map(get).collect()
+    }
+
+    /// Starts for bots to train on.
+    pub(crate) fn sample_starts(&self) -> Vec<Vec<u64>> {
+        self.starts.sample(self.seed, &self.oracle)
     }
 
     pub(crate) fn names(&self) -> Vec<String> {

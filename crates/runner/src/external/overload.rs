@@ -23,6 +23,7 @@ struct State {
     processes: Vec<Weak<Turns>>,
     survey: Option<(Instant, Survey)>,
     named: HashSet<String>,
+    is_muted: bool,
 }
 
 /// Tells whether a process had a turn between two moments.
@@ -41,6 +42,11 @@ impl Turns {
 }
 
 impl OverloadMonitor {
+    /// For work that runs more bots than there are cores on purpose.
+    pub fn mute(&self) {
+        self.0.lock().is_muted = true;
+    }
+
     /// The process is watched for as long as the result lives.
     pub fn watch(&self, bot: &str, process: u32) -> Arc<Turns> {
         let (turns, mut state) =
@@ -52,8 +58,8 @@ impl OverloadMonitor {
 
     /// Records that `bot` has `waited` for a processor during its turn.
     pub fn report(&self, bot: &str, waited: Duration) {
-        let Some(mut state) = self.0.try_lock() else { return };
-        let State { processes, survey, named } = &mut *state;
+        let Some(mut state) = self.0.try_lock().filter(|state| !state.is_muted) else { return };
+        let State { processes, survey, named, .. } = &mut *state;
         match survey {
             Some((time, _)) if time.elapsed() < SURVEY_INTERVAL => return,
             Some(_) => {}

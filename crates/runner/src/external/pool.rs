@@ -131,6 +131,10 @@ impl Pool {
         self.launchers[bot].iter().for_each(|launcher| drop(launcher.broken.set(*forfeit.clone())));
     }
 
+    pub fn mute_overload_warnings(&self) {
+        self.services.iter().for_each(|(services, _)| services.overload.mute());
+    }
+
     pub fn keep_stderr_at(&self, bot: usize, path: Option<PathBuf>) {
         if let Some((launcher, path)) = self.launchers[bot].as_ref().zip(path) {
             launcher.stderr.keep_at(path);

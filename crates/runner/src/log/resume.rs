@@ -82,7 +82,7 @@ pub fn read_played(
         inputs: &inputs,
         catalog: &catalog,
         selection: Selection::default(),
-        control: &Control { on_progress: None, ..control.clone() },
+        control: &control.without_progress(),
         grades_each_move: false,
     };
     let mut played = 0;

@@ -144,7 +144,7 @@ impl Gatherer<'_> {
         }
 
         let old_schedule = serde_json::from_str::<Plan>(old.config.get())?.schedule()?;
-        let (inputs, control) = (&[Input::new(log)], &Control { on_progress: None, ..self.control.clone() });
+        let (inputs, control) = (&[Input::new(log)], &self.control.without_progress());
         let reader = LogReader {
             inputs,
             catalog: &catalog,

@@ -61,6 +61,11 @@ impl Control {
         self.jobs.unwrap_or_else(cores).clamp(1, JOBS as usize)
     }
 
+    /// The same, for a part of the work whose progress is not the call's.
+    pub fn without_progress(&self) -> Control {
+        Control { on_progress: None, ..self.clone() }
+    }
+
     pub fn check_cancelled(&self) -> Result<(), Error> {
         if self.cancel.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
     }

@@ -1,9 +1,11 @@
 //! Work on many threads whose result does not depend on their number.
 
 mod control;
+mod map;
 mod pace;
 mod pipeline;
 
 pub use control::{Cancel, Control, Progress};
+pub use map::map;
 pub use pace::Pace;
 pub use pipeline::{Piece, Pipeline};

@@ -107,8 +107,8 @@ impl Schedule {
         self.games
     }
 
-    pub fn pairings(&self) -> usize {
-        self.pairings.len()
+    pub fn pairings(&self) -> &[[u16; 2]] {
+        &self.pairings
     }
 
     /// The number that this schedule gives to a game of another with the same starts, if this shard has that game.

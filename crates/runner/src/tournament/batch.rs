@@ -90,7 +90,7 @@ impl Batcher {
             .min(schedule.games() / jobs as u64)
             .max(1);
         // Up to one pair of games for each pairing, the games finish in order however slow they are.
-        let least = 2 * schedule.pairings() as u64;
+        let least = 2 * schedule.pairings().len() as u64;
         Some(Batcher {
             cost: Cost::new(batches.len()),
             batches,

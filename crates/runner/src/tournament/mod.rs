@@ -14,11 +14,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use batch::Batcher;
+pub use panics::contain;
 pub use player::{LonePosition, Player};
 pub use recorder::Recorder;
 use recorder::Records;
 pub use referee::Match;
-pub use roster::{Broken, Roster};
+pub use roster::{Broken, PROGRAMS_AT_ONCE, Roster};
 pub use setup::Tournament;
 use worker::{Outbox, Shared, Worker};
 

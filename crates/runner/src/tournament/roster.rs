@@ -2,25 +2,22 @@
 
 use std::panic::AssertUnwindSafe;
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, bail};
 use nim_engine::Oracle;
 use nim_strategy::{Setup, Strategy};
-use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::panics::{contain, quiet_strategy_panics};
 use super::player::Player;
 use crate::config::{BotKind, Entrant};
 use crate::external::Pool;
-use crate::forfeit::Forfeit;
-use crate::parallel::Control;
+use crate::parallel::{self, Control};
 use crate::schedule::seeds::training_seed;
 use crate::text::quoted;
 
-/// At least so many programs are built and loaded at once, so that one that hangs does not hold up the others.
-const STARTING_AT_ONCE: usize = 6;
+/// At least so many programs are started or examined at once, so that one that hangs does not hold up the others.
+pub const PROGRAMS_AT_ONCE: usize = 6;
 
 pub struct Roster {
     strategies: Vec<Option<Box<dyn Strategy>>>,
@@ -47,12 +44,32 @@ impl Roster {
         seed: u64,
         control: &Control,
     ) -> Result<Roster> {
+        let is_submission = |bot: &Entrant| bot.program().is_some_and(|program| program.submission.is_some());
+        Roster::with_broken(bots, is_submission, oracle, sample_starts, seed, control)
+    }
+
+    /// As [`new`](Roster::new), with a choice of the bots that `may_be_broken` without an error.
+    pub fn with_broken(
+        bots: &[Entrant],
+        may_be_broken: fn(&Entrant) -> bool,
+        oracle: &Oracle,
+        sample_starts: impl FnOnce() -> Vec<Vec<u64>> + Send,
+        seed: u64,
+        control: &Control,
+    ) -> Result<Roster> {
         quiet_strategy_panics();
         let pool = Pool::new(bots.iter().map(|bot| (bot.name.as_str(), bot.program())), oracle)?;
         let (mut errors, mut broken) = (Vec::new(), Vec::new());
-        for (place, failure) in start_programs(&pool, bots, control)? {
+        let programs: Vec<usize> = (0..bots.len()).filter(|&place| bots[place].program().is_some()).collect();
+        let threads = control.jobs().max(PROGRAMS_AT_ONCE).min(pool.most_jobs());
+        let start = |&place: &usize| {
+            Ok(pool.start(place, &|| control.cancel.is_cancelled()).err().map(|failure| (place, failure)))
+        };
+        for (place, failure) in
+            parallel::map(&programs, threads, &control.without_progress(), start)?.into_iter().flatten()
+        {
             let bot = &bots[place];
-            if bot.program().is_some_and(|program| program.submission.is_some()) {
+            if may_be_broken(bot) {
                 pool.mark_broken(place, &failure);
                 broken.push(Broken { bot: bot.name.clone(), cause: failure.explained() });
             } else {
@@ -105,29 +122,4 @@ fn refuse_if_any(errors: &[String]) -> Result<()> {
         bail!("{}", errors.join("\n"));
     }
     Ok(())
-}
-
-/// Returns the failures, in order of the bots.
-fn start_programs(pool: &Pool, bots: &[Entrant], control: &Control) -> Result<Vec<(usize, Box<Forfeit>)>> {
-    let (next, failures) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-    let work = || {
-        while let place = next.fetch_add(1, Relaxed)
-            && place < bots.len()
-            && !control.cancel.is_cancelled()
-        {
-            let failure = pool.start(place, &|| control.cancel.is_cancelled()).err();
-            failures.lock().extend(failure.map(|failure| (place, failure)));
-        }
-    };
-    let programs = bots.iter().filter_map(Entrant::program).count();
-    let threads = control.jobs().max(STARTING_AT_ONCE).min(programs).min(pool.most_jobs());
-    std::thread::scope(|scope| {
-        // This thread does the share of any that cannot be started.
-        (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
-        work();
-    });
-    control.check_cancelled()?;
-    let mut failures = failures.into_inner();
-    failures.sort_by_key(|&(place, _)| place);
-    Ok(failures)
 }

@@ -30,13 +30,7 @@ impl Tournament {
         let entries = bots.iter().map(|bot| (bot.name.as_str(), bot.expect_perfect));
         Ok(Tournament {
             schedule,
-            roster: Roster::new(
-                bots,
-                oracle,
-                || config.starts.sample(config.seed, oracle),
-                config.seed,
-                control,
-            )?,
+            roster: Roster::new(bots, oracle, || config.sample_starts(), config.seed, control)?,
             earlier: None,
             writer: LineWriter::new(&config.run_id(), config.seed, oracle, entries),
             disqualifications: Disqualifications::new(bots),

@@ -5,6 +5,7 @@ pub mod board;
 pub mod comparison;
 pub mod csv;
 pub mod diagnosis;
+pub mod exact;
 pub mod explain;
 pub mod proof;
 pub mod standings;

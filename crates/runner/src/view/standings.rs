@@ -7,7 +7,7 @@ use crate::text::{counted, grouped, listed, percent, printable, printable_lines}
 use crate::tournament::Broken;
 
 /// More bots than this do not fit 80 columns.
-const CROSS_TABLE_BOTS: usize = 10;
+pub(super) const CROSS_TABLE_BOTS: usize = 10;
 
 const MISSING_SHARDS: usize = 10;
 

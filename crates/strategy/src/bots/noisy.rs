@@ -1,6 +1,6 @@
-use nim_engine::Move;
+use nim_engine::{Board, Move};
 
-use super::perfect::Perfect;
+use super::perfect::perfect_move;
 use crate::{Definition, Param, Strategy, Turn};
 
 pub(super) fn definition() -> Definition {
@@ -16,6 +16,10 @@ struct Noisy {
 
 impl Strategy for Noisy {
     fn choose(&self, turn: &mut Turn<'_>) -> Move {
-        if turn.rng().chance(self.error_rate) { turn.random_move() } else { Perfect.choose(turn) }
+        if turn.rng().chance(self.error_rate) { turn.random_move() } else { perfect_move(turn.board()) }
+    }
+
+    fn distribution(&self, board: &Board) -> Option<Vec<(Move, f64)>> {
+        Some(vec![(perfect_move(board), 1.0 - self.error_rate)])
     }
 }

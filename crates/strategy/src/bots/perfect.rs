@@ -1,4 +1,4 @@
-use nim_engine::Move;
+use nim_engine::{Board, Move};
 
 use crate::{Definition, Strategy, Turn};
 
@@ -7,10 +7,15 @@ pub(super) fn definition() -> Definition {
     Definition::new("perfect", description, |_| Ok(Box::new(Perfect))).deterministic()
 }
 
-pub(super) struct Perfect;
+#[inline]
+pub(super) fn perfect_move(board: &Board) -> Move {
+    board.winning_move().or_else(|| board.stalling_move()).expect("a turn has a move")
+}
+
+struct Perfect;
 
 impl Strategy for Perfect {
     fn choose(&self, turn: &mut Turn<'_>) -> Move {
-        turn.or_stall(turn.board().winning_move())
+        perfect_move(turn.board())
     }
 }

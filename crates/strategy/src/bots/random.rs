@@ -1,4 +1,4 @@
-use nim_engine::Move;
+use nim_engine::{Board, Move};
 
 use crate::{Definition, Strategy, Turn};
 
@@ -12,5 +12,9 @@ struct Random;
 impl Strategy for Random {
     fn choose(&self, turn: &mut Turn<'_>) -> Move {
         turn.random_move()
+    }
+
+    fn distribution(&self, _board: &Board) -> Option<Vec<(Move, f64)>> {
+        Some(Vec::new())
     }
 }

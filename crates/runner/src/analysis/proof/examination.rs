@@ -11,6 +11,7 @@ use super::answers::Record;
 use super::examiner::Examiner;
 use super::findings::{Findings, TIMEOUT_COST};
 use crate::analysis::space::Space;
+use crate::config::Entrant;
 use crate::external::{Failure, Request};
 use crate::forfeit::Forfeit;
 use crate::parallel::{Control, Pace, Pipeline};
@@ -20,6 +21,9 @@ use crate::tournament::{LonePosition, Player, Roster};
 
 const CHUNK_POSITIONS: u64 = 1_024;
 const CHUNK_TIME: Duration = Duration::from_millis(10);
+
+/// A space this large is announced at once, whatever the bot's speed.
+pub const LONG_JOB_POSITIONS: u64 = 500_000;
 
 /// A longer test says its size, in case nobody can see a progress bar.
 const QUIET_TIME: Duration = Duration::from_secs(2);
@@ -65,7 +69,13 @@ pub struct Examination<'a> {
 /// A position that has a move, and its place in the space.
 type Question = (u64, Vec<u64>);
 
-impl Examination<'_> {
+impl<'a> Examination<'a> {
+    /// A quiet proof of `bot`, which is the only one in `roster`.
+    pub fn new(space: &'a Space, oracle: &'a Oracle, bot: &Entrant, roster: &'a Roster, seed: u64) -> Self {
+        let (samples, batch, patience) = (bot.usual_samples(), bot.batch(), Patience::OF_A_PROOF);
+        Examination { space, oracle, roster, samples, batch, seed, patience, outcome: None, announces: false }
+    }
+
     pub fn run(&self, record: &mut Record, control: &Control) -> Result<Findings> {
         let (jobs, total) = (control.jobs(), Some(self.space.len()));
         control.report(0, total);

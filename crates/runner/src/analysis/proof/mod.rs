@@ -8,7 +8,7 @@ mod refutation;
 mod result;
 
 pub use answers::{AnswerTable, Record};
-pub use examination::{Examination, Patience};
+pub use examination::{Examination, LONG_JOB_POSITIONS, Patience};
 pub use findings::{Counterexample, Findings, Pattern};
 pub use refutation::{Refutations, StartResult};
 pub use result::Proof;

@@ -60,6 +60,10 @@ impl Space {
         }
     }
 
+    pub fn graph(&self) -> Option<&Graph> {
+        if let Space::Graph(graph) = self { Some(graph) } else { None }
+    }
+
     pub fn is_sample(&self) -> bool {
         matches!(self, Space::Sample(_))
     }

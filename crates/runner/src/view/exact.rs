@@ -1,0 +1,67 @@
+//! What `exact` found, as text.
+
+use super::standings::{CROSS_TABLE_BOTS, broken};
+use super::{BOLD, DIM, styled, table};
+use crate::analysis::exact::{ExactScores, ExactStanding};
+use crate::text::{counted, printable};
+
+/// Only a certain result shows as 0% or 100%.
+fn chance(chance: f64, is_exact: bool, decimals: usize) -> String {
+    let (mark, least) = (if is_exact { "" } else { "~" }, 0.1f64.powi(decimals as i32));
+    match chance {
+        0.0 | 1.0 => format!("{mark}{}%", 100.0 * chance),
+        _ => format!("{mark}{:.decimals$}%", (100.0 * chance).clamp(least, 100.0 - least)),
+    }
+}
+
+pub fn exact(scores: &ExactScores) -> String {
+    let ExactScores { play, rules, standings, seed, .. } = scores;
+    let (starts, positions) = (counted(scores.starts, "start"), counted(scores.positions, "position"));
+    let mut text = styled(BOLD, format!("{play} {rules}: {starts}, {positions}, seed {seed}")) + "\n\n";
+
+    let row = |row: &ExactStanding| {
+        let score = row.score.map_or("-".into(), |score| chance(score, row.exact, 4));
+        vec![printable(&row.bot), score, chance(row.against_best, row.samples.is_none(), 4)]
+    };
+    text += &table(
+        [["Bot", "Score", "Against best"].map(String::from).into()]
+            .into_iter()
+            .chain(standings.iter().map(row)),
+    );
+    let mut legend = "Score: the chance of winning, over all opponents, starts and both seats.\n\
+        Against best: the same against an opponent who exploits it. Perfect play gets 50%."
+        .to_owned();
+    for (bot, samples) in standings.iter().filter_map(|row| Some((printable(&row.bot), row.samples?))) {
+        legend += &format!(
+            "\n~: an estimate, from {} of {bot} in each position.",
+            counted(samples.into(), "answer")
+        );
+    }
+    text += &(styled(DIM, legend) + "\n");
+
+    let top = &standings[..standings.len().min(CROSS_TABLE_BOTS)];
+    if top.len() > 1 {
+        let header = ["Score against".into()]
+            .into_iter()
+            .chain((1..=top.len()).map(|place| place.to_string()))
+            .collect();
+        let row = |(place, row): (usize, &ExactStanding)| {
+            let cell = |other: &ExactStanding| {
+                let cell =
+                    scores.cross_table.iter().find(|cell| cell.bot == row.bot && cell.opponent == other.bot);
+                cell.map_or("-".into(), |cell| {
+                    chance(cell.score, cell.exact, if top.len() > 6 { 1 } else { 2 })
+                })
+            };
+            [format!("{} {}", place + 1, printable(&row.bot))]
+                .into_iter()
+                .chain(top.iter().map(cell))
+                .collect()
+        };
+        text += &format!("\n{}", table([header].into_iter().chain(top.iter().enumerate().map(row))));
+    }
+    if top.len() < standings.len() {
+        text += &(styled(DIM, format!("These are the top {CROSS_TABLE_BOTS}. --json has all.")) + "\n");
+    }
+    if scores.broken.is_empty() { text } else { format!("{text}\n{}\n", broken(&scores.broken).trim_end()) }
+}
