@@ -63,6 +63,8 @@ def release() -> None:
     growth_with_heaps("mirror", 'strategy = "mirror"', 1_000, 2)
 
     path = config("positions = [[1]]", [f'command = "{PEERS}/instant_bot"\nprotocol = "text"'] * 300)
+    # With few games, starting and ending the programs is nearly all of the work.
+    path.write_text('gauntlet = ["bot0"]\n' + path.read_text())
     beside_first("300 programs, processor time", lambda runner: processor_time(runner, path))
 
     path = config("positions = [[3, 5]]", ['command = "sleep 9999"', RANDOM])

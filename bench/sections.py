@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import pyspiel
+from marks import exact, grade
 from measure import (
     PEERS,
     RANDOM,
@@ -238,10 +239,22 @@ def scaling() -> None:
 
 
 def main() -> None:
-    sections = {
-        section.__name__: section
-        for section in [games, memory, replay, mcts, external, python, judge, table, prove, scaling, release]
-    }
+    in_order = [
+        games,
+        memory,
+        replay,
+        mcts,
+        external,
+        python,
+        judge,
+        table,
+        prove,
+        exact,
+        grade,
+        scaling,
+        release,
+    ]
+    sections = {section.__name__: section for section in in_order}
     wanted = sys.argv[1:] or list(sections)
     if unknown := set(wanted) - set(sections):
         sys.exit(f"no section is named {', '.join(sorted(unknown))}; choose from {', '.join(sections)}")

@@ -64,6 +64,7 @@ fn the_pages_that_need_only_the_runner_are_true() {
 fn the_pages_on_python_bots_are_true() {
     follow("docs/write-a-bot.md");
     follow("docs/entering-bots.md");
+    follow("docs/grading.md");
 }
 
 #[test]

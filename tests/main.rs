@@ -14,6 +14,7 @@ mod docs;
 mod exact;
 mod example_bots;
 mod faulty_bots;
+mod grade;
 mod interactive;
 mod layers;
 mod library;

@@ -23,6 +23,7 @@
 //! | [`Compare`] | [`Comparison`] | `compare` |
 //! | [`Prove`] | [`Proof`] | `prove` |
 //! | [`Exact`] | [`ExactScores`] | `exact` |
+//! | [`Grading`] | [`Gradebook`] | `grade` |
 //! | [`Positions`] | [`LabelledPosition`]s | `positions` |
 //! | [`Diagnose`] | [`Diagnosis`] | `check-bot` |
 //!
@@ -81,10 +82,11 @@ use std::process::ExitCode;
 pub use analysis::comparison::{Comparison, Pairs, Verdict};
 pub use analysis::diagnosis::{Check, Diagnosis, Latency};
 pub use analysis::exact::{ExactMeeting, ExactScores, ExactStanding};
+pub use analysis::marks::{Finding, Gradebook, Mark, Part};
 pub use analysis::proof::{Counterexample, Proof, StartResult};
 pub use analysis::story::Story;
 pub use calls::{
-    BotBand, Compare, Diagnose, Exact, LabelledPosition, Logs, Meeting, Positions, Prove, Report,
+    BotBand, Compare, Diagnose, Exact, Grading, LabelledPosition, Logs, Meeting, Positions, Prove, Report,
     ReportResult, Run, RunResult,
 };
 pub use config::{Bot, Config, ConfigBuilder};

@@ -6,6 +6,8 @@ pub mod diagnosis;
 pub mod exact;
 pub mod explanation;
 pub mod highlights;
+pub mod marking;
+pub mod marks;
 pub mod proof;
 mod selection;
 pub mod space;

@@ -1,19 +1,18 @@
 //! Adds logs up, and writes the page and the spreadsheet.
 
-use std::io::{self, Write};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use serde::Serialize;
 
 use super::logs::Logs;
+use super::output::{check_replaceable, write};
 use crate::analysis::highlights::Detail;
 use crate::error::{Classify, Error, ErrorKind};
-use crate::log::{Irreplaceable, create_parent, manifest_beside, protect_inputs};
+use crate::log::manifest_beside;
 use crate::page;
 use crate::stats::{Band, Bands, Summary};
-use crate::text::files;
 use crate::view::csv;
 
 /// Ratings and a cross-table from logs, and files that show them: what `runner report` does.
@@ -144,10 +143,7 @@ impl Report {
         let manifests = self.logs.paths.iter().filter_map(|log| manifest_beside(log));
         let inputs: Vec<PathBuf> = self.logs.paths.iter().cloned().chain(manifests).collect();
         for output in self.html.iter().chain(&self.csv) {
-            protect_inputs(output, &inputs)?;
-            if let Some(file) = Irreplaceable::at(output).filter(|_| !self.force) {
-                return Err(file.refusal(output));
-            }
+            check_replaceable(output, &inputs, self.force)?;
         }
         if let (Some(html), Some(csv)) = (&self.html, &self.csv)
             && std::path::absolute(html).ok() == std::path::absolute(csv).ok()
@@ -155,16 +151,5 @@ impl Report {
             bail!("--html and --csv name the same file");
         }
         Ok(())
-    }
-}
-
-fn write(path: &Path, contents: &[u8]) -> anyhow::Result<()> {
-    if !files::is_dash(path) {
-        let written = create_parent(path).and_then(|()| std::fs::write(path, contents));
-        return written.with_context(|| format!("cannot write {}", files::shown(path)));
-    }
-    match io::stdout().write_all(contents) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write the output"),
     }
 }

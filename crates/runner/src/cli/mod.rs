@@ -7,6 +7,7 @@ mod check_bot;
 mod compare;
 mod console;
 mod exact;
+mod grade;
 mod init;
 mod interrupt;
 mod judge;
@@ -103,6 +104,11 @@ enum Command {
         after_help = "Examples:\n  runner prove --bot perfect --play misere\n  runner prove --python my_bot.py:choose --from \"1 3 5 7\""
     )]
     Prove(prove::Args),
+    /// Mark a folder of submissions, with a gradebook and feedback for each
+    #[command(
+        after_help = "Example:\n  runner grade --config configs/class/class.toml --roster configs/class/roster.csv"
+    )]
+    Grade(grade::Args),
     /// List positions with their outcomes and winning moves, as JSON lines
     #[command(
         after_help = "Examples:\n  runner positions --from \"1 3 5 7\" --play misere\n  runner positions --size 99 --random 1000 --outcome N"
@@ -231,6 +237,7 @@ fn dispatch(context: &Context<'_>, cli: Cli) -> Result<Status> {
         Command::Report(args) => report::run(context, &args),
         Command::Compare(args) => compare::run(context, &args),
         Command::Exact(args) => exact::run(context, &args),
+        Command::Grade(args) => grade::run(context, &args),
         Command::Solve(args) => solve::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Table(args) => table::run(&args),

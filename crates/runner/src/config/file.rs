@@ -29,6 +29,31 @@ pub struct ConfigFile {
     /// The players, of which a tournament needs two. A table with `each` may enter many.
     #[schemars(with = "Vec<BotTable>", length(min = 1, max = crate::limits::BOTS))]
     pub bot: Vec<Spanned<BotTable>>,
+    /// The points that `runner grade` gives for each part. They do not affect play.
+    pub grade: Option<GradeTable>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table, written `[grade]`")]
+pub struct GradeTable {
+    /// For a bot that builds, starts and answers. The default is 10.
+    #[schemars(with = "Option<f64>", range(min = 0))]
+    pub runs: Option<Spanned<f64>>,
+    /// Times the share of its answers that are legal moves in time. The default is 20.
+    #[schemars(with = "Option<f64>", range(min = 0))]
+    pub legal: Option<Spanned<f64>>,
+    /// Times its accuracy. The default is 30.
+    #[schemars(with = "Option<f64>", range(min = 0))]
+    pub accuracy: Option<Spanned<f64>>,
+    /// Times the share of N positions that it holds against every line of replies. The default is 20.
+    #[schemars(with = "Option<f64>", range(min = 0))]
+    pub held: Option<Spanned<f64>>,
+    /// For no wrong answer anywhere. The default is 20.
+    #[schemars(with = "Option<f64>", range(min = 0))]
+    pub proved: Option<Spanned<f64>>,
+    /// If more positions than this follow from the starts, a sample is asked. The default is 1,000,000.
+    #[schemars(with = "Option<u64>", range(min = 1, max = crate::limits::GRAPH_POSITIONS))]
+    pub positions: Option<Spanned<i64>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

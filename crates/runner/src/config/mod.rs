@@ -2,23 +2,27 @@
 
 mod bots;
 mod builder;
+mod class_list;
 mod each;
 mod error;
 mod file;
 mod positions_file;
 mod programs;
 mod resolved;
+mod rubric;
 mod starts;
 
 use std::path::{Path, PathBuf};
 
 pub use bots::{BotKind, Entrant};
 pub use builder::{Bot, ConfigBuilder};
+pub use class_list::ClassList;
 use error::{Checked, ConfigError, in_range, parsed};
 pub use file::ConfigFile;
 use nim_engine::{Board, Oracle, Play};
 use nim_strategy::Registry;
 pub use resolved::{differences, run_id};
+pub use rubric::Rubric;
 
 use crate::error::{Classify, Error, ErrorKind};
 use crate::limits::{GRAPH_HEAPS, JSON_INTEGER};
@@ -53,6 +57,7 @@ pub struct Config {
     pub(crate) bots: Vec<Entrant>,
     /// Places in `bots`, in order. Empty for a full round-robin.
     pub(crate) gauntlet: Vec<u16>,
+    pub(crate) rubric: Rubric,
     /// The files that the tournament reads, which no output may replace.
     pub(crate) inputs: Vec<PathBuf>,
 }
@@ -123,8 +128,9 @@ impl Config {
         inputs.extend(file.start.get_ref().file.as_ref().map(|name| folder.join(name.get_ref())));
         inputs.extend(bots.iter().flat_map(Entrant::possible_files));
 
+        let rubric = rubric::resolve(&file.grade.unwrap_or_default())?;
         let (is_seed_fresh, seed, rounds) = (seed.is_none(), seed.unwrap_or(0), rounds.unwrap_or(1));
-        let config = Config { seed, is_seed_fresh, rounds, oracle, starts, bots, gauntlet, inputs };
+        let config = Config { seed, is_seed_fresh, rounds, oracle, starts, bots, gauntlet, rubric, inputs };
         let place = file.rounds.map_or(file.start.span(), |rounds| rounds.span());
         // One bot is enough for marks and exact scores.
         if config.bots.len() > 1 {

@@ -45,7 +45,7 @@ pub fn fingerprints(folder: &Path, words: &[String], is_whole_folder: bool) -> F
 }
 
 /// The files in the subfolder `within`, as paths from `folder`. Hidden ones, caches and links to folders are left out.
-fn files_under(folder: &Path, within: &Path) -> Vec<PathBuf> {
+pub(super) fn files_under(folder: &Path, within: &Path) -> Vec<PathBuf> {
     let entries = folder.join(within).read_dir().into_iter().flatten().flatten();
     let is_wanted = |entry: &fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();

@@ -8,8 +8,9 @@ use std::time::Duration;
 use bytesize::ByteSize;
 
 use super::Protocol;
+use super::fingerprint::files_under;
 use crate::limits::NAME_CHARACTERS;
-use crate::text::{printable, quoted};
+use crate::text::{files, printable, quoted};
 
 const SCRIPT_EXTENSIONS: [&str; 10] = ["py", "js", "mjs", "cjs", "sh", "rb", "pl", "lua", "jar", "java"];
 
@@ -146,6 +147,25 @@ impl Program {
         let (script, [_interpreter, flags @ ..]) = self.script()? else { return None };
         let is_a_path = flags.iter().all(|flag| matches!(flag.as_str(), "-u" | "-O" | "-B" | "-jar"));
         (is_a_path && !self.folder.join(script).exists()).then_some(script)
+    }
+
+    /// Why there is nothing to run, if no work was handed in.
+    pub fn absence(&self) -> Option<String> {
+        let is_blank = |path: &Path| {
+            path.is_file() && files::read_small(path).is_ok_and(|text| text.trim_ascii().is_empty())
+        };
+        let script = self.script().map(|(script, _)| script);
+        if self.has_own_folder() && files_under(&self.folder, Path::new("")).is_empty() {
+            Some("its folder has no files".into())
+        } else if let Some(script) = self.missing_script().filter(|_| self.build.is_none()) {
+            Some(format!("there is no file {}", quoted(script)))
+        } else {
+            let paths = script.map(|script| self.folder.join(script)).into_iter();
+            let blank = paths
+                .chain(self.submission.as_ref().map(|own| own.path.clone()))
+                .find(|path| is_blank(path))?;
+            Some(format!("{} is empty", quoted(blank.file_name()?.as_encoded_bytes())))
+        }
     }
 
     /// What may have caused a crash, to end a sentence about it.

@@ -1,5 +1,7 @@
 //! The report as one self-contained page. Every figure, grade and position is in its data, and the script draws.
 
+pub mod grades;
+
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
@@ -23,7 +25,7 @@ const SHOWN_WINNING_MOVES: usize = 4;
 pub fn render(summary: &Summary, highlights: Highlights) -> Result<String> {
     let scripts = [include_str!("shared.js"), include_str!("viewer.js"), include_str!("figures.js")].concat();
     let shell = include_str!("page.html")
-        .replace("/* page.css */", include_str!("page.css"))
+        .replace("/* page.css */", &[include_str!("base.css"), include_str!("page.css")].concat())
         .replace("/* scripts */", &scripts);
     let (headline, counts) = verdict(summary);
     let mut data = json!({

@@ -2,7 +2,10 @@
 
 use anyhow::Result;
 
+use super::feedback::brief_cause;
+use crate::analysis::marks::Gradebook;
 use crate::analysis::story::{Story, grade_name};
+use crate::config::ClassList;
 use crate::stats::Standing;
 use crate::text::{as_typed, printable};
 
@@ -26,6 +29,37 @@ pub fn standings(standings: &[Standing]) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
     for standing in standings {
         table.serialize(Standing { bot: inert(&standing.bot), ..standing.clone() })?;
+    }
+    finish(table)
+}
+
+/// Whether a spreadsheet would show the text as some other number or as a date, as with `007` or `3-4`.
+fn would_be_converted(text: &str) -> bool {
+    let is_kept = text.len() < 12 && text.parse::<u64>().is_ok_and(|number| number.to_string() == text);
+    !is_kept
+        && text.starts_with(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || " .,-/:eE%".contains(c))
+}
+
+pub fn gradebook(book: &Gradebook) -> Result<Vec<u8>> {
+    let (mut table, ClassList { columns, rows }) = (csv::Writer::from_writer(Vec::new()), &book.class_list);
+    let intact = |text: &String| if would_be_converted(text) { format!("'{text}") } else { inert(text) };
+    let parts =
+        book.grades.iter().take(1).flat_map(|mark| &mark.parts).map(|part| format!("{}_points", part.name));
+    let figures = ["mark", "out_of", "verdict", "legal", "accuracy", "held"].map(String::from);
+    let header = ["bot".into()].into_iter().chain(columns.iter().map(intact)).chain(figures).chain(parts);
+    table.write_record(header.chain(["cause".into()]))?;
+    for (place, mark) in book.grades.iter().enumerate() {
+        let mut row = vec![intact(&mark.bot)];
+        row.extend(rows.get(place).into_iter().flat_map(|(_, cells)| cells).map(intact));
+        row.resize(1 + columns.len(), String::new());
+        row.extend([mark.mark.to_string(), mark.out_of.to_string(), mark.verdict.as_str().into()]);
+        row.extend(
+            [mark.legal, mark.accuracy, mark.held]
+                .map(|share| share.map_or(String::new(), |share| share.to_string())),
+        );
+        row.extend(mark.parts.iter().map(|part| part.points.to_string()).chain([inert(&brief_cause(mark))]));
+        table.write_record(row)?;
     }
     finish(table)
 }

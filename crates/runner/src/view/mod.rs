@@ -7,6 +7,7 @@ pub mod csv;
 pub mod diagnosis;
 pub mod exact;
 pub mod explain;
+pub mod feedback;
 pub mod proof;
 pub mod standings;
 pub mod story;

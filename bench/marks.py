@@ -1,0 +1,79 @@
+"""Exact scores, grading and labelled positions."""
+
+import json
+import shutil
+import subprocess
+import sys
+import time
+from functools import partial
+
+from measure import RANDOM, ROOT, RUNNER, SCRATCH, Word, config, fresh, medians, peak_megabytes, row, seconds
+from open_spiel.python import policy
+from open_spiel.python.algorithms import exploitability
+from python_bots import spiel_nim
+
+LARGE = [1, 3, 5, 7, 9, 11, 13]
+
+FAILURES = [
+    "def choose(heaps):\n    while True:\n        pass",
+    "while True:\n    pass",
+    "import time\ndef choose(heaps):\n    time.sleep(1000)",
+    "def choose(heaps)\n    return 0, 1",
+    "def choose(heaps):\n    return heaps[9]",
+]
+
+
+def exact() -> None:
+    start = [1, 3, 5, 3]
+    command: list[Word] = [RUNNER, "exact", "--json", "--config", config(f"positions = [{start}]", [RANDOM])]
+    (ours,) = medians(partial(seconds, *command), repeats=31)
+    against_best = json.loads(subprocess.check_output(list(map(str, command))))["standings"][0][
+        "against_best"
+    ]
+    game, began = spiel_nim(start), time.perf_counter()
+    nash_conv = exploitability.nash_conv(game, policy.UniformRandomPolicy(game))
+    theirs = time.perf_counter() - began
+    if abs(2 - 4 * against_best - nash_conv) > 1e-9:
+        raise RuntimeError("the two exploitabilities disagree")
+    row(
+        "`exact`, `random` from 1 3 5 3",
+        f"{ours * 1e3:.1f} ms",
+        "`nash_conv`",
+        f"{theirs:.1f} s",
+        theirs / ours,
+    )
+
+    bots = [f'strategy = "{name}"' for name in ("random", "noisy", "greedy", "perfect")]
+    sweep: list[Word] = [RUNNER, "exact", "--config", config(f"positions = [{LARGE}]", bots)]
+    listing: list[Word] = [RUNNER, "positions", "--play", "misere", "--from", ",".join(map(str, LARGE))]
+    swept, listed = medians(
+        partial(seconds, *sweep), lambda: seconds(*listing, stdout=fresh("out")), repeats=3
+    )
+    ours_text = f"{swept:.2f} s, {peak_megabytes(*sweep):.0f} MB"
+    theirs_text = f"{listed:.2f} s, {peak_megabytes(*listing):.0f} MB"
+    row(
+        "`exact`, four bots, 645,120 positions",
+        ours_text,
+        "`positions` of those",
+        theirs_text,
+        listed / swept,
+    )
+
+
+def grade_class(failures: list[str]) -> float:
+    samples = [ROOT / f"configs/class/submissions/{name}/agent.py" for name in ("search", "xor", "guesser")]
+    sources = failures + [samples[number % 3].read_text() for number in range(30 - len(failures))]
+    shutil.rmtree(SCRATCH / "class", ignore_errors=True)
+    (SCRATCH / "class").mkdir()
+    for number, source in enumerate(sources):
+        (SCRATCH / f"class/{7 * number % 30:02}.py").write_text(source)
+    path = SCRATCH / "class.toml"
+    bot = f'each = "class/*", python = "{{}}:choose", interpreter = "{sys.executable}"'
+    path.write_text(f'game.play = "misere"\nstart.positions = [[1, 3, 5, 7]]\nbot = [{{ {bot} }}]')
+    return seconds(RUNNER, "grade", "--config", path, "--out", SCRATCH / "grades")
+
+
+def grade() -> None:
+    mixed, sound = medians(partial(grade_class, FAILURES), partial(grade_class, []), repeats=3)
+    work = "`grade`, 30 functions: 3 hang, 2 are broken"
+    row(work, f"{mixed:.1f} s", "30 that work", f"{sound:.2f} s", sound / mixed)

@@ -1,0 +1,5 @@
+"""Misspells the function's name."""
+
+
+def chose(heaps: list[int]) -> tuple[int, int]:
+    return heaps.index(max(heaps)), 1

@@ -1,0 +1,126 @@
+//! Marks a class.
+
+use std::path::{Path, PathBuf};
+
+use super::grade_files::GradeFiles;
+use crate::analysis::marking::Marker;
+use crate::analysis::marks::Gradebook;
+use crate::analysis::proof::{Examination, LONG_JOB_POSITIONS};
+use crate::config::{BotKind, ClassList, Config, Entrant};
+use crate::error::{Classify, Error, ErrorKind};
+use crate::parallel::{self, Control};
+use crate::text::{listed, quoted};
+use crate::tournament::PROGRAMS_AT_ONCE;
+
+/// A mark and feedback for each of a config's bots that is not built in: what `runner grade` does.
+///
+/// ```
+/// use nim_runner::{Bot, Config, Finding, Grading, engine::Play, strategy::Registry};
+///
+/// let class = Config::builder(Play::Misere).start(&[1, 3, 5, 7]).bot(Bot::python("absent.py:choose"));
+/// let book = Grading::new(class.build(&Registry::builtin())?).mark()?;
+/// assert_eq!((book.grades[0].verdict, book.grades[0].mark), (Finding::Missing, 0.0));
+/// # Ok::<(), nim_runner::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Grading {
+    config: Config,
+    seed: Option<u64>,
+    roster: Option<PathBuf>,
+    out: Option<PathBuf>,
+    force: bool,
+    control: Control,
+}
+
+impl Grading {
+    /// A grading that writes no file.
+    pub fn new(config: Config) -> Grading {
+        Grading { config, seed: None, roster: None, out: None, force: false, control: Control::default() }
+    }
+
+    /// Overrides the config's seed. If neither gives one it is 0, so that marks do not change between runs.
+    pub fn seed(self, seed: u64) -> Grading {
+        Grading { seed: Some(seed), ..self }
+    }
+
+    /// Names a file with the class's names, so that a student with no submission gets a row.
+    pub fn roster(self, path: impl AsRef<Path>) -> Grading {
+        Grading { roster: Some(path.as_ref().into()), ..self }
+    }
+
+    /// Writes the gradebook, the pages and the Gradescope results in this folder.
+    pub fn out(self, folder: impl AsRef<Path>) -> Grading {
+        Grading { out: Some(folder.as_ref().into()), ..self }
+    }
+
+    /// Lets those overwrite a log, a manifest or a config. Inputs are never overwritten.
+    pub fn force(self, force: bool) -> Grading {
+        Grading { force, ..self }
+    }
+
+    control_settings!();
+
+    /// Asks every bot about the same positions. Progress is in bots.
+    pub fn mark(mut self) -> Result<Gradebook, Error> {
+        self.config.choose_seed(self.seed.or(self.config.is_seed_fresh.then_some(0)))?;
+        let Grading { config, control, .. } = &self;
+        let class_list = self
+            .roster
+            .as_deref()
+            .map(ClassList::read)
+            .transpose()
+            .or_kind(ErrorKind::Config)?
+            .unwrap_or_default();
+        let students = students(config, &class_list)?;
+        let inputs: Vec<PathBuf> = config.inputs.iter().chain(&self.roster).cloned().collect();
+        let plan = |out| GradeFiles::plan(out, students.iter().map(|&(name, _)| name), &inputs, self.force);
+        let files = self.out.as_deref().map(plan).transpose().or_kind(ErrorKind::Config)?;
+
+        let marker = Marker::new(config, control)?;
+        if marker.positions * students.len() as u64 >= LONG_JOB_POSITIONS {
+            Examination::announce(marker.positions);
+        }
+        let mark = |&(name, bot): &(&str, Option<&Entrant>)| match bot {
+            Some(bot) => marker.mark(bot, control),
+            None => Ok(marker.absent(name, "no submission has this name".into())),
+        };
+        let book = Gradebook {
+            rules: config.oracle.rules().to_string(),
+            play: config.oracle.play().as_str(),
+            seed: config.seed,
+            positions: marker.positions,
+            sampled: marker.space.is_sample(),
+            grades: parallel::map(&students, control.jobs().max(PROGRAMS_AT_ONCE), control, mark)
+                .or_kind(ErrorKind::Bot)?,
+            out: self.out.as_ref().map(|out| out.to_string_lossy().into()),
+            class_list: class_list.clone(),
+        };
+        files.map_or(Ok(()), |files| files.write(&book)).or_kind(ErrorKind::Config)?;
+        Ok(book)
+    }
+}
+
+/// Each name that gets a mark, and its bot if it has one.
+fn students<'a>(
+    config: &'a Config,
+    class_list: &'a ClassList,
+) -> Result<Vec<(&'a str, Option<&'a Entrant>)>, Error> {
+    let mut bots: Vec<&Entrant> =
+        config.bots.iter().filter(|bot| !matches!(bot.kind, BotKind::Strategy(..))).collect();
+    if bots.is_empty() {
+        return Err(Error::config(
+            "every bot here is built in: add a `[[bot]]` with, say, each = \"submissions/*\" and python = \"agent.py:choose\"",
+        ));
+    }
+    let mut take = |name: &str| bots.iter().position(|bot| bot.name == name).map(|place| bots.remove(place));
+    let mut students: Vec<_> = class_list.rows.iter().map(|(name, _)| (name.as_str(), take(name))).collect();
+    if !students.is_empty() && !bots.is_empty() {
+        tracing::warn!(
+            "not on the roster, but marked all the same: {}",
+            listed(bots.iter().map(|bot| quoted(&bot.name)), "and")
+        );
+    }
+    students.extend(bots.into_iter().map(|bot| (bot.name.as_str(), Some(bot))));
+    Ok(students)
+}

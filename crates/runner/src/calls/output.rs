@@ -1,0 +1,26 @@
+//! Pages and tables that a call writes, and that may replace earlier ones.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::log::{Irreplaceable, create_parent, protect_inputs};
+use crate::text::files;
+
+/// Refuses to replace an input, or without `force` a log, a manifest or a config.
+pub fn check_replaceable(path: &Path, inputs: &[PathBuf], force: bool) -> Result<()> {
+    protect_inputs(path, inputs)?;
+    Irreplaceable::at(path).filter(|_| !force).map_or(Ok(()), |file| Err(file.refusal(path)))
+}
+
+pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
+    if !files::is_dash(path) {
+        let written = create_parent(path).and_then(|()| std::fs::write(path, contents));
+        return written.with_context(|| format!("cannot write {}", files::shown(path)));
+    }
+    match io::stdout().write_all(contents) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write the output"),
+    }
+}

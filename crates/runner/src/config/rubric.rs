@@ -1,0 +1,39 @@
+//! Checks the `[grade]` table.
+
+use toml::Spanned;
+
+use super::error::{Checked, ConfigError, in_range};
+use super::file::GradeTable;
+use crate::limits::GRAPH_POSITIONS;
+
+const MOST_POINTS: f64 = 1e6;
+
+/// The points for each part of a mark.
+#[derive(Clone, Copy, Debug)]
+pub struct Rubric {
+    pub runs: f64,
+    pub legal: f64,
+    pub accuracy: f64,
+    pub held: f64,
+    pub proved: f64,
+    /// The most positions that are all asked about.
+    pub positions: u64,
+}
+
+pub(super) fn resolve(table: &GradeTable) -> Checked<Rubric> {
+    let points = |key: &Option<Spanned<f64>>, default: f64| match key {
+        Some(points) if !(0.0..=MOST_POINTS).contains(points.get_ref()) => {
+            Err(ConfigError::at(points, format!("points are at least 0, and their limit is {MOST_POINTS}")))
+        }
+        _ => Ok(key.as_ref().map_or(default, |points| *points.get_ref())),
+    };
+    let positions = table.positions.as_ref().map(|most| in_range("positions", most, 1..=GRAPH_POSITIONS));
+    Ok(Rubric {
+        runs: points(&table.runs, 10.0)?,
+        legal: points(&table.legal, 20.0)?,
+        accuracy: points(&table.accuracy, 30.0)?,
+        held: points(&table.held, 20.0)?,
+        proved: points(&table.proved, 20.0)?,
+        positions: positions.transpose()?.unwrap_or(1_000_000),
+    })
+}
