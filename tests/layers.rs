@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::support::project;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "limits",
     "error",
     "forfeit",
@@ -22,6 +22,7 @@ const LAYERS: [&str; 17] = [
     "view",
     "page",
     "calls",
+    "bindings",
     "cli",
 ];
 

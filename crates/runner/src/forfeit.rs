@@ -44,8 +44,10 @@ impl Fault {
     }
 }
 
+/// A loss other than by the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Forfeit {
+    /// Its kind.
     pub fault: Fault,
     /// What happened, as printable text for the log.
     pub detail: String,
@@ -62,7 +64,7 @@ impl Forfeit {
     }
 
     #[cold]
-    pub fn illegal(board: &Board, chosen: Move, cause: IllegalMove) -> Box<Forfeit> {
+    pub(crate) fn illegal(board: &Board, chosen: Move, cause: IllegalMove) -> Box<Forfeit> {
         let mut numbers = chosen.to_numbers();
         let reply = display_position(&numbers).to_string();
         numbers[0] = numbers[0].wrapping_sub(1);
@@ -82,7 +84,11 @@ impl Forfeit {
     /// The detail, and then the end of the bot's standard error, indented.
     pub fn explained(&self) -> String {
         let stderr: String = self.stderr.lines().map(|line| format!("\n  | {line}")).collect();
-        let lead = if stderr.is_empty() { "" } else { "\n  The end of its standard error:" };
+        let lead = if stderr.is_empty() || self.stderr.starts_with("Traceback") {
+            ""
+        } else {
+            "\n  The end of its standard error:"
+        };
         format!("{}{lead}{stderr}", self.detail)
     }
 }

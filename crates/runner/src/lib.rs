@@ -27,7 +27,7 @@
 //! | [`Positions`] | [`LabelledPosition`]s | `positions` |
 //! | [`Diagnose`] | [`Diagnosis`] | `check-bot` |
 //!
-//! A result serialises to what its command prints with `--json`. The calls print nothing, handle no signal and
+//! A result serialises to what its command prints with `--json`, and displays as its text. The calls print nothing, handle no signal and
 //! never exit, and several may run at once. Their warnings are [`tracing`] events.
 //!
 //! # Your own `runner`
@@ -55,6 +55,8 @@
 //! ```
 
 mod analysis;
+#[doc(hidden)]
+pub mod bindings;
 mod calls;
 mod cli;
 mod config;

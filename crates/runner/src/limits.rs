@@ -62,6 +62,7 @@ pub const SAMPLED_POSITIONS: u64 = 1_000_000;
 /// How often a proof may ask in one position.
 pub const SAMPLES: u32 = 10_000;
 
+/// A call's threads.
 pub const JOBS: u32 = 1_024;
 
 pub const TABLE_HEAPS: u64 = 10_000_000;

@@ -8,33 +8,35 @@ use crate::text::json::serialize_moves;
 /// Up to this many winning moves are all listed, or one for each heap if that is more.
 const LISTED_MOVES: usize = 10_000;
 
+/// What `solve` finds.
 #[derive(Serialize)]
 pub struct Explanation {
-    pub rules: String,
-    pub play: &'static str,
-    pub heaps: Vec<u64>,
+    pub(crate) rules: String,
+    pub(crate) play: &'static str,
+    pub(crate) heaps: Vec<u64>,
     outcome: &'static str,
     #[serde(serialize_with = "serialize_moves")]
-    pub winning_moves: Vec<Move>,
-    pub winning_moves_complete: bool,
+    pub(crate) winning_moves: Vec<Move>,
+    pub(crate) winning_moves_complete: bool,
     /// The Sprague-Grundy value of each heap.
-    pub values: Vec<u64>,
-    pub nim_sum: u64,
+    pub(crate) values: Vec<u64>,
+    pub(crate) nim_sum: u64,
     /// The powers of two in the nim-sum, highest first.
-    pub unbalanced_columns: Vec<u64>,
+    pub(crate) unbalanced_columns: Vec<u64>,
     reason: &'static str,
     #[serde(skip)]
-    pub decided_by: Reason,
+    pub(crate) decided_by: Reason,
     #[serde(skip)]
-    pub is_won: bool,
+    pub(crate) is_won: bool,
     #[serde(skip)]
-    pub has_move: bool,
+    pub(crate) has_move: bool,
     /// In Nim a heap's value is its size, and needs no mention.
     #[serde(skip)]
-    pub is_nim: bool,
+    pub(crate) is_nim: bool,
 }
 
 impl Explanation {
+    /// Lists the winning moves and the reason.
     pub fn of(solution: &Solution<'_>) -> Explanation {
         let (heaps, rules, nim_sum) = (solution.heaps(), solution.oracle().rules(), solution.nim_sum());
         let mut moves = solution.winning_moves();

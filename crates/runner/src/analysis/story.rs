@@ -7,7 +7,7 @@ use anyhow::{Error, Result, anyhow};
 use nim_engine::{Game, Grade, Move, Oracle, Outcome, Play, Rules};
 use serde::{Serialize, Serializer};
 
-use crate::log::{LogLine, Note};
+use crate::log::{LogLine, Note, apply_all};
 use crate::text::json::serialize_moves;
 use crate::text::{grouped, printable};
 
@@ -21,6 +21,8 @@ pub struct Story {
     pub(crate) game: Game,
     /// The bad lines before it in the logs, and any conflict about it. They are not serialised.
     pub problems: Vec<String>,
+    /// Whether it stops short of its end with no forfeit, which no logged game does.
+    pub(crate) is_unfinished: bool,
 }
 
 /// Makes stories of log lines. It keeps its oracles, whose tables and searches can take seconds to fill.
@@ -39,7 +41,7 @@ impl StoryReader {
         oracle.solve(&line.start)?;
         let mut game = Game::new(oracle.clone());
         line.replay(&mut game).map_err(Error::msg)?;
-        Ok(Story { line, game, problems: Vec::new() })
+        Ok(Story { line, game, problems: Vec::new(), is_unfinished: false })
     }
 }
 
@@ -53,7 +55,27 @@ impl Story {
             [bot, if bot == "opponent" { "rival" } else { "opponent" }].map(|name| name.to_owned().into());
         players.rotate_left(game.start_outcome().winning_seat());
         let (end, detail) = ("no legal move".into(), Some("it failed here when it was asked".into()));
-        Story { line: LogLine { players, end, detail, ..LogLine::default() }, game, problems: Vec::new() }
+        Story {
+            line: LogLine { players, end, detail, ..LogLine::default() },
+            game,
+            problems: Vec::new(),
+            is_unfinished: false,
+        }
+    }
+
+    /// A game that was played elsewhere, and may be unfinished. Its players are called by their seats.
+    pub(crate) fn of_moves(oracle: Oracle, start: &[u64], moves: &[Move]) -> Result<Story, String> {
+        let mut game = Game::new(oracle);
+        game.begin(start).map_err(|error| error.to_string())?;
+        apply_all(moves, &mut game)?;
+        let (players, is_unfinished) = (["first", "second"].map(Into::into), !game.is_over());
+        let end = if is_unfinished { "unfinished" } else { "played" }.into();
+        Ok(Story {
+            line: LogLine { players, end, ..LogLine::default() },
+            game,
+            problems: Vec::new(),
+            is_unfinished,
+        })
     }
 
     /// Its start, its moves and their grades, and its winner.
@@ -113,14 +135,14 @@ impl Serialize for Story {
             moves: &'a [Move],
             grades: Vec<&'a str>,
             first_mistake: Option<usize>,
-            winner: usize,
+            winner: Option<usize>,
             end: &'a str,
             detail: Option<&'a str>,
-            decision: String,
+            decision: Option<String>,
             notes: &'a [Note],
             retries: [u64; 2],
         }
-        let Story { line, game, .. } = self;
+        let (Story { line, game, .. }, is_finished) = (self, !self.is_unfinished);
         let keys = Keys {
             run: &line.run,
             game: line.game,
@@ -132,10 +154,10 @@ impl Serialize for Story {
             moves: game.moves(),
             grades: game.move_grades().iter().copied().map(grade_name).collect(),
             first_mistake: self.mistakes().next(),
-            winner: game.winner(),
+            winner: is_finished.then(|| game.winner()),
             end: &line.end,
             detail: line.detail.as_deref(),
-            decision: self.decision(),
+            decision: is_finished.then(|| self.decision()),
             notes: &line.notes,
             retries: line.retries,
         };
@@ -197,6 +219,7 @@ impl Cursor<'_> {
     }
 }
 
+/// As in the JSON.
 pub fn grade_name(grade: Grade) -> &'static str {
     match grade {
         Grade::Winning => "winning",

@@ -155,7 +155,7 @@ impl Exact {
         } else {
             roster.pool.mute_overload_warnings();
             control.jobs =
-                Some((control.jobs() / config.bots.iter().filter_map(Entrant::program).count()).max(1));
+                Some((control.jobs() / config.bots.iter().filter(|bot| !bot.is_built_in()).count()).max(1));
         }
 
         let ask = |samples: u32| -> Result<_> {

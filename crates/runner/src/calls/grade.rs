@@ -6,7 +6,7 @@ use super::grade_files::GradeFiles;
 use crate::analysis::marking::Marker;
 use crate::analysis::marks::Gradebook;
 use crate::analysis::proof::{Examination, LONG_JOB_POSITIONS};
-use crate::config::{BotKind, ClassList, Config, Entrant};
+use crate::config::{ClassList, Config, Entrant};
 use crate::error::{Classify, Error, ErrorKind};
 use crate::parallel::{self, Control};
 use crate::text::{listed, quoted};
@@ -106,8 +106,7 @@ fn students<'a>(
     config: &'a Config,
     class_list: &'a ClassList,
 ) -> Result<Vec<(&'a str, Option<&'a Entrant>)>, Error> {
-    let mut bots: Vec<&Entrant> =
-        config.bots.iter().filter(|bot| !matches!(bot.kind, BotKind::Strategy(..))).collect();
+    let mut bots: Vec<&Entrant> = config.bots.iter().filter(|bot| !bot.is_built_in()).collect();
     if bots.is_empty() {
         return Err(Error::config(
             "every bot here is built in: add a `[[bot]]` with, say, each = \"submissions/*\" and python = \"agent.py:choose\"",

@@ -112,6 +112,14 @@ impl Logs {
         }
     }
 
+    /// Shows `visit` each sound game in order, until that breaks, and returns the first bad lines and conflicts.
+    pub fn for_each_game(
+        self,
+        mut visit: impl FnMut(Story) -> ControlFlow<()> + Send,
+    ) -> Result<Vec<String>, Error> {
+        self.find(&Filter::default(), u64::MAX, |story| Ok(visit(story))).map(|found| found.problems)
+    }
+
     /// Writes CSV with a row for each move, and returns the first bad lines and conflicts. A reader that goes away
     /// is no error.
     pub fn write_moves(self, out: impl Write + Send) -> Result<Vec<String>, Error> {

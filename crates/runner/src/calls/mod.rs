@@ -32,6 +32,7 @@ macro_rules! control_settings {
 
 mod compare;
 mod diagnose;
+mod display;
 mod duel;
 mod exact;
 mod grade;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use nim_strategy::{Definition, Param, ParamError, Params, Registry};
 use toml::{Spanned, Value};
@@ -10,8 +11,8 @@ use super::each::{self, Match};
 use super::error::{Checked, ConfigError, parsed};
 use super::file::BotTable;
 use super::programs;
-use crate::external::{self, Fingerprints, Program};
-use crate::limits::{BOTS, NAME_CHARACTERS};
+use crate::external::{self, Callback, Fingerprints, Program};
+use crate::limits::{BATCH, BOTS, NAME_CHARACTERS};
 use crate::text::{is_unprintable, quoted, suggestion};
 
 pub(super) const TOO_FEW_BOTS: &str =
@@ -32,6 +33,7 @@ pub enum BotKind {
     /// With the folder that its paths start from.
     Strategy(Definition, Params, PathBuf),
     Program(Box<Program>),
+    Callback(Arc<dyn Callback>),
 }
 
 impl Entrant {
@@ -48,6 +50,7 @@ impl Entrant {
             BotKind::Strategy(definition, ..) => {
                 (definition.name().to_owned(), definition.name() == "perfect")
             }
+            BotKind::Callback(callback) => (callback.label().to_owned(), false),
             BotKind::Program(program) => {
                 // A name is part of the seed, so a config of the first release keeps its bot called "java".
                 let is_new = program.build.is_some() || program.dir.is_some() || !program.env.is_empty();
@@ -82,16 +85,24 @@ impl Entrant {
         })
     }
 
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.kind, BotKind::Strategy(..))
+    }
+
     pub fn program(&self) -> Option<&Program> {
         match &self.kind {
             BotKind::Program(program) => Some(program),
-            BotKind::Strategy(..) => None,
+            BotKind::Strategy(..) | BotKind::Callback(_) => None,
         }
     }
 
     /// How many requests it takes at once.
     pub fn batch(&self) -> usize {
-        self.program().map_or(1, |program| program.batch)
+        match &self.kind {
+            BotKind::Program(program) => program.batch,
+            BotKind::Callback(callback) => callback.batch().clamp(1, BATCH as usize),
+            BotKind::Strategy(..) => 1,
+        }
     }
 
     /// How often to ask it in a position. A second answer shows whether it varies.
@@ -107,6 +118,7 @@ impl Entrant {
     fn possible_paths(&self) -> (&Path, Vec<String>) {
         match &self.kind {
             BotKind::Program(program) => (program.folder(), program.possible_paths()),
+            BotKind::Callback(_) => (Path::new(""), Vec::new()),
             BotKind::Strategy(_, params, folder) => {
                 (folder, params.texts().map(|(_, text)| text.into()).collect())
             }

@@ -1,6 +1,7 @@
 //! Configs and bots made in code. They are written out as TOML and read back, so there is one set of checks.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use nim_engine::{Play, Rules};
 use nim_strategy::Registry;
@@ -9,14 +10,23 @@ use toml::{Spanned, Table, Value};
 
 use super::error::ConfigError;
 use super::file::BotTable;
-use super::{Config, Entrant};
+use super::{BotKind, Config, Entrant};
 use crate::error::Error;
-use crate::external::Program;
+use crate::external::{Callback, Program};
 use crate::text::quoted;
 
 /// A table, or the first thing that went wrong in filling it.
 #[derive(Clone, Debug)]
 struct Keys(Result<Table, String>);
+
+/// Callbacks cannot be written as TOML. Each is entered as a strategy of its name, which it then replaces.
+type Callbacks = Vec<(String, Arc<dyn Callback>)>;
+
+fn put_in_place(callbacks: &Callbacks, bot: &mut Entrant) {
+    if let Some((_, callback)) = callbacks.iter().find(|(name, _)| *name == bot.name) {
+        bot.kind = BotKind::Callback(callback.clone());
+    }
+}
 
 impl Keys {
     fn new() -> Keys {
@@ -49,8 +59,8 @@ impl Keys {
         })
     }
 
-    fn push_bot(self, bot: Bot) -> Keys {
-        bot.0.0.map_or_else(|cause| Keys(Err(cause)), |table| self.push("bot", table))
+    fn push_bot(self, bot: Keys) -> Keys {
+        bot.0.map_or_else(|cause| Keys(Err(cause)), |table| self.push("bot", table))
     }
 
     fn into_toml(self) -> Result<String, Error> {
@@ -68,34 +78,46 @@ impl Keys {
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Bot(Keys);
+pub struct Bot(Keys, Callbacks);
 
 impl Bot {
     /// A strategy with any parameters, such as `perfect` or `mcts:simulations=500,exploration=1.4`.
     pub fn strategy(spec: &str) -> Bot {
         let (name, settings) = spec.split_once(':').unwrap_or((spec, ""));
         let settings = settings.split(',').filter(|setting| !setting.trim().is_empty());
-        Bot(settings.fold(Keys::new().set("strategy", name), |keys, setting| {
-            let Some((key, text)) = setting.split_once('=').map(|(key, text)| (key.trim(), text.trim()))
-            else {
-                return Keys(Err(format!(
-                    "{} is not name=number, as in `noisy:error_rate=0.1`",
-                    quoted(setting)
-                )));
-            };
-            let number = text.parse().map(Value::Integer).or_else(|_| text.parse().map(Value::Float));
-            keys.set(&format!("params.{key}"), number.unwrap_or(text.into()))
-        }))
+        Bot(
+            settings.fold(Keys::new().set("strategy", name), |keys, setting| {
+                let Some((key, text)) = setting.split_once('=').map(|(key, text)| (key.trim(), text.trim()))
+                else {
+                    return Keys(Err(format!(
+                        "{} is not name=number, as in `noisy:error_rate=0.1`",
+                        quoted(setting)
+                    )));
+                };
+                let number = text.parse().map(Value::Integer).or_else(|_| text.parse().map(Value::Float));
+                keys.set(&format!("params.{key}"), number.unwrap_or(text.into()))
+            }),
+            Vec::new(),
+        )
     }
 
     /// A program that speaks the bot protocol. The line is split into words as a shell would, and run without one.
     pub fn command(line: &str) -> Bot {
-        Bot(Keys::new().set("command", line))
+        Bot::blank().set("command", line)
     }
 
     /// A Python function or class, such as `agent.py:choose`.
     pub fn python(function: &str) -> Bot {
-        Bot(Keys::new().set("python", function))
+        Bot::blank().set("python", function)
+    }
+
+    pub(crate) fn blank() -> Bot {
+        Bot(Keys::new(), Vec::new())
+    }
+
+    /// Its name must stay as it is.
+    pub(crate) fn callback(name: &str, callback: Arc<dyn Callback>) -> Bot {
+        Bot(Bot::strategy("random").name(name).0, vec![(name.into(), callback)])
     }
 
     /// Sets its name in the log and the standings.
@@ -105,7 +127,7 @@ impl Bot {
 
     /// Sets any key of a `[[bot]]`, such as `protocol` or `params.error_rate`.
     pub fn set(self, key: &str, value: impl Serialize) -> Bot {
-        Bot(self.0.set(key, value))
+        Bot(self.0.set(key, value), self.1)
     }
 
     /// The bot by itself, with paths relative to the current folder.
@@ -114,7 +136,7 @@ impl Bot {
         struct Alone {
             bot: [Spanned<BotTable>; 1],
         }
-        let text = Keys::new().push_bot(self).into_toml()?;
+        let text = Keys::new().push_bot(self.0).into_toml()?;
         let alone = toml::from_str(&text).map_err(|error| ConfigError::from_toml(&error, &text));
         let resolve = |Alone { bot: [table] }| {
             if let Some(each) = &table.get_ref().each {
@@ -124,6 +146,7 @@ impl Bot {
             let class =
                 bot.program().and_then(Program::java_class).filter(|_| table.get_ref().name.is_none());
             bot.name = class.map_or(bot.name.clone(), String::from);
+            put_in_place(&self.1, &mut bot);
             Ok(bot)
         };
         alone.and_then(resolve).map_err(|error| Error::config(error.message))
@@ -148,12 +171,13 @@ impl Bot {
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct ConfigBuilder(Keys);
+pub struct ConfigBuilder(Keys, Callbacks);
 
 impl ConfigBuilder {
     pub(super) fn new(play: Play) -> ConfigBuilder {
         ConfigBuilder(
             Keys::new().set("game.play", play.as_str()).set("start", Table::new()).set("bot", [0; 0]),
+            Vec::new(),
         )
     }
 
@@ -164,21 +188,24 @@ impl ConfigBuilder {
 
     /// Adds a fixed start.
     pub fn start(self, heaps: &[u64]) -> ConfigBuilder {
-        ConfigBuilder(self.0.push("start.positions", heaps))
+        ConfigBuilder(self.0.push("start.positions", heaps), self.1)
     }
 
     /// Adds a bot.
     pub fn bot(self, bot: Bot) -> ConfigBuilder {
-        ConfigBuilder(self.0.push_bot(bot))
+        ConfigBuilder(self.0.push_bot(bot.0), [self.1, bot.1].concat())
     }
 
     /// Sets any key of a config, such as `seed` or `start.random.count`.
     pub fn set(self, key: &str, value: impl Serialize) -> ConfigBuilder {
-        ConfigBuilder(self.0.set(key, value))
+        ConfigBuilder(self.0.set(key, value), self.1)
     }
 
     /// Checks every key. Paths are relative to the current folder.
     pub fn build(self, registry: &Registry) -> Result<Config, Error> {
-        Config::parse(&self.0.into_toml()?, None, registry).map_err(|error| Error::config(error.message))
+        let mut config = Config::parse(&self.0.into_toml()?, None, registry)
+            .map_err(|error| Error::config(error.message))?;
+        config.bots.iter_mut().for_each(|bot| put_in_place(&self.1, bot));
+        Ok(config)
     }
 }

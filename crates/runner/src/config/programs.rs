@@ -141,7 +141,7 @@ fn python_program(
         ));
     };
     let interpreter = table.interpreter.as_ref().map(|interpreter| interpreter.get_ref().clone());
-    let executable = match interpreter.as_deref().unwrap_or("python3") {
+    let executable = match interpreter.as_deref().unwrap_or(external::default_python()) {
         path if path.contains(std::path::is_separator) => {
             std::path::absolute(folder.join(path)).unwrap_or(path.into()).to_string_lossy().into()
         }

@@ -69,6 +69,7 @@ fn resolve_bot(bot: &Entrant, scope: Scope) -> Value {
             let texts = texts.map(|(param, text)| (param.name().into(), text.into()));
             table["params"] = numbers.chain(texts).collect::<Map<_, _>>().into();
         }
+        BotKind::Callback(callback) => table["callback"] = callback.label().into(),
         BotKind::Program(program) => {
             match &program.python {
                 Some(function) => table["python"] = format!("{}:{}", function.file, function.name).into(),

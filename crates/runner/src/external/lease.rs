@@ -76,7 +76,12 @@ impl<'a> Lease<'a> {
                 _ => "",
             };
             let hint = advice::for_command(program).map_or(hint.into(), |advice| format!("; {advice}"));
-            Forfeit::new(Fault::Crash, format!("cannot be started with `{}`: {error}{hint}", shell_command(program.words())))
+            // This goes in the log, which must not depend on where the default Python is.
+            let command = match &program.python {
+                Some(function) => function.interpreter.as_ref().map_or("Python".into(), quoted),
+                None => format!("`{}`", shell_command(program.words())),
+            };
+            Forfeit::new(Fault::Crash, format!("cannot be started with {command}: {error}{hint}"))
         })?;
         let loaded = if program.python.is_some() { process.wait_until_loaded(is_cancelled) } else { Ok(()) };
         let mut forfeit = match loaded {

@@ -1,10 +1,11 @@
-//! Bots that are programs.
+//! Bots that are programs, or callbacks that are asked in the same way.
 //!
 //! tokio owns each child: it spawns it, drains its standard error and ends its process group. The thread
 //! that wants a move talks to the child's pipes itself, so a move costs no extra thread switch.
 
 mod advice;
 mod build;
+mod callback;
 mod clock;
 mod fingerprint;
 mod launcher;
@@ -20,12 +21,14 @@ mod runtime;
 mod stderr;
 mod supervisor;
 
+pub use callback::Callback;
 pub use fingerprint::{Fingerprints, changed_files, fingerprints};
 pub use lease::Lease;
 pub use pool::Pool;
 pub use process::Failure;
 pub use program::{
-    Program, PythonFunction, Submission, parse_memory, parse_move_time, parse_time, split_command,
+    Program, PythonFunction, Submission, default_python, parse_memory, parse_move_time, parse_time,
+    set_default_python, split_command,
 };
 pub use protocol::{GameEnd, Protocol, Request};
-pub use reply::parse_reply;
+pub use reply::{parse_python_reply, parse_reply};

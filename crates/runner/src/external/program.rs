@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -13,6 +13,24 @@ use crate::limits::NAME_CHARACTERS;
 use crate::text::{files, printable, quoted};
 
 const SCRIPT_EXTENSIONS: [&str; 10] = ["py", "js", "mjs", "cjs", "sh", "rb", "pl", "lua", "jar", "java"];
+
+/// Its first line takes the bot's folder off the path, where a student's `json.py` would replace the real one.
+const PYTHON_HOST: &str = concat!(
+    "import sys; sys.path[:] = filter(None, sys.path)\n",
+    include_str!("python_calling.py"),
+    include_str!("python_host.py")
+);
+
+static DEFAULT_PYTHON: OnceLock<String> = OnceLock::new();
+
+/// Sets the interpreter of `python` bots that name none. Only the first call counts.
+pub fn set_default_python(path: String) {
+    DEFAULT_PYTHON.get_or_init(|| path);
+}
+
+pub fn default_python() -> &'static str {
+    DEFAULT_PYTHON.get().map_or("python3", String::as_str)
+}
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -89,7 +107,7 @@ impl Program {
         match &self.python {
             // -B keeps caches out of the bot's folder.
             Some(function) => {
-                vec!["-B", "-c", include_str!("python_host.py"), &function.file, &function.name]
+                vec!["-B", "-c", PYTHON_HOST, &function.file, &function.name]
             }
             None => self.words[1..].iter().map(String::as_str).collect(),
         }

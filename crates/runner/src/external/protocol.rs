@@ -45,23 +45,43 @@ impl FromStr for Protocol {
     }
 }
 
+/// All that a bot may be told when it is to move.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
+    /// The game's number.
     pub game: u64,
+    /// The position.
     pub heaps: &'a [u64],
+    /// The opponent's last move.
     pub last: Option<Move>,
+    /// For this move.
     pub seed: u64,
-    pub start: &'a [u64],
-    pub moves: &'a [Move],
+    /// Where the game began, and its moves so far. A position outside any game has neither.
+    pub(crate) history: Option<(&'a [u64], &'a [Move])>,
     /// Why the last reply to this request was refused.
     pub error: Option<&'a str>,
 }
 
 impl<'a> Request<'a> {
-    /// The request for a position outside any game. It looks like the start of game number `game`.
+    /// The request for a position outside any game. It looks as if game number `game` began there, or
+    /// with a `last` move one move before.
     #[inline]
     pub fn lone(game: u64, heaps: &'a [u64], last: Option<Move>, seed: u64) -> Request<'a> {
-        Request { game, heaps, last, seed, start: heaps, moves: &[], error: None }
+        Request { game, heaps, last, seed, history: None, error: None }
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        self.history.map_or(self.last.as_slice(), |(_, moves)| moves)
+    }
+
+    fn start(&self) -> Vec<u64> {
+        let mut start = self.history.map_or(self.heaps, |(start, _)| start).to_vec();
+        if let Some(last) = self.last.filter(|_| self.history.is_none()) {
+            let split_off = last.left().and_then(|_| start.pop()).unwrap_or(0);
+            start[last.heap()] += last.take() + split_off;
+        }
+        start
     }
 }
 
@@ -143,10 +163,10 @@ impl RequestWriter {
         push_number(out, request.seed);
         out.extend_from_slice(self.after_seed.as_bytes());
         if is_dialogue {
-            out.extend_from_slice(format!(r#","seat":{},"start":["#, request.moves.len() % 2).as_bytes());
-            push_list(out, request.start, b',');
+            out.extend_from_slice(format!(r#","seat":{},"start":["#, request.moves().len() % 2).as_bytes());
+            push_list(out, &request.start(), b',');
             out.extend_from_slice(br#"],"moves":["#);
-            push_moves(out, request.moves);
+            push_moves(out, request.moves());
             out.extend_from_slice(br#"],"legal_moves":"#);
             self.push_legal_moves(out, request.heaps, LEGAL_MOVES);
             out.extend_from_slice(format!(r#","error":{}"#, Value::from(request.error)).as_bytes());
@@ -170,7 +190,7 @@ impl RequestWriter {
             out.extend_from_slice(format!("[{},", request.game).as_bytes());
             push_last(out, request.last);
             out.extend_from_slice(b",[");
-            push_moves(out, request.moves);
+            push_moves(out, request.moves());
             out.extend_from_slice(b"]]");
         });
         list(needs.legal_moves, &|out, request| {

@@ -12,40 +12,28 @@ A reply is a line for each position. Three other lines can come:
     ?text                it returned something that is not a move
 """
 
-import sys
-
-# A student's random.py or json.py must not replace what this script imports.
-sys.path[:] = [folder for folder in sys.path if folder]
-
-# ruff: noqa: E402
 import importlib.machinery
-import inspect
 import json
 import linecache
 import os
 import re
-import traceback
+import sys
 import types
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable
 from time import perf_counter
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-PARAMETERS = ("rules", "play", "last", "seed", "seat", "moves", "legal_moves")
+# The runner puts that file's text before this one's.
+if TYPE_CHECKING:
+    from python_calling import Caller, UnusableBotError, seed_generators, spell, spell_error, users_traceback
 
 # Replies wait for each other no longer than this, so that a slow function's clock is its own.
 FLUSH_SECONDS = 0.001
-
-# A proof never ends its games, so the oldest instances of a class are dropped.
-MOST_INSTANCES = 10_000
 
 MOST_SPELLINGS = 10_000
 
 # A proof goes on after an exception, and may meet thousands.
 MOST_TRACEBACKS = 1
-
-
-class CannotLoadError(Exception):
-    pass
 
 
 class Seeder:
@@ -68,15 +56,10 @@ class Seeder:
             execute(module)
             if hasattr(module, "seed"):
                 self.modules.append(module)
-                self.seed([module])
+                seed_generators([module], self.current_seed())
 
         spec.loader.exec_module = execute_and_seed
         return spec
-
-    def seed(self, modules: list[Any]) -> None:
-        for module in modules:
-            # NumPy takes 32 bits.
-            module.seed(self.current_seed() % (2**53 if module.__name__ == "random" else 2**32))
 
 
 class NotebookImporter:
@@ -101,7 +84,7 @@ def run_notebook(path: str, names: dict[str, Any]) -> None:
             notebook = json.load(file)
         cells = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
     except (ValueError, LookupError, TypeError) as error:
-        raise CannotLoadError(f"{path} is not a notebook: {type(error).__name__}: {error}") from None
+        raise UnusableBotError(f"{path} is not a notebook: {type(error).__name__}: {error}") from None
     names["display"] = print
     for number, cell in enumerate(cells, 1):
         magic = re.match(r"\s*%%(\w+)", cell)
@@ -153,43 +136,10 @@ def load(path: str, name: str) -> Any:
             for key, value in vars(module).items()
             if callable(value) and getattr(value, "__module__", None) == module.__name__
         ]
-        raise CannotLoadError(
+        raise UnusableBotError(
             f"{path} has no function or class `{name}`; it defines {', '.join(own) or 'none'}"
         )
-    if inspect.isclass(found) and not hasattr(found, "choose"):
-        raise CannotLoadError(f"the class `{name}` has no method `choose`")
     return found
-
-
-def named_parameters(bot: Any) -> list[str]:
-    is_class = inspect.isclass(bot)
-    parameters = list(inspect.signature(bot.choose if is_class else bot).parameters.values())
-    has_self = is_class and inspect.isfunction(inspect.getattr_static(bot, "choose"))
-    if len(parameters) <= has_self:
-        raise CannotLoadError("it must take the heaps, as in `def choose(heaps)`")
-    others = [
-        each
-        for each in parameters[1 + has_self :]
-        if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
-    ]
-    for each in others:
-        if each.name not in PARAMETERS and each.default is each.empty:
-            raise CannotLoadError(
-                f"it takes `{each.name}`, but after the heaps it can take only {', '.join(PARAMETERS)}"
-            )
-    return [each.name for each in others if each.name in PARAMETERS]
-
-
-def spell(move: Any) -> str:
-    """The reply line for whatever a bot returned."""
-    try:
-        items = list(move)
-        numbers = [int(item) for item in items]
-        if numbers == items and len(numbers) in (2, 3) and not isinstance(move, (Set, Mapping, bytes)):
-            return " ".join(map(str, numbers)) + "\n"
-    except (TypeError, ValueError, OverflowError):
-        pass
-    return f"?{one_line(repr(move))}\n"
 
 
 class Spellings(dict[Any, str]):
@@ -202,46 +152,19 @@ class Spellings(dict[Any, str]):
         return line
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())[:500]
-
-
 class Host:
     def __init__(self, path: str, name: str, replies: BinaryIO) -> None:
         self.replies = replies
         self.seeder = Seeder()
         self.spelled = Spellings()
         self.exceptions = 0
-        self.bot = load(path, name)
-        self.names = named_parameters(self.bot)
-        self.is_class = inspect.isclass(self.bot)
-        self.instances: dict[int, Any] = {}
-        self.game = {"rules": os.environ["NIM_RULES"], "play": os.environ["NIM_PLAY"]}
-        self.needs_history = self.is_class or not {"last", "seat", "moves"}.isdisjoint(self.names)
-        needs = ["history"] * self.needs_history + ["legal_moves"] * ("legal_moves" in self.names)
+        self.caller = caller = Caller(load(path, name), os.environ["NIM_RULES"], os.environ["NIM_PLAY"])
+        needs = ["history"] * caller.needs_history + ["legal_moves"] * caller.needs_legal_moves
         self.send([f"#{' '.join(needs)}\n"])
 
     def send(self, lines: list[str]) -> None:
         self.replies.write("".join(lines).encode(errors="replace"))
         self.replies.flush()
-
-    def call(self, heaps: list[int], seed: int, history: Any, legal_moves: Any) -> Any:
-        self.seeder.seed(self.seeder.modules)
-        values: dict[str, Any] = {**self.game, "seed": seed}
-        if self.needs_history:
-            game, last, moves = history
-            values.update(last=last and tuple(last), seat=len(moves) % 2, moves=list(map(tuple, moves)))
-        if legal_moves is not None:
-            legal_moves = list(map(tuple, legal_moves))
-        values["legal_moves"] = legal_moves
-        choose = self.bot
-        if self.is_class:
-            if len(moves) < 2 or game not in self.instances:
-                self.instances[game] = self.bot()
-                if len(self.instances) > MOST_INSTANCES:
-                    del self.instances[next(iter(self.instances))]
-            choose = self.instances[game].choose
-        return choose(heaps, **{name: values[name] for name in self.names})
 
     def answer(self, count: int, data: bytes, histories: list[Any], legal_moves: list[Any]) -> None:
         numbers = memoryview(data).cast("Q")
@@ -250,8 +173,8 @@ class Host:
         lines: list[str] = []
         sent = start = 0
         self.seeder.current_seed = lambda: numbers[sent + len(lines)]
-        bot, spelled, seeded = self.bot, self.spelled, self.seeder.modules
-        is_plain = not self.names and not self.is_class
+        caller, spelled, seeded = self.caller, self.spelled, self.seeder.modules
+        bot, is_plain = caller.bot, caller.is_plain
         deadline = perf_counter() + FLUSH_SECONDS
         for end in ends:
             try:
@@ -259,7 +182,8 @@ class Host:
                     move = bot(sizes[start:end])
                 else:
                     at = sent + len(lines)
-                    move = self.call(sizes[start:end], numbers[at], histories[at], legal_moves[at])
+                    seed_generators(seeded, numbers[at])
+                    move = caller.call(sizes[start:end], numbers[at], histories[at], legal_moves[at])
             except BaseException as error:
                 self.exceptions += 1
                 lines.append(report(error, with_traceback=self.exceptions <= MOST_TRACEBACKS))
@@ -275,33 +199,17 @@ class Host:
         self.send(lines)
 
     def end(self, game: int, has_won: bool) -> None:
-        instance = self.instances.pop(game, None)
         try:
-            if hasattr(instance, "end"):
-                instance.end(has_won)
+            self.caller.end(game, has_won)
         except Exception as error:
             # The game is over, so there is nothing to forfeit.
-            show(error)
-
-
-def show(error: BaseException) -> None:
-    """Prints the traceback without this script's frames."""
-    trace = traceback.TracebackException.from_exception(error)
-    ours = ("<string>", "<frozen")
-    trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]
-    print(*trace.format(), sep="", end="", file=sys.stderr, flush=True)
+            report(error)
 
 
 def report(error: BaseException, with_traceback: bool = True) -> str:
-    """The reply line for an exception."""
-    if isinstance(error, CannotLoadError):
-        return f"!{one_line(str(error))}\n"
-    if with_traceback:
-        show(error)
-    cause = f"it raised {type(error).__name__}: {error}".rstrip(": ")
-    if isinstance(error, EOFError):
-        cause += '; nobody can type to a bot, so keep input() under `if __name__ == "__main__":`'
-    return f"!{one_line(cause)}\n"
+    if with_traceback and not isinstance(error, UnusableBotError):
+        print(users_traceback(error), end="", file=sys.stderr, flush=True)
+    return spell_error(error)
 
 
 def main() -> None:

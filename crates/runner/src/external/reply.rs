@@ -22,25 +22,33 @@ pub(super) enum Line {
 
 #[inline]
 pub(super) fn parse_line(protocol: Protocol, line: &[u8]) -> Result<Line, Box<Forfeit>> {
-    let text = |bytes| printable(&String::from_utf8_lossy(bytes));
-    let survived =
-        |fault, detail: String| Err(Forfeit { is_survived: true, ..*Forfeit::new(fault, detail) }.into());
     match (protocol, line) {
         (Protocol::Dialogue, _) => parse_dialogue(line),
         (Protocol::Python, [b'#', needs @ ..]) => {
-            let [history, legal_moves] = ["history", "legal_moves"].map(|word| text(needs).contains(word));
+            let [history, legal_moves] =
+                ["history", "legal_moves"].map(|word| String::from_utf8_lossy(needs).contains(word));
             Ok(Line::Ready(Needs { history, legal_moves }))
         }
-        (Protocol::Python, [b'!', cause @ ..]) => survived(Fault::Crash, text(cause)),
-        (Protocol::Python, [b'?', value @ ..]) => {
-            let advice = "return two whole numbers, the heap and how many to take";
-            survived(Fault::BadReply, format!("it returned {}, which is not a move: {advice}", quoted(value)))
-        }
-        (Protocol::Python, _) => parse_reply(line)
-            .map(|chosen| Line::Reply(chosen, None))
-            .or_else(|forfeit| survived(forfeit.fault, forfeit.detail)),
+        (Protocol::Python, _) => parse_python_reply(line).map(|chosen| Line::Reply(chosen, None)),
         _ => parse_reply(line).map(|chosen| Line::Reply(chosen, None)),
     }
+}
+
+/// Reads a line that `python_calling.py` has spelled.
+#[inline]
+pub fn parse_python_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
+    let reply = match line.trim_ascii_end() {
+        [b'!', cause @ ..] => Err(Forfeit::new(Fault::Crash, printable(&String::from_utf8_lossy(cause)))),
+        [b'?', value @ ..] => {
+            let advice = "return two whole numbers, the heap and how many to take";
+            Err(Forfeit::new(
+                Fault::BadReply,
+                format!("it returned {}, which is not a move: {advice}", quoted(value)),
+            ))
+        }
+        numbers => parse_reply(numbers),
+    };
+    reply.map_err(|forfeit| Forfeit { is_survived: true, ..*forfeit }.into())
 }
 
 fn parse_dialogue(line: &[u8]) -> Result<Line, Box<Forfeit>> {

@@ -166,12 +166,7 @@ impl<'a> LogLine<'a> {
         if self.outcome != outcome.as_str() && self.outcome.parse::<Outcome>() != Ok(outcome) {
             return Err(format!("`outcome` is {}, but the start is {outcome}", quoted(&*self.outcome)));
         }
-        for &played in &self.moves {
-            if let Err(cause) = game.apply(played) {
-                let (index, position) = (game.moves().len(), display_position(game.board().heaps()));
-                return Err(format!("moves[{index}], {played}, is illegal at {position}: {cause}"));
-            }
-        }
+        apply_all(&self.moves, game)?;
         let fault = Fault::from_end(&self.end);
         if fault.is_some() == game.is_over() {
             let truth = if game.is_over() { "the game was played to its end" } else { "moves are left" };
@@ -182,6 +177,18 @@ impl<'a> LogLine<'a> {
         }
         Ok(fault)
     }
+}
+
+/// Plays the moves, or says which is illegal.
+#[inline]
+pub fn apply_all(moves: &[Move], game: &mut Game) -> Result<(), String> {
+    for &played in moves {
+        if let Err(cause) = game.apply(played) {
+            let (index, position) = (game.moves().len(), display_position(game.board().heaps()));
+            return Err(format!("moves[{index}], {played}, is illegal at {position}: {cause}"));
+        }
+    }
+    Ok(())
 }
 
 /// The first release let users add any key to a line, so one of this name may hold something else.

@@ -22,7 +22,7 @@ pub use count::summarise;
 pub use file::{Destination, LogFile, WhenPresent, manifest_beside};
 pub use input::Input;
 pub use ledger::Ledger;
-pub use line::LogLine;
+pub use line::{LogLine, apply_all};
 pub use manifest::Manifest;
 pub use protect::{Irreplaceable, create_parent, protect_inputs};
 pub use read::{Entry, LogReader};

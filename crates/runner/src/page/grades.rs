@@ -4,7 +4,8 @@ use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use crate::analysis::marks::{Finding, Gradebook, Mark, Part};
 use crate::text::printable;
-use crate::view::feedback::{self, COLUMNS, SAMPLE_NOTE, brief_cause, heading, unstyled};
+use crate::view::feedback::{self, COLUMNS, SAMPLE_NOTE, brief_cause, heading};
+use crate::view::unstyled;
 
 /// `title` is text, and the others are HTML.
 fn page(book: &Gradebook, title: &str, banner: &str, body: &str) -> String {

@@ -6,7 +6,6 @@
 
 use std::cell::Cell;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::mem::take;
 use std::ops::{Range, RangeInclusive};
 use std::time::{Duration, Instant};
@@ -83,7 +82,7 @@ impl Batcher {
     pub fn for_tournament(tournament: &Tournament, jobs: usize) -> Option<Batcher> {
         let Tournament { config, schedule, .. } = tournament;
         let batches: Vec<_> =
-            config.bots.iter().map(|bot| bot.program().map(|program| program.batch)).collect();
+            config.bots.iter().map(|bot| (!bot.is_built_in()).then(|| bot.batch())).collect();
         batches.iter().flatten().find(|&&batch| batch > 1)?;
         let most = (CHUNK_STONES / config.starts.most_stones())
             .min(CHUNK_GAMES)
@@ -164,8 +163,8 @@ impl Batcher {
     ) -> Result<Option<u16>> {
         let (mut players, batches) =
             (worker.players(bots), bots.map(|bot| self.batches[usize::from(bot)].unwrap_or(0)));
-        // By side, the games that wait for that program, earliest first.
-        let mut waiting: [BinaryHeap<Reverse<usize>>; 2] = Default::default();
+        // By side, the games that wait for that program, latest first.
+        let mut waiting: [Vec<usize>; 2] = Default::default();
         let mut moved = Vec::new();
         loop {
             while waiting[0].len() + waiting[1].len() < batches[0] + batches[1]
@@ -174,16 +173,17 @@ impl Batcher {
                 let game = &mut self.games[index];
                 worker.play_built_in_turns(game)?;
                 if !game.is_finished() {
-                    waiting[side_to_move(game)].push(Reverse(index));
+                    waiting[side_to_move(game)].push(index);
                 } else {
                     worker.tell_end(game, &mut players);
                 }
             }
             self.hand_in_now_and_then(worker);
-            let side = usize::from(waiting[1].peek() > waiting[0].peek());
-            moved.extend(
-                std::iter::from_fn(|| waiting[side].pop()).take(batches[side]).map(|Reverse(index)| index),
-            );
+            // The games come in a few ordered runs, which a stable sort merges in one pass.
+            waiting.iter_mut().for_each(|games| games.sort_by_key(|&index| Reverse(index)));
+            let earliest = waiting.each_ref().map(|games| games.last().map(Reverse));
+            let side = usize::from(earliest[1] > earliest[0]);
+            moved.extend(waiting[side].drain(waiting[side].len().saturating_sub(batches[side])..).rev());
             if moved.is_empty() {
                 return Ok(None);
             }
@@ -208,7 +208,7 @@ impl Batcher {
         self.held_since.set(Instant::now());
     }
 
-    /// Plays one move in each of the games, and says whether every answer was legal.
+    /// Plays one move in each of the games, and says whether the answers could be told apart.
     fn ask(
         &mut self,
         worker: &Worker<'_, '_>,
@@ -224,7 +224,7 @@ impl Batcher {
         let began = Instant::now();
         let rules = worker.shared.tournament.config.oracle.rules();
         let Some(moves) = player.ask_batch(requests, rules, &while_waiting)? else { return Ok(false) };
-        games.iter().zip(moves).for_each(|(&index, chosen)| self.games[index].submit(Ok(chosen)));
+        games.iter().zip(moves).for_each(|(&index, answer)| self.games[index].submit(answer));
         self.cost.add_batch(bot.into(), games.len(), began.elapsed());
         Ok(true)
     }

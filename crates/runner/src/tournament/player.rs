@@ -5,9 +5,11 @@ use nim_engine::{Board, Move, Rules};
 use nim_strategy::{Rng, Strategy, Turn};
 
 use super::panics::contain;
-use crate::external::{Failure, Lease, Request};
+use crate::external::{Callback, Failure, Lease, Request};
 use crate::forfeit::{Fault, Forfeit};
 use crate::text::quoted;
+
+pub type Answer = Result<Move, Box<Forfeit>>;
 
 /// A position to move in. Each kind of bot sees it in its own form, and only that form is worked out.
 pub trait Question {
@@ -52,6 +54,7 @@ impl Question for LonePosition<'_> {
 pub enum Player<'a> {
     Strategy(&'a dyn Strategy),
     Program(Box<Lease<'a>>),
+    Callback(&'a dyn Callback),
 }
 
 impl<'a> Player<'a> {
@@ -71,17 +74,26 @@ impl<'a> Player<'a> {
                 }
             }
             Player::Program(lease) => lease.ask(question.request(), is_cancelled),
+            Player::Callback(callback) => {
+                let answer = callback
+                    .choose(&mut [question.request()].into_iter())
+                    .and_then(|mut answers| answers.pop());
+                answer.ok_or(Failure::Cancelled)?.map_err(Failure::Forfeit)
+            }
         }
     }
 
-    /// A legal move for each request, or `None` if anything else came. Nobody can then tell which line answered
-    /// which request, so the caller must ask them one by one. A strategy takes no batches.
+    /// An answer for each request. A program gives `None` if anything but legal moves came: nobody can then tell
+    /// which line answered which request, so the caller must ask them one by one. A strategy takes no batches.
     pub fn ask_batch<'r>(
         &mut self,
         requests: impl Iterator<Item = Request<'r>> + Clone,
         rules: &Rules,
         is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Vec<Move>>> {
+    ) -> Result<Option<Vec<Answer>>> {
+        if let Player::Callback(callback) = self {
+            return Ok(callback.choose(&mut { requests }));
+        }
         let Some(lease) = self.lease() else { return Ok(None) };
         let replies = match lease.ask_batch(requests.clone(), is_cancelled) {
             Ok(replies) => replies.to_vec(),
@@ -93,7 +105,7 @@ impl<'a> Player<'a> {
         if !are_legal {
             lease.restart();
         }
-        Ok(are_legal.then_some(replies))
+        Ok(are_legal.then(|| replies.into_iter().map(Ok).collect()))
     }
 
     /// The process behind it, if it is a program.
@@ -101,7 +113,7 @@ impl<'a> Player<'a> {
     pub fn lease(&mut self) -> Option<&mut Lease<'a>> {
         match self {
             Player::Program(lease) => Some(lease),
-            Player::Strategy(_) => None,
+            Player::Strategy(_) | Player::Callback(_) => None,
         }
     }
 }

@@ -1,17 +1,15 @@
 //! The one referee. Every answer, from a strategy, a process or a person, becomes a move or a forfeit here.
 
-use nim_engine::{Game, Move, Oracle, StartError};
+use nim_engine::{Game, Oracle, StartError};
 use nim_strategy::{Rng, Turn};
 
-use super::player::{Player, Question};
+use super::player::{Answer, Player, Question};
 use crate::external::{Failure, GameEnd, Request};
 use crate::forfeit::{Fault, Forfeit};
 use crate::log::{LineWriter, LogLine, Remarks};
 use crate::schedule::ScheduledGame;
 use crate::schedule::seeds::GameKey;
 use crate::stats::Graded;
-
-pub type Answer = Result<Move, Box<Forfeit>>;
 
 /// A game under way. It is a plain state machine, so a tight loop and a batch of requests can both drive it.
 #[derive(Clone)]
@@ -100,11 +98,13 @@ impl Match {
         Ok(())
     }
 
-    /// Tells the bot in `seat` how the finished game ended. One that forfeited has no process left to tell.
+    /// Tells the bot in `seat` how the finished game ended. A program that forfeited has no process left to tell.
     pub fn tell_end(&self, seat: usize, player: &mut Player<'_>) {
         let (winner, end) =
             (self.game.winner(), self.forfeit().map_or("played", |forfeit| forfeit.fault.as_str()));
-        if let Some(lease) = player.lease().filter(|_| self.forfeit.is_none() || seat == winner) {
+        if let Player::Callback(callback) = player {
+            callback.end(self.scheduled.game, seat == winner);
+        } else if let Some(lease) = player.lease().filter(|_| self.forfeit.is_none() || seat == winner) {
             lease.tell(&GameEnd { game: self.scheduled.game, seat, moves: self.game.moves(), winner, end });
         }
     }
@@ -140,8 +140,7 @@ impl Question for Match {
             heaps,
             last: moves.last().copied(),
             seed,
-            start: self.game.start(),
-            moves,
+            history: Some((self.game.start(), moves)),
             error: None,
         }
     }

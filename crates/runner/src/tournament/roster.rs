@@ -1,7 +1,7 @@
 //! Bots made ready to play: strategies built and trained, programs built and started.
 
 use std::panic::AssertUnwindSafe;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, bail};
 use nim_engine::Oracle;
@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::panics::{contain, quiet_strategy_panics};
 use super::player::Player;
 use crate::config::{BotKind, Entrant};
-use crate::external::Pool;
+use crate::external::{Callback, Pool};
 use crate::parallel::{self, Control};
 use crate::schedule::seeds::training_seed;
 use crate::text::quoted;
@@ -21,6 +21,7 @@ pub const PROGRAMS_AT_ONCE: usize = 6;
 
 pub struct Roster {
     strategies: Vec<Option<Box<dyn Strategy>>>,
+    callbacks: Vec<Option<Arc<dyn Callback>>>,
     pub pool: Pool,
     pub broken: Vec<Broken>,
 }
@@ -99,7 +100,10 @@ impl Roster {
         let strategies = bots.iter().take_while(|_| !control.cancel.is_cancelled()).map(build).collect();
         control.check_cancelled()?;
         refuse_if_any(&errors)?;
-        Ok(Roster { strategies, pool, broken })
+        let callback = |bot: &Entrant| {
+            if let BotKind::Callback(callback) = &bot.kind { Some(callback.clone()) } else { None }
+        };
+        Ok(Roster { strategies, callbacks: bots.iter().map(callback).collect(), pool, broken })
     }
 
     /// Exclusive access to a bot. For a program that may mean a wait, and `None` if the wait is cancelled. A thread
@@ -107,6 +111,7 @@ impl Roster {
     pub fn player(&self, bot: usize, is_cancelled: &dyn Fn() -> bool) -> Option<Player<'_>> {
         self.strategy(bot)
             .map(Player::Strategy)
+            .or(self.callbacks[bot].as_deref().map(Player::Callback))
             .or_else(|| Some(Player::Program(self.pool.lease(bot, is_cancelled)?.into())))
     }
 

@@ -4,7 +4,7 @@ use nim_engine::display_position;
 use serde_json::{Value, json};
 
 use super::proof::{accuracy_by_stones, counterexample, pattern};
-use super::{BOLD, DIM, story, styled, table};
+use super::{BOLD, DIM, story, styled, table, unstyled};
 use crate::analysis::marks::{Finding, Gradebook, Mark, Part};
 use crate::text::{counted, percent, printable, printable_lines};
 
@@ -110,7 +110,7 @@ pub fn sections(mark: &Mark) -> Vec<(String, String)> {
         findings.patterns().into_iter().map(|found| format!("Pattern: {}", pattern(found))).collect();
     let game = mark.lost_game.as_ref().map(story::unnumbered).unwrap_or_default();
     let by_stones =
-        (findings.wrong_in_won > 0).then(|| accuracy_by_stones(&findings.by_stones)).unwrap_or_default();
+        if findings.wrong_in_won > 0 { accuracy_by_stones(&findings.by_stones) } else { String::new() };
     let others = [
         ("What went wrong", trouble),
         ("What its mistakes have in common", patterns),
@@ -121,10 +121,6 @@ pub fn sections(mark: &Mark) -> Vec<(String, String)> {
         others.into_iter().filter(|(_, body)| !body.is_empty()).map(|(title, body)| (title.into(), body)),
     );
     sections
-}
-
-pub fn unstyled(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
 }
 
 /// The `results.json` of a Gradescope autograder.

@@ -30,6 +30,10 @@ pub fn styled(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
+pub fn unstyled(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
 /// `misere nim`
 pub fn variant(oracle: &Oracle) -> String {
     format!("{} {}", oracle.play(), oracle.rules())

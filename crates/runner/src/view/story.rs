@@ -77,6 +77,9 @@ pub fn frame(story: &Story, step: &Step<'_>) -> String {
 }
 
 fn ending(story: &Story) -> String {
+    if story.is_unfinished {
+        return "  The game is unfinished.\n".into();
+    }
     let (line, game) = (&story.line, story.game());
     let (mover, winner) = (name(story, game.seat_to_move()), name(story, game.winner()));
     let how = match game.is_over() {

@@ -236,11 +236,11 @@ impl Asker<'_> {
         }
         for sample in 0..examination.samples {
             let requests = questions.iter().map(|question| examination.request(question, sample));
-            let Some(moves) = self.player.ask_batch(requests, examination.oracle.rules(), is_cancelled)?
-            else {
+            let answers = self.player.ask_batch(requests, examination.oracle.rules(), is_cancelled)?;
+            let Some(moves) = answers.filter(|answers| answers.iter().all(Result::is_ok)) else {
                 return Ok(false);
             };
-            self.answers.extend(moves.into_iter().map(Some));
+            self.answers.extend(moves.into_iter().map(Result::ok));
         }
         Ok(true)
     }

@@ -1,0 +1,29 @@
+//! What the Python package needs beyond the public calls. It is released together with this crate, so nothing here
+//! is promised to stay as it is.
+
+use std::sync::Arc;
+
+use nim_engine::{Move, Oracle};
+
+pub use crate::analysis::explanation::Explanation;
+pub use crate::analysis::story::grade_name;
+pub use crate::external::{Callback, Request, parse_python_reply, set_default_python};
+pub use crate::forfeit::Forfeit;
+pub use crate::limits::{JOBS, PYTHON_LEGAL_MOVES};
+pub use crate::text::printable_lines;
+use crate::{Bot, Story};
+
+/// The source of the module that calls a user's function.
+pub const PYTHON_CALLING: &str = include_str!("external/python_calling.py");
+
+pub fn bot_without_keys() -> Bot {
+    Bot::blank()
+}
+
+pub fn callback_bot(name: &str, callback: Arc<dyn Callback>) -> Bot {
+    Bot::callback(name, callback)
+}
+
+pub fn story_of_moves(oracle: Oracle, start: &[u64], moves: &[Move]) -> Result<Story, String> {
+    Story::of_moves(oracle, start, moves)
+}

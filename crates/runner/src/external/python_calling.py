@@ -1,0 +1,113 @@
+"""How a user's function or class is called, in a process of its own or in the user's. It needs Python 3.9."""
+
+import inspect
+import traceback
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+PARAMETERS = ("rules", "play", "last", "seed", "seat", "moves", "legal_moves")
+
+# A proof never ends its games, so the oldest instances of a class are dropped.
+MOST_INSTANCES = 10_000
+
+
+class UnusableBotError(TypeError):
+    pass
+
+
+def named_parameters(bot: Any) -> list[str]:
+    is_class = inspect.isclass(bot)
+    if is_class and not hasattr(bot, "choose"):
+        raise UnusableBotError(f"the class `{bot.__name__}` has no method `choose`")
+    parameters = list(inspect.signature(bot.choose if is_class else bot).parameters.values())
+    has_self = is_class and inspect.isfunction(inspect.getattr_static(bot, "choose"))
+    if len(parameters) <= has_self:
+        raise UnusableBotError("it must take the heaps, as in `def choose(heaps)`")
+    others = [
+        each
+        for each in parameters[1 + has_self :]
+        if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    ]
+    for each in others:
+        if each.name not in PARAMETERS and each.default is each.empty:
+            raise UnusableBotError(
+                f"it takes `{each.name}`, but after the heaps it can take only {', '.join(PARAMETERS)}"
+            )
+    return [each.name for each in others if each.name in PARAMETERS]
+
+
+class Caller:
+    """Passes a bot what it names, and makes a class anew for each game."""
+
+    def __init__(self, bot: Any, rules: str, play: str) -> None:
+        self.bot = bot
+        self.names = named_parameters(bot)
+        self.is_class = inspect.isclass(bot)
+        self.is_plain = not self.names and not self.is_class
+        self.needs_history = self.is_class or not {"last", "seat", "moves"}.isdisjoint(self.names)
+        self.needs_legal_moves = "legal_moves" in self.names
+        self.instances: dict[int, Any] = {}
+        self.game = {"rules": rules, "play": play}
+
+    def call(self, heaps: list[int], seed: int, history: Any, legal_moves: Any) -> Any:
+        """`history` is the game's number, its last move and all its moves."""
+        values: dict[str, Any] = {**self.game, "seed": seed}
+        if self.needs_history:
+            game, last, moves = history
+            values.update(last=last and tuple(last), seat=len(moves) % 2, moves=list(map(tuple, moves)))
+        if legal_moves is not None:
+            legal_moves = list(map(tuple, legal_moves))
+        values["legal_moves"] = legal_moves
+        choose = self.bot
+        if self.is_class:
+            if len(moves) < 2 or game not in self.instances:
+                self.instances[game] = self.bot()
+                if len(self.instances) > MOST_INSTANCES:
+                    del self.instances[next(iter(self.instances))]
+            choose = self.instances[game].choose
+        return choose(heaps, **{name: values[name] for name in self.names})
+
+    def end(self, game: int, has_won: bool) -> None:
+        instance = self.instances.pop(game, None)
+        if hasattr(instance, "end"):
+            instance.end(has_won)
+
+
+def seed_generators(modules: Iterable[Any], seed: int) -> None:
+    """Each module is `random` or `numpy.random`, which takes only 32 bits."""
+    for module in modules:
+        module.seed(seed if module.__name__ == "random" else seed % 2**32)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())[:500]
+
+
+def spell(move: Any) -> str:
+    """The reply line for whatever a bot returned: a move, or `?` and the value."""
+    try:
+        items = list(move)
+        numbers = [int(item) for item in items]
+        if numbers == items and len(numbers) in (2, 3) and not isinstance(move, (Set, Mapping, bytes)):
+            return " ".join(map(str, numbers)) + "\n"
+    except (TypeError, ValueError, OverflowError):
+        pass
+    return f"?{one_line(repr(move))}\n"
+
+
+def spell_error(error: BaseException) -> str:
+    """The reply line for an exception: `!` and the cause."""
+    cause = f"it raised {type(error).__name__}: {error}".rstrip(": ")
+    if isinstance(error, UnusableBotError):
+        cause = str(error)
+    elif isinstance(error, EOFError):
+        cause += '; nobody can type to a bot, so keep input() under `if __name__ == "__main__":`'
+    return f"!{one_line(cause)}\n"
+
+
+def users_traceback(error: BaseException, *own_files: str) -> str:
+    """The traceback without the runner's frames."""
+    trace = traceback.TracebackException.from_exception(error)
+    ours = ("<string>", "<frozen", *own_files)
+    trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]
+    return "".join(trace.format())
