@@ -1,0 +1,135 @@
+"""The ways to name a bot, and the config that a call's arguments describe."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Optional, Union
+
+from . import _native
+from ._players import FunctionPlayer, Player, VectorPlayer
+
+Position = Union[str, Iterable[int]]
+Starts = Union[Iterable[Position], Mapping[str, Any]]
+Path = Union[str, "os.PathLike[str]"]
+
+MOST_BATCH = 4096
+
+
+@dataclass(frozen=True)
+class Vectorized:
+    """A policy that `vectorized` has marked. Calling this calls the policy."""
+
+    policy: Callable[..., Any]
+    batch: int
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.policy(*arguments, **keywords)
+
+
+Bot = Union[str, Callable[..., Any], Mapping[str, Any]]
+Bots = Union[Mapping[str, Bot], Sequence[Bot]]
+
+# A strategy's spec or a player or neither, and the other keys as JSON.
+Entry = tuple[Optional[str], Optional[Player], str]
+
+
+def vectorized(policy: Callable[..., Any], *, batch: int = 1024) -> Vectorized:
+    """Make a bot of a policy that answers up to `batch` positions at once. It works as a decorator too.
+
+    The policy gets an int64 array with a row for each position, and returns an array with a row [heap, take]
+    for each. Under rules that split, a third column is what stays in the heap, or 0 for no split. Positions
+    with different numbers of heaps come in different calls. It may also name `rules`, `play`, and `seed`,
+    which has a number for each row. It needs NumPy.
+    """
+    if not callable(policy):
+        raise TypeError(f"a policy is a function, not {type(policy).__name__}")
+    return Vectorized(policy, checked_batch(batch))
+
+
+def checked_batch(batch: Any) -> int:
+    if batch not in range(1, MOST_BATCH + 1):
+        raise ValueError(f"`batch` must be at least 1, and its limit is {MOST_BATCH}")
+    return int(batch)
+
+
+def as_text(position: Position) -> str:
+    """A position or a move as it would be typed, which gives it the command line's checks."""
+    if isinstance(position, str):
+        return position
+    if not isinstance(position, Iterable):
+        raise TypeError(f"a position is a list of whole numbers such as [7, 9, 12, 15], not {position!r}")
+    return " ".join(map(str, position))
+
+
+def as_texts(starts: Iterable[Position]) -> list[str]:
+    if isinstance(starts, str) or not isinstance(starts, Iterable):
+        raise TypeError("`starts` is a list of positions, such as [[1, 3, 5, 7]]")
+    starts = list(starts)
+    if not all(isinstance(start, Iterable) for start in starts):
+        raise TypeError(f"`starts` is a list of positions: write [{starts}]")
+    return [as_text(start) for start in starts]
+
+
+def as_json(keys: Mapping[str, Any]) -> str:
+    def convert(value: Any) -> Any:
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        raise TypeError(f"a config cannot hold {value!r}")
+
+    return json.dumps({key: value for key, value in keys.items() if value is not None}, default=convert)
+
+
+def entry(bot: Bot, name: str | None, rules: str, play: str) -> Entry:
+    if isinstance(bot, str):
+        if not re.search(r"\.(py|ipynb):\w+$", bot):
+            return bot, None, as_json({"name": name})
+        bot = {"python": bot}
+    if callable(bot):
+        bot = {"python": bot}
+    if not isinstance(bot, Mapping):
+        raise TypeError(
+            f"a bot is a strategy's spec, a function, a class or a dict of config keys, not {bot!r}"
+        )
+    keys = {**bot, "name": name or bot.get("name")}
+    if not callable(keys.get("python")):
+        return None, None, as_json(keys)
+
+    function, (rules, play, _) = keys.pop("python"), _native.spelled_out(rules, play)
+    if isinstance(function, Vectorized):
+        player: Player = VectorPlayer(function.policy, function.batch, rules, play)
+        function = function.policy
+    else:
+        player = FunctionPlayer(function, rules, play)
+    player.batch = checked_batch(keys.pop("batch", player.batch))
+    for key in keys.keys() - {"name", "expect_perfect"}:
+        advice = 'put it in a file, and enter {"python": "agent.py:choose", ...}'
+        raise ValueError(f"`{key}` is not for a function in this process, which has no clock: {advice}")
+    keys["name"] = keys["name"] or getattr(function, "__name__", type(function).__name__).strip("<>")
+    return None, player, as_json(keys)
+
+
+def config_arguments(
+    bots: Bots | Path, rules: str | None, play: str | None, starts: Starts | None, **keys: Any
+) -> dict[str, Any]:
+    """A config file's path, or the parts of a config."""
+    if isinstance(bots, (str, os.PathLike)):
+        if any(value is not None for value in (rules, play, starts, *keys.values())):
+            raise ValueError("the config file sets the game and the starts: leave those arguments out")
+        return {"config": bots}
+    if not isinstance(bots, (Mapping, Sequence)):
+        raise TypeError('bots are a dict by name or a list, such as {"mine": choose, "ref": "perfect"}')
+    rules, play = "nim" if rules is None else rules, "normal" if play is None else play
+    named = bots.items() if isinstance(bots, Mapping) else [(None, bot) for bot in bots]
+    start = starts if starts is None or isinstance(starts, Mapping) else {"positions": as_texts(starts)}
+    return {
+        "rules": rules,
+        "play": play,
+        "bots": [entry(bot, name, rules, play) for name, bot in named],
+        "keys": as_json({"start": start, **keys}),
+    }

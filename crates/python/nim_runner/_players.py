@@ -1,0 +1,134 @@
+"""Functions, classes and policies that play inside this process. The native module sends them batches."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from ._native import calling
+from ._reporter import PACKAGE, warn
+
+# Enough to make the hand-over between threads a small part of a quick function's move.
+FUNCTION_BATCH = 2048
+
+
+def generators() -> list[Any]:
+    return [random, importlib.import_module("numpy.random")] if "numpy" in sys.modules else [random]
+
+
+def generator_states() -> list[Any]:
+    states = [random.getstate()]
+    for module in generators()[1:]:
+        name, words, *rest = module.get_state()
+        states.append((name, words.tobytes(), *rest))
+    return states
+
+
+class Player:
+    needs_history = needs_legal_moves = needs_end = is_vectorized = has_seeded = False
+
+    def __init__(self, bot: Any, batch: int) -> None:
+        self.label = (
+            f"{getattr(bot, '__module__', '')}:{getattr(bot, '__qualname__', type(bot).__qualname__)}"
+        )
+        self.batch = batch
+
+    def spell(self, reply: Any) -> tuple[bytes, str]:
+        """The reply line, and no traceback."""
+        return calling.spell(reply).encode(errors="replace"), ""
+
+    def spell_error(self, error: BaseException) -> tuple[bytes, str]:
+        line, trace = calling.spell_error(error), traceback_of(error)
+        return line.encode(errors="replace"), trace.encode(errors="replace").decode()
+
+
+def traceback_of(error: BaseException) -> str:
+    return str(calling.users_traceback(error, "<nim_runner>", PACKAGE)).rstrip()
+
+
+class FunctionPlayer(Player):
+    def __init__(self, bot: Any, rules: str, play: str) -> None:
+        self.caller = calling.Caller(bot, rules, play)
+        super().__init__(bot, 1 if self.caller.is_class else FUNCTION_BATCH)
+        self.needs_history, self.needs_legal_moves = self.caller.needs_history, self.caller.needs_legal_moves
+        self.needs_end = self.caller.is_class
+        self.has_failed_to_end = False
+        self.states_before: list[Any] = []
+
+    def begin_batch(self, seed_bytes: bytes, histories: list[Any], legal_moves: list[Any]) -> Any:
+        """Returns a function to call with each position of the batch in turn.
+
+        Seeding takes longer than most moves, so a function gets it only once it is seen to draw numbers. A
+        class keeps state and cannot be asked again, so it always does.
+        """
+        self.has_seeded |= self.caller.is_class
+        seeded = generators() if self.has_seeded else []
+        if not self.has_seeded:
+            self.states_before = generator_states()
+            if self.caller.is_plain:
+                return self.caller.bot
+        requests = zip_longest(memoryview(seed_bytes).cast("Q"), histories, legal_moves)
+
+        def choose(heaps: list[int]) -> Any:
+            seed, history, legal = next(requests)
+            calling.seed_generators(seeded, seed)
+            return self.caller.call(heaps, seed, history, legal)
+
+        return choose
+
+    def must_be_asked_again(self) -> bool:
+        if self.has_seeded or generator_states() == self.states_before:
+            return False
+        self.has_seeded = True
+        return True
+
+    def end(self, game: int, has_won: bool) -> None:
+        try:
+            self.caller.end(game, has_won)
+        except Exception as error:
+            if not self.has_failed_to_end:
+                self.has_failed_to_end = True
+                warn(f"`end` of {self.label} failed, which forfeits nothing:\n{traceback_of(error)}")
+
+
+class VectorPlayer(Player):
+    is_vectorized = True
+
+    def __init__(self, policy: Any, batch: int, rules: str, play: str) -> None:
+        super().__init__(policy, batch)
+        self.policy, self.game = policy, {"rules": rules, "play": play}
+        self.names = calling.named_parameters(policy)
+        if not {"rules", "play", "seed"}.issuperset(self.names):
+            raise TypeError("after the positions, a vectorized policy can take only rules, play and seed")
+
+    def answer(self, sizes: bytearray, width: int, seeds: bytearray) -> bytes:
+        import numpy as np
+
+        positions = np.frombuffer(sizes, np.int64).reshape(-1, width)
+        values: dict[str, Any] = {**self.game, "seed": np.frombuffer(seeds, np.int64)}
+        moves = np.asarray(self.policy(positions, **{name: values[name] for name in self.names}))
+        count = len(positions)
+        if moves.shape not in ((count, 2), (count, 3)):
+            raise ValueError(f"{count} positions need an array of shape ({count}, 2), not {moves.shape}")
+        whole = moves.astype(np.int64)
+        if moves.dtype.kind not in "iu" and not np.array_equal(whole, moves):
+            raise ValueError("moves must be whole numbers")
+        return whole.tobytes()
+
+
+@contextlib.contextmanager
+def generators_restored(players: Sequence[Player]) -> Iterator[None]:
+    """Leaves the user's global generators as they were, if a player has reseeded them."""
+    modules = generators() if players else []
+    states = [module.getstate() if module is random else module.get_state() for module in modules]
+    try:
+        yield
+    finally:
+        if any(player.has_seeded for player in players):
+            for module, state in zip(modules, states):
+                (module.setstate if module is random else module.set_state)(state)

@@ -1,0 +1,79 @@
+"""The short calls, about positions and single games."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from . import _native
+from ._bots import Position, as_text
+from ._results import Game, Solution
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+    from ._env import NimEnv
+
+
+def solve(heaps: Position, *, rules: str = "nim", play: str = "normal") -> Solution:
+    """Say who wins a position, with which moves, and why."""
+    return Solution(_native.solve(as_text(heaps), rules, play))
+
+
+def review(start: Position, moves: Iterable[Position], *, rules: str = "nim", play: str = "normal") -> Game:
+    """Grade a game that was played elsewhere.
+
+    Each move is (heap, take). If it is unfinished, `winner` is None.
+    """
+    return Game(_native.review(as_text(start), [as_text(move) for move in moves], rules, play))
+
+
+class Labels(NamedTuple):
+    """The result of `label`."""
+
+    wins: NDArray[Any]
+    moves: NDArray[Any]
+
+
+def label(positions: ArrayLike, *, rules: str = "nim", play: str = "normal") -> Labels:
+    """Solve an array with a row for each position. It needs NumPy.
+
+    `wins` says for each row whether the player to move wins. `moves` has a winning move for each, or -1s if
+    there is none. Under rules that split, a move's third number is what stays in the heap, or 0 for no split.
+    """
+    import numpy as np
+
+    array = np.asarray(positions)
+    if array.ndim != 2 or array.shape[1] == 0:
+        raise ValueError(
+            f"positions are an array with a row of heaps for each, not one of shape {array.shape}"
+        )
+    if array.dtype.kind not in "iuf":
+        raise TypeError(f"heaps are whole numbers, not {array.dtype}")
+    is_sound = (array >= 0) & (array < 2**63)
+    if array.dtype.kind == "f":
+        is_sound &= array == np.floor(array)
+    if not is_sound.all():
+        row = int(np.argmin(is_sound.all(axis=1)))
+        raise ValueError(f"row {row} is {array[row]}, but a heap is a whole number from 0 to 2^63-1")
+    columns = 3 if _native.spelled_out(rules, play)[2] else 2
+    wins, moves = _native.label(array.astype(np.int64).tobytes(), array.shape[1], columns, rules, play)
+    return Labels(np.frombuffer(wins, np.bool_), np.frombuffer(moves, np.int64).reshape(-1, columns))
+
+
+def env(
+    start: Position = (1, 3, 5, 7),
+    *,
+    rules: str = "nim",
+    play: str = "normal",
+    render_mode: str | None = None,
+) -> NimEnv:
+    """Make a PettingZoo AEC environment. It needs PettingZoo.
+
+    An observation has the heaps under "observation", and an "action_mask". Action `a` is the move
+    `env.moves[a]`. After a move, the mover's `infos` has its "grade": winning, mistake, hopeless, or illegal,
+    which forfeits. The winner's reward is 1 and the loser's -1.
+    """
+    from ._env import NimEnv
+
+    return NimEnv(_native.Table(as_text(start), rules, play), render_mode)

@@ -1,0 +1,69 @@
+//! Python's arguments as Rust values, and Rust's errors as Python's.
+
+use std::fmt::Display;
+use std::io;
+
+use nim_runner::engine::{Oracle, parse_position};
+use nim_runner::{Error, ErrorKind};
+use pyo3::conversion::FromPyObjectOwned;
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOverflowError, PyRuntimeError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+pub fn value_error(cause: impl Display) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+pub fn as_exception(error: Error) -> PyErr {
+    match error.kind() {
+        ErrorKind::Io(kind) => io::Error::new(kind, error.to_string()).into(),
+        ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(()),
+        ErrorKind::Internal => PyRuntimeError::new_err(error.to_string()),
+        _ => value_error(error),
+    }
+}
+
+pub fn oracle(rules: &str, play: &str) -> PyResult<Oracle> {
+    Ok(Oracle::new(rules.parse().map_err(value_error)?, play.parse().map_err(value_error)?))
+}
+
+/// Positions arrive as text, so that they get the command line's checks and messages.
+pub fn position(text: &str) -> PyResult<Vec<u64>> {
+    parse_position(text).map_err(value_error)
+}
+
+/// A call's keyword arguments. `None` is the same as leaving one out.
+pub struct Arguments<'py>(pub Bound<'py, PyDict>);
+
+impl<'py> Arguments<'py> {
+    pub fn get<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<Option<T>> {
+        let Some(value) = self.0.get_item(name)?.filter(|value| !value.is_none()) else { return Ok(None) };
+        value.extract::<T>().map(Some).map_err(|error| match error.into() {
+            error if error.is_instance_of::<PyOverflowError>(value.py()) => {
+                value_error(format!("`{name}` is negative or past its limit"))
+            }
+            error => PyTypeError::new_err(format!("`{name}`: {}", error.value(value.py()))),
+        })
+    }
+
+    pub fn required<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<T> {
+        self.get(name)?.ok_or_else(|| PyTypeError::new_err(format!("`{name}` must not be None")))
+    }
+
+    /// Passes an argument to a builder's setter, if it was given.
+    pub fn apply<B, T: FromPyObjectOwned<'py>>(
+        &self,
+        name: &str,
+        builder: B,
+        set: impl FnOnce(B, T) -> B,
+    ) -> PyResult<B> {
+        Ok(match self.get(name)? {
+            Some(value) => set(builder, value),
+            None => builder,
+        })
+    }
+
+    pub fn oracle(&self) -> PyResult<Oracle> {
+        oracle(&self.required::<String>("rules")?, &self.required::<String>("play")?)
+    }
+}

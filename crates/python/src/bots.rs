@@ -1,0 +1,200 @@
+//! Bots from Python: a strategy's spec, a config's keys, or a function that runs in this process.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, mpsc};
+
+use nim_runner::Bot;
+use nim_runner::bindings::{self, Callback, Forfeit, PYTHON_LEGAL_MOVES, Request, parse_python_reply};
+use nim_runner::engine::{Move, Rules};
+use pyo3::exceptions::{PyException, PySystemExit};
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyBytes, PyList, PyTuple};
+use serde_json::{Map, Value};
+
+use crate::arguments::value_error;
+use crate::session::Mailbox;
+
+type Answers = Vec<Result<Move, Box<Forfeit>>>;
+
+/// A strategy's spec or an in-process player or neither, and the bot's other keys as JSON.
+pub type Entry<'py> = (Option<String>, Option<Bound<'py, PyAny>>, String);
+
+pub fn keys(json: &str) -> PyResult<Map<String, Value>> {
+    serde_json::from_str(json).map_err(value_error)
+}
+
+pub fn bot((spec, player, json): Entry<'_>, rules: &Rules, mailbox: &Mailbox) -> PyResult<Bot> {
+    let keys = keys(&json)?;
+    let bot = match (spec, player) {
+        (Some(spec), _) => Bot::strategy(&spec),
+        (None, None) => bindings::bot_without_keys(),
+        (None, Some(player)) => {
+            let flag = |name| player.getattr(name)?.extract::<bool>();
+            let function = Function {
+                label: player.getattr("label")?.extract()?,
+                batch: player.getattr("batch")?.extract()?,
+                needs_history: flag("needs_history")?,
+                needs_end: flag("needs_end")?,
+                legal_under: flag("needs_legal_moves")?.then(|| rules.clone()),
+                is_vectorized: flag("is_vectorized")?,
+                mailbox: mailbox.clone(),
+                player: Arc::new(player.unbind()),
+            };
+            bindings::callback_bot(
+                keys.get("name").and_then(Value::as_str).unwrap_or_default(),
+                Arc::new(function),
+            )
+        }
+    };
+    Ok(keys.iter().fold(bot, |bot, (key, value)| bot.set(key, value)))
+}
+
+/// Hands each batch of requests to a `Player` of `_players.py`, on the Python thread.
+#[derive(Debug)]
+struct Function {
+    player: Arc<Py<PyAny>>,
+    mailbox: Mailbox,
+    label: String,
+    batch: usize,
+    needs_history: bool,
+    needs_end: bool,
+    /// The rules, if it needs the legal moves.
+    legal_under: Option<Rules>,
+    is_vectorized: bool,
+}
+
+type Numbers = Vec<u64>;
+
+/// Requests in a form that can pass to another thread.
+#[derive(Default)]
+struct Batch {
+    /// All positions' heaps, end to end.
+    sizes: Numbers,
+    widths: Vec<usize>,
+    seeds: Vec<[u8; 8]>,
+    histories: Vec<(u64, Option<Numbers>, Vec<Numbers>)>,
+    legal_moves: Vec<Option<Vec<Numbers>>>,
+}
+
+impl Callback for Function {
+    fn label(&self) -> &str {
+        &self.label
+    }
+
+    fn batch(&self) -> usize {
+        self.batch
+    }
+
+    fn choose(&self, requests: &mut dyn Iterator<Item = Request<'_>>) -> Option<Answers> {
+        let count = requests.size_hint().0;
+        let mut batch =
+            Batch { widths: Vec::with_capacity(count), seeds: Vec::with_capacity(count), ..Batch::default() };
+        for request @ Request { game, heaps, last, seed, .. } in requests {
+            batch.sizes.extend_from_slice(heaps);
+            batch.widths.push(heaps.len());
+            batch.seeds.push(seed.to_ne_bytes());
+            if self.needs_history {
+                batch.histories.push((
+                    game,
+                    last.map(Move::to_numbers),
+                    request.moves().iter().copied().map(Move::to_numbers).collect(),
+                ));
+            }
+            if let Some(rules) = &self.legal_under {
+                let count: u64 = heaps.iter().map(|&size| rules.move_count(size)).sum();
+                batch.legal_moves.push(
+                    (count <= PYTHON_LEGAL_MOVES).then(|| rules.moves(heaps).map(Move::to_numbers).collect()),
+                );
+            }
+        }
+        let ((reply, answers), player) = (mpsc::sync_channel(1), self.player.clone());
+        let ask = if self.is_vectorized { ask_for_rows } else { ask_for_each };
+        self.mailbox.post(move |py, _| ask(player.bind(py), batch).map(|answers| drop(reply.send(answers))));
+        answers.recv().ok()
+    }
+
+    fn end(&self, game: u64, has_won: bool) {
+        if let Some(player) = self.needs_end.then(|| self.player.clone()) {
+            self.mailbox.post(move |py, _| player.call_method1(py, "end", (game, has_won)).map(drop));
+        }
+    }
+}
+
+impl Batch {
+    fn positions(&self) -> impl Iterator<Item = &[u64]> {
+        self.widths.iter().scan(&self.sizes[..], |rest, &width| rest.split_off(..width))
+    }
+}
+
+/// Whatever is not plainly a move gets the reading that it would get in a process of its own.
+#[cold]
+fn interpret(
+    player: &Bound<'_, PyAny>,
+    reply: PyResult<Bound<'_, PyAny>>,
+) -> PyResult<Result<Move, Box<Forfeit>>> {
+    let py = player.py();
+    let spelling = match reply {
+        Ok(reply) => player.call_method1("spell", (reply,)),
+        Err(error) if error.is_instance_of::<PyException>(py) || error.is_instance_of::<PySystemExit>(py) => {
+            player.call_method1("spell_error", (error.into_value(py),))
+        }
+        // Only Ctrl-C and its like stop the call.
+        Err(interruption) => Err(interruption),
+    };
+    let (line, stderr): (Vec<u8>, String) = spelling?.extract()?;
+    Ok(parse_python_reply(&line).map_err(|forfeit| Forfeit { stderr, ..*forfeit }.into()))
+}
+
+fn ask_for_each(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
+    let py = player.py();
+    loop {
+        let seeds = PyBytes::new(py, batch.seeds.as_flattened());
+        let choose = player.call_method1("begin_batch", (seeds, &batch.histories, &batch.legal_moves))?;
+        let mut answers = Vec::with_capacity(batch.widths.len());
+        for heaps in batch.positions() {
+            let reply = choose.call1((PyList::new(py, heaps.iter().map(|&size| size as i64))?,));
+            let pair = reply.as_ref().ok().and_then(|reply| reply.cast_exact::<PyTuple>().ok());
+            answers.push(match pair.map(|pair| pair.extract::<(u16, u32)>()) {
+                Some(Ok((heap, take @ ..1_000_000_000))) => Ok(Move::new(heap.into(), take.into())),
+                _ => interpret(player, reply)?,
+            });
+        }
+        if !player.call_method0("must_be_asked_again")?.is_truthy()? {
+            return Ok(answers);
+        }
+    }
+}
+
+/// Positions with the same number of heaps go in one array.
+fn ask_for_rows(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
+    let py = player.py();
+    let (mut answers, mut widths) = (vec![Ok(Move::new(0, 0)); batch.widths.len()], batch.widths.clone());
+    widths.dedup();
+    for width in BTreeSet::from_iter(widths) {
+        let mut places = Vec::with_capacity(answers.len());
+        let (mut sizes, mut seeds) =
+            (Vec::with_capacity(batch.sizes.len()), Vec::with_capacity(answers.len()));
+        for (place, heaps) in batch.positions().enumerate().filter(|(_, heaps)| heaps.len() == width) {
+            places.push(place);
+            sizes.extend(heaps.iter().map(|size| size.to_ne_bytes()));
+            seeds.push(batch.seeds[place]);
+        }
+        let [sizes, seeds] = [sizes, seeds].map(|numbers| PyByteArray::new(py, numbers.as_flattened()));
+        let reply = player.call_method1("answer", (sizes, width, seeds));
+        let Ok(rows) = &reply else {
+            let failure = interpret(player, reply)?;
+            places.into_iter().for_each(|place| answers[place] = failure.clone());
+            continue;
+        };
+        let (numbers, _) = rows.cast::<PyBytes>()?.as_bytes().as_chunks::<8>();
+        for (&place, row) in places.iter().zip(numbers.chunks_exact(numbers.len() / places.len())) {
+            let number = |column: usize| row.get(column).map_or(0, |&bytes| i64::from_ne_bytes(bytes));
+            answers[place] = match [0, 1, 2].map(number) {
+                [heap @ 0..10_000, take @ 0..1_000_000_000, 0] => Ok(Move::new(heap as usize, take as u64)),
+                [heap, take, 0] => parse_python_reply(format!("{heap} {take}").as_bytes()),
+                [heap, take, left] => parse_python_reply(format!("{heap} {take} {left}").as_bytes()),
+            };
+        }
+    }
+    Ok(answers)
+}

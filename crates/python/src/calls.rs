@@ -1,0 +1,98 @@
+//! The long calls: keyword arguments become a builder's settings.
+
+use std::path::PathBuf;
+
+use nim_runner::bindings::JOBS;
+use nim_runner::strategy::Registry;
+use nim_runner::{Compare, Config, Exact, Grading, Logs, Prove, Report, Run};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::arguments::{Arguments, as_exception, position, value_error};
+use crate::bots::{self, Entry};
+use crate::output::Output;
+use crate::session::Session;
+
+/// Makes the call of that name. `reporter` is told of its progress, notes and warnings.
+#[pyfunction]
+pub fn call(name: &str, arguments: Bound<'_, PyDict>, reporter: Bound<'_, PyAny>) -> PyResult<Output> {
+    let (args, session) = (&Arguments(arguments), Session::new());
+    let jobs = args.get::<u32>("jobs")?;
+    if jobs.is_some_and(|jobs| !(1..=JOBS).contains(&jobs)) {
+        return Err(value_error(format!("`jobs` must be at least 1, and its limit is {JOBS}")));
+    }
+
+    // Each argument that is listed goes to the setter of its name.
+    macro_rules! make {
+        ($builder:expr, [$($setting:ident: $type:ty),*], $verb:ident) => {{
+            let builder = $builder.on_progress(session.on_progress()).cancel_with(&session.cancel);
+            let builder = args.apply("jobs", builder, |builder, jobs| builder.jobs(jobs))?;
+            $(let builder = args.apply(stringify!($setting), builder, |builder, value: $type| builder.$setting(value))?;)*
+            session.run(&reporter, move || builder.$verb().map(Output::new))
+        }};
+    }
+    match name {
+        "run" => {
+            let run = args.apply("shard", Run::new(config(args, &session)?), |run, (index, count)| {
+                run.shard(index, count)
+            })?;
+            make!(run, [seed: u64, rounds: u64, log: PathBuf, force: bool, resume: bool, update: bool], play)
+        }
+        "compare" => {
+            let [a, b] = [args.required::<String>("a")?, args.required("b")?];
+            let compare = Compare::new(config(args, &session)?, &a, &b)
+                .elo(args.required("elo0")?, args.required("elo1")?)
+                .error_rates(args.required("alpha")?, args.required("beta")?);
+            make!(compare, [seed: u64, max_games: u64], play)
+        }
+        "prove" => {
+            make!(prove(args, &session)?, [heaps: u64, size: u64, random: u64, samples: u32, seed: u64], examine)
+        }
+        "exact" => make!(Exact::new(config(args, &session)?), [seed: u64, samples: u32], compute),
+        "grade" => {
+            make!(Grading::new(config(args, &session)?), [seed: u64, roster: PathBuf, out: PathBuf, force: bool], mark)
+        }
+        "report" => {
+            let report =
+                args.apply("anchor", Report::new(logs(args)?), |report, bot: String| report.anchor(&bot))?;
+            make!(report, [html: PathBuf, csv: PathBuf, force: bool], generate)
+        }
+        _ => Err(value_error(format!("there is no call {name}"))),
+    }
+}
+
+/// From the file at `config`, or else from `bots` and the other `keys`.
+fn config(args: &Arguments<'_>, session: &Session) -> PyResult<Config> {
+    let registry = &Registry::builtin();
+    if let Some(path) = args.get::<PathBuf>("config")? {
+        return Config::load(path, registry).map_err(as_exception);
+    }
+    let oracle = args.oracle()?;
+    let mut builder = Config::builder(oracle.play()).rules(oracle.rules());
+    for (key, value) in bots::keys(&args.required::<String>("keys")?)? {
+        builder = builder.set(&key, value);
+    }
+    for entry in args.required::<Vec<Entry<'_>>>("bots")? {
+        builder = builder.bot(bots::bot(entry, oracle.rules(), &session.mailbox)?);
+    }
+    args.0.py().detach(|| builder.build(registry)).map_err(as_exception)
+}
+
+fn prove(args: &Arguments<'_>, session: &Session) -> PyResult<Prove> {
+    let oracle = args.oracle()?;
+    let bot = bots::bot(args.required("bot")?, oracle.rules(), &session.mailbox)?;
+    let prove = Prove::new(bot, &Registry::builtin()).rules(oracle.rules()).play(oracle.play());
+    let starts = args.get::<Vec<String>>("starts")?.unwrap_or_default();
+    starts.iter().try_fold(prove, |prove, start| Ok(prove.start(&position(start)?)))
+}
+
+pub fn logs(args: &Arguments<'_>) -> PyResult<Logs> {
+    let mut logs = Logs::new(args.required::<Vec<PathBuf>>("logs")?);
+    if let Some(rules) = args.get::<String>("rules")? {
+        logs = logs.rules(&rules.parse().map_err(value_error)?);
+    }
+    if let Some(play) = args.get::<String>("play")? {
+        logs = logs.play(play.parse().map_err(value_error)?);
+    }
+    args.apply("run", logs, |logs, id: String| logs.run_id(&id))
+}

@@ -1,0 +1,48 @@
+//! The native half of the Python package. It only converts: every figure comes from `nim-runner`.
+
+#![cfg(feature = "extension")]
+
+mod arguments;
+mod bots;
+mod calls;
+mod games;
+mod output;
+mod positions;
+mod session;
+
+use std::ffi::{CString, OsString};
+use std::process::ExitCode;
+
+use nim_runner::bindings;
+use nim_runner::strategy::Registry;
+use pyo3::prelude::*;
+
+/// Runs the command line, and returns its exit status.
+#[pyfunction]
+fn main(py: Python<'_>, words: Vec<OsString>) -> u8 {
+    let status = py.detach(|| nim_runner::main_with_args(&Registry::builtin(), words));
+    // An `ExitCode` does not tell its number.
+    (0..=u8::MAX).find(|&number| ExitCode::from(number) == status).unwrap_or(u8::MAX)
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let py = module.py();
+    if let Ok(path) = py.import("sys")?.getattr("executable")?.extract::<String>()
+        && !path.is_empty()
+    {
+        bindings::set_default_python(path);
+    }
+    let source = CString::new(bindings::PYTHON_CALLING)?;
+    module.add("calling", PyModule::from_code(py, &source, c"<nim_runner>", c"nim_runner._calling")?)?;
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<output::Output>()?;
+    module.add_class::<games::Games>()?;
+    module.add_class::<positions::Table>()?;
+    module.add_function(wrap_pyfunction!(main, module)?)?;
+    module.add_function(wrap_pyfunction!(calls::call, module)?)?;
+    module.add_function(wrap_pyfunction!(positions::spelled_out, module)?)?;
+    module.add_function(wrap_pyfunction!(positions::solve, module)?)?;
+    module.add_function(wrap_pyfunction!(positions::review, module)?)?;
+    module.add_function(wrap_pyfunction!(positions::label, module)?)
+}

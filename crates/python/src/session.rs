@@ -1,0 +1,137 @@
+//! Runs a call on a thread of its own, while the Python thread that made it serves it.
+//!
+//! That thread runs the bots that are Python functions, shows warnings and progress, and hears Ctrl-C. So the user's
+//! code runs where it was called from, and can be interrupted.
+
+use std::fmt::Debug;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Mutex, Once, PoisonError};
+use std::time::{Duration, Instant};
+
+use nim_runner::bindings::printable_lines;
+use nim_runner::{Cancel, Error, Progress};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use tracing::field::Field;
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::layer::{Context, Layer};
+use tracing_subscriber::prelude::*;
+
+use crate::arguments::as_exception;
+use crate::output::Output;
+
+pub const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// How long an interrupted call is waited for. A strategy's training or move cannot be cut short, and is left to
+/// end by itself.
+const STOP_TIMEOUT: Duration = Duration::from_secs(2);
+
+type Task = Box<dyn FnOnce(Python<'_>, &Bound<'_, PyAny>) -> PyResult<()> + Send>;
+
+enum Message {
+    /// It gets the call's reporter.
+    Task(Task),
+    Done(PyResult<Output>),
+}
+
+/// The way to the Python thread.
+#[derive(Clone, Debug)]
+pub struct Mailbox(Sender<Message>);
+
+impl Mailbox {
+    /// The task is dropped if the call has been interrupted.
+    pub fn post(&self, task: impl FnOnce(Python<'_>, &Bound<'_, PyAny>) -> PyResult<()> + Send + 'static) {
+        let _ = self.0.send(Message::Task(Box::new(task)));
+    }
+}
+
+pub struct Session {
+    pub mailbox: Mailbox,
+    pub cancel: Cancel,
+    messages: Receiver<Message>,
+}
+
+impl Session {
+    pub fn new() -> Session {
+        collect_notices();
+        let (sender, messages) = mpsc::channel();
+        Session { mailbox: Mailbox(sender), cancel: Cancel::new(), messages }
+    }
+
+    pub fn on_progress(&self) -> impl Fn(Progress) + Send + Sync + use<> {
+        let mailbox = self.mailbox.clone();
+        move |Progress { done, total, .. }| {
+            mailbox.post(move |_, reporter| reporter.call_method1("progress", (done, total)).map(drop));
+        }
+    }
+
+    /// `reporter` has the methods `progress` and `notice`.
+    pub fn run(
+        self,
+        reporter: &Bound<'_, PyAny>,
+        call: impl FnOnce() -> Result<Output, Error> + Send + 'static,
+    ) -> PyResult<Output> {
+        let (py, Session { mailbox, cancel, mut messages }) = (reporter.py(), self);
+        std::thread::Builder::new().spawn(move || {
+            let bug = |_| Err(PyRuntimeError::new_err("the runner panicked; this is a bug"));
+            let result =
+                catch_unwind(AssertUnwindSafe(call)).map_or_else(bug, |result| result.map_err(as_exception));
+            let _ = mailbox.0.send(Message::Done(result));
+        })?;
+        serve(reporter, &mut messages).unwrap_or_else(|interruption| {
+            cancel.cancel();
+            let deadline = Instant::now() + STOP_TIMEOUT;
+            py.detach(move || {
+                let left = || deadline.saturating_duration_since(Instant::now());
+                while matches!(messages.recv_timeout(left()), Ok(Message::Task(_))) {}
+            });
+            Err(interruption)
+        })
+    }
+}
+
+/// The outer error was raised on this thread, and the inner one is the call's.
+fn serve(reporter: &Bound<'_, PyAny>, messages: &mut Receiver<Message>) -> PyResult<PyResult<Output>> {
+    let py = reporter.py();
+    loop {
+        let receiver = &mut *messages;
+        let message = py.detach(move || receiver.recv_timeout(SIGNAL_INTERVAL));
+        py.check_signals()?;
+        show_notices(reporter)?;
+        match message {
+            Ok(Message::Task(task)) => task(py, reporter)?,
+            Ok(Message::Done(result)) => return Ok(result),
+            Err(_) => {}
+        }
+    }
+}
+
+/// The library's notes and warnings, with whether each is a warning. Any call that is running shows them.
+static NOTICES: Mutex<Vec<(bool, String)>> = Mutex::new(Vec::new());
+
+struct NoticeCollector;
+
+impl<S: Subscriber> Layer<S> for NoticeCollector {
+    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+        let mut notices = NOTICES.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_warning = *event.metadata().level() <= Level::WARN;
+        event.record(&mut |_: &Field, text: &dyn Debug| {
+            notices.push((is_warning, printable_lines(&format!("{text:?}"))))
+        });
+    }
+}
+
+/// This waits for the first call, since the command line sets up its own diagnostics.
+pub fn collect_notices() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        drop(tracing_subscriber::registry().with(NoticeCollector).with(LevelFilter::INFO).try_init())
+    });
+}
+
+pub fn show_notices(reporter: &Bound<'_, PyAny>) -> PyResult<()> {
+    let notices = std::mem::take(&mut *NOTICES.lock().unwrap_or_else(PoisonError::into_inner));
+    notices.into_iter().try_for_each(|notice| reporter.call_method1("notice", notice).map(drop))
+}

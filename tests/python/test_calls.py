@@ -1,0 +1,164 @@
+"""The calls give what the commands give."""
+
+import doctest
+import pickle
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import nim_runner as nim
+
+CONFIG = """
+seed = 1
+rounds = 3
+game = { play = "misere", rules = "take:3" }
+start = { positions = [[7, 9]], random = { count = 5, heaps = 3, size = [1, 9] } }
+bot = [{ name = "ref", strategy = "perfect" }, { name = "<b>", strategy = "noisy", params.error_rate = 0.5 }]
+"""
+BOTS = {"ref": "perfect", "<b>": "noisy:error_rate=0.5"}
+GAME = {
+    "rules": "take:3",
+    "play": "misere",
+    "starts": {"positions": [[7, 9]], "random": {"count": 5, "heaps": 3, "size": (1, 9)}},
+}
+
+
+def untimed(keys):
+    return {key: value for key, value in keys.items() if key not in ("seconds", "games_per_second", "log")}
+
+
+def test_the_same_arguments_give_the_same_log(runner):
+    Path("t.toml").write_text(CONFIG)
+    assert runner("--config", "t.toml", "--log", "a.jsonl").returncode == 0
+    nim.run(Path("t.toml"), log="b.jsonl", jobs=2)
+    nim.tournament(BOTS, **GAME, rounds=3, seed=1, log=Path("c.jsonl"))
+    assert len({Path(f"{name}.jsonl").read_bytes() for name in "abc"}) == 1
+    assert nim.tournament(BOTS, **GAME, rounds=4, log="c.jsonl", resume=True).resumed == 36
+
+
+def test_each_result_has_its_commands_keys_as_declared_attributes(printed, project):
+    Path("t.toml").write_text(CONFIG)
+    sample_class = project / "configs/class/class.toml"
+    for result, words in [
+        (nim.run("t.toml", log="t.jsonl"), ["--config", "t.toml"]),
+        (nim.solve([7, 9, 12, 15], play="misere"), ["solve", "--play", "misere", "7,9,12,15"]),
+        (nim.report("t.jsonl", anchor="ref"), ["report", "t.jsonl", "--anchor", "ref"]),
+        (next(nim.read_log("t.jsonl")), ["replay", "t.jsonl", "--game", 0]),
+        (nim.compare("ref", "<b>", config="t.toml"), ["compare", "--config", "t.toml", "ref", "<b>"]),
+        (nim.prove("greedy", starts=["1 3 5"]), ["prove", "--bot", "greedy", "--from", "1,3,5"]),
+        (nim.exact("t.toml"), ["exact", "--config", "t.toml"]),
+        (nim.grade(sample_class, out="grades"), ["grade", "--config", sample_class]),
+    ]:
+        keys = printed(*words)
+        assert (
+            untimed(result.to_dict()) == untimed(keys) == untimed({key: getattr(result, key) for key in keys})
+        )
+        declared = {key for kind in type(result).__mro__ for key in vars(kind).get("__annotations__", ())}
+        assert {key for key in declared if not key.startswith("_")} == keys.keys()
+        assert "\n" in repr(result) and "\x1b" not in repr(result) and "<b>" not in result._repr_html_()
+        assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+        if not isinstance(result, nim.Solution):
+            assert len(result.to_pandas()) > 1
+
+
+def test_rows_are_records_and_tables():
+    result = nim.tournament(BOTS, **GAME, seed=1)
+    assert result.standings[0].bot == result.standings[0]["bot"] == result.to_pandas().bot[0] == "ref"
+    assert "<td>&lt;b&gt;</td>" in result._repr_html_() and "Guarantee holds" in result._repr_html_()
+    assert list(nim.exact(BOTS, **GAME).to_pandas("cross_table").opponent) == ["<b>", "ref"]
+    assert not list(Path().iterdir())
+
+
+def test_a_log_is_read_lazily_and_bad_lines_are_warned_of():
+    nim.tournament(BOTS, **GAME, seed=1, log="t.jsonl")
+    line = Path("t.jsonl").read_text().splitlines()[0]
+    Path("t.jsonl").write_text(Path("t.jsonl").read_text() + "oops\n")
+    with pytest.warns(nim.RunnerWarning, match="t.jsonl:13"):
+        assert [game.game for game in nim.read_log("t.jsonl")] == list(range(12))
+    script = "import nim_runner; print(next(nim_runner.read_log('-')).game)"
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as reader:
+        reader.stdin.write(f"{line}\n".encode() * 1000)
+        reader.stdin.flush()
+        assert reader.stdout.readline() == b"0\n"
+
+
+def test_a_game_from_elsewhere_is_graded():
+    game = nim.review([1, 2], [(0, 1), (1, 2)])
+    assert (game.grades, game.first_mistake, game.winner) == (["mistake", "winning"], 0, 1)
+    assert "MISTAKE" in repr(game) and nim.review([1, 2], [(1, 1)]).winner is None
+    with pytest.raises(ValueError, match=r"moves\[1\], \[0,1\], is illegal at 0 2"):
+        nim.review([1, 2], [(0, 1), (0, 1)])
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: nim.solve([3, -1]), ["solve", 3, -1]),
+        (lambda: nim.solve([1.5]), ["solve", 1.5]),
+        (lambda: nim.solve([1], rules="nimm"), ["solve", 1, "--rules", "nimm"]),
+        (
+            lambda: nim.solve([99], rules="kayles", play="misere"),
+            ["solve", 99, "--rules", "kayles", "--play", "misere"],
+        ),
+        (lambda: nim.prove("prefect"), ["prove", "--bot", "prefect"]),
+        (lambda: nim.prove("perfect", heaps=99), ["prove", "--bot", "perfect", "--heaps", 99]),
+        (lambda: nim.prove("absent.py:choose"), ["prove", "--python", "absent.py:choose"]),
+    ],
+)
+def test_a_bad_value_has_the_command_lines_message(runner, call, words):
+    with pytest.raises(ValueError) as raised:
+        call()
+    assert str(raised.value) in runner(*words).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "words"),
+    [
+        ({"seed": -1}, ValueError, "`seed` is negative"),
+        ({"seed": 2**53}, ValueError, "past the limit"),
+        ({"seed": "1"}, TypeError, "`seed`"),
+        ({"jobs": 0}, ValueError, "at least 1"),
+        ({"rounds": 0}, ValueError, "at least 1"),
+        ({"rounds": 2**70}, ValueError, "whole number"),
+        ({"starts": [1, 3, 5]}, TypeError, r"write \[\[1, 3, 5\]\]"),
+        ({"starts": []}, ValueError, "there is no start"),
+        ({"play": None, "rules": 3}, TypeError, "`rules`"),
+        ({"bots": ["random"]}, ValueError, "at least two bots"),
+        ({"bots": ["random", 3]}, TypeError, "a bot is"),
+        ({"bots": ["random", {"stratgey": "xor"}]}, ValueError, "did you mean `strategy`"),
+        ({"bots": ["random", lambda: 0]}, TypeError, "must take the heaps"),
+        ({"bots": ["random", {"python": lambda heaps: 0, "move_time": "1s"}]}, ValueError, "no clock"),
+    ],
+)
+def test_bad_arguments_are_named(arguments, error, words):
+    with pytest.raises(error, match=words):
+        nim.tournament(**{"bots": BOTS, "starts": [[3]], **arguments})
+
+
+def test_the_command_is_in_the_wheel(runner):
+    assert runner("prove", "--bot", "greedy").returncode == 1 and runner("--nonsense").returncode == 2
+    module = subprocess.run(
+        [sys.executable, "-m", "nim_runner", "--version"], capture_output=True, text=True, check=True
+    )
+    assert module.stdout == f"runner {nim.__version__}\n"
+
+
+def test_the_examples_are_true(project):
+    assert doctest.testmod(nim) == (0, 3)
+    page = (project / "docs/python.md").read_text()
+    examples = doctest.DocTestParser().get_doctest(re.sub("```.*", "", page), {}, "python.md", None, 0)
+    outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
+    assert outcome.failed == 0 and outcome.attempted > 10
+
+
+def test_the_learner_learns(project):
+    lines = subprocess.check_output(
+        [sys.executable, project / "bots/learner.py", "plot.png"], text=True
+    ).splitlines()
+    first, *_, last = (float(re.search(r"accuracy (.*),", line)[1]) for line in lines)
+    assert first < 0.3 and last > 0.95 and Path("plot.png").read_bytes().startswith(b"\x89PNG")

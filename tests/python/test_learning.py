@@ -1,0 +1,80 @@
+"""`label` and `env`."""
+
+import functools
+import itertools
+
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+import nim_runner as nim
+
+
+@functools.cache
+def mover_wins(heaps, play):
+    options = [(*heaps[:at], left, *heaps[at + 1 :]) for at, size in enumerate(heaps) for left in range(size)]
+    return any(not mover_wins(option, play) for option in options) if options else play == "misere"
+
+
+@pytest.mark.parametrize("play", ["normal", "misere"])
+def test_labels_agree_with_plain_recursion(play):
+    positions = np.array(list(itertools.product(range(6), repeat=3)), np.uint8)[:, ::-1]
+    labels = nim.label(positions, play=play)
+    assert labels.wins.tolist() == [mover_wins(tuple(heaps), play) for heaps in positions.tolist()]
+    for heaps, wins, (heap, take) in zip(positions.tolist(), labels.wins, labels.moves.tolist()):
+        if wins and any(heaps):
+            heaps[heap] -= take
+            assert take > 0 and min(heaps) >= 0 and not mover_wins(tuple(heaps), play)
+        else:
+            assert (heap, take) == (-1, -1)
+
+
+@pytest.mark.parametrize("positions", [[1, 2], [[1, -2]], [[1.5]], [[np.nan]], [["1"]], [[]], [[2**63]]])
+def test_label_refuses_what_is_not_positions(positions):
+    with pytest.raises((ValueError, TypeError), match="heap"):
+        nim.label(positions)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("rules", ["nim", "subtraction:2,3", "kayles", "grundy"])
+def test_the_environment_passes_pettingzoos_own_tests(rules):
+    api_test(nim.env([1, 3, 5, 7], rules=rules, play="misere"), num_cycles=200)
+    seed_test(lambda: nim.env([1, 3, 5, 7], rules=rules))
+
+
+@pytest.mark.parametrize("rules", ["nim", "kayles"])
+def test_masks_grades_and_rewards_are_those_of_the_game(rules):
+    env, rng = nim.env([2, 3, 6], rules=rules, play="misere"), np.random.default_rng(1)
+    for _ in range(20):
+        env.reset()
+        moves, grades, rewards = [], [], {}
+        for agent in env.agent_iter():
+            observation, reward, is_over, *_ = env.last()
+            if is_over:
+                rewards[agent] = reward
+                env.step(None)
+                continue
+            legal = np.flatnonzero(observation["action_mask"])
+            winning = nim.solve(observation["observation"], rules=rules, play="misere").winning_moves
+            assert set(map(tuple, winning)) <= {env.moves[action] for action in legal}
+            action = rng.choice(legal)
+            env.step(action)
+            moves.append(env.moves[action])
+            grades.append(env.infos[agent]["grade"])
+        game = nim.review([2, 3, 6], moves, rules=rules, play="misere")
+        assert grades == game.grades and rewards == {
+            f"player_{game.winner}": 1,
+            f"player_{1 - game.winner}": -1,
+        }
+
+
+def test_an_illegal_action_forfeits():
+    env = nim.env([1, 3])
+    assert [env.moves[action] for action in np.flatnonzero(env.observe("player_0")["action_mask"])] == [
+        (0, 1),
+        (1, 1),
+        (1, 2),
+        (1, 3),
+    ]
+    env.step(env.moves.index((0, 2)))
+    assert env.rewards == {"player_0": -1, "player_1": 1} and env.infos["player_0"] == {"grade": "illegal"}
