@@ -27,6 +27,7 @@ from measure import (
     row,
     seconds,
 )
+from package import package
 from python_bots import python, spiel_nim
 from release import release
 
@@ -246,6 +247,7 @@ def main() -> None:
         mcts,
         external,
         python,
+        package,
         judge,
         table,
         prove,
