@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ._native import Output
 
 if TYPE_CHECKING:
-    import pandas
+    from pandas import DataFrame
 
 # A notebook shows no more rows than this.
 SHOWN_ROWS = 200
@@ -49,7 +49,7 @@ class Result:
         """Return what the command prints with `--json`."""
         return dict(json.loads(self._output.json()))
 
-    def to_pandas(self, table: str | None = None) -> pandas.DataFrame:
+    def to_pandas(self, table: str | None = None) -> DataFrame:
         """Return the main table as a data frame, or the one under another key, such as "cross_table"."""
         rows = self._rows(table)
         import pandas
