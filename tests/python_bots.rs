@@ -208,3 +208,14 @@ fn a_function_has_a_clock_a_memory_cap_and_a_sandbox() {
         dir.run(&format!("check-bot --python agent.py:choose {flags}")).exits(1).says(words);
     }
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn the_history_of_a_position_that_is_asked_alone_agrees_with_itself() {
+    let dir = with_agent(
+        "def choose(heaps, last, moves, seat):\n    \
+         assert moves == [last] * bool(last) and seat == len(moves)\n    return first(heaps)",
+    );
+    let proof = dir.run("prove --python agent.py:choose --from '1 1 1 1' --json").exits(0).json();
+    assert_eq!(proof["answers"], 16);
+}

@@ -38,6 +38,9 @@ pub fn row(mark: &Mark) -> Vec<String> {
     cells.into_iter().chain([mark.legal, mark.accuracy, mark.held].map(share)).collect()
 }
 
+const ASKED_ALONE: &str =
+    "  Each position is asked by itself, as if a game began there or one move before it.\n";
+
 pub fn gradebook(book: &Gradebook) -> String {
     let mut text = format!("{}\n\n", styled(BOLD, heading(book)));
     text += &table([COLUMNS.map(String::from).into()].into_iter().chain(book.grades.iter().map(row)));
@@ -96,7 +99,7 @@ pub fn sections(mark: &Mark) -> Vec<(String, String)> {
     if let Some(found) = &mark.counterexample {
         sections.push((
             format!("The smallest position that it gets wrong: {}", display_position(&found.heaps)),
-            counterexample(found, true),
+            counterexample(found, true) + ASKED_ALONE,
         ));
     }
     let is_cause_shown = mark.counterexample.as_ref().is_some_and(|found| found.played.is_none());
