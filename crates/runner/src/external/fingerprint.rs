@@ -75,7 +75,7 @@ fn hash(path: &Path) -> io::Result<String> {
 }
 
 /// A file is mentioned by its whole name, or in an import without the extension that it shares with the source.
-/// An import of a folder mentions all that is in it.
+/// An import of a folder mentions all that is in it, and a quoted path mentions a file in a subfolder.
 fn mentioned_neighbours(source: &Path) -> Vec<PathBuf> {
     let is_small = fs::metadata(source).is_ok_and(|file| file.len() <= SOURCE_BYTES);
     let Some(Ok(text)) = is_small.then(|| fs::read_to_string(source)) else { return Vec::new() };
@@ -98,7 +98,13 @@ fn mentioned_neighbours(source: &Path) -> Vec<PathBuf> {
         .partition(|name| source.with_file_name(name).is_dir());
     let packages = folders.iter().filter(|name| name.to_str().is_some_and(|name| words.contains(name)));
     let in_packages = packages.flat_map(|name| files_under(source.parent().unwrap_or(source), name));
-    files.into_iter().filter(is_mentioned).chain(in_packages).collect()
+    // An absolute path may name any file of the machine, and one that leads up could go round for ever.
+    let paths =
+        text.split(['"', '\'']).filter(|text| text.contains('/') && !text.contains('\n')).map(PathBuf::from);
+    let below = paths.filter(|path| {
+        path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    });
+    files.into_iter().filter(is_mentioned).chain(in_packages).chain(below).collect()
 }
 
 #[cfg(test)]
@@ -108,9 +114,11 @@ mod tests {
     #[test]
     fn imports_and_named_data_are_followed_and_other_neighbours_are_not() {
         let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("data")).unwrap();
         for (name, text) in [
             ("bot.py", "from search import best  # not yet perfect"),
-            ("search.py", "import bot\nload('weights.npz')"),
+            ("search.py", "import bot\nload('weights.npz', './data/k.txt', '/etc/passwd')"),
+            ("data/k.txt", ""),
             ("weights.npz", ""),
             ("perfect.py", ""),
             ("book.txt", ""),
@@ -119,6 +127,9 @@ mod tests {
         }
         let words = ["python3", "-m", "bot", "--book=book.txt"].map(String::from);
         let found = fingerprints(folder.path(), &words, false);
-        assert_eq!(found.keys().collect::<Vec<_>>(), ["book.txt", "bot.py", "search.py", "weights.npz"]);
+        assert_eq!(
+            found.keys().collect::<Vec<_>>(),
+            ["book.txt", "bot.py", "data/k.txt", "search.py", "weights.npz"]
+        );
     }
 }
