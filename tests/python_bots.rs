@@ -201,8 +201,8 @@ fn a_notebook_runs_its_code_cells_without_magics() {
 fn a_function_has_a_clock_a_memory_cap_and_a_sandbox() {
     for (body, flags, words) in [
         ("while True: pass", "--move-time 100ms --startup-time 3s", "gave no answer within 100ms"),
-        ("bytearray(300 << 20)", "--memory 100MB", "it raised MemoryError"),
-        ("open('marks.csv', 'w')", "--sandbox", "it raised PermissionError"),
+        ("bytearray(300 << 20)", "--memory 100MB", "it raised MemoryError, under a memory limit of 100"),
+        ("open('marks.csv', 'w')", "--sandbox", "'marks.csv', in a sandbox"),
     ] {
         let dir = with_agent(&format!("def choose(heaps):\n    {body}\n    return first(heaps)"));
         dir.run(&format!("check-bot --python agent.py:choose {flags}")).exits(1).says(words);

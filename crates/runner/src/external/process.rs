@@ -266,7 +266,13 @@ impl Process {
                     self.note = note;
                 }
                 Ok(Line::Ready(needs)) => (self.needs, self.asked_at) = (Some(needs), Instant::now()),
-                Err(forfeit) => {
+                Err(mut forfeit) => {
+                    if ["it raised MemoryError", "it raised PermissionError"]
+                        .iter()
+                        .any(|cause| forfeit.detail.starts_with(cause))
+                    {
+                        forfeit.detail += &self.launcher.program.confinement();
+                    }
                     self.can_retry = self.output.unread().is_none();
                     return Err(Failure::Forfeit(forfeit));
                 }
