@@ -219,3 +219,14 @@ fn the_history_of_a_position_that_is_asked_alone_agrees_with_itself() {
     let proof = dir.run("prove --python agent.py:choose --from '1 1 1 1' --json").exits(0).json();
     assert_eq!(proof["answers"], 16);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_function_can_load_a_pickle_that_its_own_main_block_saved() {
+    let dir = with_agent(
+        "import pickle\nclass Model: pass\nif __name__ == '__main__':\n    pickle.dump(Model(), open('m', 'wb'))\n\
+         def choose(heaps):\n    pickle.load(open('m', 'rb'))\n    return first(heaps)",
+    );
+    dir.shell("python3 agent.py").exits(0);
+    dir.run("check-bot --python agent.py:choose").exits(0);
+}

@@ -122,7 +122,9 @@ def load(path: str, name: str) -> Any:
     is_taken = stem in sys.modules or stem == "random"
     module = types.ModuleType(f"bot_{stem}" if is_taken else stem)
     module.__file__ = os.path.abspath(path)
-    sys.modules[module.__name__] = module
+    # A pickle that the student saved by running this file names its classes under `__main__`.
+    sys.modules["nim_host"] = sys.modules["__main__"]
+    sys.modules[module.__name__] = sys.modules["__main__"] = module
     if path.lower().endswith(".ipynb"):
         run_notebook(path, vars(module))
     else:
