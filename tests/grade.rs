@@ -125,7 +125,7 @@ fn points_can_be_set_and_too_many_positions_are_sampled() {
 fn a_roster_adds_the_missing_and_its_columns_however_it_was_saved() {
     let dir = class("", &[("Lee, Ann", LEGAL), ("zoë", LEGAL), ("stranger", LEGAL)]);
     for roster in [
-        "Name,ID\nzoë,007\n\"Lee, Ann\",12\nabsent\n",
+        "Student Name,ID\nzoë,007\n\"Lee, Ann\",12\nabsent\n",
         "\u{feff}sep=;\r\nNAME;ID;\r\n zoë ;007;\r\nLee, Ann;12;\r\n;;\r\nabsent;;",
     ] {
         dir.write("roster.csv", roster);
@@ -145,6 +145,9 @@ fn a_roster_adds_the_missing_and_its_columns_however_it_was_saved() {
         );
     }
     dir.run("grade --config t.toml --roster grades/grades.csv").exits(2).complains("is an input");
+    dir.write("roster.csv", "zoe\u{308},007");
+    let ran = dir.run("grade --config t.toml --roster roster.csv --json");
+    assert_eq!(ran.exits(0).complains("no heading").json()["grades"][0]["mark"], 42.5);
     dir.write("roster.csv", "zoë\nzoë");
     dir.run("grade --config t.toml --roster roster.csv")
         .exits(2)

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::grade_files::GradeFiles;
 use crate::analysis::marking::Marker;
 use crate::analysis::marks::Gradebook;
@@ -112,7 +114,10 @@ fn students<'a>(
             "every bot here is built in: add a `[[bot]]` with, say, each = \"submissions/*\" and python = \"agent.py:choose\"",
         ));
     }
-    let mut take = |name: &str| bots.iter().position(|bot| bot.name == name).map(|place| bots.remove(place));
+    // macOS stores an accent in a file name as a character of its own.
+    let mut take = |name: &str| {
+        bots.iter().position(|bot| bot.name.nfc().eq(name.nfc())).map(|place| bots.remove(place))
+    };
     let mut students: Vec<_> = class_list.rows.iter().map(|(name, _)| (name.as_str(), take(name))).collect();
     if !students.is_empty() && !bots.is_empty() {
         tracing::warn!(

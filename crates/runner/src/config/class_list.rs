@@ -8,9 +8,21 @@ use anyhow::{Context, Result, bail};
 use crate::limits::{BOTS, NAME_CHARACTERS};
 use crate::text::{files, quoted};
 
-/// A first row that begins with one of these holds the columns' names.
-const HEADINGS: [&str; 9] =
-    ["name", "student", "bot", "id", "user", "username", "login", "submission", "folder"];
+/// A first row holds the columns' names if its first cell ends in one of these words.
+const HEADINGS: [&str; 12] = [
+    "name",
+    "student",
+    "bot",
+    "id",
+    "netid",
+    "user",
+    "userid",
+    "username",
+    "login",
+    "email",
+    "submission",
+    "folder",
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct ClassList {
@@ -33,7 +45,7 @@ impl ClassList {
         let mut format = csv::ReaderBuilder::new();
         format.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
 
-        let (mut list, mut names) = (ClassList::default(), HashSet::new());
+        let (mut list, mut names, mut is_cut) = (ClassList::default(), HashSet::new(), false);
         for record in format.from_reader(text.as_bytes()).into_records() {
             let record = record?;
             let (line, mut cells) =
@@ -41,7 +53,7 @@ impl ClassList {
             let first = cells.next().unwrap_or_default();
             if first.starts_with("sep=") || record.iter().all(str::is_empty) {
                 continue;
-            } else if names.is_empty() && HEADINGS.contains(&first.to_lowercase().as_str()) {
+            } else if names.is_empty() && list.columns.is_empty() && is_heading(&first) {
                 list.columns = cells.collect();
                 list.columns.truncate(
                     list.columns.iter().rposition(|column| !column.is_empty()).map_or(0, |last| last + 1),
@@ -53,6 +65,7 @@ impl ClassList {
             } else if !names.insert(first.clone()) {
                 bail!("{name}:{line}: {} is there twice", quoted(first));
             } else {
+                is_cut |= record.iter().skip(1 + list.columns.len()).any(|cell| !cell.is_empty());
                 list.rows.push((
                     first,
                     cells.chain(std::iter::repeat(String::new())).take(list.columns.len()).collect(),
@@ -62,6 +75,13 @@ impl ClassList {
         if list.rows.is_empty() {
             bail!("{name} names nobody: write one submission's name a line");
         }
+        if is_cut {
+            tracing::warn!("{name}: cells with no heading are left out; begin with a row such as `name,id`");
+        }
         Ok(list)
     }
+}
+
+fn is_heading(cell: &str) -> bool {
+    cell.to_lowercase().rsplit([' ', '_']).next().is_some_and(|word| HEADINGS.contains(&word))
 }
