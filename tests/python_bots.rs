@@ -179,7 +179,10 @@ fn a_notebook_runs_its_code_cells_without_magics() {
     let cell = |kind, source: &str| json!({"cell_type": kind, "source": source.split_inclusive('\n').collect::<Vec<_>>()});
     let cells = [
         cell("markdown", "# Homework 3"),
-        cell("code", "%matplotlib inline\n!pip install numpy\nfiles = !ls\nlen?\nTAKE = (7\n% 3)"),
+        cell("code", "%matplotlib inline\n!pip install numpy\nfiles = !ls\nlen?\n%time TAKE = (7\n% 3)"),
+        cell("code", "pip install a\n!pip install \\\n  --quiet b"),
+        cell("code", "  from __future__ import annotations"),
+        cell("code", "def helper(board: Later): pass"),
         cell("code", "%%bash\nexit 1"),
         cell("code", "def choose(heaps):\n    return 0, 0"),
         cell(
@@ -191,7 +194,7 @@ fn a_notebook_runs_its_code_cells_without_magics() {
     let dir = Dir::new();
     dir.write("hw 3.ipynb", json!({"nbformat": 4, "cells": cells}).to_string());
     dir.run("check-bot --python 'hw 3.ipynb:choose' --from '1 3 5 7'").exits(0).says("Checking hw 3 in");
-    dir.run("check-bot --python 'hw 3.ipynb:choose'").exits(1).says("hw 3.ipynb, cell 4\", line 4");
+    dir.run("check-bot --python 'hw 3.ipynb:choose'").exits(1).says("hw 3.ipynb, cell 7\", line 4");
     dir.write("bad.ipynb", "print('not a notebook')");
     dir.run("check-bot --python bad.ipynb:choose").exits(1).says("bad.ipynb is not a notebook");
 }

@@ -12,12 +12,15 @@ A reply is a line for each position. Three other lines can come:
     ?text                it returned something that is not a move
 """
 
+import __future__
+
 import importlib.machinery
 import json
 import linecache
 import os
 import re
 import sys
+import textwrap
 import types
 from collections.abc import Callable
 from time import perf_counter
@@ -85,15 +88,18 @@ def run_notebook(path: str, names: dict[str, Any]) -> None:
         cells = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
     except (ValueError, LookupError, TypeError) as error:
         raise UnusableBotError(f"{path} is not a notebook: {type(error).__name__}: {error}") from None
-    names["display"] = print
+    names["display"], flags = print, 0
     for number, cell in enumerate(cells, 1):
         magic = re.match(r"\s*%%(\w+)", cell)
         if magic and magic[1] not in ("time", "capture"):
             continue
-        label, source = f"{path}, cell {number}", without_magics(cell)
+        label, source = f"{path}, cell {number}", without_magics(textwrap.dedent(cell))
         linecache.cache[label] = (len(source), None, source.splitlines(keepends=True), label)
         try:
-            exec(compile(source, label, "exec"), names)
+            code = compile(source, label, "exec", flags)
+            # As in Jupyter, this import holds for the later cells too.
+            flags |= code.co_flags & __future__.annotations.compiler_flag
+            exec(code, names)
         except EOFError:
             # Notebooks have no `__main__` block, and many end in a game against their author.
             print(f"{label} was left at its input()", file=sys.stderr)
@@ -107,9 +113,15 @@ def without_magics(source: str) -> str:
             compile("\n".join(lines), "", "exec")
         except SyntaxError as error:
             number = min(error.lineno or 1, len(lines)) - 1
-            magic = re.match(r"(\s*)([\w, ]+=\s*)?[%!?]|(\s*)[\w.]+\?+\s*$", lines[number])
-            if magic:
-                lines[number] = (magic[1] or magic[3] or "") + "pass"
+            line = lines[number]
+            if timed := re.match(r"(\s*)%time (.*)", line):
+                lines[number] = timed[1] + timed[2].lstrip()
+                continue
+            if magic := re.match(r"(\s*)(([\w, ]+=\s*)?[%!?]|(pip|conda) |[\w.]+\?+\s*$)", line):
+                lines[number] = magic[1] + "pass"
+                while line.endswith("\\") and number + 1 < len(lines):
+                    number += 1
+                    line, lines[number] = lines[number], ""
                 continue
         return "\n".join(lines)
 
