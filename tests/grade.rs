@@ -210,3 +210,12 @@ fn the_sample_classs_figures_are_those_of_prove() {
     }
     assert!(dir.read("grades/gives-up/feedback.html").contains("raise ValueError(\"no winning move\")"));
 }
+
+#[test]
+fn a_submission_under_the_wrong_name_is_told_what_was_found() {
+    let dir =
+        Dir::with_config(&config(1, "positions = [[5]]", &["each = 'class/*'\npython = 'agent.py:choose'"]));
+    dir.write("class/ann/hw3/agent.py", "");
+    let book = dir.run("grade --config t.toml --json").exits(0).json();
+    assert_eq!(book["grades"][0]["cause"], "there is no file `agent.py`; its folder has `hw3/agent.py`");
+}

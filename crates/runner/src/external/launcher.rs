@@ -88,10 +88,7 @@ impl Launcher {
             return Err(io::Error::new(io::ErrorKind::NotFound, "its `dir` is not a folder"));
         }
         if let Some(script) = program.missing_script() {
-            return Err(io::Error::new(
-                io::ErrorKind::NotFound,
-                format!("there is no file {}", quoted(script)),
-            ));
+            return Err(io::Error::new(io::ErrorKind::NotFound, program.no_such_file(script)));
         }
         // Whether a relative program is found from our folder or the child's differs between systems.
         let executable = match words[0].contains(std::path::is_separator) {

@@ -167,6 +167,22 @@ impl Program {
         (is_a_path && !self.folder.join(script).exists()).then_some(script)
     }
 
+    /// A submission often has the right code under another name, or a folder deeper.
+    pub(super) fn no_such_file(&self, script: &str) -> String {
+        let mut others =
+            if self.has_own_folder() { files_under(&self.folder, Path::new("")) } else { Vec::new() };
+        others.sort();
+        let names: Vec<_> =
+            others.iter().take(5).map(|path| quoted(path.as_os_str().as_encoded_bytes())).collect();
+        let present =
+            if names.is_empty() { String::new() } else { format!("; its folder has {}", names.join(", ")) };
+        format!(
+            "there is no file {}{present}{}",
+            quoted(script),
+            if others.len() > names.len() { " and more" } else { "" }
+        )
+    }
+
     /// Why there is nothing to run, if no work was handed in.
     pub fn absence(&self) -> Option<String> {
         let is_blank = |path: &Path| {
@@ -176,7 +192,7 @@ impl Program {
         if self.has_own_folder() && files_under(&self.folder, Path::new("")).is_empty() {
             Some("its folder has no files".into())
         } else if let Some(script) = self.missing_script().filter(|_| self.build.is_none()) {
-            Some(format!("there is no file {}", quoted(script)))
+            Some(self.no_such_file(script))
         } else {
             let paths = script.map(|script| self.folder.join(script)).into_iter();
             let blank = paths
