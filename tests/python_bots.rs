@@ -233,3 +233,10 @@ fn a_function_can_load_a_pickle_that_its_own_main_block_saved() {
     dir.shell("python3 agent.py").exits(0);
     dir.run("check-bot --python agent.py:choose").exits(0);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_function_gets_no_advice_about_protocols() {
+    let ran = with_agent("def choose(heaps): pass").run("prove --python agent.py:choose --from 2");
+    assert!(!ran.exits(1).says("it returned `None`").stdout.contains("--protocol"));
+}

@@ -73,7 +73,7 @@ fn refutation(proof: &Proof, found: &Counterexample, bot: &str, space: &str) -> 
     let among = if proof.sampled { " in the sample" } else { "" };
     text += &format!("Smallest counterexample{among}: {}\n", styled(BOLD, display_position(&found.heaps)));
     text += &counterexample(found, false);
-    if found.played.is_none() {
+    if found.played.is_none() && found.forfeit.as_ref().is_some_and(|forfeit| !forfeit.is_survived) {
         text += "  `check-bot` diagnoses a program. Is --protocol right?\n";
     }
     text.extend(
