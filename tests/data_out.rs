@@ -96,3 +96,9 @@ fn accuracy_by_stones_agrees_with_the_rows_of_moves() {
     });
     assert!(counts.len() > 30 && counts == reported.collect());
 }
+
+#[test]
+fn a_sample_as_large_as_its_space_still_has_only_positions_with_a_move() {
+    let ran = Dir::new().run("positions --from '1 2' --random 100");
+    assert!(ran.exits(0).stdout.lines().count() == 5 && !ran.stdout.contains("[0,0]"), "{}", ran.stdout);
+}

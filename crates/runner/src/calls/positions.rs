@@ -69,6 +69,9 @@ impl Positions {
                 Box::new(found.into_iter())
             }
         };
+        // A sample has only positions with a move, even if it is large enough to take them all.
+        let (is_sample, rules) = (scope.random.is_some(), oracle.rules().clone());
+        let positions = positions.filter(move |heaps| !is_sample || rules.moves(heaps).next().is_some());
         Ok(positions.filter_map(move |heaps| label(&mut oracle, heaps, outcome)))
     }
 }
