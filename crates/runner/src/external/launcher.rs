@@ -17,7 +17,6 @@ use super::protocol::RequestWriter;
 use super::stderr::StderrFile;
 use crate::forfeit::Forfeit;
 use crate::sys::{Confinement, ProcessTree, Sandbox, Watchdog};
-use crate::text::quoted;
 
 /// What the processes of all bots in a pool share.
 pub struct Services {
