@@ -19,6 +19,7 @@
 //! ```
 
 mod board;
+mod families;
 mod game;
 pub mod limits;
 mod moves;
@@ -36,5 +37,5 @@ pub use oracle::{Oracle, Reason, RunningSum, Solution};
 pub use parse_error::ParseError;
 pub use play::{Outcome, Play};
 pub use position::{display_position, parse_position};
-pub use rules::Rules;
+pub use rules::{Layout, Rules};
 pub use values::{OutOfReach, Period, Values};

@@ -5,10 +5,10 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU64;
 
-/// Takes stones from one heap, and perhaps splits the rest.
+/// Takes stones from one heap and perhaps splits the rest, or takes the same number from both of two heaps.
 ///
 /// Any move can be built; [`Rules::check`](crate::Rules::check) says whether it is legal. Moves are ordered
-/// by heap, then take, then left. A move displays as in a log: `[2,11]` or `[0,1,3]`.
+/// by heap, then take, then the rest. A move displays as in a log: `[2,11]`, `[0,1,3]` or `[0,4,1,4]`.
 ///
 /// ```
 /// use nim_engine::{Move, Rules};
@@ -22,7 +22,8 @@ use std::num::NonZeroU64;
 pub struct Move {
     // Two words with a spare value travel in registers, even inside an `Option` or a `Result`. Plain
     // fields would go through memory, which costs a third of a short game's time.
-    /// From the top: 32 bits of heap, 30 of a split's take, whether it splits, and a 1.
+    /// From the top: 32 bits of heap, 30 of a split's take, whether it splits, and a 1. A move that does not
+    /// split uses one of the 30 to say that it takes from both heaps.
     tag: NonZeroU64,
     /// The take, or for a split what is left.
     amount: u64,
@@ -30,6 +31,7 @@ pub struct Move {
 
 impl Move {
     const SPLITS: u64 = 2;
+    const FROM_BOTH: u64 = 4;
 
     /// Far above any legal one, so a larger take can be cut down to this and stay illegal.
     const LARGEST_SPLIT_TAKE: u64 = (1 << 30) - 1;
@@ -48,20 +50,46 @@ impl Move {
         Move { tag, amount: left }
     }
 
-    /// The move written as `[heap, take]` or `[heap, take, left]`.
+    /// Takes `take` stones from heap 0 and as many from heap 1, as in Wythoff's game.
+    #[inline]
+    pub fn from_both(take: u64) -> Move {
+        Move { tag: NonZeroU64::MIN | Move::FROM_BOTH, amount: take }
+    }
+
+    /// The move written as `[heap, take]`, `[heap, take, left]` or `[0, take, 1, take]`.
     #[inline]
     pub fn from_numbers(numbers: &[u64]) -> Option<Move> {
         let index = |heap| usize::try_from(heap).unwrap_or(usize::MAX);
         match *numbers {
             [heap, take] => Some(Move::new(index(heap), take)),
             [heap, take, left] => Some(Move::split(index(heap), take, left)),
+            [0, take, 1, same] | [1, take, 0, same] if take == same => Some(Move::from_both(take)),
             _ => None,
         }
     }
 
-    /// The move as `[heap, take]` or `[heap, take, left]`.
+    /// The move as `[heap, take]`, `[heap, take, left]` or `[0, take, 1, take]`.
     pub fn to_numbers(self) -> Vec<u64> {
-        [self.heap() as u64, self.take()].into_iter().chain(self.left()).collect()
+        let second = self.is_from_both().then_some([1, self.amount]).into_iter().flatten();
+        [self.heap() as u64, self.take()].into_iter().chain(self.left()).chain(second).collect()
+    }
+
+    /// Whether it is just `[heap, take]`.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        self.tag.get() as u32 == 1
+    }
+
+    /// Whether it takes [from both heaps](Move::from_both).
+    #[inline]
+    pub fn is_from_both(self) -> bool {
+        self.tag.get() & (Move::SPLITS | Move::FROM_BOTH) == Move::FROM_BOTH
+    }
+
+    /// The same take and split in another heap.
+    #[inline]
+    pub fn in_heap(self, heap: usize) -> Move {
+        self.left().map_or(Move::new(heap, self.amount), |left| Move::split(heap, self.take(), left))
     }
 
     /// The heap moved in, counted from 0.
@@ -70,7 +98,7 @@ impl Move {
         (self.tag.get() >> 32) as usize
     }
 
-    /// How many stones leave the game.
+    /// How many stones leave the heap.
     #[inline]
     pub fn take(self) -> u64 {
         self.left().map_or(self.amount, |_| self.tag.get() >> 2 & Move::LARGEST_SPLIT_TAKE)
@@ -89,8 +117,8 @@ impl Move {
         self.left().map_or((rest, 0), |left| (left, rest.saturating_sub(left)))
     }
 
-    /// Plays this move, which is known to be legal, and returns the size that its heap had and its
-    /// [`parts`](Move::parts). [`Rules::apply`](crate::Rules::apply) checks the move first.
+    /// Plays this move among independent heaps, where it is known to be legal. Returns the size that its heap had
+    /// and its [`parts`](Move::parts). [`Rules::apply`](crate::Rules::apply) serves any rules, and checks first.
     ///
     /// # Panics
     ///
@@ -118,7 +146,8 @@ impl Hash for Move {
 
 impl Ord for Move {
     fn cmp(&self, other: &Move) -> Ordering {
-        (self.heap(), self.take(), self.left()).cmp(&(other.heap(), other.take(), other.left()))
+        let key = |each: &Move| (each.heap(), each.take(), each.left(), each.is_from_both());
+        key(self).cmp(&key(other))
     }
 }
 
@@ -131,6 +160,7 @@ impl PartialOrd for Move {
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.left() {
+            None if self.is_from_both() => write!(f, "[0,{0},1,{0}]", self.take()),
             None => write!(f, "[{},{}]", self.heap(), self.take()),
             Some(left) => write!(f, "[{},{},{left}]", self.heap(), self.take()),
         }
@@ -170,4 +200,10 @@ pub(crate) enum Cause {
     EmptyPart,
     #[error("the two parts must differ in size")]
     EqualParts,
+    #[error("the rules allow taking at most {most} here")]
+    AtMost { most: u64 },
+    #[error("the take must be a multiple of the other heap, which holds {of}")]
+    NotAMultiple { of: u64 },
+    #[error("{0}")]
+    Rule(&'static str),
 }

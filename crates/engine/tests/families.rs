@@ -1,42 +1,25 @@
 //! One suite over every rule family, against a game-tree search that knows no formula.
 
-use std::collections::HashMap;
+mod textbook;
 
 use nim_engine::{Board, Game, Grade, Move, Oracle, Outcome, Play, Rules};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use textbook::{FAMILIES, TreeSearch, options};
 
-const FAMILIES: &[&str] = &[
-    "nim",
-    "take:1",
-    "take:3",
-    "take:18446744073709551614",
-    "subtraction:2,5,7",
-    "subtraction:1,3,4",
-    "subtraction:3",
-    "octal:0.3033",
-    "octal:0.31",
-    "octal:0.123",
-    "octal:0.4",
-    "octal:0.6",
-    "octal:4.",
-    "octal:4.3",
-    "kayles",
-    "dawson",
-    "grundy",
-];
+const PLAYS: [Play; 2] = [Play::Normal, Play::Misere];
 
-fn families() -> impl Iterator<Item = Rules> {
-    FAMILIES.iter().map(|text| text.parse().unwrap())
-}
-
-fn variants() -> impl Iterator<Item = (Rules, Play)> {
-    families().flat_map(|rules| [(rules.clone(), Play::Normal), (rules, Play::Misere)])
+fn variants() -> impl Iterator<Item = (&'static str, Oracle)> {
+    FAMILIES.iter().flat_map(|&name| PLAYS.map(|play| (name, Oracle::new(name.parse().unwrap(), play))))
 }
 
 fn grid(heaps: u32, size: u64) -> impl Iterator<Item = Vec<u64>> {
     let base = size + 1;
     (0..base.pow(heaps)).map(move |index| (0..heaps).map(|heap| index / base.pow(heap) % base).collect())
+}
+
+fn has_two_numbers(name: &str) -> bool {
+    matches!(name, "wythoff" | "euclid" | "fibonacci")
 }
 
 fn after(rules: &Rules, heaps: &[u64], chosen: Move) -> Vec<u64> {
@@ -45,85 +28,83 @@ fn after(rules: &Rules, heaps: &[u64], chosen: Move) -> Vec<u64> {
     heaps
 }
 
-struct TreeSearch {
-    rules: Rules,
-    play: Play,
-    known: HashMap<Vec<u64>, bool>,
-}
-
-impl TreeSearch {
-    fn winning_moves(&mut self, heaps: &[u64]) -> Vec<Move> {
-        let rules = self.rules.clone();
-        rules.moves(heaps).filter(|&option| !self.mover_wins(after(&rules, heaps, option))).collect()
-    }
-
-    fn mover_wins(&mut self, mut heaps: Vec<u64>) -> bool {
-        heaps.retain(|&size| size > 0);
-        heaps.sort_unstable();
-        if let Some(&wins) = self.known.get(&heaps) {
-            return wins;
-        }
-        let is_over = self.rules.moves(&heaps).next().is_none();
-        let wins = if is_over { self.play == Play::Misere } else { !self.winning_moves(&heaps).is_empty() };
-        self.known.insert(heaps, wins);
-        wins
-    }
-}
-
-fn assert_oracle_matches_search(rules: Rules, play: Play, positions: impl Iterator<Item = Vec<u64>>) {
-    let mut search = TreeSearch { rules: rules.clone(), play, known: HashMap::new() };
-    let mut oracle = Oracle::new(rules.clone(), play);
-    let mut board = Board::new(oracle.clone());
+fn assert_oracle_matches_search(name: &str, mut oracle: Oracle, positions: impl Iterator<Item = Vec<u64>>) {
+    let (mut search, mut board) = (TreeSearch::new(name, oracle.play()), Board::new(oracle.clone()));
     for heaps in positions {
-        let case = format!("{rules} {play} {heaps:?}");
+        let case = format!("{name} {} {heaps:?}", oracle.play());
         let (outcome, winning) =
             (Outcome::of(search.mover_wins(heaps.clone())), search.winning_moves(&heaps));
         let solution = oracle.solve(&heaps).unwrap();
         assert_eq!(solution.outcome(), outcome, "{case}");
-        assert_eq!(solution.winning_moves().collect::<Vec<_>>(), winning, "{case}");
+        assert_eq!(solution.winning_moves().map(Move::to_numbers).collect::<Vec<_>>(), winning, "{case}");
 
         let mut sum = oracle.running_sum();
         heaps.iter().for_each(|&size| sum.add(size).unwrap());
-        assert_eq!(sum.outcome(), outcome, "{case}");
+        assert_eq!(sum.finish(), Ok(outcome), "{case}");
 
-        assert_eq!(board.set(&heaps).is_ok(), rules.has_move(&heaps), "{case}");
-        if rules.has_move(&heaps) {
-            assert_eq!(
-                board.winning_move().map(|best| winning.contains(&best)),
-                winning.first().map(|_| true),
-                "{case}"
-            );
+        assert_eq!(board.set(&heaps).is_ok(), !options(name, &heaps).is_empty(), "{case}");
+        if oracle.rules().has_move(&heaps) {
+            let is_winning = |best: Move| winning.contains(&best.to_numbers());
+            assert_eq!(board.winning_move().map(is_winning), winning.first().map(|_| true), "{case}");
         }
     }
 }
 
 #[test]
 fn nim_formula_matches_backward_induction_on_five_heaps_of_seven() {
-    for play in [Play::Normal, Play::Misere] {
-        assert_oracle_matches_search(Rules::default(), play, (1..=5).flat_map(|heaps| grid(heaps, 7)));
+    for play in PLAYS {
+        let positions = (1..=5).flat_map(|heaps| grid(heaps, 7));
+        assert_oracle_matches_search("nim", Oracle::new(Rules::default(), play), positions);
     }
 }
 
 #[test]
 fn every_oracle_matches_game_tree_search() {
-    for (rules, play) in variants() {
-        assert_oracle_matches_search(rules, play, grid(3, 7).chain(grid(2, 11)).chain(grid(1, 24)));
+    for (name, oracle) in variants() {
+        match name {
+            _ if has_two_numbers(name) => assert_oracle_matches_search(name, oracle, grid(2, 60)),
+            "staircase" => {
+                assert_oracle_matches_search(name, oracle, grid(3, 7).chain(grid(4, 4)).chain(grid(6, 2)))
+            }
+            _ => assert_oracle_matches_search(name, oracle, grid(3, 7).chain(grid(2, 11)).chain(grid(1, 24))),
+        }
     }
 }
 
 #[test]
-fn generator_agrees_with_the_legality_check_on_every_move() {
-    for rules in families() {
-        for heaps in grid(2, 9) {
+fn heaps_that_never_split_match_the_search_well_past_sixty_stones() {
+    for (name, oracle) in variants() {
+        if oracle.rules().has_independent_heaps() && !oracle.rules().splits() {
+            let triples = grid(3, 4)
+                .map(|digits| digits.iter().zip([7, 6, 5]).map(|(digit, unit)| digit * unit).collect());
+            let pairs = (0..=45).map(|size| vec![size, 45]);
+            assert_oracle_matches_search(name, oracle, triples.chain(pairs).chain(grid(1, 200)));
+        }
+    }
+}
+
+#[test]
+fn the_generator_the_legality_check_and_the_moves_effects_follow_the_rules() {
+    for name in FAMILIES {
+        let rules: Rules = name.parse().unwrap();
+        for heaps in grid(2, 9).chain(grid(if has_two_numbers(name) { 2 } else { 3 }, 3)) {
+            let case = format!("{name} {heaps:?}");
+            let played =
+                rules.moves(&heaps).map(|option| (option.to_numbers(), after(&rules, &heaps, option)));
+            assert_eq!(played.collect::<Vec<_>>(), options(name, &heaps), "{case}");
+            assert_eq!(rules.count_moves(&heaps), options(name, &heaps).len() as u64, "{case}");
+
             let all =
-                (0..3).flat_map(|heap| (0..=10).map(move |take| (heap, take))).flat_map(|(heap, take)| {
+                (0..4).flat_map(|heap| (0..=10).map(move |take| (heap, take))).flat_map(|(heap, take)| {
+                    let splits = (0..=10).map(move |left| Move::split(heap, take, left));
                     [Move::new(heap, take)]
                         .into_iter()
-                        .chain((0..=10).map(move |left| Move::split(heap, take, left)))
+                        .chain((heap == 0).then(|| Move::from_both(take)))
+                        .chain(splits)
                 });
             let legal: Vec<Move> = all.filter(|&option| rules.check(&heaps, option).is_ok()).collect();
             assert!(legal.is_sorted());
-            assert_eq!(rules.moves(&heaps).collect::<Vec<_>>(), legal, "{rules} {heaps:?}");
+            assert_eq!(rules.moves(&heaps).collect::<Vec<_>>(), legal, "{case}");
         }
     }
 }
@@ -160,7 +141,8 @@ fn assert_board_matches_a_scan(board: &Board, oracle: &mut Oracle) {
     let moves: Vec<Move> = rules.moves(heaps).collect();
     assert_eq!(board.move_count(), moves.len() as u64);
     assert_eq!((0..).map_while(|index| board.nth_move(index)).collect::<Vec<_>>(), moves);
-    assert_eq!(board.largest_take(), moves.iter().copied().rev().max_by_key(|option| option.take()));
+    let taken = |option: &Move| option.to_numbers().iter().skip(1).step_by(2).sum::<u64>();
+    assert_eq!(board.largest_take(), moves.iter().copied().rev().max_by_key(taken));
     assert_eq!(board.stalling_move(), moves.iter().copied().rev().max_by_key(|option| heaps[option.heap()]));
     assert_eq!(board.outcome(), oracle.solve(heaps).unwrap().outcome());
     match board.winning_move() {
@@ -177,18 +159,19 @@ proptest! {
         start in prop::collection::vec(0u64..12, 1..70),
         picks in prop::collection::vec(any::<u64>(), 50),
     ) {
-        for (rules, play) in variants() {
-            let mut oracle = Oracle::new(rules, play);
+        for (name, mut oracle) in variants() {
             let mut game = Game::new(oracle.clone());
-            if game.begin(&start).is_err() && game.begin(&start[..start.len().min(3)]).is_err() {
+            let is_searched = oracle.play() == Play::Misere && name.starts_with(['o', 'w']);
+            let lengths = [if is_searched || name == "staircase" { 8 } else { start.len() }, 3, 2];
+            if lengths.iter().all(|&length| game.begin(&start[..length.min(start.len())]).is_err()) {
                 continue;
             }
-            let stones: u64 = game.start().iter().sum();
+            let stones = oracle.rules().depth(game.start());
             while !game.is_over() {
                 let pick = picks[game.moves().len() % picks.len()] % game.board().move_count();
                 game.apply(game.board().nth_move(pick).unwrap()).unwrap();
                 assert_board_matches_a_scan(game.board(), &mut oracle);
-                // Each move takes a stone or, under `4.` codes and in Grundy's game, adds a heap.
+                // Each move lowers the depth or adds a heap.
                 prop_assert!((game.moves().len() as u64) < 2 * stones);
             }
         }

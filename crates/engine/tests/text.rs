@@ -1,6 +1,6 @@
 //! Positions, rules and plays as people type them.
 
-use nim_engine::{Play, Rules, parse_position};
+use nim_engine::{Oracle, Play, Rules, parse_position};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -56,13 +56,61 @@ fn rules_have_one_spelling() {
         ("octal:4.0", "octal:4."),
         ("subtraction: 7, 2, 5, 2", "subtraction:2,5,7"),
         (" take:03 ", "take:3"),
+        ("subtraction:7, 1 - 3", "subtraction:1,2,3,7"),
+        ("Subtraction:Powers: 02", "subtraction:powers:2"),
+        ("when: take\n<  Size", "when:take < size"),
     ] {
         assert_eq!(typed.parse::<Rules>().unwrap().to_string(), spelled);
     }
-    for bad in ["", "take", "take:0", "subtraction:0,1", "octal:0.8", "octal:1.3", "octal:0.0", "nim:3"] {
+    for bad in [
+        "",
+        "take",
+        "take:0",
+        "subtraction:0,1",
+        "octal:0.8",
+        "octal:1.3",
+        "octal:0.0",
+        "nim:3",
+        "subtraction:3-1",
+        "subtraction:-1",
+        "subtraction:1-99999999999",
+        "subtraction:powers:1",
+    ] {
         assert!(bad.parse::<Rules>().is_err(), "{bad}");
     }
     assert_eq!("MISÈRE".parse(), Ok(Play::Misere));
+}
+
+#[test]
+fn a_faulty_expression_is_refused_with_its_place_and_values() {
+    let cause = |expression: &str, size: u64| match format!("when:{expression}").parse() {
+        Ok(rules) => {
+            Oracle::new(rules, Play::Normal).solve(&[size]).map(drop).map_err(|error| error.to_string())
+        }
+        Err(error) => Err(error.to_string()),
+    };
+    for (expression, words) in [
+        ("take < ) size", "at character 8"),
+        ("take < heap", "unknown name `heap`"),
+        ("take < 2 or true", "unknown name `or`"),
+        ("loop { }", "`{`, at character 6, has no meaning"),
+        ("print(1) == ()", "unknown name `print`"),
+        ("take <= size // 2", "a single `/`, at character 14"),
+        ("take = 1", "at character 6"),
+        ("1 < take < 4", "compares a truth with a number"),
+        ("take % 2", "size = 1 and take = 1: `take % 2` is not true or false"),
+        ("size % (take - 3) == 0", "size = 3 and take = 3"),
+        ("size % (take - 3) == 0", "at character 6"),
+        ("2 ** take > size", "size = 63 and take = 63"),
+        ("gcd(take) == 1", "gcd"),
+        (&"(".repeat(200), "complexity"),
+        (&"1".repeat(201), "limit is 200 characters"),
+    ] {
+        let message = cause(expression, 70).unwrap_err();
+        assert!(message.contains(words), "{expression}: {message}");
+    }
+    assert_eq!(cause("2 ** take > size", 62), Ok(()));
+    assert!(cause("true", 2_501).unwrap_err().contains("limit of 2500"));
 }
 
 proptest! {
@@ -85,7 +133,7 @@ proptest! {
     }
 
     #[test]
-    fn any_text_is_an_error_or_rules_that_round_trip(text in "(take|subtraction|octal|nim):[0-9.,]{0,8}|\\PC{0,12}") {
+    fn any_text_is_an_error_or_rules_that_round_trip(text in "(take|subtraction|octal|nim):[0-9.,-]{0,8}|when:(size|take|gcd|[0-9 <=&|*/(),-]){0,8}|\\PC{0,12}") {
         if let Ok(rules) = text.parse::<Rules>() {
             prop_assert_eq!(rules.to_string().parse(), Ok(rules));
         }

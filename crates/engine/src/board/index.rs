@@ -26,7 +26,7 @@ impl Summary {
         Summary {
             moves,
             largest_with_move: if moves > 0 { size as u32 } else { 0 },
-            take_plus_one: oracle.rules().largest_take(0, size).map_or(0, |most| most.take() as u32 + 1),
+            take_plus_one: oracle.rules().largest_take(&[size], 0).map_or(0, |most| most.take() as u32 + 1),
             value_bits: oracle.value(size) as u32,
         }
     }
@@ -58,7 +58,7 @@ impl Index {
     #[inline]
     pub fn rebuild(&mut self, oracle: &Oracle, heaps: &[u64]) {
         self.nodes.clear();
-        if heaps.len() > SCANNED {
+        if heaps.len() > SCANNED && oracle.rules().has_independent_heaps() {
             self.build(oracle, heaps);
         }
     }

@@ -9,7 +9,7 @@ use index::{Index, Summary};
 use unpaired::Unpaired;
 
 use crate::limits::{START_HEAPS, START_STONES};
-use crate::oracle::{Balance, extent};
+use crate::oracle::Balance;
 use crate::{IllegalMove, Move, Oracle, OutOfReach, Outcome, Play, Reason, Rules, Solution};
 
 /// Why a game cannot start from a position.
@@ -22,6 +22,9 @@ pub enum StartError {
     /// It has more stones than [`START_STONES`].
     #[error("the start is past the limit of {START_STONES} stones in all")]
     TooManyStones,
+    /// Its stones have more than [`START_STONES`] steps to go down a staircase.
+    #[error("the start is past the limit of {START_STONES} steps for all of its stones to come down")]
+    TooManySteps,
     /// The game would be over before it began.
     #[error("the start has no move under these rules")]
     NoMove,
@@ -32,8 +35,8 @@ pub enum StartError {
 
 /// A position within the limits of a game, with its rules and its oracle.
 ///
-/// Moves are counted and indexed, never listed. Playing or picking one takes time logarithmic in the number
-/// of heaps.
+/// Moves are counted and indexed, never listed. Among independent heaps, playing or picking one takes time
+/// logarithmic in their number.
 ///
 /// ```
 /// use nim_engine::{Board, Oracle, Outcome, Play, Rules};
@@ -76,23 +79,33 @@ impl Board {
         }
     }
 
-    /// Sets up a position that has a move, reusing the board's memory. On error the board is unchanged.
+    /// Refuses a start that is past the limits of a game, whether or not the oracle could decide it.
     #[inline]
-    pub fn set(&mut self, heaps: &[u64]) -> Result<(), StartError> {
-        let (largest, stones) = extent(heaps);
+    pub fn check_size(rules: &Rules, heaps: &[u64]) -> Result<(), StartError> {
         if heaps.len() > START_HEAPS {
             return Err(StartError::TooManyHeaps);
         }
-        if stones > START_STONES {
+        let is_linked = !rules.has_independent_heaps();
+        // A number that is no heap, such as a limit on the take, may be twice the stones.
+        if rules.stones(heaps) > START_STONES
+            || is_linked && heaps.iter().any(|&number| number > 2 * START_STONES)
+        {
             return Err(StartError::TooManyStones);
         }
+        if is_linked && rules.depth(heaps) > START_STONES { Err(StartError::TooManySteps) } else { Ok(()) }
+    }
+
+    /// Sets up a position that has a move, reusing the board's memory. On error the board is unchanged.
+    #[inline]
+    pub fn set(&mut self, heaps: &[u64]) -> Result<(), StartError> {
+        Board::check_size(self.rules(), heaps)?;
         let is_nim = self.rules().cap() == Some(u64::MAX);
-        let move_count =
-            if is_nim { stones } else { heaps.iter().map(|&size| self.rules().move_count(size)).sum() };
+        let move_count = if is_nim { heaps.iter().sum() } else { self.rules().count_moves(heaps) };
         if move_count == 0 {
+            self.rules().check_position(heaps)?;
             return Err(StartError::NoMove);
         }
-        self.oracle.prepare(largest, stones)?;
+        self.oracle.prepare_for(heaps)?;
         self.heaps.clear();
         self.heaps.extend_from_slice(heaps);
         self.move_count = move_count;
@@ -108,7 +121,7 @@ impl Board {
     #[inline(always)]
     pub fn apply(&mut self, chosen: Move) -> Result<(), IllegalMove> {
         if self.is_plain_nim
-            && chosen.left().is_none()
+            && chosen.is_plain()
             && let Some(size) = self.heaps.get_mut(chosen.heap())
             && (1..=*size).contains(&chosen.take())
         {
@@ -125,6 +138,12 @@ impl Board {
         let (oracle, heap) = (&self.oracle, chosen.heap());
         let rules = oracle.rules();
         rules.check(&self.heaps, chosen)?;
+        if let Some(family) = rules.linked() {
+            family.apply(&mut self.heaps, chosen);
+            self.move_count = rules.count_moves(&self.heaps);
+            self.outcome = Outcome::of(family.mover_wins(&self.heaps, oracle.play()));
+            return Ok(());
+        }
         let (size, (stays, new)) = chosen.apply_to(&mut self.heaps);
         let newest = self.heaps.len() - 1;
 
@@ -192,16 +211,26 @@ impl Board {
 
     /// The first of the moves that take the most stones.
     pub fn largest_take(&self) -> Option<Move> {
+        if !self.rules().has_independent_heaps() {
+            let options =
+                (0..self.heaps.len()).rev().filter_map(|heap| self.rules().largest_take(&self.heaps, heap));
+            return options.max_by_key(|option| option.take() << u8::from(option.is_from_both()));
+        }
         let most = self.index.total(&self.oracle, &self.heaps).take_plus_one;
         let heap = self.first_heap(|heaps| heaps.take_plus_one == most)?;
-        self.rules().largest_take(heap, self.heaps[heap])
+        self.rules().largest_take(&self.heaps, heap)
     }
 
     /// The first move in the largest heap that has one. It takes as little as it can, to prolong the game.
     pub fn stalling_move(&self) -> Option<Move> {
-        let largest = self.index.total(&self.oracle, &self.heaps).largest_with_move;
-        let heap = self.first_heap(|heaps| heaps.largest_with_move == largest)?;
-        self.rules().nth_heap_move(heap, self.heaps[heap], 0)
+        let has_move = |&heap: &usize| self.rules().moves_in(&self.heaps, heap) > 0;
+        let heap = if self.index.is_empty() {
+            (0..self.heaps.len()).rev().filter(has_move).max_by_key(|&heap| self.heaps[heap])
+        } else {
+            let largest = self.index.total(&self.oracle, &self.heaps).largest_with_move;
+            self.first_heap(|heaps| heaps.largest_with_move == largest).filter(has_move)
+        };
+        heap.map(|heap| self.rules().nth_move_in(&self.heaps, heap, 0))
     }
 
     /// For each size above 0 that occurs an odd number of times, its first heap. The largest comes first.
@@ -226,7 +255,7 @@ impl Board {
     /// The whole truth about the position.
     #[inline]
     pub fn solution(&self) -> Solution<'_> {
-        Solution { oracle: &self.oracle, heaps: &self.heaps, balance: self.balance }
+        Solution { oracle: &self.oracle, heaps: &self.heaps, balance: self.balance, has_carry: false }
     }
 
     /// A move to a P position, if there is one. A position always gives the same move, in every release.
@@ -240,12 +269,15 @@ impl Board {
 
     /// A move that makes the nim-sum 0, if there is one. It wins in normal play, and not always in misère.
     pub fn zeroing_move(&self) -> Option<Move> {
-        (self.balance.nim_sum != 0).then(|| self.formula_move(Play::Normal))?
+        (self.solution().nim_sum() != 0).then(|| self.formula_move(Play::Normal))?
     }
 
     /// The formula for `play` says N. A heap whose value has the nim-sum's top bit can restore the balance.
     /// With a nim-sum of 0 this is a misère endgame, where a value of 1, or else any heap, will do.
     fn formula_move(&self, play: Play) -> Option<Move> {
+        if let Some(family) = self.rules().linked() {
+            return family.winning_moves(&self.heaps, play).first().copied();
+        }
         let top_bit = 1 << self.balance.nim_sum.max(1).ilog2();
         let heap = self.first_heap(|heaps| heaps.value_bits & top_bit != 0);
         let heap = heap.or_else(|| self.first_heap(|heaps| heaps.moves > 0))?;

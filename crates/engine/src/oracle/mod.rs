@@ -1,11 +1,13 @@
 //! The truth about a position.
 
 mod search;
+mod sieve;
 mod solution;
 
 use std::sync::Arc;
 
 use search::MisereSearch;
+use sieve::Sieve;
 pub use solution::{Reason, Solution};
 
 use crate::limits::MISERE_SEARCH_STONES;
@@ -32,6 +34,8 @@ pub struct Oracle {
     values: Values,
     /// Present where the values do not decide the misère game.
     search: Option<Arc<MisereSearch>>,
+    /// Takes over from `search` past its stones, under rules that never split.
+    sieve: Option<Arc<Sieve>>,
 }
 
 /// All that the formulas need to know about a set of heaps.
@@ -64,15 +68,24 @@ impl Balance {
     pub fn outcome(self, play: Play) -> Outcome {
         Outcome::of(self.completion(play) != 0)
     }
+
+    #[inline]
+    pub fn reason(self, play: Play) -> Reason {
+        match (play, self.large) {
+            (Play::Misere, 0) => Reason::MisereEndgame,
+            (Play::Misere, 1) => Reason::MisereLastLargeHeap,
+            _ => Reason::NimSum,
+        }
+    }
 }
 
 impl Oracle {
     /// An oracle that has computed nothing yet.
     pub fn new(rules: Rules, play: Play) -> Oracle {
-        // Ferguson showed that the misère Nim rule carries over to subtraction games. It fails for others.
-        let needs_search = play == Play::Misere && !rules.is_subtraction();
+        let needs_search =
+            play == Play::Misere && rules.has_independent_heaps() && !rules.family().follows_misere_nim();
         let search = needs_search.then(|| Arc::new(MisereSearch::new(&rules)));
-        Oracle { values: Values::new(&rules), rules, play, search }
+        Oracle { values: Values::new(&rules), rules, play, search, sieve: None }
     }
 
     /// The rules.
@@ -88,6 +101,8 @@ impl Oracle {
     }
 
     /// Gets ready for every position with no heap above `largest_heap` and no more than `stones` in all.
+    ///
+    /// Where a search is needed, [`prepare_for`](Oracle::prepare_for) reaches further.
     #[inline]
     pub fn prepare(&mut self, largest_heap: u64, stones: u64) -> Result<(), OutOfReach> {
         if self.search.is_some() && stones > MISERE_SEARCH_STONES {
@@ -96,16 +111,35 @@ impl Oracle {
         self.values.cover(largest_heap)
     }
 
-    /// Who wins `heaps`, how and why.
-    pub fn solve<'a>(&'a mut self, heaps: &'a [u64]) -> Result<Solution<'a>, OutOfReach> {
-        let (largest, stones) = extent(heaps);
-        self.prepare(largest, stones)?;
-        Ok(Solution { oracle: self, heaps, balance: self.balance(heaps) })
+    /// Gets ready for `heaps`, for the same with any heaps smaller, and for all that can follow.
+    #[inline]
+    pub fn prepare_for(&mut self, heaps: &[u64]) -> Result<(), OutOfReach> {
+        if self.rules.cap().is_some() { Ok(()) } else { self.prepare_by_family(heaps) }
     }
 
-    /// Decides a position that arrives one heap at a time, in constant memory.
+    fn prepare_by_family(&mut self, heaps: &[u64]) -> Result<(), OutOfReach> {
+        self.rules.check_position(heaps)?;
+        let (largest, stones) = extent(heaps);
+        if self.search.is_none() || stones <= MISERE_SEARCH_STONES || self.rules.splits() {
+            return self.prepare(largest, stones);
+        }
+        if self.sieve.as_ref().is_none_or(|sieve| sieve.outcome(heaps).is_none()) {
+            let sieve = Sieve::covering(&self.rules, heaps, self.sieve.as_deref());
+            self.sieve = Some(sieve.ok_or_else(|| Limit::Sieve { rules: self.rules.clone() })?.into());
+        }
+        self.values.cover(largest)
+    }
+
+    /// Who wins `heaps`, how and why.
+    pub fn solve<'a>(&'a mut self, heaps: &'a [u64]) -> Result<Solution<'a>, OutOfReach> {
+        self.prepare_for(heaps)?;
+        let has_carry = heaps.iter().filter(|&&size| self.values.overflows(size)).count() % 2 == 1;
+        Ok(Solution { oracle: self, heaps, balance: self.balance(heaps), has_carry })
+    }
+
+    /// Decides a position that arrives one heap at a time. Independent heaps take constant memory.
     pub fn running_sum(&mut self) -> RunningSum<'_> {
-        RunningSum { oracle: self, balance: Balance::default(), stones: 0, searched: Vec::new() }
+        RunningSum { oracle: self, balance: Balance::default(), has_carry: false, kept: Vec::new() }
     }
 
     /// The Sprague-Grundy value of a heap size that [`prepare`](Oracle::prepare) has covered.
@@ -121,16 +155,26 @@ impl Oracle {
 
     #[inline]
     pub(crate) fn outcome(&self, heaps: &[u64], balance: Balance) -> Outcome {
-        match &self.search {
-            None => balance.outcome(self.play),
-            Some(search) => search.outcome(heaps),
-        }
+        if self.is_decided_by_values() { balance.outcome(self.play) } else { self.outcome_of_whole(heaps) }
+    }
+
+    #[inline]
+    fn is_decided_by_values(&self) -> bool {
+        self.search.is_none() && self.rules.has_independent_heaps()
+    }
+
+    fn outcome_of_whole(&self, heaps: &[u64]) -> Outcome {
+        let by_theorem = self.rules.linked().map(|family| Outcome::of(family.mover_wins(heaps, self.play)));
+        by_theorem
+            .or_else(|| self.sieve.as_ref()?.outcome(heaps))
+            .or_else(|| Some(self.search.as_ref()?.outcome(heaps)))
+            .expect("what values do not decide has a theorem or a search")
     }
 }
 
 /// The largest heap, and the stones in all or `u64::MAX` if there are more.
 #[inline]
-pub(crate) fn extent(heaps: &[u64]) -> (u64, u64) {
+fn extent(heaps: &[u64]) -> (u64, u64) {
     heaps.iter().fold((0, 0), |(largest, stones), &size| (size.max(largest), size.saturating_add(stones)))
 }
 
@@ -139,27 +183,43 @@ pub(crate) fn extent(heaps: &[u64]) -> (u64, u64) {
 pub struct RunningSum<'a> {
     oracle: &'a mut Oracle,
     balance: Balance,
-    stones: u64,
-    /// Only a search needs the heaps themselves, and its limit keeps them few.
-    searched: Vec<u64>,
+    /// Bit 64 of the nim-sum.
+    has_carry: bool,
+    /// The heaps themselves, where their values do not decide the game.
+    kept: Vec<u64>,
 }
 
 impl RunningSum<'_> {
     /// Adds a heap to the position.
     #[inline]
     pub fn add(&mut self, size: u64) -> Result<(), OutOfReach> {
-        let stones = self.stones.saturating_add(size);
-        self.oracle.prepare(size, stones)?;
-        self.stones = stones;
+        if !self.oracle.is_decided_by_values() {
+            return self.keep(size);
+        }
+        self.oracle.values.cover(size)?;
         self.balance = self.balance.with(self.oracle.value(size));
-        if self.oracle.search.is_some() && size > 0 {
-            self.searched.push(size);
+        self.has_carry ^= self.oracle.values.overflows(size);
+        Ok(())
+    }
+
+    fn keep(&mut self, size: u64) -> Result<(), OutOfReach> {
+        if self.oracle.search.is_none() {
+            self.kept.push(size);
+        } else if size > 0 {
+            self.kept.push(size);
+            self.oracle.prepare_for(&self.kept).inspect_err(|_| _ = self.kept.pop())?;
         }
         Ok(())
     }
 
-    /// The outcome of the heaps added so far.
+    /// The outcome of the independent heaps added so far. Other rules need [`finish`](RunningSum::finish).
     pub fn outcome(&self) -> Outcome {
-        self.oracle.outcome(&self.searched, self.balance)
+        if self.has_carry { Outcome::N } else { self.oracle.outcome(&self.kept, self.balance) }
+    }
+
+    /// The outcome, or an error if the rules have no such position, as with three heaps in Wythoff's game.
+    pub fn finish(mut self) -> Result<Outcome, OutOfReach> {
+        self.oracle.rules.complete(&mut self.kept);
+        self.oracle.rules.check_position(&self.kept).map(|()| self.outcome())
     }
 }

@@ -1,7 +1,7 @@
 //! One decided position: its outcome, its winning moves and the reason.
 
 use super::{Balance, Oracle};
-use crate::rules::Step;
+use crate::families::Step;
 use crate::{Move, Outcome, Play};
 
 /// The truth about one position. See [`Oracle::solve`].
@@ -10,6 +10,8 @@ pub struct Solution<'a> {
     pub(crate) oracle: &'a Oracle,
     pub(crate) heaps: &'a [u64],
     pub(crate) balance: Balance,
+    /// Bit 64 of the nim-sum.
+    pub(crate) has_carry: bool,
 }
 
 /// What decides a position.
@@ -24,6 +26,12 @@ pub enum Reason {
     MisereEndgame,
     /// No formula applies, so the game tree was searched.
     Search,
+    /// Wythoff's game: it is P exactly when the heaps are a golden-ratio pair.
+    GoldenPairs,
+    /// Euclid: it is N exactly when the heaps' ratio is above the golden ratio, unless they are equal.
+    GoldenRatio,
+    /// Fibonacci Nim: it is N exactly when the smallest term of the Zeckendorf sum can be taken.
+    Zeckendorf,
 }
 
 impl<'a> Solution<'a> {
@@ -39,39 +47,68 @@ impl<'a> Solution<'a> {
 
     /// Who wins.
     pub fn outcome(&self) -> Outcome {
-        self.oracle.outcome(self.heaps, self.balance)
+        if self.has_carry { Outcome::N } else { self.oracle.outcome(self.heaps, self.balance) }
     }
 
-    /// The XOR of the heaps' Sprague-Grundy values.
+    /// The XOR of the heaps' [values](Solution::value). [`reason`](Solution::reason) says whether it decides anything.
     pub fn nim_sum(&self) -> u64 {
-        self.balance.nim_sum
+        match self.oracle.rules.has_independent_heaps() {
+            true => self.balance.nim_sum,
+            false => {
+                (0..self.heaps.len()).filter_map(|heap| self.value(heap)).fold(0, |sum, value| sum ^ value)
+            }
+        }
     }
 
-    /// The Sprague-Grundy value of a heap, counted from 0.
+    /// The Sprague-Grundy value of a heap, counted from 0, if it has one that fits 64 bits.
     pub fn value(&self, heap: usize) -> Option<u64> {
-        self.heaps.get(heap).map(|&size| self.oracle.value(size))
+        self.wide_value(heap)?.try_into().ok()
+    }
+
+    /// As [`value`](Solution::value), with room for the 2^64 of the very largest heap of Lasker's Nim.
+    pub fn wide_value(&self, heap: usize) -> Option<u128> {
+        let size = *self.heaps.get(heap)?;
+        match self.oracle.rules.linked() {
+            Some(family) => family.value(self.heaps, heap).map(u128::from),
+            None => Some(
+                u128::from(self.oracle.values.overflows(size)) << 64 | u128::from(self.oracle.value(size)),
+            ),
+        }
+    }
+
+    /// Where the heaps are not independent and a move is left, the game's own theorem applied to this position,
+    /// with a sentence on each line.
+    pub fn argument(&self) -> Option<String> {
+        let Oracle { rules, play, .. } = self.oracle;
+        rules.linked().filter(|_| rules.has_move(self.heaps)).map(|family| family.argument(self.heaps, *play))
     }
 
     /// What decides the outcome.
     pub fn reason(&self) -> Reason {
-        match (self.oracle.play, self.balance.large) {
-            _ if self.oracle.search.is_some() => Reason::Search,
-            (Play::Misere, 0) => Reason::MisereEndgame,
-            (Play::Misere, 1) => Reason::MisereLastLargeHeap,
-            _ => Reason::NimSum,
+        match self.oracle.rules.linked() {
+            Some(family) => family.reason(self.heaps, self.oracle.play),
+            None if self.oracle.search.is_some() => Reason::Search,
+            None => self.balance.reason(self.oracle.play),
         }
     }
 
     /// Every move to a P position, in order. They are found one by one, since there can be 10^18 of them.
     pub fn winning_moves(&self) -> impl Iterator<Item = Move> + use<'a> {
         let solution = *self;
-        let heaps = if self.outcome() == Outcome::N { self.heaps.len() } else { 0 };
-        (0..heaps).flat_map(move |heap| -> Box<dyn Iterator<Item = Move> + 'a> {
-            match solution.reason() {
-                Reason::Search => Box::new(solution.searched_moves(heap)),
-                _ => Box::new(solution.balancing_moves(heap, solution.oracle.play)),
-            }
-        })
+        let by_theorem =
+            self.oracle.rules.linked().map(|family| family.winning_moves(self.heaps, self.oracle.play));
+        let heaps = if by_theorem.is_none() && self.outcome() == Outcome::N { self.heaps.len() } else { 0 };
+        // Only a move in a heap of value 2^64 changes that bit, and it always does.
+        let may_balance =
+            move |&heap: &usize| solution.oracle.values.overflows(solution.heaps[heap]) == solution.has_carry;
+        let by_heap =
+            (0..heaps).filter(may_balance).flat_map(move |heap| -> Box<dyn Iterator<Item = Move> + 'a> {
+                match solution.reason() {
+                    Reason::Search => Box::new(solution.searched_moves(heap)),
+                    _ => Box::new(solution.balancing_moves(heap, solution.oracle.play)),
+                }
+            });
+        by_theorem.into_iter().flatten().chain(by_heap)
     }
 
     fn searched_moves(self, heap: usize) -> impl Iterator<Item = Move> + use<'a> {
@@ -99,15 +136,29 @@ impl<'a> Solution<'a> {
             };
             (target != value && take <= size).then(|| Move::new(heap, take))
         });
-        let listed = oracle.rules.steps_within(size).iter().flat_map(move |&step| {
-            let rest = size - step.take;
-            let plain = step.allows_plain(size) && oracle.value(rest) == target;
-            let splits = lefts_reaching(oracle, step, rest, target);
-            let plain = plain.then(|| Move::new(heap, step.take));
-            plain.into_iter().chain(splits.map(move |left| Move::split(heap, step.take, left)))
-        });
-        capped.into_iter().chain(listed)
+        let others = oracle.rules.cap().is_none().then(|| moves_to(oracle, heap, size, target));
+        capped.into_iter().chain(others.into_iter().flatten())
     }
+}
+
+/// The moves from `heap`, which holds `size` stones, to the value `target`.
+fn moves_to(oracle: &Oracle, heap: usize, size: u64, target: u64) -> Box<dyn Iterator<Item = Move> + '_> {
+    let rules = &oracle.rules;
+    if let Some(formula) = rules.family().value_formula() {
+        return Box::new(formula.moves_to(size, target).map(move |option| option.in_heap(heap)));
+    }
+    if !rules.splits() {
+        return Box::new(
+            rules.heap_moves(heap, size).filter(move |option| oracle.value(size - option.take()) == target),
+        );
+    }
+    Box::new(rules.steps_within(size).iter().flat_map(move |&step| {
+        let rest = size - step.take;
+        let plain = step.allows_plain(size) && oracle.value(rest) == target;
+        let splits = lefts_reaching(oracle, step, rest, target);
+        let plain = plain.then(|| Move::new(heap, step.take));
+        plain.into_iter().chain(splits.map(move |left| Move::split(heap, step.take, left)))
+    }))
 }
 
 /// The ways to split `rest` stones into parts whose values XOR to `target`.

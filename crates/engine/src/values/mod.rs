@@ -10,9 +10,9 @@ pub use period::Period;
 use table::Table;
 
 use crate::Rules;
-use crate::limits::MISERE_SEARCH_STONES;
+use crate::limits::{MISERE_SEARCH_STONES, SEARCH_HEAPS, SEARCH_POSITIONS};
 
-/// A position that is too large for an exact answer. The message names the limit.
+/// A position that is too large for an exact answer, or that the rules do not have. The message names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
 pub struct OutOfReach(pub(crate) Box<Limit>);
@@ -29,6 +29,15 @@ pub(crate) enum Limit {
         "misere play of {rules} needs an exact search, whose limit is {MISERE_SEARCH_STONES} stones in all"
     )]
     Search { rules: Rules },
+    #[error(
+        "misere play of {rules} needs an exact search, whose limit is {SEARCH_POSITIONS} positions of up to \
+         {SEARCH_HEAPS} heaps"
+    )]
+    Sieve { rules: Rules },
+    #[error("the heaps of `{0}` affect each other, so a single heap has no value")]
+    Linked(Rules),
+    #[error("{0}")]
+    Position(String),
 }
 
 impl From<Limit> for OutOfReach {
@@ -53,7 +62,10 @@ pub struct Values(Source);
 enum Source {
     Size,
     SizeModulo(u64),
+    Formula(Rules),
     Table(Arc<Table>),
+    /// The heaps are not independent.
+    Absent(Rules),
 }
 
 impl Values {
@@ -62,6 +74,8 @@ impl Values {
         Values(match rules.cap() {
             Some(u64::MAX) => Source::Size,
             Some(cap) => Source::SizeModulo(cap + 1),
+            None if !rules.has_independent_heaps() => Source::Absent(rules.clone()),
+            None if rules.family().value_formula().is_some() => Source::Formula(rules.clone()),
             None => Source::Table(Arc::new(Table::new(rules.clone()))),
         })
     }
@@ -75,6 +89,7 @@ impl Values {
             Source::Table(table) if !table.covers(largest) => {
                 Arc::make_mut(table).extend(largest, &mut progress)
             }
+            Source::Absent(rules) => Err(Limit::Linked(rules.clone()).into()),
             _ => Ok(()),
         }
     }
@@ -88,29 +103,45 @@ impl Values {
         }
     }
 
-    /// The value of a heap, if it has been computed or follows from the period.
+    /// The value of a heap, if it has been computed or follows from the period, and fits 64 bits.
     pub fn get(&self, size: u64) -> Option<u64> {
         match &self.0 {
             Source::Table(table) if !table.covers(size) => None,
-            _ => Some(self.covered(size)),
+            Source::Absent(_) => None,
+            _ => (!self.overflows(size)).then(|| self.covered(size)),
         }
     }
 
+    /// Whether the value is 2^64, as for the very largest heap of Lasker's Nim.
+    #[inline]
+    pub(crate) fn overflows(&self, size: u64) -> bool {
+        size == u64::MAX
+            && matches!(&self.0, Source::Formula(rules) if by_formula(rules, size) > u64::MAX.into())
+    }
+
+    /// The low 64 bits of a value that is known.
     #[inline]
     pub(crate) fn covered(&self, size: u64) -> u64 {
         match &self.0 {
             Source::Size => size,
             Source::SizeModulo(modulus) => size % modulus,
             Source::Table(table) => table.value(size),
+            Source::Formula(rules) => by_formula(rules, size) as u64,
+            Source::Absent(_) => 0,
         }
     }
 
     /// The period, if the values computed so far prove one.
     pub fn period(&self) -> Option<Period> {
         match &self.0 {
-            Source::Size => None,
+            Source::Size | Source::Formula(_) | Source::Absent(_) => None,
             Source::SizeModulo(modulus) => Some(Period { preperiod: 0, length: *modulus }),
             Source::Table(table) => table.period(),
         }
     }
+}
+
+#[inline(never)]
+fn by_formula(rules: &Rules, size: u64) -> u128 {
+    rules.family().value_formula().map_or(0, |formula| formula.value(size))
 }

@@ -29,19 +29,14 @@ impl Period {
     }
 }
 
-/// No theorem turns a repeat in Grundy's game into a proof.
-pub(super) fn is_provable(rules: &Rules) -> bool {
-    !rules.steps().iter().any(|step| step.forbids_equal_parts())
-}
-
 /// The period that `values` prove, if any.
 pub(super) fn prove(rules: &Rules, values: &[u16]) -> Option<Period> {
-    if !is_provable(rules) {
+    if !rules.family().has_period_theorem() {
         return None;
     }
     let known = values.len() as u64;
     let largest_take = rules.steps().last()?.take;
-    let is_subtraction = rules.is_subtraction();
+    let is_subtraction = rules.steps().iter().all(|step| step.is_subtraction());
     repeats(values).find(|period| {
         let needed = if is_subtraction {
             // A value depends only on the window before it, so one repeated window repeats for ever.

@@ -6,7 +6,7 @@
 //! split for each rare value below it, which a short scan usually does.
 
 use crate::Rules;
-use crate::rules::Step;
+use crate::families::Step;
 
 /// With this few values still unseen, a vectorised search for each beats marking every split.
 const FEW_MISSING: usize = 10;
@@ -72,6 +72,11 @@ impl Mex {
             self.reached[usize::from(values[size - step.take as usize])] = true;
         }
         self.work += steps.len() as u64;
+        if rules.steps().is_empty() {
+            let options = rules.heap_moves(0, size as u64);
+            options
+                .for_each(|option| self.reached[usize::from(values[size - option.take() as usize])] = true);
+        }
 
         let value = if self.splitting.is_empty() {
             self.reached[..self.width].iter().take_while(|&&reached| reached).count()

@@ -66,14 +66,17 @@ impl Table {
     }
 
     pub fn with_room(&self, size: u64) -> u64 {
-        size.max(self.next_checkpoint().min(self.largest_heap()))
+        let roomy = size.max(self.next_checkpoint().min(self.largest_heap()));
+        if self.rules.check_position(&[roomy]).is_ok() { roomy } else { size }
     }
 
     pub fn extend(&mut self, size: u64, progress: &mut dyn FnMut(u64)) -> Result<(), OutOfReach> {
+        self.rules.check_position(&[size])?;
         let largest = self.largest_heap();
         while !self.covers(size) {
             let known = self.values.len() as u64;
-            let may_find_period = period::is_provable(&self.rules) && self.mex.work() < PERIOD_SEARCH_WORK;
+            let may_find_period =
+                self.rules.family().has_period_theorem() && self.mex.work() < PERIOD_SEARCH_WORK;
             if size > largest && (known > largest || !may_find_period) {
                 return Err(Limit::Table { rules: self.rules.clone(), size, largest }.into());
             }

@@ -22,6 +22,20 @@ impl Step {
         Step { take, digit: Step::EMPTY | Step::SHRINK }
     }
 
+    /// Those of `steps`, which are in order of take, that take no more than `size`.
+    pub fn within(steps: &[Step], size: u64) -> &[Step] {
+        &steps[..steps.partition_point(|step| step.take <= size)]
+    }
+
+    /// Checks a move whose take is within `size`.
+    pub fn check_among(steps: &[Step], size: u64, chosen: Move) -> Result<(), Cause> {
+        match (steps.binary_search_by_key(&chosen.take(), |step| step.take), chosen.take()) {
+            (Ok(found), _) => steps[found].check(size, chosen.left()),
+            (Err(_), 0) => Err(Cause::TakesNothing),
+            (Err(_), take) => Err(Cause::Amount { take }),
+        }
+    }
+
     pub fn is_subtraction(self) -> bool {
         self == Step::subtraction(self.take)
     }
@@ -66,7 +80,7 @@ impl Step {
     }
 
     /// `size` is at least the take.
-    pub fn check(self, size: u64, left: Option<u64>) -> Result<(), Cause> {
+    fn check(self, size: u64, left: Option<u64>) -> Result<(), Cause> {
         let (take, rest) = (self.take, size - self.take);
         match left {
             None if self.allows_plain(size) => Ok(()),

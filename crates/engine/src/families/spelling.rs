@@ -1,0 +1,46 @@
+//! Rules from text. A family has many spellings, and displays as the one that logs use.
+
+use std::str::FromStr;
+
+use super::capped::Capped;
+use super::euclid::Euclid;
+use super::fibonacci::Fibonacci;
+use super::half::Half;
+use super::lasker::Lasker;
+use super::octal::Octal;
+use super::staircase::Staircase;
+use super::subtraction::Subtraction;
+use super::when::When;
+use super::wythoff::Wythoff;
+use crate::Rules;
+use crate::parse_error::{ParseError, quoted};
+
+const ADVICE: &str = "write `nim`, `take:3`, `half`, `subtraction:2,5,7`, `when:take * take <= size`, `octal:0.77`, \
+                      `kayles`, `dawson`, `grundy`, `lasker`, `wythoff`, `staircase`, `euclid` or `fibonacci`";
+
+impl FromStr for Rules {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Rules, ParseError> {
+        let lower = text.to_lowercase();
+        let (name, argument) = lower.split_once(':').unwrap_or((&lower, ""));
+        match (name.trim(), argument.trim()) {
+            ("nim", "") => Ok(Rules::default()),
+            ("take", cap) => Capped::parse(cap).map(Rules::of),
+            ("half", "") => Ok(Rules::of(Half)),
+            ("subtraction", amounts) => Subtraction::parse(amounts).map(Rules::of),
+            ("when", expression) => When::parse(expression).map(Rules::of),
+            ("octal", code) => Octal::parse(code).map(Rules::of),
+            ("kayles", "") => Octal::parse("0.77").map(Rules::of),
+            ("dawson", "") => Octal::parse("0.137").map(Rules::of),
+            ("grundy", "") => Ok(Rules::of(Octal::grundy())),
+            ("lasker", "") => Ok(Rules::of(Lasker)),
+            ("wythoff", "") => Ok(Rules::of(Wythoff)),
+            ("staircase", "") => Ok(Rules::of(Staircase)),
+            ("euclid", "") => Ok(Rules::of(Euclid)),
+            ("fibonacci", "") => Ok(Rules::of(Fibonacci)),
+            _ => Err(ADVICE.into()),
+        }
+        .map_err(|advice| ParseError(format!("bad rules {}: {advice}", quoted(text))))
+    }
+}
