@@ -13,6 +13,7 @@ pub struct Definition {
     description: &'static str,
     params: Vec<Param>,
     is_deterministic: bool,
+    plays_linked_heaps: bool,
     build: Arc<Build>,
 }
 
@@ -24,7 +25,14 @@ impl Definition {
         description: &'static str,
         build: impl Fn(&Setup<'_>) -> Result<Box<dyn Strategy>, Refusal> + Send + Sync + 'static,
     ) -> Definition {
-        Definition { name, description, params: Vec::new(), is_deterministic: false, build: Arc::new(build) }
+        Definition {
+            name,
+            description,
+            params: Vec::new(),
+            is_deterministic: false,
+            plays_linked_heaps: false,
+            build: Arc::new(build),
+        }
     }
 
     /// Declares a parameter.
@@ -38,6 +46,14 @@ impl Definition {
     #[must_use]
     pub fn deterministic(mut self) -> Definition {
         self.is_deterministic = true;
+        self
+    }
+
+    /// Declares that it also plays rules without [independent heaps](nim_engine::Rules::has_independent_heaps), such
+    /// as Wythoff's game. Otherwise it refuses them.
+    #[must_use]
+    pub fn plays_linked_heaps(mut self) -> Definition {
+        self.plays_linked_heaps = true;
         self
     }
 
@@ -63,6 +79,9 @@ impl Definition {
 
     /// Builds a bot.
     pub fn build(&self, setup: &Setup<'_>) -> Result<Box<dyn Strategy>, Refusal> {
+        if !self.plays_linked_heaps && !setup.rules().has_independent_heaps() {
+            return Err(Refusal::new("it plays only games whose heaps are independent of each other"));
+        }
         (self.build)(setup)
     }
 }

@@ -17,9 +17,9 @@ const SCANNED_HEAPS: usize = 32;
 
 impl<'a> Scratch<'a> {
     pub fn new(rules: &'a Rules, heaps: &[u64]) -> Scratch<'a> {
-        let move_count = heaps.iter().map(|&size| rules.move_count(size)).sum();
+        let move_count = rules.count_moves(heaps);
         let mut counts = MoveCounts::default();
-        if heaps.len() > SCANNED_HEAPS {
+        if heaps.len() > SCANNED_HEAPS && rules.has_independent_heaps() {
             heaps.iter().for_each(|&size| counts.push(rules.move_count(size)));
         }
         Scratch { rules, heaps: heaps.to_vec(), move_count, counts }
@@ -55,8 +55,7 @@ impl<'a> Scratch<'a> {
 
     fn nth_of_many(&self, index: u64) -> Option<Move> {
         let (heap, index) = self.counts.find(index);
-        let alone = self.rules.nth_move(&self.heaps[heap..=heap], index)?;
-        Some(alone.left().map_or(Move::new(heap, alone.take()), |left| Move::split(heap, alone.take(), left)))
+        Some(self.rules.nth_move(&self.heaps[heap..=heap], index)?.in_heap(heap))
     }
 
     #[inline]
@@ -67,6 +66,11 @@ impl<'a> Scratch<'a> {
     /// Plays a move that is known to be legal.
     #[inline]
     pub fn apply(&mut self, chosen: Move) {
+        if !self.rules.has_independent_heaps() {
+            self.rules.apply_legal(&mut self.heaps, chosen);
+            self.move_count = self.rules.count_moves(&self.heaps);
+            return;
+        }
         let (size, (stays, new)) = chosen.apply_to(&mut self.heaps);
         let change = self.rules.move_count(stays).wrapping_sub(self.rules.move_count(size));
         self.move_count = self.move_count.wrapping_add(change);
@@ -116,19 +120,28 @@ impl MoveCounts {
     }
 }
 
-/// A position's identity in a table, whatever the order of its heaps and ignoring the empty ones.
+/// A position's identity in a table.
 ///
-/// It is a sum of scrambled sizes, so a move updates it in constant time.
+/// For independent heaps it is a sum of scrambled sizes. So it ignores their order and the empty ones, and a move
+/// updates it in constant time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Key(pub u64);
 
 impl Key {
-    pub fn of(heaps: &[u64]) -> Key {
+    pub fn of(rules: &Rules, heaps: &[u64]) -> Key {
+        if !rules.has_independent_heaps() {
+            return Key(heaps.iter().fold(1, |key, &size| scramble(key).wrapping_add(size)));
+        }
         Key(heaps.iter().fold(0, |key, &size| key.wrapping_add(scramble(size))))
     }
 
     #[inline]
-    pub fn after(self, heaps: &[u64], chosen: Move) -> Key {
+    pub fn after(self, rules: &Rules, heaps: &[u64], chosen: Move) -> Key {
+        if !rules.has_independent_heaps() {
+            let mut after = heaps.to_vec();
+            rules.apply_legal(&mut after, chosen);
+            return Key::of(rules, &after);
+        }
         let size = heaps[chosen.heap()];
         let (stays, new) = chosen.parts(size);
         Key(self.0.wrapping_sub(scramble(size)).wrapping_add(scramble(stays)).wrapping_add(scramble(new)))

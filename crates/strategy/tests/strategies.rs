@@ -7,8 +7,18 @@ use nim_engine::{Board, Game, Move, Oracle, Outcome, Play};
 use nim_strategy::{Registry, Rng, Setup, Strategy, Turn};
 
 const PLAYS: [Play; 2] = [Play::Normal, Play::Misere];
-const FAMILIES: [&str; 7] =
-    ["nim", "take:3", "subtraction:2,5,7", "octal:0.31", "kayles", "dawson", "grundy"];
+const FAMILIES: [&str; 10] = [
+    "nim",
+    "take:3",
+    "half",
+    "subtraction:2,5,7",
+    "when:size % take == 0",
+    "octal:0.31",
+    "kayles",
+    "dawson",
+    "grundy",
+    "lasker",
+];
 
 fn oracle(rules: &str, play: Play) -> Oracle {
     Oracle::new(rules.parse().unwrap(), play)
@@ -74,6 +84,28 @@ fn every_strategy_moves_legally_and_reproducibly_in_every_family() {
                     let other_seed = if definition.is_deterministic() { 2 } else { 1 };
                     assert_eq!(ask(&*twin, game.board(), other_seed), chosen, "{case}");
                     game.apply(chosen).unwrap_or_else(|error| panic!("{case}: {error}"));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn linked_heaps_are_played_by_the_strategies_that_ask_for_them_and_refused_by_the_others() {
+    for rules in ["wythoff", "staircase", "euclid", "fibonacci"] {
+        let positions = if rules == "staircase" { grid(4, 2) } else { grid(2, 8) };
+        for oracle in PLAYS.map(|play| oracle(rules, play)) {
+            for definition in Registry::builtin().iter() {
+                let (name, params) = (definition.name(), definition.defaults());
+                let refuses = name == "mirror" || name == "xor" && rules != "staircase";
+                let built = definition.build(&Setup::new(oracle.rules(), oracle.play(), &[], &params, 7));
+                assert_eq!(built.is_err(), refuses, "{name} in {rules}");
+                let is_perfect = matches!(name, "perfect" | "minimax" | "qlearning")
+                    || name == "xor" && oracle.play() == Play::Normal;
+                if !refuses {
+                    // This also checks that each move is legal.
+                    let share = accuracy(name, &[], &oracle, &positions);
+                    assert!(share == 1.0 || !is_perfect, "{name} in {} {rules}: {share}", oracle.play());
                 }
             }
         }

@@ -4,7 +4,7 @@ use crate::{Definition, Strategy, Turn};
 
 pub(super) fn definition() -> Definition {
     let description = "Takes the most it can, from the lowest heap on ties.";
-    Definition::new("greedy", description, |_| Ok(Box::new(Greedy))).deterministic()
+    Definition::new("greedy", description, |_| Ok(Box::new(Greedy))).deterministic().plays_linked_heaps()
 }
 
 struct Greedy;

@@ -13,6 +13,7 @@ pub(super) fn definition() -> Definition {
     })
     .param(Param::count("simulations", 1_000, 1..=10_000_000, "playouts for each move"))
     .param(Param::number("exploration", 1.0, 0.0..=100.0, "UCT's constant, for wins scored 1 and losses 0"))
+    .plays_linked_heaps()
 }
 
 struct Mcts {

@@ -12,6 +12,7 @@ pub(super) fn definition() -> Definition {
     Definition::new("minimax", description, |setup| Ok(Box::new(Minimax { nodes: setup.param("nodes")? as u32 })))
         .param(Param::count("nodes", 10_000, 1..=100_000_000, "positions to look at for each move"))
         .deterministic()
+        .plays_linked_heaps()
 }
 
 struct Minimax {
@@ -22,7 +23,7 @@ impl Strategy for Minimax {
     fn choose(&self, turn: &mut Turn<'_>) -> Move {
         let board = turn.board();
         let (rules, heaps) = (board.rules(), board.heaps());
-        let key = Key::of(heaps);
+        let key = Key::of(rules, heaps);
         // The memo lasts one move. Kept longer, it would make play depend on the games played before.
         let mut search = Search { rules, play: board.play(), budget: self.nodes, outcomes: FxHashMap::default() };
         if let Ok(Some(winning)) = search.winning_move(&mut heaps.to_vec(), key, 0) {
@@ -31,7 +32,7 @@ impl Strategy for Minimax {
         // The key picks where to begin, which is arbitrary and yet the same for the same position.
         let count = board.move_count();
         let mut options = (0..count).map(|offset| turn.nth_move((key.0 % count + offset) % count));
-        turn.or_stall(options.find(|&option| !search.outcomes.contains_key(&key.after(heaps, option))))
+        turn.or_stall(options.find(|&option| !search.outcomes.contains_key(&key.after(rules, heaps, option))))
     }
 }
 
@@ -46,12 +47,29 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn winning_move(&mut self, heaps: &mut Vec<u64>, key: Key, depth: u32) -> Result<Option<Move>, OutOfBudget> {
+        // Large takes come first: their small subtrees fill the memo for the rest.
+        let rules = self.rules;
+        if !rules.has_independent_heaps() {
+            return self.first_winning(rules.moves(&heaps.clone()).rev(), heaps, key, depth);
+        }
         for heap in 0..heaps.len() {
-            // Large takes first: their small subtrees fill the memo for the rest.
-            for option in self.rules.heap_moves(heap, heaps[heap]).rev() {
-                if self.outcome_after(heaps, key, option, depth + 1)? == Outcome::P {
-                    return Ok(Some(option));
-                }
+            if let Some(option) = self.first_winning(rules.heap_moves(heap, heaps[heap]).rev(), heaps, key, depth)? {
+                return Ok(Some(option));
+            }
+        }
+        Ok(None)
+    }
+
+    fn first_winning(
+        &mut self,
+        options: impl Iterator<Item = Move>,
+        heaps: &mut Vec<u64>,
+        key: Key,
+        depth: u32,
+    ) -> Result<Option<Move>, OutOfBudget> {
+        for option in options {
+            if self.outcome_after(heaps, key, option, depth + 1)? == Outcome::P {
+                return Ok(Some(option));
             }
         }
         Ok(None)
@@ -59,17 +77,22 @@ impl Search<'_> {
 
     fn outcome_after(&mut self, heaps: &mut Vec<u64>, key: Key, option: Move, depth: u32) -> Result<Outcome, OutOfBudget> {
         self.budget = self.budget.checked_sub(1).filter(|_| depth <= MAX_DEPTH).ok_or(OutOfBudget)?;
-        let key = key.after(heaps, option);
+        let key = key.after(self.rules, heaps, option);
         if let Some(&outcome) = self.outcomes.get(&key) {
             return Ok(outcome);
         }
-        let (count, (size, _)) = (heaps.len(), option.apply_to(heaps));
+        let (count, size) = (heaps.len(), heaps[option.heap()]);
+        let linked_before = (!self.rules.has_independent_heaps()).then(|| heaps.clone());
+        self.rules.apply_legal(heaps, option);
         let outcome = match self.rules.has_move(heaps) {
             true => Outcome::of(self.winning_move(heaps, key, depth)?.is_some()),
             false => self.play.final_outcome(),
         };
         heaps.truncate(count);
         heaps[option.heap()] = size;
+        if let Some(before) = linked_before {
+            *heaps = before;
+        }
         self.outcomes.insert(key, outcome);
         Ok(outcome)
     }

@@ -8,6 +8,7 @@ pub(super) fn definition() -> Definition {
         Ok(Box::new(Noisy { error_rate: setup.param("error_rate")? }))
     })
     .param(Param::number("error_rate", 0.1, 0.0..=1.0, "the chance that a move is random"))
+    .plays_linked_heaps()
 }
 
 struct Noisy {

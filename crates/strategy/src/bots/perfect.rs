@@ -4,7 +4,7 @@ use crate::{Definition, Strategy, Turn};
 
 pub(super) fn definition() -> Definition {
     let description = "Wins whenever it can. When lost, takes the least it can from the largest heap.";
-    Definition::new("perfect", description, |_| Ok(Box::new(Perfect))).deterministic()
+    Definition::new("perfect", description, |_| Ok(Box::new(Perfect))).deterministic().plays_linked_heaps()
 }
 
 #[inline]

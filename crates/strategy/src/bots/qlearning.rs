@@ -19,6 +19,7 @@ pub(super) fn definition() -> Definition {
         .param(Param::count("episodes", 20_000, 0..=1_000_000_000, "games of self-play"))
         .param(Param::number("epsilon", 0.5, 0.0..=1.0, "the chance that a training move is random"))
         .deterministic()
+        .plays_linked_heaps()
 }
 
 /// A move's Q value is kept under the position it leads to, so moves that lead to the same one share it.
@@ -30,7 +31,7 @@ struct QLearning {
 impl QLearning {
     fn train(setup: &Setup<'_>) -> Result<QLearning, Refusal> {
         let starts = setup.starts();
-        if starts.iter().any(|start| start.iter().sum::<u64>() > MAX_STONES) {
+        if starts.iter().any(|start| setup.rules().stones(start) > MAX_STONES) {
             return Err(Refusal::new(format!("it trains on starts of at most {MAX_STONES} stones")));
         }
         let episodes = if starts.is_empty() { 0 } else { setup.param("episodes")? as u32 };
@@ -49,14 +50,14 @@ impl QLearning {
         // A position's value to its mover is the negative of its value to the player who moved there. The
         // game has no chance in it, so the learning rate is 1.
         while let Some((best, value)) = self.best_move(setup.rules(), position.heaps()) {
-            self.learn(position.heaps(), -DISCOUNT * value);
+            self.learn(Key::of(setup.rules(), position.heaps()), -DISCOUNT * value);
             position.apply(if rng.chance(epsilon) { position.random_move(rng) } else { best });
         }
-        self.learn(position.heaps(), if setup.play().final_outcome() == Outcome::P { 1.0 } else { -1.0 });
+        let value = if setup.play().final_outcome() == Outcome::P { 1.0 } else { -1.0 };
+        self.learn(Key::of(setup.rules(), position.heaps()), value);
     }
 
-    fn learn(&mut self, heaps: &[u64], value: f32) {
-        let key = Key::of(heaps);
+    fn learn(&mut self, key: Key, value: f32) {
         if self.q.len() < MAX_ENTRIES || self.q.contains_key(&key) {
             self.q.insert(key, value);
         }
@@ -64,9 +65,9 @@ impl QLearning {
 
     /// Ties go to the lowest key, which is arbitrary and yet the same for the same position.
     fn best_move(&self, rules: &Rules, heaps: &[u64]) -> Option<(Move, f32)> {
-        let key = Key::of(heaps);
+        let key = Key::of(rules, heaps);
         let valued = rules.moves(heaps).map(|option| {
-            let after = key.after(heaps, option);
+            let after = key.after(rules, heaps, option);
             (option, self.q.get(&after).map_or(0.0, |value| value + 0.0), after.0)
         });
         valued.max_by(|a, b| a.1.total_cmp(&b.1).then(b.2.cmp(&a.2))).map(|(best, value, _)| (best, value))

@@ -4,7 +4,7 @@ use crate::{Definition, Strategy, Turn};
 
 pub(super) fn definition() -> Definition {
     let description = "Picks uniformly among all legal moves.";
-    Definition::new("random", description, |_| Ok(Box::new(Random)))
+    Definition::new("random", description, |_| Ok(Box::new(Random))).plays_linked_heaps()
 }
 
 struct Random;

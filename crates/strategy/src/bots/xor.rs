@@ -1,10 +1,15 @@
-use nim_engine::Move;
+use nim_engine::{Layout, Move};
 
-use crate::{Definition, Strategy, Turn};
+use crate::{Definition, Refusal, Strategy, Turn};
 
 pub(super) fn definition() -> Definition {
     let description = "Makes the nim-sum 0 whatever the play: the classic misère bug.";
-    Definition::new("xor", description, |_| Ok(Box::new(Xor))).deterministic()
+    Definition::new("xor", description, |setup| match setup.rules().layout() {
+        Layout::Heaps | Layout::Stairs => Ok(Box::new(Xor)),
+        _ => Err(Refusal::new("this game has no nim-sum")),
+    })
+    .deterministic()
+    .plays_linked_heaps()
 }
 
 struct Xor;
