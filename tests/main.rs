@@ -13,6 +13,7 @@ mod dialogue;
 mod docs;
 mod exact;
 mod example_bots;
+mod families;
 mod faulty_bots;
 mod grade;
 mod interactive;

@@ -76,7 +76,7 @@ fn one_game_is_told_with_its_mistakes_and_where_it_was_decided() {
     );
     dir.run("replay log --game 0")
         .exits(0)
-        .says("a to move, N, nim-sum 3")
+        .says("a to move, N, misère endgame")
         .says("heap 1 │ 2 ●○")
         .says("MISTAKE. These would have won:\n    take 2 from heap 1")
         .says("decided at move 1, where a gave away");

@@ -10,6 +10,7 @@ pub use crate::analysis::story::grade_name;
 pub use crate::external::{Callback, Request, parse_python_reply, set_default_python};
 pub use crate::forfeit::Forfeit;
 pub use crate::limits::{JOBS, PYTHON_LEGAL_MOVES};
+pub use crate::log::MOVE_FORMS;
 pub use crate::text::printable_lines;
 use crate::{Bot, Story};
 

@@ -2,6 +2,9 @@
 
 use nim_engine::{Board, IllegalMove, Move, display_position};
 
+pub const FOUR_NUMBERS: &str =
+    "four numbers are only for `wythoff`, as in `0 3 1 3`, with the same take twice";
+
 /// Why a game was forfeited: a log's `end`, when that is not `played`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fault {
@@ -67,6 +70,13 @@ impl Forfeit {
     pub(crate) fn illegal(board: &Board, chosen: Move, cause: IllegalMove) -> Box<Forfeit> {
         let mut numbers = chosen.to_numbers();
         let reply = display_position(&numbers).to_string();
+        // The first release logs any four numbers this way, and its games must stay the same.
+        if chosen.is_from_both() && !board.rules().takes_from_both() {
+            return Forfeit::new(
+                Fault::BadReply,
+                format!("it answered `{reply}`, which is not a move: {FOUR_NUMBERS}"),
+            );
+        }
         numbers[0] = numbers[0].wrapping_sub(1);
         let one_lower = Move::from_numbers(&numbers);
         let is_one_based = one_lower.is_some_and(|meant| board.rules().check(board.heaps(), meant).is_ok());

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use nim_engine::{Board, Game, Move, Oracle, StartError, display_position};
+use nim_engine::{Board, Game, Layout, Move, Oracle, StartError, display_position};
 use nim_strategy::Rng;
 use serde::Serialize;
 
@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::external::{Failure, Pool, Request};
 use crate::forfeit::{Fault, Forfeit};
 use crate::parallel::Control;
+use crate::schedule::completed;
 use crate::text::{as_typed, quoted};
 use crate::tournament::{LonePosition, Player};
 
@@ -137,6 +138,11 @@ fn usual_questions(oracle: &Oracle) -> Vec<Question> {
         vec![1, 3, 5, 7, 9, 11],
         vec![least, 2 * least + 3],
     ];
+    let starts = match oracle.rules().layout() {
+        Layout::TwoHeaps => [[3, 4], [1, 1], [7, 12], [15, 9], [21, 34], [5, 5]].map(Vec::from).into(),
+        Layout::HeapAndLimit => [[20, 19], [1, 1], [13, 12], [30, 4], [2, 1]].map(Vec::from).into(),
+        _ => Vec::from(starts),
+    };
     let mut rng = Rng::from_key([0; 4]);
     starts.iter().flat_map(|start| random_game(start, oracle, &mut rng)).flatten().collect()
 }
@@ -144,7 +150,7 @@ fn usual_questions(oracle: &Oracle) -> Vec<Question> {
 fn questions_from(starts: &[Vec<u64>], oracle: &Oracle) -> Result<Vec<Question>> {
     let mut rng = Rng::from_key([0; 4]);
     let games = starts.iter().cycle().take(starts.len().max(GAMES_FROM_GIVEN_STARTS)).map(|start| {
-        random_game(start, oracle, &mut rng)
+        random_game(&completed(oracle.rules(), start.clone()), oracle, &mut rng)
             .map_err(|cause| Error::config(format!("{}: {cause}", display_position(start))))
     });
     Ok(games.collect::<Result<Vec<_>, _>>()?.concat())

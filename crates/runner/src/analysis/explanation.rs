@@ -1,6 +1,6 @@
 //! Who wins one position, how and why.
 
-use nim_engine::{Move, Outcome, Reason, Rules, Solution};
+use nim_engine::{Layout, Move, Outcome, Reason, Rules, Solution};
 use serde::Serialize;
 
 use crate::text::json::serialize_moves;
@@ -18,14 +18,19 @@ pub struct Explanation {
     #[serde(serialize_with = "serialize_moves")]
     pub(crate) winning_moves: Vec<Move>,
     pub(crate) winning_moves_complete: bool,
-    /// The Sprague-Grundy value of each heap.
-    pub(crate) values: Vec<u64>,
-    pub(crate) nim_sum: u64,
+    /// The Sprague-Grundy value of each heap. Only one value passes 64 bits, in Lasker's Nim.
+    pub(crate) values: Vec<u128>,
+    /// Absent if the game's heaps have no values.
+    pub(crate) nim_sum: Option<u128>,
     /// The powers of two in the nim-sum, highest first.
-    pub(crate) unbalanced_columns: Vec<u64>,
+    pub(crate) unbalanced_columns: Vec<u128>,
     reason: &'static str,
     #[serde(skip)]
     pub(crate) decided_by: Reason,
+    #[serde(skip)]
+    pub(crate) argument: Option<String>,
+    #[serde(skip)]
+    pub(crate) layout: Layout,
     #[serde(skip)]
     pub(crate) is_won: bool,
     #[serde(skip)]
@@ -38,7 +43,9 @@ pub struct Explanation {
 impl Explanation {
     /// Lists the winning moves and the reason.
     pub fn of(solution: &Solution<'_>) -> Explanation {
-        let (heaps, rules, nim_sum) = (solution.heaps(), solution.oracle().rules(), solution.nim_sum());
+        let (heaps, rules) = (solution.heaps(), solution.oracle().rules());
+        let values: Vec<u128> = (0..).map_while(|heap| solution.wide_value(heap)).collect();
+        let nim_sum = values.iter().copied().reduce(|sum, value| sum ^ value);
         let mut moves = solution.winning_moves();
         Explanation {
             rules: rules.to_string(),
@@ -47,18 +54,23 @@ impl Explanation {
             outcome: solution.outcome().as_str(),
             winning_moves: moves.by_ref().take(LISTED_MOVES.max(heaps.len())).collect(),
             winning_moves_complete: moves.next().is_none(),
-            values: (0..).map_while(|heap| solution.value(heap)).collect(),
+            values,
             nim_sum,
-            unbalanced_columns: (0..u64::BITS)
+            unbalanced_columns: (0..u128::BITS)
                 .rev()
                 .map(|bit| 1 << bit)
-                .filter(|column| nim_sum & column != 0)
+                .filter(|column| nim_sum.is_some_and(|sum| sum & column != 0))
                 .collect(),
             reason: match solution.reason() {
                 Reason::NimSum => "nim_sum",
                 Reason::MisereEndgame | Reason::MisereLastLargeHeap => "misere_endgame",
+                Reason::GoldenPairs => "golden_pairs",
+                Reason::GoldenRatio => "golden_ratio",
+                Reason::Zeckendorf => "zeckendorf",
                 _ => "search",
             },
+            argument: solution.argument(),
+            layout: rules.layout(),
             decided_by: solution.reason(),
             is_won: solution.outcome() == Outcome::N,
             has_move: rules.has_move(heaps),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use anyhow::{Error, Result, anyhow};
-use nim_engine::{Game, Grade, Move, Oracle, Outcome, Play, Rules};
+use nim_engine::{Game, Grade, Move, Oracle, Outcome, Solution};
 use serde::{Serialize, Serializer};
 
 use crate::log::{LogLine, Note, apply_all};
@@ -27,13 +27,13 @@ pub struct Story {
 
 /// Makes stories of log lines. It keeps its oracles, whose tables and searches can take seconds to fill.
 #[derive(Default)]
-pub struct StoryReader(HashMap<(Rules, Play), Oracle>);
+pub struct StoryReader(HashMap<[String; 2], Oracle>);
 
 impl StoryReader {
     /// `line` has been checked.
     pub fn read(&mut self, line: &[u8]) -> Result<Story> {
         let line = LogLine::parse(line).map_err(|flaw| anyhow!("{flaw:?}"))?.into_owned();
-        let oracle = match self.0.entry((line.rules.parse()?, line.play.parse()?)) {
+        let oracle = match self.0.entry([line.rules.to_string(), line.play.to_string()]) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => unknown.insert(line.oracle()?),
         };
@@ -174,9 +174,7 @@ pub struct Cursor<'a> {
 /// The position before one move, or at the end.
 pub struct Step<'a> {
     pub index: usize,
-    pub heaps: &'a [u64],
-    pub outcome: Outcome,
-    pub nim_sum: u64,
+    pub solution: Solution<'a>,
     /// Absent at the end.
     pub played: Option<(Move, Grade)>,
     /// For a mistake, the first few moves that would have won.
@@ -196,26 +194,7 @@ impl Cursor<'_> {
             Some((_, Grade::Mistake)) => solution.winning_moves().take(BETTER_MOVES).collect(),
             _ => Vec::new(),
         };
-        Step {
-            index,
-            heaps: solution.heaps(),
-            outcome: solution.outcome(),
-            nim_sum: solution.nim_sum(),
-            played,
-            better,
-        }
-    }
-
-    /// The size and Sprague-Grundy value of each heap that the last move left, or at the start of every heap.
-    pub fn new_values(&self) -> impl Iterator<Item = (u64, u64)> + '_ {
-        let solution = self.so_far.board().solution();
-        let heaps = solution.heaps();
-        let new = self
-            .so_far
-            .moves()
-            .last()
-            .map_or((0..heaps.len()).collect(), |last| vec![last.heap(), heaps.len() - 1]);
-        new.into_iter().filter_map(move |heap| Some((heaps[heap], solution.value(heap)?)))
+        Step { index, solution, played, better }
     }
 }
 

@@ -78,7 +78,7 @@ impl Prove {
         let roster = &Roster::new(
             std::slice::from_ref(bot),
             oracle,
-            || space.training_starts(&region),
+            || space.training_starts(&region, oracle.rules()),
             scope.seed,
             control,
         )

@@ -1,11 +1,12 @@
 //! The settings that choose a set of positions, which proofs and listings share.
 
-use nim_engine::{Oracle, Outcome, Play, Rules};
+use nim_engine::{Layout, Oracle, Outcome, Play, Rules};
 
 use crate::analysis::space::{Cube, Region, Sampling};
 use crate::config::checked_seed;
 use crate::error::Error;
 use crate::limits::SAMPLED_POSITIONS;
+use crate::schedule::completed;
 
 #[derive(Clone, Debug)]
 pub struct Scope {
@@ -38,13 +39,13 @@ macro_rules! scope_settings {
             self
         }
 
-        /// Sets the number of heaps. The default is 4, or 1 under rules that split.
+        /// Sets the number of heaps. The default is 4, or as many as the rules must have, or 1 if they split.
         pub fn heaps(mut self, heaps: u64) -> Self {
             self.scope.heaps = Some(heaps);
             self
         }
 
-        /// Each heap runs from 0 to this. The default is 15.
+        /// Each heap runs from 0 to this. The default is 15, or 12 in Lasker's Nim.
         pub fn size(mut self, size: u64) -> Self {
             self.scope.size = Some(size);
             self
@@ -87,10 +88,18 @@ impl Scope {
                 "a sample has at least 1 position, and its limit is {SAMPLED_POSITIONS}"
             )));
         }
-        let heaps = self.heaps.unwrap_or(if self.rules.splits() { 1 } else { 4 });
+        let heaps = self.heaps.unwrap_or(match self.rules.layout() {
+            Layout::TwoHeaps => 2,
+            layout if layout == Layout::HeapAndLimit || self.rules.splits() => 1,
+            _ => 4,
+        });
+        // From a heap of 15, Lasker's Nim has too many positions.
+        let size = if self.rules.splits() && self.rules.takes().nth(100).is_some() { 12 } else { 15 };
         match (self.starts.is_empty(), self.heaps.or(self.size)) {
-            (true, _) => Ok(Region::Cube(Cube { heaps: heaps as usize, size: self.size.unwrap_or(15) })),
-            (false, None) => Ok(Region::From(self.starts.clone())),
+            (true, _) => Ok(Region::Cube(Cube { heaps: heaps as usize, size: self.size.unwrap_or(size) })),
+            (false, None) => Ok(Region::From(
+                self.starts.iter().map(|start| completed(&self.rules, start.clone())).collect(),
+            )),
             (false, Some(_)) => Err(Error::config("give starts, or else heaps and a size, but not both")),
         }
     }

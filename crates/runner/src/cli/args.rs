@@ -10,6 +10,7 @@ use super::console;
 use crate::calls::Scope;
 use crate::config::Bot;
 use crate::limits::{JOBS, JSON_INTEGER};
+use crate::schedule::completed;
 
 /// For a builder whose setting comes from a flag that may be absent.
 pub trait SetIfGiven: Sized {
@@ -76,11 +77,11 @@ impl Variant {
 /// Which positions a command is about.
 #[derive(Args)]
 pub struct SpaceArgs {
-    /// How many heaps [default: 4, or 1 under rules that split]
+    /// How many heaps [default: 4, or as many as the rules must have, or 1 if they split]
     #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
     heaps: Option<u64>,
 
-    /// Each heap runs from 0 to this [default: 15]
+    /// Each heap runs from 0 to this [default: 15, or 12 in Lasker's Nim]
     #[arg(long, value_name = "S")]
     size: Option<u64>,
 
@@ -116,8 +117,8 @@ impl SpaceArgs {
 }
 
 /// A position that the shell may have split into several words.
-pub fn position(words: &[String]) -> Result<Vec<u64>> {
-    Ok(parse_position(&words.join(" "))?)
+pub fn position(rules: &Rules, words: &[String]) -> Result<Vec<u64>> {
+    Ok(completed(rules, parse_position(&words.join(" "))?))
 }
 
 /// A bot that is a program, and the keys of a config's `[[bot]]` that only such a bot has.

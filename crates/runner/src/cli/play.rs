@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use nim_engine::{Board, Move, Play};
+use nim_engine::{Board, Layout, Move, Play};
 
 use super::args::{Seed, Variant, WhichBot, position};
 use super::console::print;
@@ -24,8 +24,8 @@ const MOST_ROWS: usize = 30;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The start, as 7 9 12 15 or 7,9,12,15
-    #[arg(default_value = "1 3 5 7", allow_negative_numbers = true)]
+    /// The start, as 7 9 12 15 or 7,9,12,15 [default: 1 3 5 7, if the rules have such a position]
+    #[arg(allow_negative_numbers = true)]
     heaps: Vec<String>,
 
     /// Whether you move first or second
@@ -66,10 +66,16 @@ enum Command {
 }
 
 pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
+    let usual = [match args.variant.rules.layout() {
+        Layout::TwoHeaps => "12 31",
+        Layout::HeapAndLimit => "20",
+        _ => "1 3 5 7",
+    }
+    .into()];
     let mut duel = Duel::begin(DuelSettings {
         bot: args.which.bot(context.registry, Some("perfect"))?.resolve(context.registry)?,
         oracle: args.variant.oracle(),
-        start: position(&args.heaps)?,
+        start: position(&args.variant.rules, if args.heaps.is_empty() { &usual } else { &args.heaps })?,
         person_moves_first: args.seat == Seat::First,
         seed: args.seed.seed,
         log: args.log.clone(),
@@ -78,7 +84,11 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let name = printable(&duel.bot.name);
     let fate = if args.variant.play == Play::Normal { "loses" } else { "wins" };
     let title = styled(BOLD, format!("You against {name}, in {}", variant(&args.variant.oracle())));
-    print(&format!("{title}: whoever cannot move {fate}.\n{}\n", instructions(duel.game().board())))?;
+    let rules = args.variant.rules.description();
+    print(&format!(
+        "{title}: whoever cannot move {fate}.\n{rules}\n{}\n",
+        instructions(duel.game().board())
+    ))?;
     while !duel.is_finished() {
         take_turn(&mut duel, &name)?;
     }
@@ -93,19 +103,25 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
 }
 
 fn instructions(board: &Board) -> &'static str {
-    match board.rules().splits() {
-        false => "Type a heap and how many to take, as in `0 1`. Or: hint, undo, quit.",
-        true => {
+    match board.rules() {
+        rules if rules.splits() => {
             "Type a heap and how many to take, as in `0 1`. To split, add how many stay\nin the heap, as in `2 1 3`. Or: hint, undo, quit."
         }
+        rules if rules.takes_from_both() => {
+            "Type a heap and how many to take, as in `0 1`. To take from both, write both,\nas in `0 3 1 3`. Or: hint, undo, quit."
+        }
+        rules if rules.layout() == Layout::Stairs => {
+            "Type a stair and how many to move down, as in `1 1`. Or: hint, undo, quit."
+        }
+        _ => "Type a heap and how many to take, as in `0 1`. Or: hint, undo, quit.",
     }
 }
 
 fn take_turn(duel: &mut Duel, name: &str) -> Result<()> {
-    let before = duel.game().board().heaps().to_vec();
+    let (layout, before) = (duel.game().board().rules().layout(), duel.game().board().heaps().to_vec());
     if duel.is_persons_turn() {
         duel.save()?;
-        print(&format!("\n{}", draw(&before, None, MOST_ROWS)))?;
+        print(&format!("\n{}", draw(layout, &before, None, MOST_ROWS)))?;
         match ask(duel.game().board(), &mut io::stdin().lock())? {
             Command::Move(chosen) => duel.play(chosen),
             Command::Undo if duel.undo() => {}
@@ -115,8 +131,8 @@ fn take_turn(duel: &mut Duel, name: &str) -> Result<()> {
     } else if let Some(played) = duel.let_bot_move()? {
         print(&format!(
             "\n{}{name} plays: {}\n",
-            draw(&before, Some(played), MOST_ROWS),
-            in_words(&before, played)
+            draw(layout, &before, Some(played), MOST_ROWS),
+            in_words(layout, &before, played)
         ))?;
     }
     Ok(())

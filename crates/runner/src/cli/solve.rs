@@ -21,7 +21,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let explanation = Explanation::of(&args.variant.oracle().solve(&position(&args.heaps)?)?);
+    let explanation =
+        Explanation::of(&args.variant.oracle().solve(&position(&args.variant.rules, &args.heaps)?)?);
     args.output.print(&explanation, |explanation| explain(explanation, false))?;
     Ok(Status::Done)
 }

@@ -10,7 +10,7 @@ use super::error::{Checked, ConfigError, in_range, parsed};
 use super::file::{AllTable, Bounds, Position, RandomTable, StartTable};
 use super::positions_file;
 use crate::limits::{JSON_INTEGER, LISTED_STARTS};
-use crate::schedule::{AllStarts, RandomStarts, Starts};
+use crate::schedule::{AllStarts, RandomStarts, Starts, completed};
 use crate::text::quoted;
 
 /// Also prepares `oracle` for every start, so that all threads share its tables.
@@ -53,10 +53,11 @@ struct Listed {
 }
 
 impl Listed {
-    fn add(&mut self, heaps: Vec<u64>) -> Result<(), String> {
+    fn add(&mut self, mut heaps: Vec<u64>) -> Result<(), String> {
         if self.positions.len() == LISTED_STARTS {
             return Err(format!("this is past the limit of {LISTED_STARTS} listed starts"));
         }
+        self.board.rules().complete(&mut heaps);
         self.board.set(&heaps).map_err(|error| match error {
             StartError::NoMove => format!("{error}: make a heap larger, or leave the start out"),
             _ => error.to_string(),
@@ -78,10 +79,9 @@ fn bounds(key: &str, bounds: &Spanned<Bounds>, least: u64, limit: u64) -> Checke
 /// Refuses a kind of start whose largest member is past a limit.
 fn prepare<T>(table: &Spanned<T>, heaps: u64, size: u64, oracle: &mut Oracle) -> Checked<()> {
     let refuse = |cause: StartError| ConfigError::at(table, format!("with {heaps} heaps of {size}, {cause}"));
-    if heaps * size > START_STONES {
-        return Err(refuse(StartError::TooManyStones));
-    }
-    oracle.prepare(size, heaps * size).map_err(|error| refuse(error.into()))
+    let start = completed(oracle.rules(), vec![size; heaps as usize]);
+    Board::check_size(oracle.rules(), &start).map_err(refuse)?;
+    oracle.prepare_for(&start).map_err(|error| refuse(error.into()))
 }
 
 fn random_starts(table: &Spanned<RandomTable>, oracle: &mut Oracle) -> Checked<RandomStarts> {
@@ -99,7 +99,7 @@ fn random_starts(table: &Spanned<RandomTable>, oracle: &mut Oracle) -> Checked<R
         size: bounds("size", size, 0, START_STONES)?,
         outcome: outcome.as_ref().map(|outcome| parsed(outcome, wanted)).transpose()?.flatten(),
     };
-    prepare(table, random.heaps[1], random.size[1], oracle)?;
+    random.heaps.iter().rev().try_for_each(|&heaps| prepare(table, heaps, random.size[1], oracle))?;
     if random.is_drawable(oracle) {
         return Ok(random);
     }
@@ -121,11 +121,18 @@ fn random_starts(table: &Spanned<RandomTable>, oracle: &mut Oracle) -> Checked<R
 fn all_starts(table: &Spanned<AllTable>, oracle: &mut Oracle) -> Checked<AllStarts> {
     let heaps = in_range("heaps", &table.get_ref().heaps, 1..=START_HEAPS as u64)?;
     let size = in_range("size", &table.get_ref().size, 0..=START_STONES)?;
-    let all = AllStarts::new(oracle.rules(), heaps as u32, size, JSON_INTEGER / 2).ok_or_else(|| {
+    let (most, limit) = match oracle.rules().has_independent_heaps() {
+        true => (JSON_INTEGER / 2, "2^53 games".into()),
+        false => (
+            prepare(table, heaps, size, oracle).map(|()| LISTED_STARTS as u64)?,
+            format!("{LISTED_STARTS} for these rules"),
+        ),
+    };
+    let all = AllStarts::new(oracle.rules(), heaps as u32, size, most).ok_or_else(|| {
         let count = format!("{}^{heaps} starts", size + 1);
         ConfigError::at(
             table,
-            format!("{count} are past the limit of 2^53 games: lower `heaps` or `size`, or use `random`"),
+            format!("{count} are past the limit of {limit}: lower `heaps` or `size`, or use `random`"),
         )
     })?;
     if all.count == 0 {

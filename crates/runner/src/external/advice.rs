@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 
 use super::{Program, Protocol};
+use crate::forfeit::FOUR_NUMBERS;
 use crate::text::{is_invisible, quoted};
 
 const PROMPT: &str = "that looks like a prompt, which belongs on standard error: call input() with no text";
@@ -16,6 +17,9 @@ pub fn for_bad_reply(line: &[u8]) -> &'static str {
         "it has invisible characters: print plain ASCII, with no byte-order mark"
     } else if is_prompt(before_numbers.as_bytes()) {
         PROMPT
+    } else if before_numbers.is_empty() && text.split([' ', ',']).filter(|word| !word.is_empty()).count() == 4
+    {
+        FOUR_NUMBERS
     } else {
         "a reply is two or three whole numbers, and other text belongs on standard error"
     }

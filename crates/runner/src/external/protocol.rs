@@ -209,7 +209,7 @@ impl RequestWriter {
 
     /// All of them, or `null` if there are more than `most`.
     fn push_legal_moves(&self, out: &mut Vec<u8>, heaps: &[u64], most: u64) {
-        if heaps.iter().map(|&size| self.rules.move_count(size)).sum::<u64>() > most {
+        if self.rules.count_moves(heaps) > most {
             return out.extend_from_slice(b"null");
         }
         out.push(b'[');

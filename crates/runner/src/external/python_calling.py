@@ -88,7 +88,7 @@ def spell(move: Any) -> str:
     try:
         items = list(move)
         numbers = [int(item) for item in items]
-        if numbers == items and len(numbers) in (2, 3) and not isinstance(move, (Set, Mapping, bytes)):
+        if numbers == items and len(numbers) in (2, 3, 4) and not isinstance(move, (Set, Mapping, bytes)):
             return " ".join(map(str, numbers)) + "\n"
     except (TypeError, ValueError, OverflowError):
         pass

@@ -58,7 +58,7 @@ fn parse_dialogue(line: &[u8]) -> Result<Line, Box<Forfeit>> {
         note: Option<String>,
     }
     let Some(Reply { r#move, note }) =
-        serde_json::from_slice(line).ok().filter(|reply: &Reply| matches!(reply.r#move.len(), 2 | 3))
+        serde_json::from_slice(line).ok().filter(|reply: &Reply| matches!(reply.r#move.len(), 2..=4))
     else {
         let advice = r#"a reply is one line of JSON such as {"move":[0,1],"note":"some text"}"#;
         return Err(Forfeit::new(
@@ -74,7 +74,7 @@ fn parse_dialogue(line: &[u8]) -> Result<Line, Box<Forfeit>> {
     parse_reply(format!("{:?}", r#move).as_bytes()).map(|chosen| Line::Reply(chosen, note))
 }
 
-/// Reads `2 11`, `[2, 11]` or `0 1 3`. Whether the move is legal is for the referee to say.
+/// Reads `2 11`, `[2, 11]`, `0 1 3` or `0 4 1 4`. Whether the move is legal is for the referee to say.
 pub fn parse_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
     let line = line.trim_ascii();
     let not_a_move = || {
@@ -88,7 +88,7 @@ pub fn parse_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
     let words =
         inner.split(|&byte| byte == b',' || byte.is_ascii_whitespace()).filter(|word| !word.is_empty());
 
-    let (mut numbers, mut count, mut is_in_range) = ([0; 3], 0, true);
+    let (mut numbers, mut count, mut is_in_range) = ([0; 4], 0, true);
     for word in words {
         let digits = word.strip_prefix(b"-").unwrap_or(word);
         if count == numbers.len() || digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
@@ -101,11 +101,11 @@ pub fn parse_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
     }
     match Move::from_numbers(&numbers[..count]) {
         Some(chosen) if is_in_range => Ok(chosen),
-        Some(_) => {
+        Some(chosen) if !chosen.is_from_both() => {
             let cause = "no heap or amount is negative or that large";
             Err(Forfeit::new(Fault::IllegalMove, format!("it played {}, but {cause}", quoted(line))))
         }
-        None => Err(not_a_move()),
+        _ => Err(not_a_move()),
     }
 }
 

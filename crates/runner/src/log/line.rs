@@ -9,16 +9,16 @@ use schemars::JsonSchema;
 use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Note, VERSION};
+use super::{LINE_VERSION, Note};
 use crate::forfeit::Fault;
 use crate::text::quoted;
 
 /// One whole game. Readers ignore keys that they do not know.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
-#[schemars(title = "Log line, version 1")]
+#[schemars(title = "Log line, versions 1 and 2")]
 pub struct LogLine<'a> {
-    /// The version of the format.
-    #[schemars(range(min = 1, max = 1))]
+    /// The version of the format: 2 if the rules are newer than the first release, and otherwise 1.
+    #[schemars(range(min = 1, max = 2))]
     pub v: u64,
     /// A hash of what affects play in the config. With `game` it identifies the game.
     #[serde(borrow)]
@@ -46,9 +46,9 @@ pub struct LogLine<'a> {
     pub players: [Cow<'a, str>; 2],
     /// By seat, whether the bot is held to the guarantee.
     pub expect_perfect: [bool; 2],
-    /// The legal moves played, each `[heap, take]` or `[heap, take, left]`. Heaps are numbered from 0.
+    /// The legal moves played, each `[heap, take]`, `[heap, take, left]` or `[0, take, 1, take]`. Heaps are numbered from 0.
     #[serde(deserialize_with = "moves")]
-    #[schemars(with = "Vec<Vec<u64>>", inner(length(min = 2, max = 3)))]
+    #[schemars(with = "Vec<Vec<u64>>", inner(length(min = 2, max = 4)))]
     pub moves: Vec<Move>,
     /// The winner's seat.
     #[schemars(range(max = 1))]
@@ -104,8 +104,8 @@ impl<'a> LogLine<'a> {
             .map(|line| line.v)
             .or_else(|_| serde_json::from_slice(bytes).map(|Versioned { v }| v));
         match (version, parsed) {
-            (Ok(v), _) if v > VERSION => Err(Flaw::Unreadable(format!(
-                "this line is version {v}, and this release reads version {VERSION}: upgrade it"
+            (Ok(v), _) if v > LINE_VERSION => Err(Flaw::Unreadable(format!(
+                "this line is version {v}, and this release reads version {LINE_VERSION}: upgrade it"
             ))),
             (Ok(0), _) => Err(Flaw::Damaged("there is no version 0 of the log".into())),
             (_, Ok(line)) => Ok(line),
@@ -223,6 +223,9 @@ fn bounded<'de, D: Deserializer<'de>, T: Deserialize<'de>, const LIMIT: usize>(
     list.deserialize_seq(Bounded(LIMIT, PhantomData))
 }
 
+/// The advice for a list of numbers that is not a move.
+pub const MOVE_FORMS: &str = "a move is [heap, take], [heap, take, left] or [0, take, 1, take]";
+
 pub(super) const MOST_MOVES: usize = 2 * START_STONES as usize;
 
 fn moves<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Move>, D::Error> {
@@ -230,8 +233,8 @@ fn moves<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Move>, D::Error> {
 
     impl<'de> Deserialize<'de> for Logged {
         fn deserialize<D: Deserializer<'de>>(numbers: D) -> Result<Logged, D::Error> {
-            let played = Move::from_numbers(&bounded::<_, _, 3>(numbers)?);
-            played.map(Logged).ok_or_else(|| D::Error::custom("a move is [heap, take] or [heap, take, left]"))
+            let played = Move::from_numbers(&bounded::<_, _, 4>(numbers)?);
+            played.map(Logged).ok_or_else(|| D::Error::custom(MOVE_FORMS))
         }
     }
     Ok(bounded::<_, Logged, MOST_MOVES>(list)?.into_iter().map(|Logged(played)| played).collect())

@@ -9,12 +9,13 @@ use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::VERSION;
 use crate::config::Config;
 use crate::external::{Fingerprints, changed_files};
 use crate::schedule::Shard;
 use crate::text::files;
 use crate::text::{listed, quoted};
+
+const VERSION: u64 = 1;
 
 /// The resolved starts of a config and a file of positions, each at its limit, fit well within this.
 const MOST_BYTES: u64 = 128 << 20;

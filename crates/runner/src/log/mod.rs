@@ -22,7 +22,7 @@ pub use count::summarise;
 pub use file::{Destination, LogFile, WhenPresent, manifest_beside};
 pub use input::Input;
 pub use ledger::Ledger;
-pub use line::{LogLine, apply_all};
+pub use line::{LogLine, MOVE_FORMS, apply_all};
 pub use manifest::Manifest;
 pub use protect::{Irreplaceable, create_parent, protect_inputs};
 pub use read::{Entry, LogReader};
@@ -33,5 +33,5 @@ pub use reuse::{EarlierGames, latest_seed};
 pub use scan::scan;
 pub use write::LineWriter;
 
-/// The `v` of the lines and manifests that this release writes.
-const VERSION: u64 = 1;
+/// The newest `v` of a line.
+const LINE_VERSION: u64 = 2;

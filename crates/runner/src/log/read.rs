@@ -208,7 +208,10 @@ fn is_cut_short(line: &[u8]) -> bool {
 }
 
 fn list_chances(game: &Game, graded: &Graded, chances: &mut Vec<MoveGrade>) {
-    let mut stones: u64 = game.start().iter().sum();
+    let rules = game.board().rules();
+    let mut stones = rules.stones(game.start());
+    // Among independent heaps a move's take says it all, which is quicker than playing it.
+    let mut linked = (!rules.has_independent_heaps()).then(|| game.start().to_vec());
     for (index, (played, &grade)) in game.moves().iter().zip(game.move_grades()).enumerate() {
         if grade != Grade::Hopeless {
             chances.push(MoveGrade {
@@ -217,7 +220,13 @@ fn list_chances(game: &Game, graded: &Graded, chances: &mut Vec<MoveGrade>) {
                 is_wrong: grade == Grade::Mistake,
             });
         }
-        stones -= played.take();
+        stones = linked.as_mut().map_or_else(
+            || stones - played.take(),
+            |heaps| {
+                rules.apply_legal(heaps, *played);
+                rules.stones(heaps)
+            },
+        );
     }
     if graded.forfeited_a_win && graded.fault.is_some_and(Fault::is_an_answer) {
         chances.push(MoveGrade { stones: stones as u32, seat: game.seat_to_move() as u8, is_wrong: true });

@@ -5,14 +5,15 @@ use std::borrow::Cow;
 use nim_engine::Move;
 use nim_engine::limits::START_HEAPS;
 
-use super::LogLine;
 use super::line::MOST_MOVES;
+use super::{LINE_VERSION, LogLine};
 
 /// Reads a played game. It takes over `start` and `moves` as storage only if it succeeds.
 #[inline]
 pub fn scan<'a>(line: &'a str, start: &mut Vec<u64>, moves: &mut Vec<Move>) -> Option<LogLine<'a>> {
     let mut at = Cursor { line, rest: line.as_bytes() };
-    let run = at.after(br#"{"v":1,"run":""#)?.string()?;
+    let v = at.after(br#"{"v":"#)?.number().filter(|v| (1..=LINE_VERSION).contains(v))?;
+    let run = at.after(br#","run":""#)?.string()?;
     let seed = at.after(br#"","seed":"#)?.number()?;
     let round = at.after(br#","round":"#)?.number()?;
     let game = at.after(br#","game":"#)?.number()?;
@@ -29,7 +30,7 @@ pub fn scan<'a>(line: &'a str, start: &mut Vec<u64>, moves: &mut Vec<Move>) -> O
     }
     let (start, moves, end) = (std::mem::take(start), std::mem::take(moves), "played".into());
     Some(LogLine {
-        v: 1,
+        v,
         run,
         seed,
         round,
@@ -104,12 +105,13 @@ impl<'a> Cursor<'a> {
             }
         }
         let (heap, take) = (self.after(b"[")?.number()?, self.after(b",")?.number()?);
-        let left = self.after(b",").map(Cursor::number);
-        self.after(b"]")?;
-        match left {
-            None => Move::from_numbers(&[heap, take]),
-            Some(left) => Move::from_numbers(&[heap, take, left?]),
+        let (mut numbers, mut count) = ([heap, take, 0, 0], 2);
+        while self.after(b",").is_some() {
+            *numbers.get_mut(count)? = self.number()?;
+            count += 1;
         }
+        self.after(b"]")?;
+        Move::from_numbers(&numbers[..count])
     }
 
     #[inline(always)]

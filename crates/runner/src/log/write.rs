@@ -3,7 +3,7 @@
 use nim_engine::{Game, Oracle};
 use serde_json::Value;
 
-use super::{Remarks, VERSION};
+use super::Remarks;
 use crate::forfeit::Forfeit;
 use crate::schedule::ScheduledGame;
 use crate::schedule::seeds::stable_hash;
@@ -16,6 +16,13 @@ pub struct LineWriter {
     before_start: String,
     /// By bot: how it sits in a game, and its name as JSON.
     bots: Vec<(Seat, String)>,
+}
+
+/// Lines that the first release can read keep version 1. For any others it says to upgrade.
+fn version_for(rules: &str) -> u64 {
+    let (family, argument) = rules.split_once(':').unwrap_or((rules, ""));
+    let is_listed = family == "subtraction" && argument.starts_with(|c: char| c.is_ascii_digit());
+    if is_listed || matches!(family, "nim" | "take" | "octal" | "grundy") { 1 } else { 2 }
 }
 
 impl LineWriter {
@@ -32,9 +39,11 @@ impl LineWriter {
                 Value::from(name).to_string(),
             )
         };
+        let rules = oracle.rules().to_string();
+        let (version, rules) = (version_for(&rules), Value::from(rules));
         LineWriter {
-            before_round: format!(r#"{{"v":{VERSION},"run":"{run}","seed":{seed},"round":"#),
-            before_start: format!(r#","rules":"{}","play":"{}","start":["#, oracle.rules(), oracle.play()),
+            before_round: format!(r#"{{"v":{version},"run":"{run}","seed":{seed},"round":"#),
+            before_start: format!(r#","rules":{rules},"play":"{}","start":["#, oracle.play()),
             bots: (0..).zip(bots).map(entry).collect(),
         }
     }

@@ -1,15 +1,16 @@
 //! The report as one self-contained page. Every figure, grade and position is in its data, and the script draws.
 
+mod game;
 pub mod grades;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use anyhow::Result;
-use nim_engine::Move;
+use game::Phrases;
 use serde_json::{Value, json};
 
-use crate::analysis::highlights::{Highlights, Kind, LONGEST_LINE, NOTABLE_GAMES, ORDINARY_GAMES};
-use crate::analysis::story::{Story, StoryReader};
+use crate::analysis::highlights::{Highlights, LONGEST_LINE, NOTABLE_GAMES, ORDINARY_GAMES};
+use crate::analysis::story::StoryReader;
 use crate::stats::{Band, Summary};
 use crate::text::json::inert_json;
 use crate::text::{counted, grouped};
@@ -20,10 +21,15 @@ const PAGE_BYTES: usize = 4_800_000;
 /// The cross-table and the chart show no more bots than this.
 const CHARTED_BOTS: usize = 100;
 const CHART_POINTS: u64 = 40;
-const SHOWN_WINNING_MOVES: usize = 4;
 
 pub fn render(summary: &Summary, highlights: Highlights) -> Result<String> {
-    let scripts = [include_str!("shared.js"), include_str!("viewer.js"), include_str!("figures.js")].concat();
+    let scripts = [
+        include_str!("shared.js"),
+        include_str!("board.js"),
+        include_str!("viewer.js"),
+        include_str!("figures.js"),
+    ]
+    .concat();
     let shell = include_str!("page.html")
         .replace("/* page.css */", &[include_str!("base.css"), include_str!("page.css")].concat())
         .replace("/* scripts */", &scripts);
@@ -40,12 +46,16 @@ pub fn render(summary: &Summary, highlights: Highlights) -> Result<String> {
     let places: HashMap<&str, usize> =
         summary.standings.iter().map(|standing| standing.bot.as_str()).zip(0..).collect();
     let mut room = PAGE_BYTES.saturating_sub(shell.len() + embed(&data)?.len());
-    let (mut games, mut reader) = (Vec::new(), StoryReader::default());
+    let (mut games, mut reader, mut phrases) = (Vec::new(), StoryReader::default(), Phrases::default());
     for (kind, line) in highlights.into_lines() {
-        let game = game_for_viewer(&reader.read(&line)?, kind, &places);
-        if let Some(left) = room.checked_sub(embed(&game)?.len() + 1) {
-            room = left;
-            games.push((kind, game));
+        let known_phrases = phrases.all.len();
+        let game = game::for_viewer(&reader.read(&line)?, kind, &places, &mut phrases);
+        match room.checked_sub(embed(&game)?.len() + 1).filter(|&left| left >= phrases.bytes) {
+            Some(left) => {
+                room = left;
+                games.push((kind, game));
+            }
+            None => phrases.truncate(known_phrases),
         }
     }
     games.sort_by_key(|(kind, game)| (*kind, game["number"].as_u64()));
@@ -58,6 +68,7 @@ pub fn render(summary: &Summary, highlights: Highlights) -> Result<String> {
             LONGEST_LINE / 1_000,
         )
         .into();
+    data["phrases"] = phrases.all.into();
     data["games"] = games.into_iter().map(|(_, game)| game).collect();
     Ok(shell.replacen("\"report data\"", &embed(&data)?, 1))
 }
@@ -76,43 +87,4 @@ fn curves(summary: &Summary, highlights: &Highlights) -> Vec<Vec<[u64; 4]>> {
 /// Without a `<`, nothing in the data can end the element that holds it.
 fn embed(value: &Value) -> Result<String> {
     Ok(inert_json(value, |c| c == '<')?)
-}
-
-/// `[heap, take, what stays in the heap]`, and after a split the new heap's size.
-fn with_parts(heaps: &[u64], played: Move) -> Vec<u64> {
-    let (stays, new) = played.parts(heaps[played.heap()]);
-    [played.heap() as u64, played.take(), stays].into_iter().chain(played.left().map(|_| new)).collect()
-}
-
-fn game_for_viewer(story: &Story, kind: Kind, places: &HashMap<&str, usize>) -> Value {
-    let (line, game, mut cursor) = (&story.line, story.game(), story.cursor());
-    let (mut moves, mut outcomes, mut nim_sums, mut better) =
-        (Vec::new(), String::new(), Vec::new(), BTreeMap::new());
-    // Only for the sizes that are not their own value, so it is empty in Nim.
-    let mut values = BTreeMap::new();
-    for index in 0..=game.moves().len() {
-        let step = cursor.step(index);
-        moves.extend(step.played.map(|(played, _)| with_parts(step.heaps, played)));
-        outcomes.push_str(step.outcome.as_str());
-        nim_sums.push(step.nim_sum);
-        if !step.better.is_empty() {
-            let shown = step.better.iter().take(SHOWN_WINNING_MOVES);
-            better.insert(index, shown.map(|&option| with_parts(step.heaps, option)).collect::<Vec<_>>());
-        }
-        values.extend(cursor.new_values().filter(|(size, value)| size != value));
-    }
-    json!({
-        "number": line.game,
-        "kind": kind,
-        "players": line.players.each_ref().map(|name| places.get(&**name)),
-        "start": game.start(),
-        "moves": moves,
-        "outcomes": outcomes,
-        "nimSums": nim_sums,
-        "values": values,
-        "better": better,
-        "winner": game.winner(),
-        "forfeit": (!game.is_over()).then(|| format!("{}: {}", line.end, line.detail.as_deref().unwrap_or("no detail"))),
-        "decision": story.decision(),
-    })
 }

@@ -7,13 +7,15 @@
  * @typedef {{bot: string, games: number, wins: number, winning_seat_games: number, winning_seat_wins: number,
  *   stolen_wins: number, answers: number, right_answers: number, mistakes: number, forfeits: number, elo: number,
  *   elo_low: number, elo_high: number, group: number, forfeit_wins: number, answered: boolean}} Standing
- * @typedef {{number: number, kind: string, players: number[], start: number[], moves: number[][], outcomes: string,
- *   nimSums: number[], values: Record<number, number>, better: Record<number, number[][]>, winner: number,
- *   forfeit: string | null, decision: string}} Game
+ * @typedef {number[]} Move Its phrase, heap and take, and then each place that it changes with the new number there.
+ * @typedef {{number: number, kind: string, players: number[], layout: string, start: number[], moves: Move[],
+ *   outcomes: string, reasons: number[], nimSums: number[], values: Record<number, number>,
+ *   better: Record<number, {moves: Move[], more: boolean}>, winner: number, forfeit: string | null,
+ *   decision: string}} Game A nim-sum is -1 where it does not decide. A size that is its own value is not in `values`.
  * @typedef {{heading: string, caveats: string[], verdict: {headline: string, counts: string}, selection: string,
  *   summary: {rules: string | null, groups: number, bad_lines: number, standings: Standing[],
  *     guarantee: {checked: number, violations: number}},
- *   cross: number[][][], curves: number[][][], games: Game[]}} ReportData
+ *   cross: number[][][], curves: number[][][], games: Game[], phrases: string[]}} ReportData
  */
 
 /** @param {string} id */

@@ -6,7 +6,7 @@ mod starts;
 use std::fmt;
 use std::str::FromStr;
 
-pub use starts::{AllStarts, RandomStarts, Starts};
+pub use starts::{AllStarts, RandomStarts, Starts, completed};
 
 use crate::limits::JSON_INTEGER;
 

@@ -14,21 +14,24 @@ pub struct Starts {
     pub all: Option<AllStarts>,
 }
 
+/// A start with what people leave out of it filled in.
+pub fn completed(rules: &Rules, mut start: Vec<u64>) -> Vec<u64> {
+    rules.complete(&mut start);
+    start
+}
+
 impl Starts {
     /// The starts in a round. Each kind has fewer than 2^53, so the sum cannot overflow.
     pub fn count(&self) -> u64 {
         self.positions.len() as u64 + self.random_count() + self.all.as_ref().map_or(0, |all| all.count)
     }
 
-    /// The most stones that a start can have.
-    pub fn most_stones(&self) -> u64 {
-        let listed = self.positions.iter().map(|heaps| heaps.iter().sum());
-        let random = self.random.as_ref().map(|random| random.heaps[1] * random.size[1]);
-        listed
-            .chain(random)
-            .chain(self.all.as_ref().map(|all| u64::from(all.heaps) * all.size))
-            .max()
-            .unwrap_or(1)
+    /// The greatest [depth](Rules::depth) that a start can have, which is about the length of the longest game.
+    pub fn depth(&self, rules: &Rules) -> u64 {
+        let random = self.random.as_ref().map(|random| (random.heaps[1], random.size[1]));
+        let drawn = random.into_iter().chain(self.all.as_ref().map(|all| (all.heaps.into(), all.size)));
+        let largest = drawn.map(|(heaps, size)| rules.depth(&completed(rules, vec![size; heaps as usize])));
+        self.positions.iter().map(|heaps| rules.depth(heaps)).chain(largest).max().unwrap_or(1)
     }
 
     fn random_count(&self) -> u64 {
@@ -43,7 +46,7 @@ impl Starts {
             (Some(past), Some(random), _) if past < random.count => {
                 random.draw(&mut start_rng(seed, round, index), board, heaps, u64::MAX);
             }
-            (Some(past), _, Some(all)) => all.nth(past - self.random_count(), heaps),
+            (Some(past), _, Some(all)) => all.nth(board.rules(), past - self.random_count(), heaps),
             _ => unreachable!("the index is below the count"),
         }
     }
@@ -99,9 +102,11 @@ impl RandomStarts {
             for _ in 0..within(self.heaps) {
                 heaps.push(within(self.size));
             }
+            let drawn = heaps.len();
+            board.rules().complete(heaps);
             board.set(heaps).is_ok()
                 && (self.outcome.is_none_or(|wanted| wanted == board.outcome())
-                    || attempt >= Self::PLAIN_ATTEMPTS && self.repair(board, heaps))
+                    || attempt >= Self::PLAIN_ATTEMPTS && heaps.len() == drawn && self.repair(board, heaps))
         })
     }
 
@@ -111,7 +116,7 @@ impl RandomStarts {
             return false;
         };
         board.rules().apply(heaps, winning).is_ok()
-            && heaps[winning.heap()] >= self.size[0]
+            && heaps.iter().all(|size| (self.size[0]..=self.size[1]).contains(size))
             && board.set(heaps).is_ok()
     }
 }
@@ -126,17 +131,46 @@ pub struct AllStarts {
     /// The sizes that offer no move, in order.
     #[serde(skip)]
     dead: Vec<u32>,
+    /// Where heaps are linked, sizes alone do not tell. Then these are the starts' numbers among all positions.
+    #[serde(skip)]
+    listed: Vec<u32>,
 }
 
 impl AllStarts {
     /// `None` if there are more than `limit` positions. `size` is within the limit on stones.
     pub fn new(rules: &Rules, heaps: u32, size: u64, limit: u64) -> Option<AllStarts> {
         let positions = (size + 1).checked_pow(heaps).filter(|&positions| positions <= limit)?;
+        if !rules.has_independent_heaps() {
+            let mut all = AllStarts { heaps, size, count: 0, dead: Vec::new(), listed: Vec::new() };
+            let mut position = Vec::new();
+            let has_move = |&number: &u32| {
+                all.position(rules, number.into(), &mut position);
+                rules.has_move(&position)
+            };
+            all.listed = (0..positions as u32).filter(has_move).collect();
+            return Some(AllStarts { count: all.listed.len() as u64, ..all });
+        }
         let dead: Vec<u32> = (0..=size as u32).filter(|&size| rules.move_count(size.into()) == 0).collect();
-        Some(AllStarts { heaps, size, count: positions - (dead.len() as u64).pow(heaps), dead })
+        Some(AllStarts {
+            heaps,
+            size,
+            count: positions - (dead.len() as u64).pow(heaps),
+            dead,
+            listed: Vec::new(),
+        })
     }
 
-    fn nth(&self, mut index: u64, heaps: &mut Vec<u64>) {
+    fn position(&self, rules: &Rules, number: u64, heaps: &mut Vec<u64>) {
+        heaps.clear();
+        heaps
+            .extend((0..self.heaps).rev().map(|later| number / (self.size + 1).pow(later) % (self.size + 1)));
+        rules.complete(heaps);
+    }
+
+    fn nth(&self, rules: &Rules, mut index: u64, heaps: &mut Vec<u64>) {
+        if let Some(&number) = self.listed.get(index as usize) {
+            return self.position(rules, number.into(), heaps);
+        }
         heaps.clear();
         let mut is_dead_so_far = true;
         for later in (0..self.heaps).rev() {
@@ -165,14 +199,14 @@ mod tests {
 
     #[test]
     fn all_lists_exactly_the_positions_with_a_move_in_order() {
-        for rules in ["nim", "subtraction:3", "grundy", "octal:0.01"] {
+        for rules in ["nim", "subtraction:3", "grundy", "octal:0.01", "staircase"] {
             let rules: Rules = rules.parse().unwrap();
             let grid = (0..216).map(|index| vec![index / 36, index / 6 % 6, index % 6]);
             let expected: Vec<Vec<u64>> = grid.filter(|heaps| rules.has_move(heaps)).collect();
             let all = AllStarts::new(&rules, 3, 5, 216).unwrap();
             let listed = (0..all.count).map(|index| {
                 let mut heaps = Vec::new();
-                all.nth(index, &mut heaps);
+                all.nth(&rules, index, &mut heaps);
                 heaps
             });
             assert_eq!(listed.collect::<Vec<_>>(), expected, "{rules}");

@@ -75,6 +75,9 @@ pub fn push_move(out: &mut Vec<u8>, played: Move) {
     if let Some(left) = played.left() {
         out.push(b',');
         push_number(out, left);
+    } else if played.is_from_both() {
+        out.extend_from_slice(b",1,");
+        push_number(out, played.take());
     }
     out.push(b']');
 }
@@ -87,7 +90,9 @@ pub fn push_moves(out: &mut Vec<u8>, moves: &[Move]) {
     for some in moves.chunks(AT_ONCE) {
         let mut length = 0;
         for &played in some {
-            if let (heap @ ..10, take @ ..1000, None) = (played.heap() as u64, played.take(), played.left()) {
+            if played.is_plain()
+                && let (heap @ ..10, take @ ..1000) = (played.heap() as u64, played.take())
+            {
                 text[length..length + 8]
                     .copy_from_slice(&(SHORT_MOVES[take as usize] | heap << 8).to_le_bytes());
                 length += 6 + usize::from(take >= 10) + usize::from(take >= 100);
@@ -151,7 +156,11 @@ mod tests {
         let mut moves = Vec::new();
         for heap in [0, 9, 10, 1_000] {
             moves.extend(numbers.iter().map(|&take| Move::new(heap, take)));
-            moves.extend(numbers.iter().flat_map(|&n| [Move::new(heap, n), Move::split(heap, 2, n)]));
+            moves.extend(
+                numbers
+                    .iter()
+                    .flat_map(|&n| [Move::new(heap, n), Move::split(heap, 2, n), Move::from_both(n)]),
+            );
         }
 
         let mut out = b"[[".to_vec();

@@ -84,7 +84,7 @@ impl Batcher {
         let batches: Vec<_> =
             config.bots.iter().map(|bot| (!bot.is_built_in()).then(|| bot.batch())).collect();
         batches.iter().flatten().find(|&&batch| batch > 1)?;
-        let most = (CHUNK_STONES / config.starts.most_stones())
+        let most = (CHUNK_STONES / config.starts.depth(config.oracle.rules()))
             .min(CHUNK_GAMES)
             .min(schedule.games() / jobs as u64)
             .max(1);

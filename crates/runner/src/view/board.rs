@@ -1,6 +1,6 @@
 //! Heaps and moves, drawn and in words.
 
-use nim_engine::Move;
+use nim_engine::{Layout, Move};
 
 use super::{DIM, NOTABLE, styled};
 use crate::text::{grouped, listed};
@@ -9,9 +9,12 @@ use crate::text::{grouped, listed};
 const WIDEST: u64 = 40;
 
 /// `take 5 from heap 1`
-pub fn in_words(heaps: &[u64], played: Move) -> String {
+pub fn in_words(layout: Layout, heaps: &[u64], played: Move) -> String {
     let (heap, take) = (played.heap(), played.take());
     match (played.left(), played.parts(heaps.get(heap).copied().unwrap_or(0))) {
+        _ if played.is_from_both() => format!("take {take} from both heaps"),
+        _ if layout == Layout::Stairs => format!("move {take} down from stair {heap}"),
+        _ if layout == Layout::HeapAndLimit && heap == 0 => format!("take {take}"),
         (None, _) => format!("take {take} from heap {heap}"),
         (Some(_), (stays, new)) if take == 0 => format!("split heap {heap} into {stays} and {new}"),
         (Some(_), (stays, new)) => format!("take {take} from heap {heap}, leaving {stays} and {new}"),
@@ -19,9 +22,10 @@ pub fn in_words(heaps: &[u64], played: Move) -> String {
 }
 
 /// The first few moves in words, one a line.
-pub fn alternatives(heaps: &[u64], moves: impl Iterator<Item = Move>) -> String {
+pub fn alternatives(layout: Layout, heaps: &[u64], moves: impl Iterator<Item = Move>) -> String {
     const SHOWN: usize = 4;
-    let mut lines: Vec<String> = moves.take(SHOWN + 1).map(|option| in_words(heaps, option)).collect();
+    let mut lines: Vec<String> =
+        moves.take(SHOWN + 1).map(|option| in_words(layout, heaps, option)).collect();
     if let Some(extra) = lines.get_mut(SHOWN) {
         *extra = "and more".into();
     }
@@ -31,7 +35,14 @@ pub fn alternatives(heaps: &[u64], moves: impl Iterator<Item = Move>) -> String 
 /// One row a heap, with the stones that `played` takes drawn hollow.
 ///
 /// With more than `most_rows` heaps it draws the one moved in, or else the first that are not empty.
-pub fn draw(heaps: &[u64], played: Option<Move>, most_rows: usize) -> String {
+pub fn draw(layout: Layout, heaps: &[u64], played: Option<Move>, most_rows: usize) -> String {
+    let (heaps, limit) = match (layout, heaps) {
+        (Layout::HeapAndLimit, [stones, most]) => {
+            (&heaps[..1], Some(most.min(stones)).filter(|&&most| most > 0))
+        }
+        _ => (heaps, None),
+    };
+    let noun = if layout == Layout::Stairs { "stair" } else { "heap" };
     let rows: Vec<usize> = match played {
         _ if heaps.len() <= most_rows => (0..heaps.len()).collect(),
         Some(played) => vec![played.heap()],
@@ -46,7 +57,7 @@ pub fn draw(heaps: &[u64], played: Option<Move>, most_rows: usize) -> String {
     let mut drawing = String::new();
     for &heap in &rows {
         let size = heaps[heap];
-        let stones = match played.filter(|played| played.heap() == heap) {
+        let stones = match played.filter(|played| played.heap() == heap || played.is_from_both()) {
             None => marks("●", size),
             Some(played) => {
                 let (stays, new) = played.parts(size);
@@ -54,15 +65,18 @@ pub fn draw(heaps: &[u64], played: Option<Move>, most_rows: usize) -> String {
                 marks("●", stays) + &styled(NOTABLE, taken) + &marks("●", new)
             }
         };
-        let row =
-            format!("  {} {size:>size_width$} {stones}", styled(DIM, format!("heap {heap:<heap_width$} │")));
+        let row = format!(
+            "  {} {size:>size_width$} {stones}",
+            styled(DIM, format!("{noun} {heap:<heap_width$} │"))
+        );
         drawing += row.trim_end();
         drawing.push('\n');
     }
+    drawing.extend(limit.map(|most| format!("  At most {most} may be taken.\n")));
     let left_out = (rows.len() < heaps.len()).then(|| {
         let stones = grouped(heaps.iter().sum());
         format!(
-            "{} of {} heaps shown, which hold {stones} stones in all",
+            "{} of {} {noun}s shown, which hold {stones} stones in all",
             rows.len(),
             grouped(heaps.len() as u64)
         )

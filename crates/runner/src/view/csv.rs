@@ -73,7 +73,7 @@ pub fn moves(story: &Story) -> impl Iterator<Item = [String; 7]> + '_ {
     game.moves().iter().zip(game.move_grades()).enumerate().map(move |(index, (&played, &grade))| {
         // `display_position` would shorten a long one.
         let before = heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(" ");
-        played.apply_to(&mut heaps);
+        game.board().rules().apply_legal(&mut heaps, played);
         let name = names[index % 2].clone();
         [
             run.clone(),

@@ -1,8 +1,8 @@
 //! Who wins a position, how and why.
 
-use nim_engine::{Reason, display_position};
+use nim_engine::{Layout, Reason, Solution, display_position};
 
-use super::board::in_words;
+use super::board::{draw, in_words};
 use super::{BOLD, DIM, NOTABLE, styled};
 use crate::analysis::explanation::Explanation;
 use crate::text::{as_typed, counted, grouped, listed};
@@ -22,8 +22,10 @@ pub fn explain(solution: &Explanation, is_brief: bool) -> String {
         false => "P: the player to move loses",
     };
     let mut text = format!("{} in {play} {rules} is {}.\n\n", display_position(heaps), styled(BOLD, verdict));
-    if solution.decided_by != Reason::Search {
-        text += &(binary_table(solution) + "\n");
+    match solution.nim_sum {
+        _ if solution.decided_by == Reason::Search => {}
+        Some(nim_sum) => text += &(binary_table(solution, nim_sum) + "\n"),
+        None => text += &(draw(solution.layout, heaps, None, MOST_ROWS) + "\n"),
     }
     text += &(reason(solution) + "\n");
     if !winning.is_empty() {
@@ -38,41 +40,51 @@ pub fn explain(solution: &Explanation, is_brief: bool) -> String {
     let width = winning.iter().map(|&option| as_typed(option).len()).max().unwrap_or(0);
     for &option in winning {
         let size = heaps[option.heap()];
-        let change = if option.left().is_none() {
-            format!(" ({size} → {})", size - option.take())
-        } else {
-            String::new()
-        };
-        text += &format!("  {:<width$}   {}{change}\n", as_typed(option), in_words(heaps, option));
+        let change =
+            if option.is_plain() { format!(" ({size} → {})", size - option.take()) } else { String::new() };
+        text += &format!(
+            "  {:<width$}   {}{change}\n",
+            as_typed(option),
+            in_words(solution.layout, heaps, option)
+        );
     }
     text
 }
 
-fn binary_table(solution: &Explanation) -> String {
-    let (heaps, nim_sum) = (&solution.heaps, solution.nim_sum);
+/// The nim-sum is left out where it does not decide the position.
+fn binary_table(solution: &Explanation, nim_sum: u128) -> String {
+    let (heaps, decides) = (&solution.heaps, solution.decided_by == Reason::NimSum);
+    let nim_sum = if decides { nim_sum } else { 0 };
     let bits = solution.values.iter().copied().fold(1, |all, value| all | value).ilog2() + 1;
     // Past this the columns' weights would not fit a line, so the bits are packed without them.
     let has_weights = bits <= 10;
-    let cells = |cell: &dyn Fn(u64) -> String| -> String {
-        let padded = |column: u64| {
+    let cells = |cell: &dyn Fn(u128) -> String| -> String {
+        let padded = |column: u128| {
             let text =
                 format!("{:>1$}", cell(column), if has_weights { column.to_string().len() + 1 } else { 1 });
             if nim_sum & column != 0 { styled(NOTABLE, text) } else { text }
         };
         (0..bits).rev().map(|bit| padded(1 << bit)).collect()
     };
-    let binary = |value: u64| cells(&|column| u8::from(value & column != 0).to_string());
+    let binary = |value: u128| cells(&|column| u8::from(value & column != 0).to_string());
 
-    let size_width =
-        heaps.iter().chain([&nim_sum]).map(|size| size.to_string().len()).max().unwrap_or(0).max(6);
+    let size_width = heaps
+        .iter()
+        .map(|&size| size.into())
+        .chain([nim_sum])
+        .map(|size| size.to_string().len())
+        .max()
+        .unwrap_or(0)
+        .max(6);
     let value_width =
-        if solution.is_nim { 0 } else { 1 + (u64::MAX >> (64 - bits)).to_string().len().max(6) };
+        if solution.is_nim { 0 } else { 1 + (u128::MAX >> (128 - bits)).to_string().len().max(6) };
     let row = |label: &str, size: &str, value: &str, cells: String| {
         let (size, value) = if value_width == 0 { (value, "") } else { (size, value) };
         format!("  {label:>7} {size:>size_width$}{value:>value_width$}  {cells}").trim_end().to_owned() + "\n"
     };
     let weights = if has_weights { cells(&|column| column.to_string()) } else { "binary".into() };
-    let mut table = row("heap", "stones", if solution.is_nim { "stones" } else { "value" }, weights);
+    let noun = if solution.layout == Layout::Stairs { "stair" } else { "heap" };
+    let mut table = row(noun, "stones", if solution.is_nim { "stones" } else { "value" }, weights);
     for (heap, (size, value)) in heaps.iter().zip(solution.values.iter().copied()).enumerate().take(MOST_ROWS)
     {
         table += &row(&heap.to_string(), &size.to_string(), &value.to_string(), binary(value));
@@ -83,7 +95,7 @@ fn binary_table(solution: &Explanation) -> String {
             styled(DIM, format!("… and {} more", grouped((heaps.len() - MOST_ROWS) as u64)))
         );
     }
-    table += &row("nim-sum", "", &nim_sum.to_string(), binary(nim_sum));
+    table.extend(decides.then(|| row("nim-sum", "", &nim_sum.to_string(), binary(nim_sum))));
     if nim_sum != 0 {
         table += &row("", "", "", cells(&|column| if nim_sum & column != 0 { "^" } else { " " }.into()));
     }
@@ -100,10 +112,11 @@ fn reason(solution: &Explanation) -> String {
         true => ("holds more than 1 stone", "heaps of 1"),
         false => ("has a value above 1", "heaps of value 1"),
     };
-    let lead = if solution.is_nim {
-        ""
-    } else {
-        "Each heap plays like a Nim heap the size of its Sprague-Grundy value.\n"
+    let lead = match &solution.argument {
+        Some(argument) if solution.nim_sum.is_none() => return argument.clone(),
+        Some(argument) => format!("{argument}\n"),
+        None if solution.is_nim => String::new(),
+        None => "Each heap plays like a Nim heap the size of its Sprague-Grundy value.\n".into(),
     };
     let why = match solution.decided_by {
         Reason::MisereEndgame => format!(
@@ -121,8 +134,8 @@ fn reason(solution: &Explanation) -> String {
             format!(
                 "{noun} {} {verb} unbalanced (an odd number of 1s), so the nim-sum is {}.\n\
                  A winning move balances every column, and any reply unbalances one again.",
-                listed(columns.iter().map(u64::to_string), "and"),
-                solution.nim_sum
+                listed(columns.iter().map(u128::to_string), "and"),
+                columns.iter().sum::<u128>()
             )
         }
         Reason::NimSum => "Every column is balanced (an even number of 1s), so the nim-sum is 0.\n\
@@ -140,4 +153,21 @@ fn reason(solution: &Explanation) -> String {
         }
     };
     format!("{lead}{why}")
+}
+
+/// Why a position is N or P, in brief, for a view that shows the nim-sum wherever that decides.
+pub fn caption(solution: &Solution<'_>) -> String {
+    let by_values = match solution.reason() {
+        _ if !solution.oracle().rules().has_move(solution.heaps()) => "",
+        Reason::NimSum => "The mover wins exactly when the nim-sum is not 0.",
+        Reason::MisereEndgame => {
+            "No value is above 1, so the misère endgame decides: an odd number of 1s loses."
+        }
+        Reason::MisereLastLargeHeap => {
+            "Only one value is above 1, so the mover can leave an odd number of 1s and win."
+        }
+        Reason::Search => "No formula decides misère play of these rules, so the game was searched.",
+        _ => "",
+    };
+    format!("{} {by_values}", solution.argument().unwrap_or_default()).trim().replace('\n', " ")
 }

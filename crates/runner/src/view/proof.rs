@@ -24,7 +24,7 @@ pub fn proof(proof: &Proof) -> String {
         );
     }
     let variation = findings.variation.as_ref().map(|(heaps, moves)| {
-        let [first, second] = moves.map(|chosen| in_words(heaps, chosen));
+        let [first, second] = moves.map(|chosen| in_words(proof.layout, heaps, chosen));
         format!("its answers vary: at {} it chose both\n  {first}\n  {second}", display_position(heaps))
     });
     let draw = findings
@@ -53,12 +53,12 @@ pub fn proof(proof: &Proof) -> String {
     )
 }
 
-fn region(Proof { heaps, size, starts, splits, .. }: &Proof) -> String {
+fn region(Proof { heaps, size, starts, leaves_its_cube, .. }: &Proof) -> String {
     match &starts[..] {
         [] => format!(
             "{} of 0..={size}{}",
             counted(*heaps, "heap"),
-            if *splits { " and all that follow" } else { "" }
+            if *leaves_its_cube { " and all that follow" } else { "" }
         ),
         _ => format!(
             "the games from {}",
@@ -113,19 +113,28 @@ fn refutation(proof: &Proof, found: &Counterexample, bot: &str, space: &str) -> 
 /// What the bot did there, and what it should have done.
 pub fn counterexample(found: &Counterexample, is_drawn: bool) -> String {
     let Counterexample { heaps, played, forfeit, winning_moves, .. } = found;
-    let mut text =
-        if is_drawn { draw(heaps, played.filter(|_| forfeit.is_none()), 30) } else { String::new() };
+    let mut text = if is_drawn {
+        draw(found.layout, heaps, played.filter(|_| forfeit.is_none()), 30)
+    } else {
+        String::new()
+    };
     text += &match (forfeit, played) {
         (Some(forfeit), _) => {
             format!("  It would forfeit ({}): {}\n", forfeit.fault.as_str(), forfeit.explained())
         }
         (None, Some(played)) => {
-            format!("  It played: {}, after which the opponent wins.\n", in_words(heaps, *played))
+            format!(
+                "  It played: {}, after which the opponent wins.\n",
+                in_words(found.layout, heaps, *played)
+            )
         }
         (None, None) => String::new(),
     };
     if !winning_moves.is_empty() {
-        text += &format!("  These would have won:\n{}", alternatives(heaps, winning_moves.iter().copied()));
+        text += &format!(
+            "  These would have won:\n{}",
+            alternatives(found.layout, heaps, winning_moves.iter().copied())
+        );
     }
     text
 }

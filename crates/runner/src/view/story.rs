@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use nim_engine::{Grade, display_position};
+use nim_engine::{Grade, Reason, display_position};
 
 use super::board::{alternatives, draw, in_words};
 use super::{BAD, BOLD, DIM, GOOD, styled, variant};
@@ -49,22 +49,28 @@ fn opening(story: &Story) -> String {
 
 /// A position, and its move or else the ending.
 pub fn frame(story: &Story, step: &Step<'_>) -> String {
-    let Step { index, heaps, outcome, nim_sum, played, ref better } = *step;
+    let Step { index, solution, played, ref better } = *step;
+    let (layout, heaps) = (solution.oracle().rules().layout(), solution.heaps());
     let title = if played.is_some() { format!("Move {}", index + 1) } else { "End".into() };
-    let state = format!("{} to move, {outcome}, nim-sum {nim_sum}", name(story, index % 2));
+    let ground = match solution.reason() {
+        Reason::NimSum => format!(", nim-sum {}", solution.nim_sum()),
+        Reason::MisereEndgame | Reason::MisereLastLargeHeap => ", misère endgame".into(),
+        _ => String::new(),
+    };
+    let state = format!("{} to move, {}{ground}", name(story, index % 2), solution.outcome());
     let note = story
         .note(index)
         .unwrap_or_default()
         .lines()
         .map(|line| format!("  {} {}\n", styled(DIM, "note │"), printable(line)));
     let comment = note.collect::<String>()
-        + &match played.map(|(played, grade)| (in_words(heaps, played), grade)) {
+        + &match played.map(|(played, grade)| (in_words(layout, heaps, played), grade)) {
             Some((words, Grade::Winning)) => format!("  {words}: {}\n", styled(GOOD, "keeps the win")),
             Some((words, Grade::Hopeless)) => {
                 format!("  {words}: {}\n", styled(DIM, "lost against best play"))
             }
             Some((words, Grade::Mistake)) => {
-                let better = alternatives(heaps, better.iter().copied());
+                let better = alternatives(layout, heaps, better.iter().copied());
                 format!("  {words}: {} These would have won:\n{better}", styled(BAD, "MISTAKE."))
             }
             None => ending(story),
@@ -72,7 +78,7 @@ pub fn frame(story: &Story, step: &Step<'_>) -> String {
     format!(
         "{}: {state}\n{}{comment}",
         styled(BOLD, title),
-        draw(heaps, played.map(|(played, _)| played), MOST_ROWS)
+        draw(layout, heaps, played.map(|(played, _)| played), MOST_ROWS)
     )
 }
 

@@ -6,13 +6,36 @@ use super::{BOLD, styled};
 use crate::analysis::values::ValueTable;
 use crate::text::{counted, grouped};
 
+const MOST_SHOWN: usize = 200;
+
 pub fn value_table(table: &ValueTable) -> String {
-    const P_HEAPS_SHOWN: usize = 200;
-    let (ValueTable { rules, play, values, p_heaps, .. }, upto) = (table, table.values.len() as u64 - 1);
-    let mut text = styled(BOLD, format!("{play} {rules}, heaps 0 to {}", grouped(upto)))
-        + "\n\nSprague-Grundy values:\n";
-    let digits = values.iter().max().map_or(1, |largest| largest.to_string().len());
-    grid(&mut text, values, digits);
+    let ValueTable { rules, play, upto, .. } = table;
+    let mut text = styled(BOLD, format!("{play} {rules}, heaps 0 to {}", grouped(*upto))) + "\n";
+    if !table.values.is_empty() {
+        text += &values(table);
+    }
+    let (noun, count, shown): (_, _, Vec<String>) = match &table.p_positions {
+        Some(pairs) => (
+            "P position",
+            pairs.len(),
+            pairs.iter().take(MOST_SHOWN).map(|[a, b]| format!("({a}, {b})")).collect(),
+        ),
+        None => (
+            "P heap",
+            table.p_heaps.len(),
+            table.p_heaps.iter().take(MOST_SHOWN).map(u32::to_string).collect(),
+        ),
+    };
+    let _ = write!(text, "\n{}, where the player to move loses:", counted(count as u64, noun));
+    let width = shown.iter().map(String::len).fold(upto.to_string().len(), usize::max);
+    text.extend(shown.chunks(78 / (width + 1)).map(|line| format!("\n  {}", line.join(" "))));
+    text + if count > MOST_SHOWN { "\n  … and more; --json has them all\n" } else { "\n" }
+}
+
+fn values(table: &ValueTable) -> String {
+    let mut text = String::from("\nSprague-Grundy values:\n");
+    let digits = table.values.iter().max().map_or(1, |largest| largest.to_string().len());
+    grid(&mut text, &table.values, digits);
     text += &match table.period.zip(table.preperiod) {
         Some((period, preperiod)) => {
             format!("\nProved: the values have period {period} and preperiod {preperiod}.\n")
@@ -23,12 +46,7 @@ pub fn value_table(table: &ValueTable) -> String {
         text += "\nOutcomes of single heaps in misère play:\n";
         grid(&mut text, outcomes, digits);
     }
-    let _ = write!(text, "\n{}, where the player to move loses:", counted(p_heaps.len() as u64, "P heap"));
-    let per_line = 78 / (upto.to_string().len() + 1);
-    for line in p_heaps[..p_heaps.len().min(P_HEAPS_SHOWN)].chunks(per_line) {
-        text = line.iter().fold(text + "\n ", |text, size| format!("{text} {size}"));
-    }
-    text + if p_heaps.len() > P_HEAPS_SHOWN { "\n  … and more; --json has them all\n" } else { "\n" }
+    text
 }
 
 /// Rows of ten or twenty, each led by its first heap.

@@ -102,10 +102,11 @@ impl<'a, R: Read> Cases<'a, R> {
             is_zeros &= size == 0;
             lines.add_number(self.numbers.line);
         }
-        let outcome = sum.outcome();
+        let outcome = sum.finish();
         if is_zeros && end == End::Zero {
             return self.skip_zeros().map(|()| None);
         }
+        let outcome = outcome.map_err(|error| format!("{}: {error}", case()))?;
         self.line_breaks.add_case(number, &lines);
         (self.answered, self.is_last_case_zeros) = (number, is_zeros);
         Ok(Some(outcome))

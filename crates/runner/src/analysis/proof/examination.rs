@@ -274,7 +274,7 @@ impl Asker<'_> {
     }
 }
 
-/// Some legal move that could have led to `heaps`. `pick` varies which.
+/// Some legal move that could have led to `heaps`, if they are independent. `pick` varies which.
 fn move_leading_to(rules: &Rules, heaps: &[u64], pick: usize) -> Option<Move> {
     let (newest, skipped_takes) = (heaps.len() - 1, pick / heaps.len() % 3);
     let in_heap = |heap: usize| {
@@ -287,5 +287,7 @@ fn move_leading_to(rules: &Rules, heaps: &[u64], pick: usize) -> Option<Move> {
             ((split_off == 0 || heap != newest) && rules.check(&[size], at(0)).is_ok()).then(|| at(heap))
         })
     };
-    (0..heaps.len()).find_map(|offset| in_heap((pick % heaps.len() + offset) % heaps.len()))
+    (0..heaps.len())
+        .filter(|_| rules.has_independent_heaps())
+        .find_map(|offset| in_heap((pick % heaps.len() + offset) % heaps.len()))
 }

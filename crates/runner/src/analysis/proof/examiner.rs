@@ -101,7 +101,7 @@ impl<'a> Examiner<'a> {
         findings.wrong_in_lost += u64::from(!is_won && is_wrong);
         if is_won {
             findings.accuracy += accuracy;
-            findings.by_stones.add(heaps.iter().sum(), accuracy);
+            findings.by_stones.add(self.rules.stones(heaps), accuracy);
         }
         let outside_endgame = if is_wrong {
             &mut findings.errs_outside_endgame
@@ -118,10 +118,16 @@ impl<'a> Examiner<'a> {
 
     fn refute(&mut self, heaps: &[u64], played: Option<Move>, forfeit: Option<Box<Forfeit>>) {
         let (rules, play) = (self.rules, self.play);
-        let wins =
-            |&option: &Move| self.after(heaps, option).is_some_and(|after| after.outcome(play) == Outcome::P);
-        let winning_moves = rules.moves(heaps).filter(wins).take(LISTED_MOVES).collect();
+        // The oracle judges a sample anyway, and need not try each of what may be millions of moves.
+        let winning_moves = if self.space.is_sample() && self.board.set(heaps).is_ok() {
+            self.board.solution().winning_moves().take(LISTED_MOVES).collect()
+        } else {
+            let wins = |&option: &Move| {
+                self.after(heaps, option).is_some_and(|after| after.outcome(play) == Outcome::P)
+            };
+            rules.moves(heaps).filter(wins).take(LISTED_MOVES).collect()
+        };
         self.findings.counterexample =
-            Some(Counterexample::new(heaps.to_vec(), played, winning_moves, forfeit));
+            Some(Counterexample::new(rules, heaps.to_vec(), played, winning_moves, forfeit));
     }
 }

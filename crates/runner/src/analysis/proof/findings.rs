@@ -1,6 +1,6 @@
 //! What a bot's answers show, gathered a stretch of positions at a time.
 
-use nim_engine::Move;
+use nim_engine::{Layout, Move, Rules};
 use serde::Serialize;
 
 use super::answers::Answer;
@@ -30,10 +30,15 @@ pub struct Counterexample {
     pub detail: Option<String>,
     #[serde(skip)]
     pub(crate) forfeit: Option<Box<Forfeit>>,
+    #[serde(skip)]
+    pub(crate) layout: Layout,
+    #[serde(skip)]
+    depth: u64,
 }
 
 impl Counterexample {
     pub(super) fn new(
+        rules: &Rules,
         heaps: Vec<u64>,
         played: Option<Move>,
         winning_moves: Vec<Move>,
@@ -41,7 +46,16 @@ impl Counterexample {
     ) -> Counterexample {
         let (end, detail) =
             forfeit.as_ref().map(|forfeit| (forfeit.fault.as_str(), forfeit.detail.clone())).unzip();
-        Counterexample { heaps, played, winning_moves, end, detail, forfeit }
+        Counterexample {
+            layout: rules.layout(),
+            depth: rules.depth(&heaps),
+            heaps,
+            played,
+            winning_moves,
+            end,
+            detail,
+            forfeit,
+        }
     }
 }
 
@@ -112,8 +126,7 @@ impl Findings {
         self.accuracy += later.accuracy;
         self.by_stones.merge(&later.by_stones);
         let found = self.counterexample.take().into_iter().chain(later.counterexample.take());
-        self.counterexample =
-            found.min_by_key(|found| (found.heaps.iter().sum::<u64>(), found.heaps.clone()));
+        self.counterexample = found.min_by_key(|found| (found.depth, found.heaps.clone()));
         self.variation = self.variation.take().or(later.variation.take());
         self.random_draw = self.random_draw.take().or(later.random_draw.take());
         self.errs_in_other_play |= later.errs_in_other_play;

@@ -1,5 +1,6 @@
 //! What a proof found, as its caller sees it.
 
+use nim_engine::Layout;
 use serde::Serialize;
 
 use super::answers::Record;
@@ -76,7 +77,9 @@ pub struct Proof {
     #[serde(skip)]
     pub(crate) listed: u64,
     #[serde(skip)]
-    pub(crate) splits: bool,
+    pub(crate) leaves_its_cube: bool,
+    #[serde(skip)]
+    pub(crate) layout: Layout,
     #[serde(skip)]
     pub(crate) findings: Findings,
 }
@@ -144,7 +147,9 @@ impl Proof {
             draws_random_numbers: findings.random_draw.is_some(),
             stopped_early: !is_complete,
             by_stones: findings.by_stones.iter().collect(),
-            splits: oracle.rules().splits(),
+            leaves_its_cube: oracle.rules().splits()
+                || matches!(oracle.rules().layout(), Layout::Stairs | Layout::HeapAndLimit),
+            layout: oracle.rules().layout(),
             findings,
         }
     }

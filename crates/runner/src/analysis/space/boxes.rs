@@ -1,4 +1,4 @@
-//! The positions that follow from some starts under rules that never split, without listing them.
+//! The positions that follow from some starts under [some rules](Boxes::suit), without listing them.
 //!
 //! Each heap then shrinks by itself, so a start leads to a box: every combination of its heaps' possible sizes.
 
@@ -7,6 +7,7 @@ use nim_strategy::Rng;
 use roaring::RoaringBitmap;
 
 use super::cube::Cube;
+use crate::schedule::completed;
 
 /// For each heap, the sizes that it can have.
 type Sizes = Vec<RoaringBitmap>;
@@ -24,7 +25,7 @@ fn up_to(size: u64) -> RoaringBitmap {
 }
 
 fn sizes_from(rules: &Rules, start: u64) -> RoaringBitmap {
-    if [1, 2].into_iter().all(|size| rules.check(&[size], Move::new(0, 1)).is_ok()) {
+    if (1..=start).all(|size| rules.check(&[size], Move::new(0, 1)).is_ok()) {
         return up_to(start);
     }
     let mut is_reached = vec![false; start as usize];
@@ -42,6 +43,11 @@ fn nth_size(sizes: &RoaringBitmap, index: u64) -> u64 {
 }
 
 impl Boxes {
+    /// Under other rules, positions must be found by following the moves.
+    pub fn suit(rules: &Rules) -> bool {
+        rules.has_independent_heaps() && !rules.splits()
+    }
+
     fn new(boxes: Vec<Sizes>) -> Boxes {
         let magnitude = |sizes: &Sizes| sizes.iter().map(|heap| (heap.len() as f64).log10()).sum();
         Boxes { magnitudes: boxes.iter().map(magnitude).collect(), boxes }
@@ -49,6 +55,11 @@ impl Boxes {
 
     pub fn of_cube(cube: Cube) -> Boxes {
         Boxes::new(vec![vec![up_to(cube.size); cube.heaps]])
+    }
+
+    /// The cube's positions, as starts.
+    pub fn starts_in(rules: &Rules, cube: Cube) -> impl Iterator<Item = Vec<u64>> {
+        Boxes::of_cube(cube).into_positions().map(|start| completed(rules, start))
     }
 
     pub fn of_starts(rules: &Rules, starts: &[Vec<u64>]) -> Boxes {

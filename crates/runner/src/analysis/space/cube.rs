@@ -17,7 +17,10 @@ impl Cube {
         let Cube { heaps, size } = self;
         let (count, limit) = match rules.splits() {
             true => (self.most_split_positions(rules), GRAPH_POSITIONS),
-            false => ((size as f64 + 1.0).powf(heaps as f64), GRID_POSITIONS),
+            false if rules.has_independent_heaps() => {
+                ((size as f64 + 1.0).powf(heaps as f64), GRID_POSITIONS)
+            }
+            false => ((size as f64 + 1.0).powf(heaps as f64), GRAPH_POSITIONS),
         };
         if count <= limit as f64 {
             return Ok(());
@@ -100,7 +103,7 @@ mod tests {
 
     #[test]
     fn the_bound_is_never_below_the_true_count() {
-        for rules in ["kayles", "dawson", "grundy", "octal:4.3", "octal:0.6", "octal:0.04"] {
+        for rules in ["kayles", "dawson", "grundy", "octal:4.3", "octal:0.6", "octal:0.04", "lasker"] {
             for (heaps, size) in [(1, 9), (2, 4), (3, 2)] {
                 let (rules, cube) = (rules.parse().unwrap(), Cube { heaps, size });
                 let graph =

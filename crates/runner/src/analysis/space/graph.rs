@@ -40,7 +40,7 @@ pub struct Graph {
     ids: HashTable<u32>,
     /// In the order of the legal moves.
     successors: Lists,
-    /// By stones, and then lexicographically. Every move leads to an earlier position, a split that takes
+    /// By depth, and then lexicographically. Every move leads to an earlier position, a split that takes
     /// nothing included.
     order: Vec<u32>,
     mover_wins: Vec<[bool; 2]>,
@@ -82,7 +82,7 @@ impl Graph {
             graph.position(id, &mut position);
             for option in rules.moves(&position) {
                 after.clone_from(&position);
-                option.apply_to(&mut after);
+                rules.apply_legal(&mut after, option);
                 let next = graph.add(&after);
                 graph.successors.items.push(next);
                 if let Some(excess) = most.and_then(|most| graph.excess(most)) {
@@ -92,7 +92,7 @@ impl Graph {
             graph.successors.end_list();
             id += 1;
         }
-        graph.solve();
+        graph.solve(rules);
         Ok(Ok(graph))
     }
 
@@ -125,10 +125,15 @@ impl Graph {
         })
     }
 
-    fn solve(&mut self) {
-        let stones: Vec<u32> = (0..self.len() as u32).map(|id| self.heaps.get(id).iter().sum()).collect();
+    fn solve(&mut self, rules: &Rules) {
+        let mut heaps = Vec::new();
+        let depth = |id| {
+            self.position(id, &mut heaps);
+            rules.depth(&heaps) as u32
+        };
+        let depths: Vec<u32> = (0..self.len() as u32).map(depth).collect();
         self.order = (0..self.len() as u32).collect();
-        self.order.sort_unstable_by_key(|&id| (stones[id as usize], self.heaps.get(id)));
+        self.order.sort_unstable_by_key(|&id| (depths[id as usize], self.heaps.get(id)));
         self.mover_wins = vec![[false; 2]; self.order.len()];
         for &id in &self.order {
             let next = self.successors.get(id);

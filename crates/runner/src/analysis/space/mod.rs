@@ -10,7 +10,7 @@ mod node;
 mod region;
 mod sample;
 
-use boxes::Boxes;
+pub use boxes::Boxes;
 pub use cube::Cube;
 pub use graph::Graph;
 use grid::Grid;
@@ -22,8 +22,9 @@ pub use sample::{Sample, Sampling};
 use crate::error::Error;
 use crate::limits::GRAPH_POSITIONS;
 use crate::parallel::Control;
+use crate::schedule::completed;
 
-/// Solved positions, in order of stones and then lexicographically.
+/// Solved positions, in order of [depth](Rules::depth), which is usually the stones, and then lexicographically.
 pub enum Space {
     Grid(Grid),
     Graph(Graph),
@@ -35,19 +36,20 @@ impl Space {
     /// Refuses what [`whole`](Space::whole) can tell to be too large at a glance, and gives a grid's size.
     pub fn check_size(region: &Region, rules: &Rules) -> Result<Option<u64>, String> {
         let Region::Cube(cube) = region else { return Ok(None) };
-        cube.check_size(rules).map(|()| (!rules.splits()).then(|| cube.len()))
+        cube.check_size(rules).map(|()| Boxes::suit(rules).then(|| cube.len()))
     }
 
     /// All of a region that has passed [`check_size`](Space::check_size).
     pub fn whole(region: &Region, oracle: &Oracle, control: &Control) -> Result<Space, Error> {
         let graph = match *region {
-            Region::Cube(cube) if !oracle.rules().splits() => {
+            Region::Cube(cube) if Boxes::suit(oracle.rules()) => {
                 return Ok(Space::Grid(Grid::solve(oracle.rules(), cube)));
             }
-            Region::Cube(cube) => {
-                Graph::explore(oracle.rules(), Boxes::of_cube(cube).into_positions(), None, control)
+            // `check_size` has bounded these.
+            Region::Cube(cube) if oracle.rules().splits() => {
+                Graph::explore(oracle.rules(), Boxes::starts_in(oracle.rules(), cube), None, control)
             }
-            Region::From(_) => region.graph(oracle, GRAPH_POSITIONS, control),
+            _ => region.graph(oracle, GRAPH_POSITIONS, control),
         };
         graph?.map(Space::Graph).map_err(region::too_large)
     }
@@ -98,11 +100,13 @@ impl Space {
     }
 
     /// Starts for a learner to train on. The space was made of `region`.
-    pub fn training_starts(&self, region: &Region) -> Vec<Vec<u64>> {
+    pub fn training_starts(&self, region: &Region, rules: &Rules) -> Vec<Vec<u64>> {
         match (region, self) {
             (Region::From(starts), _) => starts.clone(),
             (Region::Cube(_), Space::Sample(sample)) => sample.positions.clone(),
-            (Region::Cube(cube), _) => cube.spread(),
+            (Region::Cube(cube), _) => {
+                cube.spread().into_iter().map(|start| completed(rules, start)).collect()
+            }
         }
     }
 }

@@ -11,6 +11,7 @@ use super::sample::{Sample, Sampling, in_a_random_game};
 use crate::error::Error;
 use crate::limits::{GRAPH_HEAPS, GRAPH_POSITIONS};
 use crate::parallel::Control;
+use crate::schedule::completed;
 use crate::text::grouped;
 
 /// Working out a start's box takes time in its stones. No more starts are looked at than hold this many.
@@ -19,7 +20,7 @@ const BOXED_STARTS: usize = 4_096;
 
 #[derive(Clone, Debug)]
 pub enum Region {
-    /// Under rules that split, it includes all that follows from the cube.
+    /// It includes all that follows from the cube.
     Cube(Cube),
     /// All that follows from these starts.
     From(Vec<Vec<u64>>),
@@ -42,10 +43,17 @@ impl Region {
                         "these positions are past the limit of {START_HEAPS} heaps and {START_STONES} stones"
                     ));
                 }
-                if heaps == 0 || !(1..=size).any(|size| oracle.rules().move_count(size) > 0) {
-                    return Err("no position in this space has a move: raise --size".into());
+                let largest = completed(oracle.rules(), vec![size; heaps]);
+                Board::check_size(oracle.rules(), &largest).map_err(|error| error.to_string())?;
+                oracle.prepare_for(&largest).map_err(|error| error.to_string())?;
+                let rules = oracle.rules();
+                let has_move =
+                    rules.has_move(&largest) || heaps > 0 && (1..size).any(|size| rules.move_count(size) > 0);
+                if has_move {
+                    Ok(())
+                } else {
+                    Err("no position in this space has a move: raise --size".into())
                 }
-                oracle.prepare(size, heaps as u64 * size).map_err(|error| error.to_string())
             }
             Region::From(starts) => {
                 let mut board = Board::new(oracle.clone());
@@ -69,14 +77,14 @@ impl Region {
         }
     }
 
-    /// Its positions one at a time, in little memory unless the rules split.
+    /// Its positions one at a time, in little memory where [`Boxes`] suit the rules.
     pub fn positions(
         &self,
         oracle: &Oracle,
         control: &Control,
     ) -> Result<Box<dyn Iterator<Item = Vec<u64>> + Send>, Error> {
         match self {
-            _ if oracle.rules().splits() => {
+            _ if !Boxes::suit(oracle.rules()) => {
                 let graph = self.graph(oracle, GRAPH_POSITIONS, control)?.map_err(too_large)?;
                 Ok(Box::new((0..graph.order().len()).map(move |place| {
                     let mut heaps = Vec::new();
@@ -99,12 +107,15 @@ impl Region {
         let rules = oracle.rules();
         let starts = match self {
             Region::Cube(cube) => {
-                return Graph::explore(rules, Boxes::of_cube(*cube).into_positions(), Some(most), control);
+                return Graph::explore(rules, Boxes::starts_in(rules, *cube), Some(most), control);
             }
             Region::From(starts) => starts,
         };
-        let magnitude =
-            if rules.splits() { 0.0 } else { Boxes::of_starts(rules, &boxed_starts(starts)).magnitude() };
+        let magnitude = if !Boxes::suit(rules) {
+            0.0
+        } else {
+            Boxes::of_starts(rules, &boxed_starts(starts)).magnitude()
+        };
         let count = 10f64.powf(magnitude).round();
         if count > most as f64 {
             let bound = if starts.len() > 1 { "at least " } else { "" };
@@ -118,7 +129,7 @@ impl Region {
     /// Whether it is sure to have no more than so many positions, going by what is quick to see.
     pub fn is_within(&self, oracle: &Oracle, most: u64) -> bool {
         let boxes = match self {
-            _ if oracle.rules().splits() => return false,
+            _ if !Boxes::suit(oracle.rules()) => return false,
             Region::Cube(cube) => Boxes::of_cube(*cube),
             Region::From(starts) if boxed_starts(starts).len() < starts.len() => return false,
             Region::From(starts) => Boxes::of_starts(oracle.rules(), starts),
@@ -134,7 +145,7 @@ impl Region {
             )));
         }
         let rules = oracle.rules();
-        if rules.splits()
+        if !Boxes::suit(rules)
             && let Ok(graph) = self.graph(oracle, GRAPH_POSITIONS, control)?
         {
             let draw = |rng: &mut Rng| {
@@ -146,9 +157,10 @@ impl Region {
         }
         let mut board = Board::new(oracle.clone());
         match self {
-            Region::Cube(cube) if rules.splits() => {
+            Region::Cube(cube) if !Boxes::suit(rules) => {
                 let boxes = Boxes::of_cube(*cube);
-                let start = boxes.sampler();
+                let sampler = boxes.sampler();
+                let start = |rng: &mut Rng| completed(rules, sampler(rng));
                 Sample::draw(
                     oracle,
                     sampling,
@@ -157,7 +169,7 @@ impl Region {
                     control,
                 )
             }
-            Region::From(starts) if rules.splits() => {
+            Region::From(starts) if !Boxes::suit(rules) => {
                 let start = |rng: &mut Rng| starts[rng.below(starts.len() as u64) as usize].clone();
                 Sample::draw(
                     oracle,

@@ -13,7 +13,7 @@ use crate::parallel::Control;
 const FRUITLESS_DRAWS: u32 = 100_000;
 
 pub struct Sample {
-    /// All different, by stones and then lexicographically.
+    /// All different, by depth and then lexicographically.
     pub positions: Vec<Vec<u64>>,
     /// False if they come from random games, and so are not all equally likely.
     pub is_uniform: bool,
@@ -45,10 +45,12 @@ impl Sample {
             let heaps = draw(&mut rng);
             let is_wanted =
                 board.set(&heaps).is_ok() && outcome.is_none_or(|wanted| wanted == board.outcome());
-            let is_new = is_wanted && found.insert((heaps.iter().sum::<u64>(), heaps));
+            let is_new = is_wanted && found.insert((board.rules().depth(&heaps), heaps));
             fruitless = if is_new { 0 } else { fruitless + 1 };
         }
 
+        // The board's oracle has grown to cover the draws, so no clone of it has to.
+        let oracle = board.solution().oracle();
         // The other play only helps to name a pattern. If it is out of reach, this one stands in for it.
         let largest = found.iter().flat_map(|(_, heaps)| heaps).max().copied().unwrap_or(0);
         let stones = found.last().map_or(0, |&(stones, _)| stones);
@@ -75,7 +77,7 @@ pub(super) fn in_a_random_game(start: Vec<u64>, board: &mut Board, rng: &mut Rng
         }
     }
     for played in &moves[..rng.below(moves.len() as u64) as usize] {
-        played.apply_to(&mut heaps);
+        board.rules().apply_legal(&mut heaps, *played);
     }
     heaps
 }

@@ -1,0 +1,94 @@
+//! A game as the viewer's data.
+
+use std::collections::{BTreeMap, HashMap};
+
+use nim_engine::{Move, Reason, Solution};
+use serde_json::{Value, json};
+
+use crate::analysis::highlights::Kind;
+use crate::analysis::story::Story;
+use crate::view::board::in_words;
+use crate::view::explain::caption;
+
+const SHOWN_WINNING_MOVES: usize = 4;
+
+/// Numbers the sentences of all games, since most of them recur.
+#[derive(Default)]
+pub struct Phrases {
+    numbers: HashMap<String, usize>,
+    pub all: Vec<String>,
+    /// About as many as they take in the page.
+    pub bytes: usize,
+}
+
+impl Phrases {
+    fn number(&mut self, phrase: String) -> usize {
+        *self.numbers.entry(phrase).or_insert_with_key(|phrase| {
+            self.bytes += phrase.len() + 8;
+            self.all.push(phrase.clone());
+            self.all.len() - 1
+        })
+    }
+
+    /// Forgets all but the first `count`.
+    pub fn truncate(&mut self, count: usize) {
+        for phrase in self.all.drain(count..) {
+            self.bytes -= phrase.len() + 8;
+            self.numbers.remove(&phrase);
+        }
+    }
+}
+
+/// `[its words, its heap, its take]`, and then each place that it changes with the new number there.
+fn encode(solution: &Solution<'_>, played: Move, phrases: &mut Phrases) -> Vec<u64> {
+    let (rules, before) = (solution.oracle().rules(), solution.heaps());
+    let mut after = before.to_vec();
+    rules.apply_legal(&mut after, played);
+    let changes = after.iter().enumerate().filter(|&(heap, size)| before.get(heap) != Some(size));
+    let words = phrases.number(in_words(rules.layout(), before, played));
+    let lead = [words as u64, played.heap() as u64, played.take()];
+    lead.into_iter().chain(changes.flat_map(|(heap, &size)| [heap as u64, size])).collect()
+}
+
+pub fn for_viewer(story: &Story, kind: Kind, places: &HashMap<&str, usize>, phrases: &mut Phrases) -> Value {
+    let (line, game, mut cursor) = (&story.line, story.game(), story.cursor());
+    let (mut moves, mut outcomes, mut reasons) = (Vec::<Vec<u64>>::new(), String::new(), Vec::new());
+    let (mut nim_sums, mut better, mut values) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+    for index in 0..=game.moves().len() {
+        let step = cursor.step(index);
+        let (solution, heaps) = (step.solution, step.solution.heaps());
+        if solution.oracle().rules().has_independent_heaps() {
+            let changed =
+                moves.last().map(|last| last[3..].iter().step_by(2).map(|&heap| heap as usize).collect());
+            let new: Vec<usize> = changed.unwrap_or_else(|| (0..heaps.len()).collect());
+            let valued = new.into_iter().filter_map(|heap| Some((heaps[heap], solution.value(heap)?)));
+            values.extend(valued.filter(|(size, value)| size != value));
+        }
+        moves.extend(step.played.map(|(played, _)| encode(&solution, played, phrases)));
+        outcomes.push_str(solution.outcome().as_str());
+        reasons.push(phrases.number(caption(&solution)));
+        nim_sums.push(if solution.reason() == Reason::NimSum { solution.nim_sum() as i64 } else { -1 });
+        if !step.better.is_empty() {
+            let shown = step.better.iter().take(SHOWN_WINNING_MOVES);
+            let shown: Vec<_> =
+                shown.map(|&option| encode(&solution, option, phrases)[..2].to_vec()).collect();
+            better.insert(index, json!({"moves": shown, "more": step.better.len() > shown.len()}));
+        }
+    }
+    json!({
+        "number": line.game,
+        "kind": kind,
+        "players": line.players.each_ref().map(|name| places.get(&**name)),
+        "layout": format!("{:?}", game.board().rules().layout()),
+        "start": game.start(),
+        "moves": moves,
+        "outcomes": outcomes,
+        "reasons": reasons,
+        "nimSums": nim_sums,
+        "values": values,
+        "better": better,
+        "winner": game.winner(),
+        "forfeit": (!game.is_over()).then(|| format!("{}: {}", line.end, line.detail.as_deref().unwrap_or("no detail"))),
+        "decision": story.decision(),
+    })
+}
