@@ -78,3 +78,24 @@ def test_an_illegal_action_forfeits():
     ]
     env.step(env.moves.index((0, 2)))
     assert env.rewards == {"player_0": -1, "player_1": 1} and env.infos["player_0"] == {"grade": "illegal"}
+
+
+@pytest.mark.parametrize("play", ["normal", "misere"])
+@pytest.mark.parametrize(
+    ("rules", "start"),
+    [("wythoff", [4, 9]), ("fibonacci", [20]), ("staircase", [0, 2, 3]), ("euclid", [25, 7])],
+)
+def test_linked_heaps_have_labels_policies_and_environments(rules, start, play):
+    @nim.vectorized
+    def policy(positions):
+        return nim.label(positions, rules=rules, play=play).moves
+
+    def function(heaps, legal_moves):
+        return (nim.solve(heaps, rules=rules, play=play).winning_moves or legal_moves)[0]
+
+    assert nim.prove(function, rules=rules, play=play, starts=[start]).proved
+    # Where no move wins, its -1s are illegal.
+    with pytest.warns(nim.RunnerWarning):
+        proof = nim.prove(policy, rules=rules, play=play, starts=[start])
+    assert proof.right_answers == proof.answers > 0
+    api_test(nim.env(start, rules=rules, play=play), num_cycles=200)

@@ -41,9 +41,10 @@ def vectorized(policy: Callable[..., Any], *, batch: int = 1024) -> Vectorized:
     """Make a bot of a policy that answers up to `batch` positions at once. It works as a decorator too.
 
     The policy gets an int64 array with a row for each position, and returns an array with a row [heap, take]
-    for each. Under rules that split, a third column is what stays in the heap, or 0 for no split. Positions
-    with different numbers of heaps come in different calls. It may also name `rules`, `play`, and `seed`,
-    which has a number for each row. It needs NumPy.
+    for each. Under rules that split, a third column is what stays in the heap, or 0 for no split. In
+    Wythoff's game a row is [heap, take, 0, 0] or [0, take, 1, take]. Positions with different numbers of
+    heaps come in different calls. It may also name `rules`, `play`, and `seed`, which has a number for each
+    row. It needs NumPy.
     """
     if not callable(policy):
         raise TypeError(f"a policy is a function, not {type(policy).__name__}")

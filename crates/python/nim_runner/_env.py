@@ -24,7 +24,7 @@ class NimEnv(AECEnv):  # type: ignore[misc]
         self._table, self.render_mode = table, render_mode
         self.moves = [tuple(move) for move in table.moves()]
         self.possible_agents = ["player_0", "player_1"]
-        actions, largest = len(self.moves), max(table.heaps())
+        actions, largest = len(self.moves), table.largest
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(

@@ -113,7 +113,7 @@ class VectorPlayer(Player):
         values: dict[str, Any] = {**self.game, "seed": np.frombuffer(seeds, np.int64)}
         moves = np.asarray(self.policy(positions, **{name: values[name] for name in self.names}))
         count = len(positions)
-        if moves.shape not in ((count, 2), (count, 3)):
+        if moves.shape not in ((count, 2), (count, 3), (count, 4)):
             raise ValueError(f"{count} positions need an array of shape ({count}, 2), not {moves.shape}")
         whole = moves.astype(np.int64)
         if moves.dtype.kind not in "iu" and not np.array_equal(whole, moves):

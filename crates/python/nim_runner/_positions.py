@@ -40,6 +40,7 @@ def label(positions: ArrayLike, *, rules: str = "nim", play: str = "normal") -> 
 
     `wins` says for each row whether the player to move wins. `moves` has a winning move for each, or -1s if
     there is none. Under rules that split, a move's third number is what stays in the heap, or 0 for no split.
+    In Wythoff's game a move is [heap, take, 0, 0] or [0, take, 1, take].
     """
     import numpy as np
 
@@ -56,7 +57,7 @@ def label(positions: ArrayLike, *, rules: str = "nim", play: str = "normal") -> 
     if not is_sound.all():
         row = int(np.argmin(is_sound.all(axis=1)))
         raise ValueError(f"row {row} is {array[row]}, but a heap is a whole number from 0 to 2^63-1")
-    columns = 3 if _native.spelled_out(rules, play)[2] else 2
+    columns = _native.spelled_out(rules, play)[2]
     wins, moves = _native.label(array.astype(np.int64).tobytes(), array.shape[1], columns, rules, play)
     return Labels(np.frombuffer(wins, np.bool_), np.frombuffer(moves, np.int64).reshape(-1, columns))
 

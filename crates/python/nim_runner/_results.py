@@ -114,7 +114,7 @@ class Solution(Result):
     winning_moves: list[list[int]]
     winning_moves_complete: bool
     values: list[int]
-    nim_sum: int
+    nim_sum: int | None
     unbalanced_columns: list[int]
     reason: str
 

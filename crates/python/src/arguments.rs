@@ -32,6 +32,13 @@ pub fn position(text: &str) -> PyResult<Vec<u64>> {
     parse_position(text).map_err(value_error)
 }
 
+/// The oracle for some rules and play, and a start under them.
+pub fn game(start: &str, rules: &str, play: &str) -> PyResult<(Oracle, Vec<u64>)> {
+    let (oracle, mut start) = (oracle(rules, play)?, position(start)?);
+    oracle.rules().complete(&mut start);
+    Ok((oracle, start))
+}
+
 /// A call's keyword arguments. `None` is the same as leaving one out.
 pub struct Arguments<'py>(pub Bound<'py, PyDict>);
 

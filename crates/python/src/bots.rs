@@ -101,7 +101,7 @@ impl Callback for Function {
                 ));
             }
             if let Some(rules) = &self.legal_under {
-                let count: u64 = heaps.iter().map(|&size| rules.move_count(size)).sum();
+                let count = rules.count_moves(heaps);
                 batch.legal_moves.push(
                     (count <= PYTHON_LEGAL_MOVES).then(|| rules.moves(heaps).map(Move::to_numbers).collect()),
                 );
@@ -189,10 +189,13 @@ fn ask_for_rows(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
         let (numbers, _) = rows.cast::<PyBytes>()?.as_bytes().as_chunks::<8>();
         for (&place, row) in places.iter().zip(numbers.chunks_exact(numbers.len() / places.len())) {
             let number = |column: usize| row.get(column).map_or(0, |&bytes| i64::from_ne_bytes(bytes));
-            answers[place] = match [0, 1, 2].map(number) {
-                [heap @ 0..10_000, take @ 0..1_000_000_000, 0] => Ok(Move::new(heap as usize, take as u64)),
-                [heap, take, 0] => parse_python_reply(format!("{heap} {take}").as_bytes()),
-                [heap, take, left] => parse_python_reply(format!("{heap} {take} {left}").as_bytes()),
+            answers[place] = match [0, 1, 2, 3].map(number) {
+                [heap @ 0..10_000, take @ 0..1_000_000_000, 0, 0] => {
+                    Ok(Move::new(heap as usize, take as u64))
+                }
+                [heap, take, 0, 0] => parse_python_reply(format!("{heap} {take}").as_bytes()),
+                [heap, take, left, 0] => parse_python_reply(format!("{heap} {take} {left}").as_bytes()),
+                numbers => parse_python_reply(format!("{numbers:?}").as_bytes()),
             };
         }
     }

@@ -5,6 +5,7 @@
 mod arguments;
 mod bots;
 mod calls;
+mod environment;
 mod games;
 mod output;
 mod positions;
@@ -38,7 +39,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<output::Output>()?;
     module.add_class::<games::Games>()?;
-    module.add_class::<positions::Table>()?;
+    module.add_class::<environment::Table>()?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(calls::call, module)?)?;
     module.add_function(wrap_pyfunction!(positions::spelled_out, module)?)?;

@@ -1,32 +1,27 @@
 //! The short calls, about single positions and games.
 
-use std::collections::BTreeSet;
-
-use nim_runner::bindings::{Explanation, grade_name, story_of_moves};
-use nim_runner::engine::{Game, Move, Outcome};
+use nim_runner::bindings::{Explanation, MOVE_FORMS, story_of_moves};
+use nim_runner::engine::{Move, Outcome};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::arguments::{oracle, position, value_error};
+use crate::arguments::{game, oracle, position, value_error};
 use crate::output::Output;
-
-/// An environment lists every move of every heap size.
-const ENVIRONMENT_HEAP: u64 = 1_000;
-const ACTIONS: usize = 1_000_000;
 
 /// `label` looks for Ctrl-C after so many rows.
 const ROWS_AT_ONCE: usize = 10_000;
 
-/// The rules and the play as a log spells them, and whether the rules split.
+/// The rules and the play as a log spells them, and how many numbers their longest moves have.
 #[pyfunction]
-pub fn spelled_out(rules: &str, play: &str) -> PyResult<(String, &'static str, bool)> {
-    oracle(rules, play)
-        .map(|oracle| (oracle.rules().to_string(), oracle.play().as_str(), oracle.rules().splits()))
+pub fn spelled_out(rules: &str, play: &str) -> PyResult<(String, &'static str, usize)> {
+    let oracle = oracle(rules, play)?;
+    let numbers = if oracle.rules().takes_from_both() { 4 } else { 2 + usize::from(oracle.rules().splits()) };
+    Ok((oracle.rules().to_string(), oracle.play().as_str(), numbers))
 }
 
 #[pyfunction]
 pub fn solve(py: Python<'_>, heaps: &str, rules: &str, play: &str) -> PyResult<Output> {
-    let (mut oracle, heaps) = (oracle(rules, play)?, position(heaps)?);
+    let (mut oracle, heaps) = game(heaps, rules, play)?;
     py.detach(|| {
         oracle.solve(&heaps).map(|solution| Output::new(Explanation::of(&solution))).map_err(value_error)
     })
@@ -34,12 +29,9 @@ pub fn solve(py: Python<'_>, heaps: &str, rules: &str, play: &str) -> PyResult<O
 
 #[pyfunction]
 pub fn review(py: Python<'_>, start: &str, moves: Vec<String>, rules: &str, play: &str) -> PyResult<Output> {
-    let read = |text: &String| {
-        Move::from_numbers(&position(text)?)
-            .ok_or_else(|| value_error("a move is [heap, take] or [heap, take, left]"))
-    };
-    let (oracle, start, moves) =
-        (oracle(rules, play)?, position(start)?, moves.iter().map(read).collect::<PyResult<Vec<_>>>()?);
+    let read = |text: &String| Move::from_numbers(&position(text)?).ok_or_else(|| value_error(MOVE_FORMS));
+    let ((oracle, start), moves) =
+        (game(start, rules, play)?, moves.iter().map(read).collect::<PyResult<Vec<_>>>()?);
     py.detach(|| story_of_moves(oracle, &start, &moves)).map(Output::new).map_err(value_error)
 }
 
@@ -63,13 +55,17 @@ pub fn label<'py>(
             rows.chunks(width).try_for_each(|row| {
                 heaps.clear();
                 heaps.extend(row.iter().copied().map(u64::from_ne_bytes));
+                oracle.rules().complete(&mut heaps);
                 let solution = oracle
                     .solve(&heaps)
                     .map_err(|error| value_error(format!("row {}: {error}", wins.len())))?;
                 wins.push(u8::from(solution.outcome() == Outcome::N));
                 // As a signed number, `u64::MAX` is -1.
-                let numbers = solution.winning_moves().next().map_or([u64::MAX; 3], |winning| {
-                    [winning.heap() as u64, winning.take(), winning.left().unwrap_or(0)]
+                let numbers = solution.winning_moves().next().map_or([u64::MAX; 4], |winning| match winning
+                    .is_from_both()
+                {
+                    true => [0, winning.take(), 1, winning.take()],
+                    false => [winning.heap() as u64, winning.take(), winning.left().unwrap_or(0), 0],
                 });
                 numbers
                     .iter()
@@ -80,81 +76,4 @@ pub fn label<'py>(
         })?;
     }
     Ok((PyByteArray::new(py, &wins), PyByteArray::new(py, &moves)))
-}
-
-/// A game from one start, with a fixed number for every move that it could ever have.
-#[pyclass(module = "nim_runner._native")]
-pub struct Table {
-    game: Game,
-    /// The most heaps that the game can have.
-    #[pyo3(get)]
-    width: usize,
-    /// What can be done to a heap, as moves in heap 0, in order. An action is `kind * width + heap`.
-    kinds: Vec<Move>,
-}
-
-fn in_heap(heap: usize, kind: Move) -> Move {
-    kind.left().map_or(Move::new(heap, kind.take()), |left| Move::split(heap, kind.take(), left))
-}
-
-#[pymethods]
-impl Table {
-    #[new]
-    fn new(start: &str, rules: &str, play: &str) -> PyResult<Table> {
-        let (mut game, start) = (Game::new(oracle(rules, play)?), position(start)?);
-        game.begin(&start).map_err(value_error)?;
-        let rules = game.board().rules();
-        // Each part of a split holds a stone.
-        let new_heaps: u64 = start.iter().filter(|_| rules.splits()).map(|size| size.saturating_sub(1)).sum();
-        let (width, mut kinds) = (start.len() + new_heaps as usize, BTreeSet::new());
-        let largest = start.iter().copied().max().unwrap_or(0);
-        if largest > ENVIRONMENT_HEAP {
-            return Err(value_error(format!(
-                "an environment's heaps have a limit of {ENVIRONMENT_HEAP} stones"
-            )));
-        }
-        for kind in (0..=largest).rev().flat_map(|size| rules.heap_moves(0, size)) {
-            if kinds.insert(kind) && kinds.len() * width > ACTIONS {
-                return Err(value_error(format!("this start is past the limit of {ACTIONS} actions")));
-            }
-        }
-        Ok(Table { width, kinds: kinds.into_iter().collect(), game })
-    }
-
-    fn reset(&mut self) {
-        self.game.rewind(0);
-    }
-
-    fn heaps(&self) -> &[u64] {
-        self.game.board().heaps()
-    }
-
-    /// Each action's move.
-    fn moves(&self) -> Vec<Vec<u64>> {
-        self.kinds
-            .iter()
-            .flat_map(|&kind| (0..self.width).map(move |heap| in_heap(heap, kind).to_numbers()))
-            .collect()
-    }
-
-    /// A byte for each action, which is 1 if it is legal.
-    fn mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
-        let (board, mut mask) = (self.game.board(), vec![0; self.kinds.len() * self.width]);
-        for option in board.rules().moves(board.heaps()) {
-            if let Ok(kind) = self.kinds.binary_search(&in_heap(0, option)) {
-                mask[kind * self.width + option.heap()] = 1;
-            }
-        }
-        PyByteArray::new(py, &mask)
-    }
-
-    /// Plays an action. Returns its grade, and the winner's seat if that ends the game, as an illegal one does.
-    fn step(&mut self, action: usize) -> (&'static str, Option<usize>) {
-        let chosen = self.kinds.get(action / self.width).map(|&kind| in_heap(action % self.width, kind));
-        let grade = match chosen.map(|chosen| self.game.apply(chosen)) {
-            Some(Ok(grade)) => grade_name(grade),
-            _ => return ("illegal", Some(1 - self.game.seat_to_move())),
-        };
-        (grade, self.game.is_over().then(|| self.game.winner()))
-    }
 }
