@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import pyspiel
+from families import families
 from marks import exact, grade
 from measure import (
     PEERS,
@@ -248,6 +249,7 @@ def main() -> None:
         external,
         python,
         package,
+        families,
         judge,
         table,
         prove,
