@@ -4,6 +4,7 @@
 
 mod analysis;
 mod bad_input;
+mod brackets;
 mod clocks;
 mod compatibility;
 mod config_errors;

@@ -162,3 +162,9 @@ def test_the_learner_learns(project):
     ).splitlines()
     first, *_, last = (float(re.search(r"accuracy (.*),", line)[1]) for line in lines)
     assert first < 0.3 and last > 0.95 and Path("plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_function_can_enter_a_knockout():
+    bots = {"mine": lambda heaps: (heaps.index(max(heaps)), 1), "ref": "perfect", "other": "random"}
+    result = nim.tournament(bots, starts=[[7, 9, 12, 15]], format="knockout", rounds=5, seed=1)
+    assert result.champion == "ref" and list(result.to_pandas("bracket")["stage"]) == [0, 0, 1]

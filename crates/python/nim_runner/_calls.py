@@ -36,6 +36,9 @@ def tournament(
     rounds: int = 1,
     seed: int | None = None,
     gauntlet: Sequence[str] | None = None,
+    format: str | None = None,
+    stages: int | None = None,
+    extra_starts: int | None = None,
     log: Path | None = None,
     force: bool = False,
     resume: bool = False,
@@ -47,12 +50,14 @@ def tournament(
 
     `bots` is a dict by name, or a list. `starts` is a list of positions, or a dict with the keys of a
     config's [start]. Without `log` no file is written. `progress` may be False, or a function of (done,
-    total).
+    total). With `format="knockout"`, or `format="swiss"` and `stages`, the result also has `champion` and
+    `bracket`.
 
     A function or a class runs in this process and has no clock. To give it one, put it in a file and enter
     {"python": "agent.py:choose", "move_time": "1s"}.
     """
-    config = config_arguments(bots, rules, play, starts, gauntlet=gauntlet, rounds=rounds)
+    staging = {"format": format, "stages": stages, "extra_starts": extra_starts}
+    config = config_arguments(bots, rules, play, starts, gauntlet=gauntlet, rounds=rounds, **staging)
     flags = {"seed": seed, "log": log, "force": force, "resume": resume, "update": update, "jobs": jobs}
     return Tournament(call("run", "games", progress, **config, **flags))
 

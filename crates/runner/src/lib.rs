@@ -96,7 +96,7 @@ pub use error::{Error, ErrorKind};
 pub use nim_engine as engine;
 pub use nim_strategy as strategy;
 pub use parallel::{Cancel, Progress};
-pub use stats::{Band, Guarantee, Standing, Summary, Violation};
+pub use stats::{Band, Bracket, BracketMatch, Guarantee, Placing, Standing, Summary, Violation};
 pub use tournament::Broken;
 
 #[cfg(doctest)]

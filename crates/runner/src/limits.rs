@@ -65,6 +65,7 @@ pub const SAMPLES: u32 = 10_000;
 /// A call's threads.
 pub const JOBS: u32 = 1_024;
 
+pub const EXTRA_STARTS: u64 = 100_000;
 pub const TABLE_HEAPS: u64 = 10_000_000;
 /// The largest heap in the table of a game of two heaps, which tries every pair.
 pub const TABLE_PAIRS: u64 = 5_000;

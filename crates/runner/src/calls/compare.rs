@@ -84,7 +84,7 @@ impl Compare {
         let Compare { mut config, bots, hypotheses, max_games, seed, control } = self;
         let [a, b] = bots.map(|name| find_bot(&config.bots, &name).map_err(Error::config));
         config.bots = [a?, b?].map(|place| config.bots[usize::from(place)].clone()).into();
-        config.gauntlet.clear();
+        (config.gauntlet, config.staging) = (Vec::new(), None);
         config.rounds = max_games.div_ceil(2 * config.starts.count());
         config.choose_seed(seed)?;
         let schedule = config.schedule(Shard::WHOLE).map_err(Error::config)?.scattered();

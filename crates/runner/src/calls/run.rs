@@ -11,7 +11,7 @@ use crate::error::{Classify, Error, ErrorKind};
 use crate::log::{self, Destination, EarlierGames, LogFile, Manifest, WhenPresent};
 use crate::parallel::Control;
 use crate::schedule::Shard;
-use crate::stats::{Shortfall, Summary};
+use crate::stats::{Graded, Shortfall, Summary};
 use crate::tournament::{self, Broken, Recorder, Tournament};
 
 /// A tournament to play: what `runner run` does.
@@ -142,6 +142,12 @@ impl Run {
         if config.rounds == 0 || !(1..=shard.count).contains(&shard.index) {
             return Err(Error::config("a run needs at least one round, and a shard from 1 to their count"));
         }
+        if config.staging.is_some() && (shard.count > 1 || self.update) {
+            let flag = if self.update { "--update" } else { "--shard" };
+            return Err(Error::config(format!(
+                "{flag} is only for a round-robin: here each stage depends on the results of the one before"
+            )));
+        }
         let (schedule, names) = (config.schedule(shard).map_err(Error::config)?, config.names());
         let destination = self
             .log
@@ -207,19 +213,25 @@ impl Run {
         let (run, games, variant) =
             (config.run_id(), recorder.tally.games, (config.oracle.rules(), config.oracle.play()));
         let whole_run = config.schedule(Shard::WHOLE).map_err(Error::config)?.games();
-        let shortfall = (games < whole_run).then(|| Shortfall {
+        let shortfall = (games < whole_run && config.staging.is_none()).then(|| Shortfall {
             run: run.clone(),
             games,
             scheduled: whole_run,
             shards: vec![shard],
         });
-        let summary = Summary::new(recorder.tally, &names, std::slice::from_ref(&run), Some(variant), None);
+        let scheduled = recorder.scheduled();
+        let mut summary =
+            Summary::new(recorder.tally, &names, std::slice::from_ref(&run), Some(variant), None)
+                .with_shortfalls(shortfall.into_iter().collect());
+        if let Some(stages) = recorder.stages {
+            summary = summary.with_bracket(run.clone(), games, stages.bracket());
+        }
         Ok(RunResult {
-            summary: summary.with_shortfalls(shortfall.into_iter().collect()),
+            summary,
             run,
             seed: config.seed,
             log: destination.as_ref().map(|destination| destination.path().to_string_lossy().into()),
-            scheduled: tournament.schedule.games(),
+            scheduled,
             resumed,
             reused: recorder.reused,
             broken: tournament.roster.broken.clone(),
@@ -253,11 +265,18 @@ fn attach(
     recorder: &mut Recorder<'_>,
     control: &Control,
 ) -> anyhow::Result<()> {
-    let Tournament { config, schedule, roster, .. } = tournament;
+    let Tournament { config, roster, .. } = tournament;
     if log.destination.file().is_some() && !log.is_empty() {
-        log::read_played(&mut log, config, schedule, control, |game| recorder.count(game))?;
+        let count = |game: &Graded| {
+            let due = recorder.schedule()?.game_at(recorder.tally.games);
+            if (game.game, game.players) == (due.game, due.players) {
+                recorder.count(game);
+            }
+            Some(due)
+        };
+        log::read_played(&mut log, config, control, count)?;
     }
-    if let Some(manifest) = manifest.filter(|_| recorder.tally.games < schedule.games() || log.is_empty()) {
+    if let Some(manifest) = manifest.filter(|_| recorder.schedule().is_some() || log.is_empty()) {
         log.write_manifest(manifest)?;
     }
     for (place, bot) in config.bots.iter().enumerate() {

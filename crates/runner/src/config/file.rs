@@ -20,6 +20,15 @@ pub struct ConfigFile {
     /// Play only the pairings that include one of these bots.
     #[schemars(with = "Option<Vec<String>>")]
     pub gauntlet: Option<Vec<Spanned<String>>>,
+    /// `round_robin` (the default), `knockout` or `swiss`.
+    #[schemars(with = "Option<String>", extend("examples" = ["round_robin", "knockout", "swiss"]))]
+    pub format: Option<Spanned<String>>,
+    /// How many stages a Swiss tournament has.
+    #[schemars(with = "Option<u64>", range(min = 1))]
+    pub stages: Option<Spanned<i64>>,
+    /// How many starts are drawn for a match that is level in wins and mistakes. The default is 5.
+    #[schemars(with = "Option<u64>", range(max = crate::limits::EXTRA_STARTS))]
+    pub extra_starts: Option<Spanned<i64>>,
     /// The game to play.
     #[schemars(with = "GameTable")]
     pub game: Spanned<GameTable>,
@@ -59,8 +68,8 @@ pub struct GradeTable {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table, written `[game]`")]
 pub struct GameTable {
-    /// `nim` (the default), `take:3`, `subtraction:2,5,7`, `octal:0.77`, `kayles`, `dawson` or `grundy`.
-    #[schemars(with = "Option<String>", extend("examples" = ["nim", "take:3", "subtraction:2,5,7", "kayles", "dawson", "grundy"]))]
+    /// `nim` (the default), or another family of rules, such as `take:3`, `kayles`, `wythoff` or `when:take * take <= size`.
+    #[schemars(with = "Option<String>", extend("examples" = ["nim", "take:3", "half", "subtraction:2,5,7", "kayles", "dawson", "grundy", "lasker", "wythoff", "staircase", "euclid", "fibonacci"]))]
     pub rules: Option<Spanned<String>>,
     /// `normal` (who cannot move loses) or `misere` (who cannot move wins).
     #[schemars(with = "String", extend("examples" = ["normal", "misere"]))]

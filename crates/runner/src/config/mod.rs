@@ -6,6 +6,7 @@ mod class_list;
 mod each;
 mod error;
 mod file;
+mod format;
 mod positions_file;
 mod programs;
 mod resolved;
@@ -26,7 +27,7 @@ pub use rubric::Rubric;
 
 use crate::error::{Classify, Error, ErrorKind};
 use crate::limits::{GRAPH_HEAPS, JSON_INTEGER};
-use crate::schedule::{Schedule, Shard, Starts};
+use crate::schedule::{Schedule, Shard, Staging, Starts};
 use crate::text::{files, quoted, suggestion};
 
 /// A tournament: its game, starts and bots, with every key checked.
@@ -57,6 +58,8 @@ pub struct Config {
     pub(crate) bots: Vec<Entrant>,
     /// Places in `bots`, in order. Empty for a full round-robin.
     pub(crate) gauntlet: Vec<u16>,
+    /// Absent for a round-robin.
+    pub(crate) staging: Option<Staging>,
     pub(crate) rubric: Rubric,
     /// The files that the tournament reads, which no output may replace.
     pub(crate) inputs: Vec<PathBuf>,
@@ -123,6 +126,8 @@ impl Config {
         gauntlet.sort_unstable();
         gauntlet.dedup();
 
+        let staging = format::resolve(&file, bots.len())?;
+
         let starts = starts::resolve(&file.start, folder, &mut oracle)?;
         let mut inputs = Vec::from_iter(path.map(Path::to_owned));
         inputs.extend(file.start.get_ref().file.as_ref().map(|name| folder.join(name.get_ref())));
@@ -130,7 +135,8 @@ impl Config {
 
         let rubric = rubric::resolve(&file.grade.unwrap_or_default())?;
         let (is_seed_fresh, seed, rounds) = (seed.is_none(), seed.unwrap_or(0), rounds.unwrap_or(1));
-        let config = Config { seed, is_seed_fresh, rounds, oracle, starts, bots, gauntlet, rubric, inputs };
+        let config =
+            Config { seed, is_seed_fresh, rounds, oracle, starts, bots, gauntlet, staging, rubric, inputs };
         let place = file.rounds.map_or(file.start.span(), |rounds| rounds.span());
         // One bot is enough for marks and exact scores.
         if config.bots.len() > 1 {
@@ -149,6 +155,7 @@ impl Config {
         Ok(())
     }
 
+    /// The round-robin's, whatever the format.
     pub(crate) fn schedule(&self, shard: Shard) -> Result<Schedule, String> {
         if let [only] = &self.bots[..] {
             return Err(format!("{}{}", only.origin, bots::TOO_FEW_BOTS));

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{BotKind, Config, Entrant};
-use crate::schedule::Starts;
 use crate::schedule::seeds::stable_hash;
+use crate::schedule::{Staging, Starts};
 use crate::text::quoted;
 
 #[derive(Serialize)]
@@ -16,6 +16,8 @@ struct Resolved<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     rounds: Option<u64>,
     gauntlet: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<Value>,
     game: Value,
     start: &'a Starts,
     bot: Vec<Value>,
@@ -42,6 +44,10 @@ impl Config {
             seed: self.seed,
             rounds: (scope == Scope::Everything).then_some(self.rounds),
             gauntlet: self.gauntlet.iter().map(|&bot| self.bots[usize::from(bot)].name.as_str()).collect(),
+            // Here the rounds make up a match, so they cannot grow as a round-robin's can.
+            format: self.staging.map(|Staging { format, stages, extra_starts }| {
+                json!({ "name": format, "stages": stages, "extra_starts": extra_starts, "match_rounds": self.rounds })
+            }),
             game: json!({ "rules": self.oracle.rules().to_string(), "play": self.oracle.play().as_str() }),
             start: &self.starts,
             bot: self.bots.iter().map(|bot| resolve_bot(bot, scope)).collect(),

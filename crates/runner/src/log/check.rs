@@ -120,7 +120,8 @@ impl<'a> Checker<'a> {
             return Err(damaged("both players have the same name".into()));
         }
         let fault = line.replay(game).map_err(damaged)?;
-        Ok(Some((Graded::new(game, run, line.game, seats, fault), variant)))
+        let is_in_match = line.stage.is_some() && line.r#match.is_some();
+        Ok(Some((Graded { is_in_match, ..Graded::new(game, run, line.game, seats, fault) }, variant)))
     }
 
     #[inline]

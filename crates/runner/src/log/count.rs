@@ -1,5 +1,6 @@
 //! Adds logs up as a run would have: each game once, and never two variants together.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use anyhow::{Result, bail};
@@ -7,9 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::ledger::Identity;
 use super::manifests::shortfalls;
-use super::{Entry, Ledger, LogReader};
+use super::{Entry, Ledger, LogLine, LogReader};
 use crate::error::Error;
-use crate::stats::{Summary, Tally};
+use crate::stats::{Matches, Summary, Tally};
 use crate::text::{quoted, suggestion};
 
 /// Checks and counts every game. `add` gathers whatever else the caller wants of each game that counts.
@@ -20,6 +21,7 @@ pub fn summarise<T: Default + Send>(
 ) -> Result<(Summary, T)> {
     let count_without = |left_out: &FxHashSet<Identity>| -> Result<_> {
         let (mut tally, mut extra, mut variant) = (Tally::default(), T::default(), None);
+        let mut brackets = BTreeMap::new();
         let visit = |entry: &Entry<'_, '_>| {
             let first_variant = *variant.get_or_insert(entry.variant);
             if entry.variant != first_variant {
@@ -35,20 +37,23 @@ pub fn summarise<T: Default + Send>(
             if left_out.is_empty() || !left_out.contains(&entry.graded.identity()) {
                 tally.add(entry.graded);
                 add(&mut extra, entry);
+                if entry.graded.is_in_match {
+                    add_to_bracket(&mut brackets, entry);
+                }
             }
             Ok(ControlFlow::Continue(()))
         };
         let ledger = Ledger::read(reader, visit)?;
-        Ok((ledger, tally, extra, variant))
+        Ok((ledger, (tally, brackets), extra, variant))
     };
-    let (mut ledger, mut tally, mut extra, variant) = count_without(&FxHashSet::default())?;
+    let (mut ledger, mut counts, mut extra, variant) = count_without(&FxHashSet::default())?;
     if !ledger.conflicts.is_empty() {
         // Neither side of a conflict counts, or the order of the logs would decide the standings.
-        (ledger, tally, extra, _) = count_without(&ledger.conflicts)?;
+        (ledger, counts, extra, _) = count_without(&ledger.conflicts)?;
     }
     ledger.warn_of_duplicates();
 
-    let catalog = reader.catalog;
+    let (catalog, (tally, mut brackets)) = (reader.catalog, counts);
     let variant = variant.map(|variant| catalog.variants.items().swap_remove(variant as usize));
     let variant = variant.as_ref().map(|(rules, play)| (rules, *play));
     let summary = Summary {
@@ -63,5 +68,25 @@ pub fn summarise<T: Default + Send>(
         let advice = suggestion(name, summary.standings.iter().map(|standing| standing.bot.as_str()));
         bail!(Error::config(format!("no bot is named {}: {advice}", quoted(name))));
     }
-    Ok((summary.with_shortfalls(shortfalls(reader, &ledger)), extra))
+    let mut summary = summary.with_shortfalls(shortfalls(reader, &ledger));
+    match brackets.pop_first() {
+        Some(_) if !brackets.is_empty() => {
+            tracing::warn!("these logs hold several brackets, so none is shown: pick one with --run")
+        }
+        Some((run, matches)) => {
+            let (id, games) = (catalog.runs.items().swap_remove(run as usize), ledger.games_of(run as usize));
+            summary = summary.with_bracket(id, games, matches.bracket(&catalog.bots.items()));
+        }
+        None => {}
+    }
+    Ok((summary, extra))
+}
+
+/// `brackets` are by run.
+#[cold]
+fn add_to_bracket(brackets: &mut BTreeMap<u32, Matches>, entry: &Entry<'_, '_>) {
+    if let Ok(LogLine { seed, stage: Some(stage), r#match: Some(keys), .. }) = LogLine::parse(entry.line) {
+        let matches = brackets.entry(entry.graded.run).or_insert_with(|| Matches::new((*keys).clone(), seed));
+        matches.add(stage, &keys, entry.graded);
+    }
 }

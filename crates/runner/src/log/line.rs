@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::{LINE_VERSION, Note};
 use crate::forfeit::Fault;
+use crate::schedule::MatchKeys;
 use crate::text::quoted;
 
 /// One whole game. Readers ignore keys that they do not know.
@@ -65,6 +66,12 @@ pub struct LogLine<'a> {
     /// By seat, how often a dialogue bot was asked again, if either was.
     #[serde(default, deserialize_with = "or_default")]
     pub retries: [u64; 2],
+    /// In a knockout or a Swiss tournament, the stage, from 0.
+    #[serde(default, deserialize_with = "or_default")]
+    pub stage: Option<u16>,
+    /// With `stage`, what is needed to rebuild the bracket.
+    #[serde(default, deserialize_with = "or_default")]
+    pub r#match: Option<Box<MatchKeys>>,
 }
 
 /// What is wrong with a line.
@@ -151,6 +158,8 @@ impl<'a> LogLine<'a> {
             detail,
             notes,
             retries,
+            stage: self.stage,
+            r#match: self.r#match,
         }
     }
 

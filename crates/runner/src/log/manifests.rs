@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, ensure};
 use nim_engine::Rules;
 use nim_engine::limits::START_STONES;
 use serde::Deserialize;
@@ -21,6 +21,8 @@ use crate::text::files::{has_content, shown};
 pub(super) struct Plan {
     rounds: u64,
     gauntlet: Vec<String>,
+    /// Present for a knockout or a Swiss tournament.
+    format: Option<IgnoredAny>,
     game: Game,
     start: Start,
     bot: Vec<Bot>,
@@ -56,8 +58,9 @@ struct Bot {
 }
 
 impl Plan {
-    /// The whole run's.
+    /// The whole run's, if it is a round-robin.
     pub fn schedule(&self) -> Result<Schedule> {
+        ensure!(self.format.is_none(), "it is not a round-robin");
         let (rules, Start { positions, random, all }): (Rules, _) = (self.game.rules.parse()?, &self.start);
         let all = all.as_ref().map_or(Some(0), |all| {
             Some(AllStarts::new(&rules, all.heaps, all.size.min(START_STONES), JSON_INTEGER)?.count)
@@ -86,7 +89,8 @@ pub(super) fn shortfalls(reader: &LogReader<'_>, ledger: &Ledger) -> Vec<Shortfa
         let read = Manifest::read(&path).and_then(|manifest| {
             let plan: Plan = serde_json::from_str(manifest.config.get())?;
             Ok((
-                plan.schedule()?.games(),
+                // The lines of another format show by themselves what is missing, once there is one.
+                if plan.format.is_some() { 1 } else { plan.schedule()?.games() },
                 plan.game,
                 manifest.shard.parse::<Shard>().map_err(Error::msg)?,
                 manifest,

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Catalog, Input, LogFile, LogReader, Manifest, Selection};
 use crate::config::{Config, differences};
 use crate::parallel::Control;
-use crate::schedule::{Schedule, Shard};
+use crate::schedule::{ScheduledGame, Shard};
 use crate::stats::Graded;
 use crate::text::files::{self, has_content, shown};
 use crate::text::listed;
@@ -57,13 +57,13 @@ pub fn note_changes(log: &LogFile, old: &Manifest, new: &mut Manifest) {
     }
 }
 
-/// Checks that the log is the start of this schedule, shows its games to `visit`, and drops a torn last line.
+/// Checks that the log is the start of this run, and drops a torn last line. `count` takes each game, and returns the one
+/// that was due.
 pub fn read_played(
     log: &mut LogFile,
     config: &Config,
-    schedule: &Schedule,
     control: &Control,
-    mut visit: impl FnMut(&Graded) + Send,
+    mut count: impl FnMut(&Graded) -> Option<ScheduledGame> + Send,
 ) -> Result<()> {
     let name = shown(log.destination.path());
     // UTF-16 can be read, but UTF-8 cannot be appended to it.
@@ -85,17 +85,14 @@ pub fn read_played(
         control: &control.without_progress(),
         grades_each_move: false,
     };
-    let mut played = 0;
     let in_schedule_order = |entry: super::Entry<'_, '_>| {
-        let (graded, due) = (entry.graded, schedule.game_at(played));
-        if played == schedule.games() {
+        let graded = entry.graded;
+        let Some(due) = count(graded) else {
             bail!("it has more games than {} rounds hold: `rounds` may grow, but not shrink", config.rounds);
-        }
+        };
         if (graded.run, graded.game, graded.players) != (0, due.game, due.players) {
             bail!("{}: game {} of this run should be here", entry.place, due.game);
         }
-        visit(graded);
-        played += 1;
         Ok(ControlFlow::Continue(()))
     };
     let damage = reader.read(in_schedule_order).with_context(|| format!("cannot resume {name}"))?;

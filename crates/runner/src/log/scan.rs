@@ -47,6 +47,8 @@ pub fn scan<'a>(line: &'a str, start: &mut Vec<u64>, moves: &mut Vec<Move>) -> O
         detail: None,
         notes: Vec::new(),
         retries: [0; 2],
+        stage: None,
+        r#match: None,
     })
 }
 

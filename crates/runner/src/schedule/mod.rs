@@ -1,11 +1,15 @@
 //! Which game is which: a function from a game's place in a run to its start and players.
 
+pub mod draw;
+mod format;
 pub mod seeds;
 mod starts;
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
+pub use format::{Format, MatchKeys, Staging};
 pub use starts::{AllStarts, RandomStarts, Starts, completed};
 
 use crate::limits::JSON_INTEGER;
@@ -62,8 +66,30 @@ pub fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-#[derive(Debug)]
+/// The part of a knockout or a Swiss tournament that a schedule is for.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub seed: u64,
+    /// Whether these are the extra games of level matches.
+    pub is_extra: bool,
+    /// What its log lines have beyond the usual keys, each after a comma.
+    pub line_keys: String,
+}
+
+impl Stage {
+    pub fn new(seed: u64, number: u16, keys: &MatchKeys) -> Stage {
+        let spelled = serde_json::to_string(keys).expect("plain data serialises");
+        let line_keys = format!(r#","stage":{number},"match":{spelled}"#);
+        Stage { seed: seeds::stage_seed(seed, number), is_extra: keys.extra, line_keys }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct Schedule {
+    pub stage: Option<Stage>,
+    /// The games and rounds that come before this schedule's.
+    first_game: u64,
+    first_round: u64,
     starts: u64,
     /// The step from one start to the next. It shares no factor with `starts`.
     stride: u64,
@@ -90,7 +116,20 @@ impl Schedule {
             return Err(format!("{rounds} rounds of {starts} starts are past the limit of 2^53 games"));
         };
         let games = 2 * pairs.saturating_sub(shard.index - 1).div_ceil(shard.count);
-        Ok(Schedule { starts, stride: 1, pairings, shard, games })
+        Ok(Schedule { stage: None, first_game: 0, first_round: 0, starts, stride: 1, pairings, shard, games })
+    }
+
+    /// The games of some matches, numbered from `first_game`.
+    pub fn of_stage(
+        stage: Stage,
+        first_game: u64,
+        rounds: Range<u64>,
+        starts: u64,
+        pairings: Vec<[u16; 2]>,
+    ) -> Schedule {
+        let games = first_game + 2 * (rounds.end - rounds.start) * starts * pairings.len() as u64;
+        let (stage, first_round) = (Some(stage), rounds.start);
+        Schedule { stage, first_game, first_round, starts, stride: 1, pairings, shard: Shard::WHOLE, games }
     }
 
     /// Visits each round's starts in a scattered order, so that any stretch of games is a fair sample of them.
@@ -102,9 +141,14 @@ impl Schedule {
         }
     }
 
-    /// How many games this shard has.
+    /// How many games this shard has, with those of any earlier stages.
     pub fn games(&self) -> u64 {
         self.games
+    }
+
+    /// The same without the earlier stages.
+    pub fn own_games(&self) -> u64 {
+        self.games - self.first_game
     }
 
     pub fn pairings(&self) -> &[[u16; 2]] {
@@ -127,7 +171,7 @@ impl Schedule {
     /// The game at `place` in this shard's log.
     #[inline]
     pub fn game_at(&self, place: u64) -> ScheduledGame {
-        let pair = place / 2 * self.shard.count + (self.shard.index - 1);
+        let pair = (place - self.first_game) / 2 * self.shard.count + (self.shard.index - 1);
         let (slot, pairing) = (pair / self.pairings.len() as u64, pair % self.pairings.len() as u64);
         let (pairing, swapped) = (self.pairings[pairing as usize], (place % 2) as usize);
         let players = [pairing[swapped], pairing[1 - swapped]];
@@ -135,6 +179,7 @@ impl Schedule {
             1 => slot % self.starts,
             stride => (u128::from(slot) * u128::from(stride) % u128::from(self.starts)) as u64,
         };
-        ScheduledGame { game: 2 * pair + place % 2, round: slot / self.starts, start, players }
+        let (game, round) = (self.first_game + 2 * pair + place % 2, self.first_round + slot / self.starts);
+        ScheduledGame { game, round, start, players }
     }
 }

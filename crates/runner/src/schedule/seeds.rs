@@ -23,6 +23,21 @@ pub fn start_rng(seed: u64, round: u64, start: u64) -> Rng {
     Rng::from_key([seed | START_DRAWS, round, start, 0])
 }
 
+/// The generator that puts the bots of a knockout or a Swiss tournament in order.
+pub fn draw_rng(seed: u64) -> Rng {
+    Rng::from_key([seed | START_DRAWS, 0, 0, 1])
+}
+
+/// What takes the run's seed's place in one stage, so that each has starts of its own.
+pub fn stage_seed(seed: u64, stage: u16) -> u64 {
+    mix(mix(seed, stage.into()), 0) >> 11
+}
+
+/// Where nothing else can decide, the bot with the higher lot wins.
+pub fn lot(seed: u64, stage: u16, name: &str) -> u64 {
+    mix(mix(stage_seed(seed, stage), stable_hash(name.as_bytes())), 0)
+}
+
 /// The seed that a bot trains with.
 pub fn training_seed(seed: u64, name: &str) -> u64 {
     mix(stable_hash(name.as_bytes()), seed)

@@ -51,6 +51,26 @@ impl Starts {
         }
     }
 
+    /// Puts a start for an extra game in `heaps`: a random one if there are such, and otherwise any start after a few
+    /// random moves, since bots that do not vary would only repeat themselves.
+    pub fn draw_extra(&self, seed: u64, round: u64, index: u64, board: &mut Board, heaps: &mut Vec<u64>) {
+        const MOST_MOVES: u64 = 3;
+        let mut rng = start_rng(seed, round, index);
+        if let Some(random) = &self.random {
+            random.draw(&mut rng, board, heaps, u64::MAX);
+            return;
+        }
+        self.get(seed, round, rng.below(self.count()), board, heaps);
+        for _ in 0..=rng.below(MOST_MOVES) {
+            let (rules, mut next) = (board.rules(), heaps.clone());
+            let chosen = rules.nth_move(heaps, rng.below(rules.count_moves(heaps)));
+            if chosen.is_some_and(|chosen| rules.apply(&mut next, chosen).is_ok()) && board.set(&next).is_ok()
+            {
+                *heaps = next;
+            }
+        }
+    }
+
     /// Starts like the tournament's, for bots to train on. They do not depend on the number of rounds.
     pub fn sample(&self, seed: u64, oracle: &Oracle) -> Vec<Vec<u64>> {
         const STARTS: u64 = 4_096;

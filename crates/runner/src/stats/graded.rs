@@ -29,6 +29,8 @@ pub struct Graded {
     pub expect_perfect: [bool; 2],
     /// Whether the game was forfeited in an N position.
     pub forfeited_a_win: bool,
+    /// Whether its log line names a match of a knockout or a Swiss tournament.
+    pub is_in_match: bool,
     pub winner: u8,
     pub winning_seat: u8,
     /// Why the loser forfeited, if it did.
@@ -51,6 +53,7 @@ impl Graded {
             grades,
             expect_perfect: seats.map(|seat| seat.expect_perfect),
             forfeited_a_win,
+            is_in_match: false,
             winner: game.winner() as u8,
             winning_seat: game.start_outcome().winning_seat() as u8,
             fault,

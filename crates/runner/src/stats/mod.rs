@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod bands;
+mod bracket;
 mod clusters;
 mod distinct;
 mod graded;
@@ -13,6 +14,7 @@ mod tally;
 
 pub use accuracy::Accuracy;
 pub use bands::{Band, Bands};
+pub use bracket::{Bracket, BracketMatch, Matches, Placing};
 pub use graded::{Graded, Seat};
 pub use sprt::{Hypotheses, Sprt, Stop};
 pub use summary::{Guarantee, Shortfall, Standing, Summary, Violation};

@@ -3,8 +3,8 @@
 use nim_engine::{Play, Rules};
 use serde::Serialize;
 
-use super::Tally;
 use super::ratings::{self, Pairing};
+use super::{Bracket, Tally};
 use crate::schedule::Shard;
 
 /// What some games add up to, whether they were just played or read from logs.
@@ -35,6 +35,9 @@ pub struct Summary {
     pub unfinished: bool,
     /// The bot whose rating was set to 0, if one was.
     pub anchor: Option<String>,
+    /// The matches of a knockout or a Swiss tournament. Its fields are serialised beside these.
+    #[serde(flatten)]
+    pub bracket: Option<Bracket>,
     /// The first bad lines and conflicts, each with its place and cause. They are not serialised.
     #[serde(skip)]
     pub problems: Vec<String>,
@@ -207,6 +210,7 @@ impl Summary {
             duplicates: 0,
             conflicts: 0,
             unfinished: false,
+            bracket: None,
             problems: Vec::new(),
             has_uncompared_duplicates: false,
             anchor: anchor.map(|place| names[by_name[place]].clone()),
@@ -219,6 +223,15 @@ impl Summary {
 
     pub(crate) fn with_shortfalls(self, shortfalls: Vec<Shortfall>) -> Summary {
         Summary { unfinished: !shortfalls.is_empty(), shortfalls, ..self }
+    }
+
+    /// `run` is the bracket's, and `games` are those of it.
+    pub(crate) fn with_bracket(mut self, run: String, games: u64, bracket: Bracket) -> Summary {
+        if bracket.champion.is_none() {
+            let scheduled = bracket.scheduled.max(games + 1);
+            self.shortfalls.push(Shortfall { run, games, scheduled, shards: vec![Shard::WHOLE] });
+        }
+        Summary { unfinished: !self.shortfalls.is_empty(), bracket: Some(bracket), ..self }
     }
 
     /// Whether the guarantee holds and every line was sound. The command line exits with status 1 if not.

@@ -14,10 +14,10 @@ use anyhow::Result;
 
 use super::player::{Player, Question};
 use super::referee::Match;
-use super::setup::Tournament;
 use super::worker::{Worker, side_to_move};
+use crate::config::Config;
 use crate::parallel::Pace;
-use crate::schedule::pairing;
+use crate::schedule::{Schedule, pairing};
 
 const CHUNK_GAMES: u64 = 4_096;
 
@@ -79,14 +79,13 @@ impl Cost {
 
 impl Batcher {
     /// `None` if no bot takes batches.
-    pub fn for_tournament(tournament: &Tournament, jobs: usize) -> Option<Batcher> {
-        let Tournament { config, schedule, .. } = tournament;
+    pub fn for_schedule(config: &Config, schedule: &Schedule, jobs: usize) -> Option<Batcher> {
         let batches: Vec<_> =
             config.bots.iter().map(|bot| (!bot.is_built_in()).then(|| bot.batch())).collect();
         batches.iter().flatten().find(|&&batch| batch > 1)?;
         let most = (CHUNK_STONES / config.starts.depth(config.oracle.rules()))
             .min(CHUNK_GAMES)
-            .min(schedule.games() / jobs as u64)
+            .min(schedule.own_games() / jobs as u64)
             .max(1);
         // Up to one pair of games for each pairing, the games finish in order however slow they are.
         let least = 2 * schedule.pairings().len() as u64;

@@ -8,6 +8,7 @@ mod recorder;
 mod referee;
 mod roster;
 mod setup;
+mod stages;
 mod worker;
 
 use std::time::{Duration, Instant};
@@ -24,6 +25,7 @@ pub use setup::Tournament;
 use worker::{Outbox, Shared, Worker};
 
 use crate::parallel::{Control, Pace, Pipeline};
+use crate::schedule::Schedule;
 
 /// Chunks grow until they take about this long, so that slow games spread over the threads one by one.
 const CHUNK_TIME: Duration = Duration::from_millis(10);
@@ -33,18 +35,35 @@ const CHUNK_GAMES: u64 = 1_024;
 
 /// Plays the games that `recorder` does not have yet, until it stops the run or `control` cancels it.
 pub fn play(tournament: &Tournament, recorder: &mut Recorder<'_>, control: &Control) -> Result<()> {
-    let (first, jobs) = (recorder.tally.games, control.jobs().min(tournament.roster.pool.most_jobs()));
-    let left = tournament.schedule.games() - first;
-    // An observer stops the run when it has seen enough, so its length is not known.
-    let total = recorder.observer.is_none().then_some(left);
-    tracing::debug!("playing {left} games on {jobs} threads");
-    control.report(0, total);
+    let resumed = recorder.tally.games;
+    loop {
+        // An observer stops the run when it has seen enough, so its length is not known.
+        let total = recorder.observer.is_none().then(|| recorder.scheduled() - resumed);
+        let report = |games: u64| control.report(games - resumed, total);
+        report(recorder.tally.games);
+        let Some(schedule) = recorder.schedule().cloned() else { return Ok(()) };
+        play_schedule(tournament, &schedule, recorder, control, &report)?;
+        if recorder.tally.games < schedule.games() || recorder.stages.is_none() || recorder.is_log_closed {
+            return Ok(());
+        }
+    }
+}
 
-    let mut consume = |records: &mut Records| recorder.record(records);
+fn play_schedule(
+    tournament: &Tournament,
+    schedule: &Schedule,
+    recorder: &mut Recorder<'_>,
+    control: &Control,
+    report: &dyn Fn(u64),
+) -> Result<()> {
+    let (first, jobs) = (recorder.tally.games, control.jobs().min(tournament.roster.pool.most_jobs()));
+    tracing::debug!("playing {} games on {jobs} threads", schedule.games() - first);
+    let mut consume = |records: &mut Records| recorder.record(schedule, records);
     let pipeline = Pipeline::new(first, jobs, &mut consume);
     let outboxes = (0..jobs).map(|_| Outbox::default()).collect();
     let shared = Shared {
         tournament,
+        schedule,
         pipeline: &pipeline,
         unclaimed: first.into(),
         outboxes,
@@ -53,7 +72,7 @@ pub fn play(tournament: &Tournament, recorder: &mut Recorder<'_>, control: &Cont
     let tick = || {
         // A finished game reaches the log even while its worker is stuck on a long one.
         shared.outboxes.iter().for_each(|outbox| outbox.send(&pipeline));
-        control.report(pipeline.due() - first, total);
+        report(pipeline.due());
         if control.cancel.is_cancelled() {
             pipeline.abandon();
         }
@@ -63,7 +82,8 @@ pub fn play(tournament: &Tournament, recorder: &mut Recorder<'_>, control: &Cont
 
 fn work(mut worker: Worker<'_, '_>) -> Result<()> {
     let shared = worker.shared;
-    let mut batcher = Batcher::for_tournament(shared.tournament, shared.outboxes.len());
+    let mut batcher =
+        Batcher::for_schedule(&shared.tournament.config, shared.schedule, shared.outboxes.len());
     let mut pace = batcher.as_ref().map_or(Pace::new(1..=CHUNK_GAMES, CHUNK_TIME), Batcher::pace);
     let mut game = Match::new(&shared.tournament.config.oracle);
     while let Some(chunk) = worker.claim(pace.size()) {

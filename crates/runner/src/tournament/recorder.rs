@@ -9,9 +9,11 @@ use nim_engine::Move;
 use super::disqualification::{FAILURES_IN_A_ROW, disqualification};
 use super::referee::Match;
 use super::setup::{GameSetup, Tournament};
+use super::stages::Stages;
 use crate::forfeit::{Fault, Forfeit};
 use crate::log::{LineWriter, LogFile, Remarks};
 use crate::parallel::Piece;
+use crate::schedule::Schedule;
 use crate::stats::{Graded, Tally};
 use crate::text::quoted;
 
@@ -33,8 +35,12 @@ struct Record {
 
 impl Records {
     #[inline(always)]
-    pub fn push(&mut self, writer: &LineWriter, finished: &Match) {
+    pub fn push(&mut self, writer: &LineWriter, schedule: &Schedule, finished: &Match) {
         let graded = finished.write(writer, &mut self.lines);
+        if let Some(stage) = &schedule.stage {
+            let end = self.lines.len() - b"}\n".len();
+            self.lines.splice(end..end, stage.line_keys.bytes());
+        }
         let (opening, forfeit) =
             (finished.game().moves().first().copied(), finished.forfeit().cloned().map(Box::new));
         let opening_remarks = finished.remarks.as_ref().map(|remarks| remarks.of_opening().into());
@@ -62,6 +68,8 @@ type Observer<'a> = dyn FnMut(&Graded) -> ControlFlow<()> + Send + 'a;
 pub struct Recorder<'a> {
     tournament: &'a Tournament,
     pub tally: Tally,
+    /// Absent in a round-robin.
+    pub stages: Option<Stages>,
     pub log: Option<LogFile>,
     /// Sees each game once it is counted, and may stop the run there.
     pub observer: Option<&'a mut Observer<'a>>,
@@ -81,6 +89,7 @@ impl<'a> Recorder<'a> {
         Recorder {
             tournament,
             tally: Tally::default(),
+            stages: tournament.config.staging.map(|staging| Stages::new(&tournament.config, staging)),
             log: None,
             observer: None,
             is_log_closed: false,
@@ -89,10 +98,26 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    /// The schedule that has the next game, unless all are played.
+    pub fn schedule(&self) -> Option<&Schedule> {
+        match &self.stages {
+            Some(stages) => stages.schedule.as_ref(),
+            None => Some(&self.tournament.schedule).filter(|schedule| self.tally.games < schedule.games()),
+        }
+    }
+
+    /// All the games that are known to be needed.
+    pub fn scheduled(&self) -> u64 {
+        self.stages.as_ref().map_or(self.tournament.schedule.games(), |stages| stages.bracket().scheduled)
+    }
+
     /// Counts the next game, whether it was just played or is read from the log that this run continues.
     #[inline]
     pub fn count(&mut self, game: &Graded) {
         self.tally.add(game);
+        if let Some(stages) = &mut self.stages {
+            stages.add(game);
+        }
         let Tournament { disqualifications, config, .. } = self.tournament;
         if disqualifications.has_programs
             && let Some(bot) = disqualifications.observe(game)
@@ -106,7 +131,7 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    pub(super) fn record(&mut self, records: &mut Records) -> Result<ControlFlow<()>> {
+    pub(super) fn record(&mut self, schedule: &Schedule, records: &mut Records) -> Result<ControlFlow<()>> {
         let disqualifications = &self.tournament.disqualifications;
         let (mut flow, mut corrected) = (ControlFlow::Continue(()), Records::default());
         // The lines up to `settled` have been copied to `corrected`, or replaced there.
@@ -118,7 +143,7 @@ impl<'a> Recorder<'a> {
                 && (record.graded.fault, record.graded.moves as usize) != (Some(Fault::Disqualified), seat)
             {
                 corrected.lines.extend_from_slice(&records.lines[settled..start]);
-                corrected.push(&self.tournament.writer, &self.cut_short(record, seat)?);
+                corrected.push(&self.tournament.writer, schedule, &self.cut_short(schedule, record, seat)?);
                 (settled, record) = (end, &corrected.games[corrected.games.len() - 1]);
             }
             let is_reused =
@@ -142,9 +167,9 @@ impl<'a> Recorder<'a> {
 
     /// The next game, forfeited at a disqualified bot's first turn. Its worker played it before the
     /// disqualification was known.
-    fn cut_short(&self, record: &Record, seat: usize) -> Result<Match> {
+    fn cut_short(&self, schedule: &Schedule, record: &Record, seat: usize) -> Result<Match> {
         let mut game = Match::new(&self.tournament.config.oracle);
-        GameSetup::new(self.tournament).prepare(self.tally.games, &mut game)?;
+        GameSetup::new(self.tournament, schedule).prepare(self.tally.games, &mut game)?;
         if let Some(opening) = record.opening.filter(|_| seat == 1) {
             game.submit(Ok(opening));
             game.remarks.clone_from(&record.opening_remarks);

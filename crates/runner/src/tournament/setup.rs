@@ -10,11 +10,12 @@ use crate::config::Config;
 use crate::forfeit::Fault;
 use crate::log::{EarlierGames, LineWriter, LogLine};
 use crate::parallel::Control;
-use crate::schedule::Schedule;
 use crate::schedule::seeds::GameKey;
+use crate::schedule::{Schedule, Starts};
 
 pub struct Tournament {
     pub config: Config,
+    /// The round-robin's. A knockout or a Swiss tournament makes its own as it goes.
     pub schedule: Schedule,
     pub roster: Roster,
     /// The games that an update need not play again.
@@ -42,6 +43,7 @@ impl Tournament {
 /// Sets up scheduled games. It keeps the last start, which all pairings share.
 pub(super) struct GameSetup<'a> {
     tournament: &'a Tournament,
+    schedule: &'a Schedule,
     board: Board,
     /// The round and number of `start`.
     drawn: Option<(u64, u64)>,
@@ -49,9 +51,10 @@ pub(super) struct GameSetup<'a> {
 }
 
 impl<'a> GameSetup<'a> {
-    pub fn new(tournament: &'a Tournament) -> Self {
+    pub fn new(tournament: &'a Tournament, schedule: &'a Schedule) -> Self {
         GameSetup {
             tournament,
+            schedule,
             board: Board::new(tournament.config.oracle.clone()),
             drawn: None,
             start: Vec::new(),
@@ -81,19 +84,15 @@ impl<'a> GameSetup<'a> {
 
     #[inline(always)]
     pub fn prepare(&mut self, place: u64, game: &mut Match) -> Result<()> {
-        let Tournament { config, schedule, writer, .. } = self.tournament;
-        let scheduled = schedule.game_at(place);
+        let (Tournament { config, writer, .. }, stage) = (self.tournament, self.schedule.stage.as_ref());
+        let (scheduled, seed) = (self.schedule.game_at(place), stage.map_or(config.seed, |stage| stage.seed));
         if self.drawn.replace((scheduled.round, scheduled.start)) != self.drawn {
-            config.starts.get(
-                config.seed,
-                scheduled.round,
-                scheduled.start,
-                &mut self.board,
-                &mut self.start,
-            );
+            let get =
+                if stage.is_some_and(|stage| stage.is_extra) { Starts::draw_extra } else { Starts::get };
+            get(&config.starts, seed, scheduled.round, scheduled.start, &mut self.board, &mut self.start);
         }
         let names = writer.seats(scheduled.players).map(|seat| seat.name_hash);
-        let key = GameKey::new(config.seed, scheduled.round, scheduled.start, names);
+        let key = GameKey::new(seed, scheduled.round, scheduled.start, names);
         game.begin(scheduled, &self.start, key).map_err(|error| anyhow!("game {}: {error}", scheduled.game))
     }
 }

@@ -12,7 +12,7 @@ use super::recorder::Records;
 use super::referee::Match;
 use super::setup::{GameSetup, Tournament};
 use crate::parallel::{Cancel, Pipeline};
-use crate::schedule::pairing;
+use crate::schedule::{Schedule, pairing};
 
 /// A worker passes its games on after this many moves, in case a chunk sized for short games holds long ones.
 const UNCHECKED_MOVES: usize = 100_000;
@@ -36,6 +36,7 @@ impl Outbox {
 /// What all workers share.
 pub(super) struct Shared<'a, 'p> {
     pub tournament: &'a Tournament,
+    pub schedule: &'a Schedule,
     pub pipeline: &'a Pipeline<'p, Records>,
     /// The first place in the schedule that no worker has claimed.
     pub unclaimed: AtomicU64,
@@ -51,7 +52,11 @@ pub(super) struct Worker<'a, 'p> {
 
 impl<'a, 'p> Worker<'a, 'p> {
     pub fn new(shared: &'a Shared<'a, 'p>, job: usize) -> Self {
-        Worker { shared, setup: GameSetup::new(shared.tournament), outbox: &shared.outboxes[job] }
+        Worker {
+            shared,
+            setup: GameSetup::new(shared.tournament, shared.schedule),
+            outbox: &shared.outboxes[job],
+        }
     }
 
     /// Passes its finished games on to the log.
@@ -63,8 +68,7 @@ impl<'a, 'p> Worker<'a, 'p> {
         if !self.shared.pipeline.wait_for_room() || self.should_stop() {
             return None;
         }
-        let (first, games) =
-            (self.shared.unclaimed.fetch_add(size, Relaxed), self.shared.tournament.schedule.games());
+        let (first, games) = (self.shared.unclaimed.fetch_add(size, Relaxed), self.shared.schedule.games());
         (first < games).then(|| first..games.min(first + size))
     }
 
@@ -162,7 +166,7 @@ impl<'a, 'p> Worker<'a, 'p> {
     pub fn hand_in(&self, place: u64, game: &Match) {
         let mut waiting = self.outbox.0.lock();
         waiting.0 = place - waiting.1.count();
-        waiting.1.push(&self.shared.tournament.writer, game);
+        waiting.1.push(&self.shared.tournament.writer, self.shared.schedule, game);
     }
 }
 

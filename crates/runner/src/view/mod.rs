@@ -2,6 +2,7 @@
 //! Other people's text comes in only through [`crate::text::printable`].
 
 pub mod board;
+pub mod bracket;
 pub mod comparison;
 pub mod csv;
 pub mod diagnosis;

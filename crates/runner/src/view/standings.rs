@@ -1,5 +1,6 @@
 //! A summary as text: the standings, the cross-table and the guarantee.
 
+use super::bracket::bracket;
 use super::{BAD, BOLD, DIM, GOOD, NOTABLE, styled, table};
 use crate::schedule::Shard;
 use crate::stats::{Shortfall, Standing, Summary, Violation};
@@ -66,7 +67,8 @@ pub fn standings(summary: &Summary) -> String {
     }
     let header = columns.iter().map(|&(title, _)| title.into()).collect();
     let rows = summary.standings.iter().map(|bot| columns.iter().map(|(_, cell)| cell(bot)).collect());
-    text + &table([header].into_iter().chain(rows)) + &styled(DIM, legend.join("\n")) + "\n\n"
+    text += &(table([header].into_iter().chain(rows)) + &styled(DIM, legend.join("\n")) + "\n\n");
+    text + &summary.bracket.as_ref().map(bracket).unwrap_or_default()
 }
 
 /// The submissions that could not play, each with its cause.
@@ -81,7 +83,8 @@ pub fn broken(submissions: &[Broken]) -> String {
 pub fn shortfalls(summary: &Summary) -> impl Iterator<Item = String> {
     summary.shortfalls.iter().map(|Shortfall { run, games, scheduled, shards }| {
         let run = if summary.has_several_runs { format!("run {}", printable(run)) } else { "the run".into() };
-        let counts = format!("{} of the {} of {run}", grouped(*games), counted(*scheduled, "game"));
+        let bound = if summary.bracket.is_some() || *scheduled == 1 { " or more" } else { "" };
+        let counts = format!("{} of the {}{bound} of {run}", grouped(*games), counted(*scheduled, "game"));
         let count = shards[0].count;
         let mut missing = (1..=count).filter(|&index| !shards.contains(&Shard { index, count }));
         let named: Vec<String> =

@@ -1,0 +1,90 @@
+//! A knockout or a Swiss tournament as text.
+
+use super::{BOLD, DIM, GOOD, styled, table};
+use crate::stats::{Bracket, BracketMatch};
+use crate::text::printable;
+
+/// `Final`, `Semi-finals` or `Stage 2`, counted from 1.
+pub fn stage_name(bracket: &Bracket, stage: u16) -> String {
+    match (bracket.format, bracket.stages.saturating_sub(stage)) {
+        ("knockout", 1) => "Final".into(),
+        ("knockout", 2) => "Semi-finals".into(),
+        ("knockout", 3) => "Quarter-finals".into(),
+        _ => format!("Stage {}", u32::from(stage) + 1),
+    }
+}
+
+/// What decided a match, in a few words.
+pub fn decision(played: &BracketMatch) -> String {
+    match (played.decided_by, &played.mistakes[..]) {
+        (Some("mistakes"), &[a, b]) => format!("on fewer mistakes, {} to {}", a.min(b), a.max(b)),
+        (Some("wins"), _) => "on wins".into(),
+        (Some("extra_games"), _) => "in extra games".into(),
+        (Some("lot"), _) => "by lot".into(),
+        (Some(_), _) => "bye".into(),
+        (None, _) => "unfinished".into(),
+    }
+}
+
+/// How the champion of a Swiss tournament came to be first.
+pub fn margin(bracket: &Bracket) -> Option<&'static str> {
+    bracket.champion_by.map(|by| match by {
+        "points" => "on points",
+        "wins" => "level on points, with a higher share of games won",
+        "mistakes" => "level on points and wins, with fewer mistakes",
+        _ => "level on points, wins and mistakes, by lot",
+    })
+}
+
+fn line(played: &BracketMatch) -> String {
+    let first = usize::from(played.winner.as_ref() == played.bots.get(1) && played.winner.is_some());
+    let Some(other) = played.bots.get(1 - first) else {
+        return format!("{} had a bye", printable(&played.bots[0]));
+    };
+    let verb = if played.winner.is_some() { "beat" } else { "against" };
+    let (name, other) = (printable(&played.bots[first]), printable(other));
+    let (score, how) = (format!("{}–{}", played.wins[first], played.wins[1 - first]), decision(played));
+    format!("{name} {verb} {other} {score} {}", styled(DIM, format!("({how})")))
+}
+
+/// The two matches that led to this one, and all that led to them.
+fn branches(bracket: &Bracket, played: &BracketMatch, indent: &str) -> String {
+    let leads_here = |earlier: &&BracketMatch| {
+        played.stage.checked_sub(1) == Some(earlier.stage)
+            && earlier.winner.as_ref().is_some_and(|winner| played.bots.contains(winner))
+    };
+    let earlier = bracket.matches.iter().filter(leads_here).zip([("├─ ", "│  "), ("└─ ", "   ")]);
+    earlier
+        .map(|(earlier, (fork, below))| {
+            format!(
+                "{indent}{fork}{}\n{}",
+                line(earlier),
+                branches(bracket, earlier, &format!("{indent}{below}"))
+            )
+        })
+        .collect()
+}
+
+pub fn bracket(bracket: &Bracket) -> String {
+    let mut text = String::new();
+    match bracket.matches.last().filter(|_| bracket.format == "knockout" && bracket.champion.is_some()) {
+        Some(last) => {
+            text += &format!("{} {}\n{}", styled(BOLD, "Final:"), line(last), branches(bracket, last, ""))
+        }
+        None => {
+            for stage in bracket.matches.chunk_by(|a, b| a.stage == b.stage) {
+                text += &format!("{}\n", styled(BOLD, stage_name(bracket, stage[0].stage)));
+                text.extend(stage.iter().map(|played| format!("  {}\n", line(played))));
+            }
+        }
+    }
+    if !bracket.placings.is_empty() {
+        let rows = bracket.placings.iter().map(|place| vec![printable(&place.bot), place.points.to_string()]);
+        text += &format!("\n{}", table([vec!["Bot".into(), "Points".into()]].into_iter().chain(rows)));
+    }
+    if let Some(champion) = &bracket.champion {
+        let margin = margin(bracket).map_or(String::new(), |margin| format!(", {margin}"));
+        text += &format!("\n{}{margin}.\n", styled(GOOD, format!("Champion: {}", printable(champion))));
+    }
+    text + "\n"
+}

@@ -1,0 +1,176 @@
+//! Knockout and Swiss tournaments.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde_json::{Value, json};
+
+use crate::support::Dir;
+
+const DRAWN: &str = "random = { count = 2, heaps = 3, size = [1, 6] }";
+
+/// Bots are named by their places.
+fn config(format: &str, starts: &str, strategies: &[&str]) -> String {
+    let bot = |(place, strategy)| format!("[[bot]]\nname = 'b{place}'\nstrategy = '{strategy}'\n");
+    let bots: String = strategies.iter().enumerate().map(bot).collect();
+    format!("seed = 1\n{format}\n[game]\nplay = 'misere'\n[start]\n{starts}\n{bots}")
+}
+
+fn mixed(bots: usize) -> Vec<&'static str> {
+    ["perfect", "noisy", "perfect", "random", "xor"].into_iter().cycle().take(bots).collect()
+}
+
+fn names(played: &Value) -> Vec<&str> {
+    played["bots"].as_array().unwrap().iter().map(|bot| bot.as_str().unwrap()).collect()
+}
+
+/// Each match's wins are those of its lines, and the report finds the same bracket in those lines alone.
+fn assert_bracket_follows_from_the_log(dir: &Dir, result: &Value) {
+    let mut wins = BTreeMap::new();
+    for game in dir.games() {
+        let winner = game["players"][game["winner"].as_u64().unwrap() as usize].as_str().unwrap().to_owned();
+        *wins.entry((game["stage"].as_u64().unwrap(), winner)).or_insert(0) += 1;
+    }
+    for played in result["bracket"].as_array().unwrap() {
+        let stage = played["stage"].as_u64().unwrap();
+        let counted =
+            names(played).into_iter().map(|bot| wins.get(&(stage, bot.into())).copied().unwrap_or(0));
+        assert_eq!(played["wins"], counted.collect::<Value>());
+    }
+    dir.write("alone.jsonl", dir.log().lines().rev().collect::<Vec<_>>().join("\n"));
+    let report = dir.run("report alone.jsonl --json").exits(0).json();
+    for key in ["bracket", "champion", "placings", "standings", "unfinished"] {
+        assert_eq!(report[key], result[key], "{key}");
+    }
+}
+
+#[test]
+fn a_knockout_of_any_size_halves_the_field_with_all_byes_in_the_first_stage() {
+    for bots in [2, 3, 5, 6, 8, 13] {
+        let dir = Dir::new();
+        let result = dir.play(&config("format = 'knockout'", DRAWN, &mixed(bots)), "--json").exits(0).json();
+        let mut field: Vec<String> = Vec::new();
+        for stage in result["bracket"].as_array().unwrap().chunk_by(|a, b| a["stage"] == b["stage"]) {
+            let entered: Vec<&str> = stage.iter().flat_map(names).collect();
+            if field.is_empty() {
+                assert_eq!(
+                    (HashSet::<&&str>::from_iter(&entered).len(), stage.len()),
+                    (bots, bots.next_power_of_two() / 2)
+                );
+            } else {
+                assert!(entered == field && entered.len() == 2 * stage.len());
+            }
+            field = stage.iter().map(|played| played["winner"].as_str().unwrap().into()).collect();
+        }
+        assert_eq!(json!(field), json!([result["champion"]]));
+        assert_bracket_follows_from_the_log(&dir, &result);
+    }
+}
+
+#[test]
+fn a_swiss_tournament_pairs_equals_and_never_repeats_a_match_or_a_bye() {
+    for (bots, stages) in [(2, 1), (3, 1), (3, 3), (6, 5), (8, 3), (9, 4)] {
+        let (dir, format) = (Dir::new(), format!("format = 'swiss'\nstages = {stages}"));
+        let result = dir.play(&config(&format, DRAWN, &mixed(bots)), "--json").exits(0).json();
+        let (mut met, mut points) = (HashSet::new(), BTreeMap::<&str, u64>::new());
+        for played in result["bracket"].as_array().unwrap() {
+            let mut pair = names(played);
+            pair.sort_unstable();
+            if bots == 8 && played["stage"] == 1 {
+                assert_eq!(points.get(pair[0]), points.get(pair[1]));
+            }
+            assert!(met.insert(pair));
+            *points.entry(played["winner"].as_str().unwrap()).or_default() += 1;
+        }
+        assert_eq!(met.len(), stages * bots.div_ceil(2));
+        assert_eq!(points.get(result["champion"].as_str().unwrap()), points.values().max());
+        assert_bracket_follows_from_the_log(&dir, &result);
+    }
+}
+
+#[test]
+fn a_level_match_goes_to_mistakes_then_extra_games_then_a_lot() {
+    for (strategies, start, keys, by, games) in [
+        (["random", "perfect"], "[7, 9, 12]", "", "wins", 2),
+        (["xor", "perfect"], "[1, 1]", "extra_starts = 0", "lot", 2),
+        (["perfect", "perfect"], "[3, 4, 5]", "", "lot", 12),
+        (["perfect", "perfect"], "[3, 4, 5]", "extra_starts = 2", "lot", 6),
+        // From 1 5 both win as the first player, but a move or two later greedy goes wrong.
+        (["greedy", "perfect"], "[1, 5]", "", "extra_games", 12),
+    ] {
+        let text =
+            config(&format!("format = 'knockout'\n{keys}"), &format!("positions = [{start}]"), &strategies);
+        let result = Dir::new().play(&text, "--json").exits(0).json();
+        assert_eq!(
+            (&result["bracket"][0]["decided_by"], &result["games"]),
+            (&json!(by), &json!(games)),
+            "{start}"
+        );
+        assert!(by == "lot" || result["champion"] == "b1");
+    }
+
+    let (dir, mut winners, mut has_seen_mistakes) = (Dir::new(), HashSet::new(), false);
+    for seed in 0..12 {
+        let play = |strategy| {
+            let text = config("format = 'knockout'", "positions = [[3, 4, 5]]", &[strategy; 2]);
+            dir.play(&text, &format!("--json --seed {seed}")).exits(0).json()["bracket"][0].clone()
+        };
+        winners.insert(play("perfect")["winner"].to_string());
+        let played = play("random");
+        if played["decided_by"] == "mistakes" {
+            let side = usize::from(played["winner"] == played["bots"][1]);
+            assert!(
+                played["wins"] == json!([1, 1])
+                    && played["mistakes"][side].as_u64() < played["mistakes"][1 - side].as_u64()
+            );
+            has_seen_mistakes = true;
+        }
+    }
+    assert!(winners.len() == 2 && has_seen_mistakes);
+}
+
+#[test]
+fn the_log_is_the_same_on_any_threads_and_after_resuming_from_any_cut() {
+    for format in ["format = 'knockout'", "format = 'swiss'\nstages = 3"] {
+        let dir = Dir::new();
+        let batched = dir.shell_bot(
+            "first",
+            "",
+            "shift; heap=0; while [ $1 = 0 ]; do shift; heap=$((heap + 1)); done; echo $heap 1",
+        );
+        let text = config(format, DRAWN, &mixed(6)) + &format!("[[bot]]\n{batched}\nbatch = 8\n");
+        dir.play(&text, "-j 1").exits(0).says("Champion: b");
+        let whole = dir.log();
+        assert!(whole.contains(r#""extra":true"#));
+        dir.play(&text, "-j 5").exits(0);
+        assert_eq!(dir.log(), whole);
+        for cut in (0..whole.len()).step_by(whole.len() / 9).skip(1).filter(|&cut| cut + 1_000 < whole.len())
+        {
+            dir.write("logs/t.jsonl", &whole[..cut]);
+            dir.write("cut.jsonl", &whole[..whole[..cut].rfind('\n').unwrap()]);
+            let report = dir.run("report cut.jsonl --json").json();
+            assert_eq!((&report["unfinished"], &report["champion"]), (&json!(true), &Value::Null));
+            dir.run("--config t.toml --resume").exits(0);
+            assert_eq!(dir.log(), whole);
+        }
+        dir.run("--config t.toml --resume --rounds 2").exits(2).complains("match_rounds");
+    }
+}
+
+#[test]
+fn what_cannot_apply_is_refused_with_its_reason() {
+    for (keys, flags, words) in [
+        ("format = 'knockout'", "--shard 1/2", "each stage depends on the results"),
+        ("format = 'swiss'\nstages = 2", "--update", "each stage depends on the results"),
+        ("format = 'knockout'\ngauntlet = ['b0']", "", "remove `gauntlet`"),
+        ("format = 'swiss'\nstages = 4", "", "4 bots can play at most 3 stages"),
+        ("format = 'swiss'", "", "as in stages = 2"),
+        ("format = 'knockout'\nstages = 2", "", "is for format = \"swiss\""),
+        ("extra_starts = 2", "", "is for a knockout"),
+        ("format = 'nockout'", "", "did you mean `knockout`?"),
+    ] {
+        Dir::with_config(&config(keys, DRAWN, &mixed(4)))
+            .run(&format!("--config t.toml {flags}"))
+            .exits(2)
+            .complains(words);
+    }
+}
