@@ -108,24 +108,16 @@ fn a_level_match_goes_to_mistakes_then_extra_games_then_a_lot() {
         assert!(by == "lot" || result["champion"] == "b1");
     }
 
-    let (dir, mut winners, mut has_seen_mistakes) = (Dir::new(), HashSet::new(), false);
-    for seed in 0..12 {
-        let play = |strategy| {
-            let text = config("format = 'knockout'", "positions = [[3, 4, 5]]", &[strategy; 2]);
-            dir.play(&text, &format!("--json --seed {seed}")).exits(0).json()["bracket"][0].clone()
-        };
-        winners.insert(play("perfect")["winner"].to_string());
-        let played = play("random");
-        if played["decided_by"] == "mistakes" {
-            let side = usize::from(played["winner"] == played["bots"][1]);
-            assert!(
-                played["wins"] == json!([1, 1])
-                    && played["mistakes"][side].as_u64() < played["mistakes"][1 - side].as_u64()
-            );
-            has_seen_mistakes = true;
-        }
-    }
-    assert!(winners.len() == 2 && has_seen_mistakes);
+    let (dir, twins) =
+        (Dir::new(), config("format = 'knockout'", "positions = [[3, 4, 5]]", &["perfect"; 2]));
+    let champion = |seed| dir.play(&twins, &format!("--json --seed {seed}")).json()["champion"].to_string();
+    assert_eq!((0..12).map(champion).collect::<HashSet<_>>().len(), 2);
+
+    // Each loses from the winning seat: greedy by a mistake, and the other by a forfeit.
+    let illegal = dir.shell_bot("illegal", "", "echo 0 9");
+    let text =
+        config("format = 'knockout'", "positions = [[2]]", &["greedy"]) + &format!("[[bot]]\n{illegal}\n");
+    dir.play(&text, "").exits(0).says("illegal beat b0 1–1 (on fewer mistakes, 0 to 1)");
 }
 
 #[test]
