@@ -1,50 +1,25 @@
-// Tests the report page in a real browser. Needs `chromium` on the PATH and a built runner:
-//   cargo build && cd tests/page && npm ci && npm test
+// The report page in Chromium.
 "use strict";
 
 const assert = require("node:assert/strict");
-const { execFileSync } = require("node:child_process");
-const fs = require("node:fs");
-const os = require("node:os");
-const path = require("node:path");
 const { after, before, test } = require("node:test");
-const { pathToFileURL } = require("node:url");
+const axe = require("axe-core");
 const { chromium } = require("playwright-core");
+const { classOf, config, reportOf, run, sample, which } = require("./support.js");
 
-const root = path.resolve(__dirname, "../..");
-const runner = process.env.RUNNER ?? path.join(root, "target/debug/runner");
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), "report-"));
+const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 let browser;
 
-before(async () => {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath });
-});
+before(async () => (browser = await chromium.launch({ executablePath: which("chromium") })));
+after(() => browser?.close());
 
-after(async () => {
-  await browser?.close();
-  fs.rmSync(folder, { recursive: true });
-});
-
-const run = (...args) => execFileSync(runner, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
-
-function configWith(names) {
-  const bots = names.map((name) => `[[bot]]\nstrategy = "random"\nname = ${JSON.stringify(name)}\n`);
-  const game = 'seed = 1\n[game]\nplay = "normal"\n[start]\npositions = [[7, 9, 12, 15]]\n';
-  fs.writeFileSync(path.join(folder, "own.toml"), game + bots.join(""));
-  return "own.toml";
-}
-
-/** Plays a tournament, opens its report, and checks that nothing goes wrong or out while `use` has it. */
-async function withReport(config, options, use) {
-  run("--config", config, "--log", "games.jsonl", "--force");
-  run("report", "games.jsonl", "--html", "report.html");
-  const url = pathToFileURL(path.join(folder, "report.html")).href;
+/** Opens a page, and checks that nothing goes wrong or out while `use` has it. */
+async function withPage(url, options, use) {
   const page = await browser.newPage(options);
   const trouble = [];
   page.on("console", (message) => trouble.push(message.text()));
   page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("request", (request) => request.url() === url || trouble.push(request.url()));
+  page.on("request", (request) => url.startsWith(request.url()) || trouble.push(request.url()));
   page.on("dialog", (dialog) => trouble.push(dialog.message()) && dialog.dismiss());
   await page.goto(url);
   await use(page);
@@ -52,17 +27,22 @@ async function withReport(config, options, use) {
   await page.close();
 }
 
+const focused = (page) => page.evaluate(() => document.activeElement.id || document.activeElement.title);
+const replayed = (game) => JSON.parse(run("replay", "games.jsonl", "--game", game, "--json"));
+
 const sizes = async (page) =>
-  (await page.locator("#board tbody td:nth-child(2)").allTextContents()).map(Number);
+  (await page.locator("#board tbody td:nth-child(2)").allTextContents()).map((text) =>
+    Number(text.replaceAll(",", "")),
+  );
 
 test("buttons and arrow keys step through a game as it was logged", () =>
-  withReport(path.join(root, "configs/misere.toml"), {}, async (page) => {
+  withPage(reportOf(sample("misere")), {}, async (page) => {
     assert.match(await page.textContent("#verdict"), /Guarantee holds/);
     assert.equal(await page.locator("#standings .interval").count(), 4);
     assert.equal(await page.locator("#chart polyline").count(), 4);
 
     const number = /Game (\d+)/.exec(await page.locator("#game option").first().textContent())[1];
-    const game = JSON.parse(run("replay", "games.jsonl", "--game", number, "--json"));
+    const game = replayed(number);
     const heaps = [...game.start];
     for (const [step, [heap, take]] of game.moves.entries()) {
       assert.deepEqual(await sizes(page), heaps);
@@ -78,28 +58,205 @@ test("buttons and arrow keys step through a game as it was logged", () =>
   }));
 
 test("a cell of the cross-table leads to its games, splits included", () =>
-  withReport(path.join(root, "configs/kayles.toml"), { colorScheme: "dark" }, async (page) => {
-    await page.getByRole("button", { name: /^greedy won .* against mirror$/ }).click();
+  withPage(reportOf(sample("kayles")), { colorScheme: "dark" }, async (page) => {
+    assert.equal(await page.textContent("h1"), "Kayles, normal play");
+    await page.getByRole("link", { name: /%: greedy won .* against mirror$/ }).click();
+    await page.waitForSelector("#viewer:focus");
     const games = await page.locator("#game option").allTextContents();
     assert.ok(games.length > 5 && games.every((game) => game.includes("greedy") && game.includes("mirror")));
+    const { moves } = replayed(await page.inputValue("#game"));
     const before = await sizes(page);
+    await page.fill("#move", String(moves.findIndex((move) => move.length === 3) + 2));
+    await page.press("#move", "Enter");
+    assert.equal((await sizes(page)).length, before.length + 1);
     await page.click("#last");
-    const after = await sizes(page);
-    assert.ok(after.length > before.length && after.every((size) => size === 0));
+    assert.ok((await sizes(page)).every((size) => size === 0));
   }));
 
 test("hostile names stay text", () => {
   const names = ["</script><img src=x onerror=alert(1)>", "=1+1", "大和", "<!--", '"report data"'];
-  return withReport(configWith(names), {}, async (page) => {
-    assert.deepEqual((await page.locator("#standings .name").allTextContents()).sort(), names.sort());
+  return withPage(reportOf(config(names)), {}, async (page) => {
+    assert.deepEqual((await page.locator("#standings .long").allTextContents()).sort(), names.sort());
+    await page.fill("#search", "<img");
+    await page.press("#search", "Enter");
+    await page.waitForSelector("#bot:focus");
+    assert.equal(
+      await page.textContent("#bot-name"),
+      names.find((name) => name.includes("<img")),
+    );
     assert.equal(await page.locator("img").count(), 0);
   });
 });
 
-test("fifty bots fit a phone without sideways scrolling of the page", () => {
-  const names = Array.from({ length: 50 }, (_, bot) => `a rather long name for student ${bot}`);
-  return withReport(configWith(names), { viewport: { width: 360, height: 740 } }, async (page) => {
-    assert.equal(await page.locator("#cross button").count(), 50 * 49);
+test("on a phone, fifty like names can be told apart, and a cell can be read and touched", () =>
+  withPage(reportOf(config(classOf(50))), PHONE, async (page) => {
+    for (const table of ["#standings", "#cross"]) {
+      const names = await page.locator(`${table} .name`).allInnerTexts();
+      assert.ok(new Set(names).size === 50 && names.every((name) => /^…student\d+$/.test(name)));
+    }
+    const cells = page.locator("#cross td a");
+    assert.equal(await cells.count(), 50 * 49);
+    assert.ok(
+      (await cells.first().boundingBox()).width >= 24 && /^\d+$/.test(await cells.first().innerText()),
+    );
+    await cells.first().tap();
+    await page.waitForSelector("#viewer:focus");
+    assert.match(await page.textContent("#pair-score"), /won \d of 2 against/);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  }));
+
+test("the standings read as in the terminal", () =>
+  withPage(reportOf(sample("misere"), "--seed", "5"), {}, async (page) => {
+    const printed = run("replay", "games.jsonl").split("\n").slice(3, 7);
+    const drawn = await page.locator("#standings tbody tr").allInnerTexts();
+    const words = (row) => row.trim().split(/[\s±]+/);
+    assert.deepEqual(drawn.map(words), printed.map(words));
+  }));
+
+test("a bot's view has its opponents, its forfeits and its own losses, however rare", () => {
+  const bots = [
+    ["nearly", 'strategy = "noisy"\nparams.error_rate = 0.01'],
+    ["poor", 'strategy = "noisy"\nparams.error_rate = 0.5'],
+    ["rude", `command = ["sh", "-c", "while read line; do echo 9 9; done"]`],
+  ];
+  return withPage(`${reportOf(config(bots, { top: "rounds = 100" }))}#bot=nearly`, {}, async (page) => {
+    const { cross_table: meetings } = JSON.parse(run("report", "games.jsonl", "--json"));
+    const { wins } = meetings.find(({ bot, opponent }) => bot === "nearly" && opponent === "poor");
+    assert.ok(wins < 200 && (await page.innerText("#bot-opponents")).includes(`${wins} of 200`));
+    assert.equal(await page.locator("#bot-chart polyline").count(), 1);
+    await page.locator("#bot-thrown a").first().click();
+    await page.waitForSelector("#viewer:focus");
+    assert.match(await page.innerText("#stage"), /nearly to move. N[^]*Mistake/);
+    await page.selectOption("#pick-bot", { label: "rude" });
+    assert.equal(await page.textContent("#bot-forfeits"), "illegal move: 400");
   });
 });
+
+test("the banner of a violation leads to its game", () => {
+  const bots = [["fake", 'strategy = "noisy"\nexpect_perfect = true'], "other"];
+  return withPage(reportOf(config(bots, { top: "rounds = 50" })), {}, async (page) => {
+    const { game } = JSON.parse(run("replay", "games.jsonl", "--json")).guarantee.first_violation;
+    await page.click("#verdict a");
+    await page.waitForSelector("#viewer:focus");
+    assert.equal(await page.inputValue("#game"), String(game));
+  });
+});
+
+test("each table is one stop for the Tab key, and the focus is never lost", () =>
+  withPage(reportOf(config(classOf(30))), {}, async (page) => {
+    let presses = 0;
+    for (; (await focused(page)) !== "next" && presses < 50; presses++) await page.keyboard.press("Tab");
+    assert.ok(presses <= 12, `${presses} presses`);
+    await page.press("#last", "Enter");
+    assert.equal(await focused(page), "last");
+
+    const move = await page.inputValue("#move");
+    await page.locator("#cross a").first().focus();
+    for (const key of ["ArrowDown", "ArrowRight", "ArrowRight", "ArrowLeft", "ArrowRight"])
+      await page.keyboard.press(key);
+    const [, second, third] = await page.locator("#standings .long").allTextContents();
+    assert.match(await focused(page), new RegExp(`${second} won .* against ${third}$`));
+    assert.equal(await page.inputValue("#move"), move);
+    await page.keyboard.press("Enter");
+    await page.waitForSelector("#viewer:focus");
+  }));
+
+test("among 200 heaps, the winning moves' heaps are in view, on one screen with the controls", () => {
+  const start = "random = { count = 1, heaps = 200, size = [1, 9] }";
+  return withPage(`${reportOf(config(["a", "b"], { start }))}#game=0`, PHONE, async (page) => {
+    await page.click("#mistake");
+    const comment = await page.innerText("#comment");
+    const rows = await page.locator("#board tbody th").allTextContents();
+    const named = [...comment.matchAll(/heap (\d+)/g)].map(([, heap]) => heap);
+    assert.ok(
+      /Mistake[^]*and more/.test(comment) && named.length === 5 && named.every((heap) => rows.includes(heap)),
+    );
+    assert.ok((await page.locator("#stage").boundingBox()).height < PHONE.viewport.height);
+  });
+});
+
+test("stones are drawn at a scale that fits the position, and a long game is an excerpt", async () => {
+  const start = "positions = [[100000, 12, 9]]";
+  await withPage(
+    `${reportOf(config([["a", 'strategy = "greedy"'], "b"], { start }))}#game=0&move=2`,
+    {},
+    async (page) => {
+      assert.equal(await page.locator("#board .stone").count(), 21);
+    },
+  );
+  const game = 'rules = "take:3"\nplay = "normal"';
+  await withPage(`${reportOf(config(["a", "b"], { game, start }))}#game=0&move=999999`, {}, async (page) => {
+    const { start: heaps, moves } = replayed("0");
+    const move = Number(await page.inputValue("#move"));
+    moves.slice(0, move - 1).forEach(([heap, take]) => (heaps[heap] -= take));
+    assert.ok(move > 40_000 && /shown from move/.test(await page.textContent("#excerpt")));
+    assert.deepEqual(await sizes(page), heaps);
+  });
+});
+
+test("each game has its own reason and drawing, and a nim-sum only where that decides", async () => {
+  for (const [rules, play, start, rows, words] of [
+    ["fibonacci", "normal", "20", 1, /At most 19 may be taken[^]*20 = 13 \+ 5 \+ 2/],
+    ["wythoff", "normal", "3 5", 2, /golden-ratio pairs/],
+    ["staircase", "normal", "1 2 3", 3, /Stair[^]*nim-sum 2[^]*odd stairs/],
+    ["nim", "misere", "1 1 1", 3, /misère endgame/],
+  ]) {
+    const keys = { game: `rules = "${rules}"\nplay = "${play}"`, start: `positions = ["${start}"]` };
+    await withPage(reportOf(config(["a", "b"], keys)), {}, async (page) => {
+      const text = await page.innerText("#stage");
+      assert.match(text, words);
+      assert.deepEqual([(await sizes(page)).length, text.includes("nim-sum")], [rows, rules === "staircase"]);
+    });
+  }
+});
+
+test("a presentation plays itself, and shows no result before it is reached", () =>
+  withPage(`${reportOf(sample("knockout"))}#present`, {}, async (page) => {
+    const { bracket, champion } = JSON.parse(run("replay", "games.jsonl", "--json"));
+    const played = bracket.filter(({ bots }) => bots.length === 2);
+    await page.click("#pause");
+    assert.ok(await page.locator("#report").isHidden());
+    // Six bots in the draw, and the two with byes once more.
+    assert.equal(await page.locator("#show-bracket .name").count(), 8);
+    const results = () => page.locator("#show-bracket .match:has(.loser)").count();
+    for (const [index, { winner }] of played.entries()) {
+      assert.equal(await results(), index);
+      assert.doesNotMatch(await page.innerText("body"), /Champion/);
+      do await page.click("#skip");
+      while (await page.locator("#show-game").isVisible());
+      assert.equal(await page.textContent("#show-bracket .latest .winner .name"), winner);
+    }
+    await page.click("#skip");
+    assert.equal(await page.textContent("#show-title"), `Champion: ${champion}`);
+    await page.keyboard.press("Escape");
+    assert.equal(await page.locator("#bracket .match").count(), bracket.length);
+
+    await page.click("#present");
+    await page.selectOption("#pace", "150");
+    await page
+      .getByText(/ wins\./)
+      .filter({ visible: true })
+      .waitFor();
+  }));
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`axe-core finds nothing in ${colorScheme} colours`, async () => {
+    const check = async (page) => {
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate(() => window.axe.run());
+      assert.deepEqual(
+        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+        [],
+      );
+    };
+    await withPage(`${reportOf(sample("knockout"))}#bot=noisy&move=2`, { colorScheme }, async (page) => {
+      await check(page);
+      for (const button of ["#present", "#skip"]) {
+        await page.click(button);
+        await check(page);
+      }
+    });
+    const swiss = config(classOf(9), { top: 'format = "swiss"\nstages = 3' });
+    await withPage(`${reportOf(swiss)}#bot=cs101-2026-hw3-student3`, { colorScheme, ...PHONE }, check);
+  });
+}

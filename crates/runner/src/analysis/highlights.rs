@@ -1,7 +1,9 @@
 //! What a report shows beyond the standings: accuracy by stones, and the games worth a look.
 
+use std::collections::BTreeMap;
+
 use super::selection::Selection;
-pub use super::selection::{Kind, LONGEST_LINE, NOTABLE_GAMES, ORDINARY_GAMES};
+pub use super::selection::{Kind, NOTABLE_GAMES, ORDINARY_GAMES};
 use crate::log::Entry;
 use crate::stats::{Accuracy, Band, Bands, Standing};
 
@@ -17,6 +19,8 @@ pub enum Detail {
 pub struct Highlights {
     /// By bot.
     accuracy: Vec<Bands>,
+    /// By bot and cause.
+    forfeits: BTreeMap<(u16, &'static str), u64>,
     selection: Selection,
 }
 
@@ -34,6 +38,9 @@ impl Highlights {
         }
         if detail == Detail::Games {
             self.selection.offer(entry.graded, entry.line);
+            if let Some(fault) = entry.graded.fault {
+                *self.forfeits.entry((entry.graded.loser(), fault.as_str())).or_default() += 1;
+            }
         }
     }
 
@@ -41,6 +48,13 @@ impl Highlights {
     pub fn curves(&self, bots: &[Standing], bands: u64) -> Vec<Vec<Band>> {
         let most_stones = self.accuracy.iter().map(Bands::most_stones).max().unwrap_or(0);
         bots.iter().map(|bot| self.accuracy[usize::from(bot.number)].coarsened(most_stones, bands)).collect()
+    }
+
+    /// How often a bot forfeited for each cause.
+    pub fn forfeits(&self, bot: &Standing) -> Vec<(&'static str, u64)> {
+        let own =
+            self.forfeits.range((bot.number, "")..).take_while(|((number, _), _)| *number == bot.number);
+        own.map(|(&(_, cause), &count)| (cause, count)).collect()
     }
 
     /// The chosen games' lines, the most wanted first.

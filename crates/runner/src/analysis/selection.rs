@@ -5,15 +5,20 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::schedule::pairing;
 use crate::stats::Graded;
 
-/// For each pairing: how many games of each notable kind, and how many ordinary ones.
-pub const NOTABLE_GAMES: u8 = 20;
-pub const ORDINARY_GAMES: u8 = 5;
+/// Of one bot's losses to one opponent: how many games of each notable kind, and how many ordinary ones.
+pub const NOTABLE_GAMES: u8 = 10;
+pub const ORDINARY_GAMES: u8 = 3;
 
-/// A game with a longer line is left out, since it would take the room of hundreds of others.
-pub const LONGEST_LINE: usize = 100_000;
+/// So many of each bot's notable losses come before all else.
+const OWN_GAMES: u8 = 3;
+
+/// The page holds only an excerpt of a longer line, which takes about this much.
+const EXCERPT_BYTES: usize = 20_000;
+
+/// Whole lines are held until the page is made. Past this, only the most wanted one is.
+const HELD_BYTES: usize = 64 << 20;
 
 /// More lines than this could not fit the page.
 const BUDGET_BYTES: usize = 4 << 20;
@@ -40,7 +45,8 @@ impl Kind {
     }
 }
 
-/// Lower is kept first: one game of every pairing, then the notable ones a round at a time, then the rest.
+/// Lower is kept first: each bot's first notable losses, one loss of each bot to each opponent, then the notable ones
+/// a round at a time, then the rest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Priority {
     round: u8,
@@ -50,35 +56,45 @@ struct Priority {
 
 #[derive(Default)]
 pub struct Selection {
-    /// By pairing and kind.
+    /// By loser and winner, and then by kind.
     counts: FxHashMap<[u16; 2], [u8; 4]>,
     kept: BTreeMap<Priority, Box<[u8]>>,
-    bytes: usize,
+    /// By bot, how many of its notable losses have the first rounds.
+    own_games: FxHashMap<u16, u8>,
+    page_bytes: usize,
+    held_bytes: usize,
     arrivals: u64,
+    has_violation: bool,
 }
 
 impl Selection {
     #[inline]
     pub fn offer(&mut self, game: &Graded, line: &[u8]) {
         let kind = Kind::of(game);
-        let counts = self.counts.entry(pairing(game.players)).or_default();
+        let counts = self.counts.entry([game.loser(), game.players[usize::from(game.winner)]]).or_default();
         let count = counts[kind as usize];
-        if count == if kind == Kind::Ordinary { ORDINARY_GAMES } else { NOTABLE_GAMES }
-            || line.len() > LONGEST_LINE
-        {
+        if count == if kind == Kind::Ordinary { ORDINARY_GAMES } else { NOTABLE_GAMES } {
             return;
         }
+        let own_games = self.own_games.entry(game.loser()).or_default();
         let round = match kind {
-            _ if *counts == [0; 4] => 0,
-            Kind::Ordinary => 1 + NOTABLE_GAMES + count,
-            _ => 1 + count,
+            Kind::Violation if !std::mem::replace(&mut self.has_violation, true) => 0,
+            _ if kind != Kind::Ordinary && *own_games < OWN_GAMES => {
+                std::mem::replace(own_games, *own_games + 1)
+            }
+            _ if *counts == [0; 4] => OWN_GAMES,
+            Kind::Ordinary => OWN_GAMES + 1 + NOTABLE_GAMES + count,
+            _ => OWN_GAMES + 1 + count,
         };
         counts[kind as usize] += 1;
         self.arrivals += 1;
-        self.bytes += line.len();
+        self.page_bytes += line.len().min(EXCERPT_BYTES);
+        self.held_bytes += line.len();
         self.kept.insert(Priority { round, kind, arrival: self.arrivals }, line.into());
-        while self.bytes > BUDGET_BYTES {
-            self.bytes -= self.kept.pop_last().map_or(0, |(_, line)| line.len());
+        while self.kept.len() > 1 && (self.page_bytes > BUDGET_BYTES || self.held_bytes > HELD_BYTES) {
+            let dropped = self.kept.pop_last().map_or(0, |(_, line)| line.len());
+            self.page_bytes -= dropped.min(EXCERPT_BYTES);
+            self.held_bytes -= dropped;
         }
     }
 

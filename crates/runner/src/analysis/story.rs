@@ -215,15 +215,20 @@ fn mistakes(game: &Game) -> impl DoubleEndedIterator<Item = usize> + '_ {
         .map(|(index, _)| index)
 }
 
+/// The move, from 0, at which the loser of a finished game last gave a win away, by a mistake or a forfeit.
+pub fn turning_point(game: &Game) -> Option<usize> {
+    let has_forfeited_a_win = !game.is_over() && game.board().outcome() == Outcome::N;
+    has_forfeited_a_win
+        .then_some(game.moves().len())
+        .or_else(|| mistakes(game).rfind(|index| index % 2 != game.winner()))
+}
+
 /// One sentence on where a finished game was decided.
 pub fn decision(game: &Game, loser: &str) -> String {
-    let has_forfeited_a_win = !game.is_over() && game.board().outcome() == Outcome::N;
-    let at_move = |index: usize| format!("The game was decided at move {}", grouped(index as u64 + 1));
-    match mistakes(game).rfind(|index| index % 2 != game.winner()) {
-        _ if has_forfeited_a_win => {
-            format!("{}, where {loser} forfeited a won position.", at_move(game.moves().len()))
-        }
-        Some(index) => format!("{}, where {loser} gave away the win for good.", at_move(index)),
-        None => format!("The loser, {loser}, never had a won position."),
-    }
+    let Some(index) = turning_point(game) else {
+        return format!("The loser, {loser}, never had a won position.");
+    };
+    let how =
+        if index == game.moves().len() { "forfeited a won position" } else { "gave away the win for good" };
+    format!("The game was decided at move {}, where {loser} {how}.", grouped(index as u64 + 1))
 }

@@ -13,6 +13,7 @@ use crate::error::{Classify, Error, ErrorKind};
 use crate::log::manifest_beside;
 use crate::page;
 use crate::stats::{Band, Bands, Summary};
+use crate::text::shell_command;
 use crate::view::csv;
 
 /// Ratings and a cross-table from logs, and files that show them: what `runner report` does.
@@ -117,13 +118,15 @@ impl Report {
     pub fn generate(self) -> Result<ReportResult, Error> {
         self.check_outputs().or_kind(ErrorKind::Config)?;
         let detail = if self.html.is_some() { Detail::Games } else { Detail::AccuracyByStones };
+        let paths = self.logs.paths.iter().map(|path| path.to_string_lossy());
+        let replay = shell_command(["runner", "replay"].map(Into::into).into_iter().chain(paths));
         let (summary, highlights) = self.logs.summarise(self.anchor.as_deref(), detail)?;
         let curves = summary.standings.iter().zip(highlights.curves(&summary.standings, Bands::MOST));
         let by_stones = curves
             .flat_map(|(row, bands)| bands.into_iter().map(|band| BotBand { bot: row.bot.clone(), band }))
             .collect();
         if let Some(path) = &self.html {
-            page::render(&summary, highlights)
+            page::render(&summary, highlights, &replay)
                 .and_then(|page| write(path, page.as_bytes()))
                 .or_kind(ErrorKind::Log)?;
         }

@@ -133,7 +133,7 @@ const toneOf = (game, step) =>
  */
 function stateOf(game, step) {
   const outlook = game.outcomes[step] === "N" ? "N: a won position" : "P: a lost position";
-  return [make("b", {}, bots[game.players[step % 2]].bot), ` to move. ${outlook}.`];
+  return [make("b", {}, bots[game.players[(game.skipped + step) % 2]].bot), ` to move. ${outlook}.`];
 }
 
 /**
@@ -142,6 +142,8 @@ function stateOf(game, step) {
  */
 function commentOn(game, step) {
   if (step === game.moves.length) {
+    if (game.skipped + step < game.length)
+      return [make("p", {}, "The excerpt ends here."), make("p", {}, game.decision)];
     const how = game.forfeit === null ? "No move is left." : `Forfeit by ${game.forfeit}.`;
     const winner = make("b", {}, `${bots[game.players[game.winner]].bot} wins.`);
     return [make("p", {}, `${how} `, winner), make("p", {}, game.decision)];

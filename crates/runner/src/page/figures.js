@@ -1,28 +1,26 @@
-// The verdict, the standings, the cross-table and the accuracy chart.
-/* global report, bots, byId, make, grouped, percent, pairingKey, showPairing */
+// The heading, the verdict, the standings and the cross-table.
+/* global report, bots, byId, make, grouped, roving, linkTo, botLink, replayAdvice */
+/* exported drawHeader, drawStandings, drawCrossTable */
 "use strict";
-
-/** @param {number} elo */
-const signed = (elo) => `${Math.round(elo) < 0 ? "−" : "+"}${Math.abs(Math.round(elo))}`;
-
-/**
- * @param {number} bot
- * @param {...Node} lead
- */
-const nameOf = (bot, ...lead) =>
-  make("span", { class: "name", title: bots[bot].bot }, ...lead, bots[bot].bot);
 
 function drawHeader() {
   const { guarantee, bad_lines: badLines } = report.summary;
-  document.title = byId("heading").textContent = report.heading;
+  document.title = byId("heading").textContent = report.title;
+  byId("rules").textContent = report.rules;
+  byId("counts").textContent = report.counts;
   const tone = guarantee.violations > 0 ? "bad" : guarantee.checked > 0 ? "good" : "plain";
   const damage = badLines > 0 ? [`bad lines in the log, which are not counted: ${grouped(badLines)}`] : [];
+  const { headline, counts, game } = report.verdict;
+  const isEmbedded = report.games.some(({ id }) => id === game);
+  const evidence =
+    game === null ? [] : isEmbedded ? [linkTo({ game }, "See that game.")] : replayAdvice(game);
   byId("banners").append(
     make(
       "p",
       { class: `banner ${tone}`, id: "verdict" },
-      make("b", {}, `${report.verdict.headline}: `),
-      report.verdict.counts,
+      make("b", {}, `${headline}: `),
+      `${counts} `,
+      ...evidence,
     ),
     ...[...damage, ...report.caveats].map((text) =>
       make("p", { class: "banner caution" }, make("b", {}, "Take care: "), `${text}.`),
@@ -35,191 +33,75 @@ function drawStandings() {
   const span = Math.max(...bots.map((bot) => bot.elo_high)) - low;
   /** @param {number} elo */
   const left = (elo) => `left:${(100 * (elo - low)) / span}%`;
-  const hasGroups = report.summary.groups > 1;
-  const hasForfeits = bots.some((bot) => bot.forfeit_wins > 0);
-  const columns = [
-    "Score",
-    "Games",
-    "Held",
-    "Stolen",
-    "Mistakes",
-    "Accuracy",
-    "Forfeits",
-    ...(hasForfeits ? ["By forfeit"] : []),
-    ...(hasGroups ? ["Group"] : []),
-  ];
-
+  const links = bots.map((_, place) => botLink(place));
   const rows = bots.map((bot, place) => {
+    const width = `width:${(100 * (bot.elo_high - bot.elo_low)) / span}%`;
     const track = make(
       "div",
-      { class: "track", title: `${signed(bot.elo_low)} to ${signed(bot.elo_high)}` },
+      { class: "track" },
       make("span", { class: "zero", style: left(0) }),
-      make("span", {
-        class: "interval",
-        style: `${left(bot.elo_low)};width:${(100 * (bot.elo_high - bot.elo_low)) / span}%`,
-      }),
+      make("span", { class: "interval", style: `${left(bot.elo_low)};${width}` }),
       make("span", { class: "estimate", style: left(bot.elo) }),
     );
-    const figures = [
-      percent(bot.wins, bot.games),
-      grouped(bot.games),
-      `${grouped(bot.winning_seat_wins)} / ${grouped(bot.winning_seat_games)}`,
-      grouped(bot.stolen_wins),
-      grouped(bot.mistakes),
-      percent(bot.right_answers, bot.answers),
-    ];
+    const [elo, margin, ...figures] = report.cells[place];
+    const isTrouble = (/** @type {number} */ index) =>
+      report.columns[index + 2] === "Forfeits" && figures[index] !== "0";
     return make(
       "tr",
       {},
-      make("th", { scope: "row" }, nameOf(place)),
+      make("th", { scope: "row" }, links[place]),
       bot.answered
-        ? make("td", {}, signed(bot.elo), make("small", {}, `±${Math.ceil(bot.elo_high - bot.elo)}`))
+        ? make("td", {}, elo, make("small", {}, `±${margin}`))
         : make("td", { class: "bad" }, "never moved"),
       make("td", { class: "range" }, bot.answered ? track : ""),
-      ...figures.map((figure) => make("td", {}, figure)),
-      make("td", bot.forfeits > 0 ? { class: "bad" } : {}, grouped(bot.forfeits)),
-      ...(hasForfeits ? [make("td", {}, grouped(bot.forfeit_wins))] : []),
-      ...(hasGroups ? [make("td", {}, String(bot.group + 1))] : []),
+      ...figures.map((figure, index) => make("td", isTrouble(index) ? { class: "bad" } : {}, figure)),
     );
   });
-  const heads = [
-    make("th", {}, "Bot"),
-    make("th", {}, "Elo"),
-    make("th", { class: "range" }, "95% interval"),
-  ];
-  byId("standings").append(
-    make("thead", {}, make("tr", {}, ...heads, ...columns.map((column) => make("th", {}, column)))),
-    make("tbody", {}, ...rows),
+  const heads = ["Bot", "Elo", "95% interval", ...report.columns.slice(2)].map((title, index) =>
+    make("th", index === 2 ? { class: "range" } : {}, title),
+  );
+  byId("standings").append(make("thead", {}, make("tr", {}, ...heads)), make("tbody", {}, ...rows));
+  roving(
+    byId("standings"),
+    links.map((link) => [link]),
   );
 }
 
 function drawCrossTable() {
-  const count = report.cross.length;
-  const isDense = count > 24;
+  const MOST_BOTS = 100;
+  const count = Math.min(bots.length, MOST_BOTS);
   byId("charts").classList.toggle("few", count <= 6);
-  byId("cross").classList.toggle("dense", isDense);
-  const cell = isDense
-    ? "16px"
-    : `clamp(25px, (100vw - 170px) / ${count}, ${count > 12 ? 32 : count > 4 ? 42 : 60}px)`;
-  byId("cross").style.setProperty("--cell", cell);
+  byId("cross").classList.toggle("dense", count > 24);
+  const widest = count > 24 ? 26 : count > 12 ? 32 : count > 4 ? 42 : 60;
+  byId("cross").style.setProperty("--cell", `clamp(26px, (100vw - 170px) / ${count}, ${widest}px)`);
   if (count < bots.length) byId("cross-note").append(` This table and the chart show the top ${count} bots.`);
 
-  const rows = report.cross.map((results, bot) => {
-    const cells = results.map(([wins, games], opponent) => {
-      if (games === 0) return make("td");
+  const controls = report.cross.slice(0, count).map((results, bot) => {
+    const cells = results.slice(0, count).map(([wins, games], opponent) => {
+      if (games === 0) return /** @type {never} */ (null);
       const score = wins / games;
-      const label = `${bots[bot].bot} won ${grouped(wins)} of ${grouped(games)} against ${bots[opponent].bot}`;
-      const shade = `color-mix(in srgb, var(${score >= 0.5 ? "--accent" : "--warm"}) ${Math.abs(score - 0.5) * 130}%, var(--page))`;
+      // Only a clean sweep reads 100 or 0.
       const text =
         wins === 0 || wins === games ? 100 * score : Math.min(99, Math.max(1, Math.round(100 * score)));
-      const button = make(
-        "button",
-        { title: label, "aria-label": label, style: `background:${shade}` },
-        String(text),
-      );
-      button.addEventListener("click", () => {
-        showPairing(pairingKey([bot, opponent]));
-        byId("viewer").scrollIntoView();
-      });
-      return make("td", {}, button);
+      const label = `${text}%: ${bots[bot].bot} won ${grouped(wins)} of ${grouped(games)} against ${bots[opponent].bot}`;
+      const colour = `var(${score >= 0.5 ? "--accent" : "--warm"}) ${Math.abs(score - 0.5) * 100}%`;
+      const link = linkTo({ bot, opponent }, String(text));
+      link.setAttribute("title", label);
+      link.setAttribute("aria-label", label);
+      link.setAttribute("style", `background:color-mix(in srgb, ${colour}, var(--page))`);
+      return link;
     });
-    return make(
+    return [botLink(bot), ...cells];
+  });
+  const rows = controls.map(([name, ...cells], bot) =>
+    make(
       "tr",
       {},
-      make("th", { scope: "row" }, nameOf(bot, make("small", {}, String(bot + 1)))),
-      ...cells,
-    );
-  });
-  const heads = report.cross.map((_, bot) => make("th", { title: bots[bot].bot }, String(bot + 1)));
-  byId("cross").append(make("thead", {}, make("tr", {}, make("th"), ...heads)), make("tbody", {}, ...rows));
+      make("th", { scope: "row" }, make("div", {}, make("small", {}, String(bot + 1)), name)),
+      ...cells.map((cell) => make("td", {}, cell ?? "")),
+    ),
+  );
+  const heads = controls.map((_, bot) => make("th", { scope: "col", title: bots[bot].bot }, String(bot + 1)));
+  byId("cross").append(make("thead", {}, make("tr", {}, make("td"), ...heads)), make("tbody", {}, ...rows));
+  roving(byId("cross"), controls);
 }
-
-const COLOURS = 10;
-
-/** The bot that has each of the chart's colours. At first they are spread over the standings. */
-const coloured = Array.from({ length: COLOURS }, (_, colour) => {
-  const count = report.curves.length;
-  if (count > COLOURS) return Math.round((colour * (count - 1)) / (COLOURS - 1));
-  return colour < count ? colour : -1;
-});
-
-/** @param {number} bot */
-const colourOf = (bot) => (coloured.includes(bot) ? `--colour:var(--series-${coloured.indexOf(bot)})` : "");
-
-function drawChart() {
-  const [width, height] = [byId("chart").clientWidth, 270];
-  const most = Math.max(1, ...report.curves.map((curve) => curve.at(-1)?.[1] ?? 0));
-  /** @param {number} stones */
-  const x = (stones) => 42 + ((width - 56) * stones) / most;
-  /** @param {number} share */
-  const y = (share) => 10 + (height - 52) * (1 - share);
-
-  const svg = make("svg", {
-    width,
-    height,
-    role: "img",
-    "aria-label": "Accuracy of each bot by the stones left",
-  });
-  for (const share of [0, 0.25, 0.5, 0.75, 1]) {
-    svg.append(
-      make("line", { class: "grid", x1: x(0), x2: x(most), y1: y(share), y2: y(share) }),
-      make("text", { x: x(0) - 6, y: y(share) + 4, "text-anchor": "end" }, `${100 * share}%`),
-    );
-  }
-  const rough = Math.max(1, most / (width / 80));
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
-  for (let stones = 0; stones <= most; stones += step) {
-    svg.append(make("text", { x: x(stones), y: y(0) + 18, "text-anchor": "middle" }, grouped(stones)));
-  }
-  svg.append(make("text", { x: x(most / 2), y: height - 4, "text-anchor": "middle" }, "stones left"));
-
-  const colouredLast = [...report.curves.keys()]
-    .reverse()
-    .sort((a, b) => Number(coloured.includes(a)) - Number(coloured.includes(b)));
-  for (const bot of colouredLast) {
-    const points = report.curves[bot].map(([from, to, answers, right]) => ({
-      cx: x((from + to) / 2),
-      cy: y(right / answers),
-      isThin: answers < 10,
-      label: `${bots[bot].bot}, ${from === to ? from : `${from} to ${to}`} stones: ${percent(right, answers)} of ${grouped(answers)}`,
-    }));
-    const dots = points.map(({ cx, cy, isThin, label }) =>
-      make("circle", { cx, cy, r: 2.2, class: isThin ? "thin" : "" }, make("title", {}, label)),
-    );
-    // A point from a handful of moves is mostly noise, so the line avoids those where it can.
-    const solid = points.filter(({ isThin }) => !isThin);
-    const joined = solid.length > 1 ? solid : points;
-    const line = make("polyline", { points: joined.map(({ cx, cy }) => `${cx},${cy}`).join(" ") });
-    svg.append(
-      coloured.includes(bot)
-        ? make("g", { style: colourOf(bot) }, line, ...dots)
-        : make("g", { class: "faint" }, line),
-    );
-  }
-  byId("chart").replaceChildren(svg);
-  [...byId("legend").children].forEach((button, bot) => {
-    button.setAttribute("style", colourOf(bot));
-    button.setAttribute("aria-pressed", String(coloured.includes(bot)));
-  });
-}
-
-function drawLegend() {
-  let nextToGiveUp = 0;
-  for (const bot of report.curves.keys()) {
-    const button = make("button", {}, nameOf(bot));
-    button.addEventListener("click", () => {
-      if (coloured.includes(bot)) coloured[coloured.indexOf(bot)] = -1;
-      else coloured[coloured.includes(-1) ? coloured.indexOf(-1) : nextToGiveUp++ % coloured.length] = bot;
-      drawChart();
-    });
-    byId("legend").append(button);
-  }
-}
-
-drawHeader();
-drawStandings();
-drawCrossTable();
-drawLegend();
-drawChart();
-window.addEventListener("resize", drawChart);

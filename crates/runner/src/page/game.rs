@@ -5,12 +5,17 @@ use std::collections::{BTreeMap, HashMap};
 use nim_engine::{Move, Reason, Solution};
 use serde_json::{Value, json};
 
+use super::Places;
 use crate::analysis::highlights::Kind;
-use crate::analysis::story::Story;
+use crate::analysis::story::{Story, turning_point};
 use crate::view::board::in_words;
 use crate::view::explain::caption;
 
 const SHOWN_WINNING_MOVES: usize = 4;
+
+/// Of a longer game the page has only so many moves around its turning point, or else before its end.
+pub const LONGEST_IN_FULL: usize = 1_000;
+const EXCERPT_MOVES: usize = 200;
 
 /// Numbers the sentences of all games, since most of them recur.
 #[derive(Default)]
@@ -50,11 +55,17 @@ fn encode(solution: &Solution<'_>, played: Move, phrases: &mut Phrases) -> Vec<u
     lead.into_iter().chain(changes.flat_map(|(heap, &size)| [heap as u64, size])).collect()
 }
 
-pub fn for_viewer(story: &Story, kind: Kind, places: &HashMap<&str, usize>, phrases: &mut Phrases) -> Value {
+pub fn for_viewer(story: &Story, kind: Kind, places: &Places<'_>, phrases: &mut Phrases) -> Value {
     let (line, game, mut cursor) = (&story.line, story.game(), story.cursor());
     let (mut moves, mut outcomes, mut reasons) = (Vec::<Vec<u64>>::new(), String::new(), Vec::new());
     let (mut nim_sums, mut better, mut values) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
-    for index in 0..=game.moves().len() {
+    let (length, turn) = (game.moves().len(), turning_point(game));
+    let last = turn
+        .filter(|_| length > LONGEST_IN_FULL)
+        .map_or(length, |turn| length.min(turn.max(EXCERPT_MOVES / 2) + EXCERPT_MOVES / 2));
+    let skipped = if length > LONGEST_IN_FULL { last - EXCERPT_MOVES } else { 0 };
+    let start = cursor.step(skipped).solution.heaps().to_vec();
+    for index in skipped..=last {
         let step = cursor.step(index);
         let (solution, heaps) = (step.solution, step.solution.heaps());
         if solution.oracle().rules().has_independent_heaps() {
@@ -64,15 +75,17 @@ pub fn for_viewer(story: &Story, kind: Kind, places: &HashMap<&str, usize>, phra
             let valued = new.into_iter().filter_map(|heap| Some((heaps[heap], solution.value(heap)?)));
             values.extend(valued.filter(|(size, value)| size != value));
         }
-        moves.extend(step.played.map(|(played, _)| encode(&solution, played, phrases)));
+        moves.extend(
+            step.played.filter(|_| index < last).map(|(played, _)| encode(&solution, played, phrases)),
+        );
         outcomes.push_str(solution.outcome().as_str());
         reasons.push(phrases.number(caption(&solution)));
         nim_sums.push(if solution.reason() == Reason::NimSum { solution.nim_sum() as i64 } else { -1 });
-        if !step.better.is_empty() {
+        if !step.better.is_empty() && index < last {
             let shown = step.better.iter().take(SHOWN_WINNING_MOVES);
             let shown: Vec<_> =
                 shown.map(|&option| encode(&solution, option, phrases)[..2].to_vec()).collect();
-            better.insert(index, json!({"moves": shown, "more": step.better.len() > shown.len()}));
+            better.insert(index - skipped, json!({"moves": shown, "more": step.better.len() > shown.len()}));
         }
     }
     json!({
@@ -80,7 +93,9 @@ pub fn for_viewer(story: &Story, kind: Kind, places: &HashMap<&str, usize>, phra
         "kind": kind,
         "players": line.players.each_ref().map(|name| places.get(&**name)),
         "layout": format!("{:?}", game.board().rules().layout()),
-        "start": game.start(),
+        "skipped": skipped,
+    "length": length,
+    "start": start,
         "moves": moves,
         "outcomes": outcomes,
         "reasons": reasons,
@@ -88,6 +103,7 @@ pub fn for_viewer(story: &Story, kind: Kind, places: &HashMap<&str, usize>, phra
         "values": values,
         "better": better,
         "winner": game.winner(),
+        "turn": turn.map(|index| index + 1),
         "forfeit": (!game.is_over()).then(|| format!("{}: {}", line.end, line.detail.as_deref().unwrap_or("no detail"))),
         "decision": story.decision(),
     })

@@ -1,4 +1,4 @@
-//! The report as one self-contained page. Every figure, grade and position is in its data, and the script draws.
+//! The report as one self-contained page. Every figure, grade and position is in its data, and the scripts draw.
 
 mod game;
 pub mod grades;
@@ -6,50 +6,64 @@ pub mod grades;
 use std::collections::HashMap;
 
 use anyhow::Result;
-use game::Phrases;
+use game::{LONGEST_IN_FULL, Phrases};
+use nim_engine::Rules;
 use serde_json::{Value, json};
 
-use crate::analysis::highlights::{Highlights, LONGEST_LINE, NOTABLE_GAMES, ORDINARY_GAMES};
+use crate::analysis::highlights::{Highlights, NOTABLE_GAMES, ORDINARY_GAMES};
 use crate::analysis::story::StoryReader;
-use crate::stats::{Band, Summary};
+use crate::stats::{Band, Bracket, BracketMatch, Summary};
 use crate::text::json::inert_json;
-use crate::text::{counted, grouped};
-use crate::view::standings::{caveats, heading, shortfalls, verdict};
+use crate::text::{counted, grouped, printable};
+use crate::view::bracket::{champion, decision, stage_name};
+use crate::view::standings::{caveats, figure_columns, shortfalls, verdict};
 
 const PAGE_BYTES: usize = 4_800_000;
 
-/// The cross-table and the chart show no more bots than this.
-const CHARTED_BOTS: usize = 100;
+/// The page has the results between no more bots than this.
+const PAIRED_BOTS: usize = 300;
 const CHART_POINTS: u64 = 40;
 
-pub fn render(summary: &Summary, highlights: Highlights) -> Result<String> {
-    let scripts = [
-        include_str!("shared.js"),
-        include_str!("board.js"),
-        include_str!("viewer.js"),
-        include_str!("figures.js"),
-    ]
-    .concat();
-    let shell = include_str!("page.html")
-        .replace("/* page.css */", &[include_str!("base.css"), include_str!("page.css")].concat())
-        .replace("/* scripts */", &scripts);
-    let (headline, counts) = verdict(summary);
-    let mut data = json!({
-        "heading": heading(summary),
-        "summary": summary,
-        "verdict": { "headline": headline, "counts": counts },
-        "caveats": shortfalls(summary).map(|shortfall| format!("this is unfinished, with {shortfall}")).chain(caveats(summary)).collect::<Vec<_>>(),
-        "cross": summary.cross_table(CHARTED_BOTS),
-        "curves": curves(summary, &highlights),
-    });
+const STYLES: [&str; 3] = [include_str!("base.css"), include_str!("page.css"), include_str!("games.css")];
+const SCRIPTS: [&str; 10] = [
+    include_str!("shared.js"),
+    include_str!("address.js"),
+    include_str!("figures.js"),
+    include_str!("chart.js"),
+    include_str!("bot.js"),
+    include_str!("bracket.js"),
+    include_str!("board.js"),
+    include_str!("viewer.js"),
+    include_str!("presentation.js"),
+    include_str!("main.js"),
+];
 
-    let places: HashMap<&str, usize> =
+/// Each bot's place in the standings, by which the page's data names it.
+type Places<'a> = HashMap<&'a str, usize>;
+
+/// `replay` is the command that reads the same logs.
+pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result<String> {
+    let shell = include_str!("page.html")
+        .replace("/* page.css */", &STYLES.concat())
+        .replace("/* scripts */", &SCRIPTS.concat());
+    let places: Places<'_> =
         summary.standings.iter().map(|standing| standing.bot.as_str()).zip(0..).collect();
+    let game_id = |run: &str, game: u64| {
+        if summary.has_several_runs { format!("{run}:{game}") } else { game.to_string() }
+    };
+
+    let mut data = figures(summary, &highlights);
+    data["replay"] = replay.into();
+    data["verdict"]["game"] =
+        summary.guarantee.first_violation.as_ref().map(|first| game_id(&first.run, first.game)).into();
+    data["bracket"] = summary.bracket.as_ref().map(|played| bracket(played, &places)).into();
+
     let mut room = PAGE_BYTES.saturating_sub(shell.len() + embed(&data)?.len());
     let (mut games, mut reader, mut phrases) = (Vec::new(), StoryReader::default(), Phrases::default());
     for (kind, line) in highlights.into_lines() {
-        let known_phrases = phrases.all.len();
-        let game = game::for_viewer(&reader.read(&line)?, kind, &places, &mut phrases);
+        let (story, known_phrases) = (reader.read(&line)?, phrases.all.len());
+        let mut game = game::for_viewer(&story, kind, &places, &mut phrases);
+        game["id"] = game_id(&story.line.run, story.line.game).into();
         match room.checked_sub(embed(&game)?.len() + 1).filter(|&left| left >= phrases.bytes) {
             Some(left) => {
                 room = left;
@@ -60,28 +74,63 @@ pub fn render(summary: &Summary, highlights: Highlights) -> Result<String> {
     }
     games.sort_by_key(|(kind, game)| (*kind, game["number"].as_u64()));
     data["selection"] = format!(
-            "This page embeds {} of {}: for each pairing, the first {NOTABLE_GAMES} violations, forfeits and thrown-away \
-             wins and the first {ORDINARY_GAMES} other games. When room runs short every pairing keeps one, and the ordinary \
-             games go first. Games over {} KB are left out. All figures above cover every game.",
-            grouped(games.len() as u64),
-            counted(summary.games, "game"),
-            LONGEST_LINE / 1_000,
-        )
-        .into();
+        "This page embeds {} of {}: of each bot's losses to each opponent, up to {NOTABLE_GAMES} violations, forfeits and \
+         thrown-away wins each, and {ORDINARY_GAMES} others. When room runs short the ordinary games go first. A game of \
+         more than {} moves is an excerpt. All figures above cover every game.",
+        grouped(games.len() as u64),
+        counted(summary.games, "game"),
+        grouped(LONGEST_IN_FULL as u64),
+    )
+    .into();
     data["phrases"] = phrases.all.into();
     data["games"] = games.into_iter().map(|(_, game)| game).collect();
     Ok(shell.replacen("\"report data\"", &embed(&data)?, 1))
 }
 
-/// For each charted bot, `[stones from, stones to, answers, right answers]`.
-fn curves(summary: &Summary, highlights: &Highlights) -> Vec<Vec<[u64; 4]>> {
-    let charted = &summary.standings[..summary.standings.len().min(CHARTED_BOTS)];
+fn figures(summary: &Summary, highlights: &Highlights) -> Value {
+    let rules = summary.rules.as_deref().and_then(|rules| rules.parse::<Rules>().ok());
+    let (play, fate) = if summary.play == Some("misere") { ("misère", "wins") } else { ("normal", "loses") };
+    let anchor =
+        summary.anchor.as_ref().map_or(String::new(), |bot| format!(", rated against {}", printable(bot)));
+    let unfinished = shortfalls(summary).map(|shortfall| format!("this is unfinished, with {shortfall}"));
+    let ((headline, counts), bots, columns) = (verdict(summary), &summary.standings, figure_columns(summary));
     let point = |band: Band| [band.stones_from, band.stones_to, band.answers, band.right_answers];
-    highlights
-        .curves(charted, CHART_POINTS)
+    let curves = highlights
+        .curves(bots, CHART_POINTS)
         .into_iter()
-        .map(|curve| curve.into_iter().map(point).collect())
-        .collect()
+        .map(|curve| Vec::from_iter(curve.into_iter().map(point)));
+    json!({
+        "title": rules.as_ref().map_or("No games".into(), |rules| format!("{}, {play} play", rules.title())),
+        "rules": rules.map_or(String::new(), |rules| format!("{} Whoever cannot move {fate}.", rules.description())),
+        "counts": format!("{}, {}{anchor}", counted(bots.len() as u64, "bot"), counted(summary.games, "game")),
+        "summary": summary,
+        "verdict": { "headline": headline, "counts": counts },
+        "caveats": Vec::from_iter(unfinished.chain(caveats(summary))),
+        // The terminal's own text, so that both round alike.
+        "columns": Vec::from_iter(columns.iter().map(|&(title, _)| title)),
+        "cells": Vec::from_iter(bots.iter().map(|bot| Vec::from_iter(columns.iter().map(|(_, cell)| cell(bot))))),
+        "forfeits": Vec::from_iter(bots.iter().map(|bot| highlights.forfeits(bot))),
+        "cross": summary.cross_table(PAIRED_BOTS),
+        "curves": Vec::from_iter(curves),
+    })
+}
+
+fn bracket(bracket: &Bracket, places: &Places<'_>) -> Value {
+    // A bot whose only stage was a bye has no place.
+    let encode = |played: &BracketMatch| {
+        let bots = played.bots.iter().map(|bot| places.get(bot.as_str())).collect::<Option<Vec<_>>>()?;
+        let winner = played.winner.as_deref().and_then(|winner| places.get(winner));
+        Some(
+            json!({ "stage": played.stage, "bots": bots, "wins": played.wins, "winner": winner, "how": decision(played) }),
+        )
+    };
+    json!({
+        "isKnockout": bracket.format == "knockout",
+        "stages": Vec::from_iter((0..bracket.stages).map(|stage| stage_name(bracket, stage))),
+        "matches": Vec::from_iter(bracket.matches.iter().filter_map(encode)),
+        "champion": champion(bracket),
+        "placings": bracket.placings,
+    })
 }
 
 /// Without a `<`, nothing in the data can end the element that holds it.

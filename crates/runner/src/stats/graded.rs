@@ -70,6 +70,11 @@ impl Graded {
         usize::from(self.winner) == seat
     }
 
+    #[inline]
+    pub fn loser(&self) -> u16 {
+        self.players[usize::from(self.has_won(0))]
+    }
+
     /// The fault, if this seat forfeited.
     #[inline]
     pub fn fault_of(&self, seat: usize) -> Option<Fault> {

@@ -180,7 +180,7 @@ impl<'a> Recorder<'a> {
 
     /// Warns of a bot's first forfeit of each kind. The log and `-v` have them all.
     fn warn(&mut self, game: &Graded, forfeit: &Forfeit) {
-        let bot = game.players[usize::from(game.has_won(0))];
+        let bot = game.loser();
         let name = &self.tournament.config.bots[usize::from(bot)].name;
         let report = || {
             format!(

@@ -26,14 +26,15 @@ pub fn decision(played: &BracketMatch) -> String {
     }
 }
 
-/// How the champion of a Swiss tournament came to be first.
-pub fn margin(bracket: &Bracket) -> Option<&'static str> {
-    bracket.champion_by.map(|by| match by {
-        "points" => "on points",
-        "wins" => "level on points, with a higher share of games won",
-        "mistakes" => "level on points and wins, with fewer mistakes",
-        _ => "level on points, wins and mistakes, by lot",
-    })
+/// Names the champion, and in a Swiss tournament says what put it first.
+pub fn champion(bracket: &Bracket) -> Option<String> {
+    let margin = bracket.champion_by.map_or("", |by| match by {
+        "points" => ", on points",
+        "wins" => ", level on points, with a higher share of games won",
+        "mistakes" => ", level on points and wins, with fewer mistakes",
+        _ => ", level on points, wins and mistakes, by lot",
+    });
+    bracket.champion.as_ref().map(|champion| format!("Champion: {}{margin}", printable(champion)))
 }
 
 fn line(played: &BracketMatch) -> String {
@@ -82,9 +83,6 @@ pub fn bracket(bracket: &Bracket) -> String {
         let rows = bracket.placings.iter().map(|place| vec![printable(&place.bot), place.points.to_string()]);
         text += &format!("\n{}", table([vec!["Bot".into(), "Points".into()]].into_iter().chain(rows)));
     }
-    if let Some(champion) = &bracket.champion {
-        let margin = margin(bracket).map_or(String::new(), |margin| format!(", {margin}"));
-        text += &format!("\n{}{margin}.\n", styled(GOOD, format!("Champion: {}", printable(champion))));
-    }
+    text.extend(champion(bracket).map(|champion| format!("\n{}\n", styled(GOOD, champion))));
     text + "\n"
 }

@@ -13,7 +13,7 @@ pub(super) const CROSS_TABLE_BOTS: usize = 10;
 const MISSING_SHARDS: usize = 10;
 
 /// `misere nim: 3 bots, 3,000 games`
-pub fn heading(summary: &Summary) -> String {
+fn heading(summary: &Summary) -> String {
     match summary.play.zip(summary.rules.as_ref()) {
         None => "No games".into(),
         Some((play, rules)) => {
@@ -28,18 +28,11 @@ pub fn heading(summary: &Summary) -> String {
     }
 }
 
-pub fn standings(summary: &Summary) -> String {
-    let mut text = styled(BOLD, heading(summary)) + "\n";
-    text.extend(
-        shortfalls(summary).map(|shortfall| format!("{} {shortfall}.\n", styled(NOTABLE, "Unfinished:"))),
-    );
-    text.push('\n');
-    if summary.standings.is_empty() {
-        return text;
-    }
-    type Column = (&'static str, fn(&Standing) -> String);
+type Column = (&'static str, fn(&Standing) -> String);
+
+/// The columns of the standings after the names.
+pub fn figure_columns(summary: &Summary) -> Vec<Column> {
     let mut columns: Vec<Column> = vec![
-        ("Bot", |bot| printable(&bot.bot) + if bot.answered { "" } else { " †" }),
         ("Elo", |bot| if bot.answered { format!("{:+}", bot.elo.round() + 0.0) } else { "-".into() }),
         ("±", |bot| if bot.answered { (bot.elo_high - bot.elo).ceil().to_string() } else { "-".into() }),
         ("Games", |bot| bot.games.to_string()),
@@ -51,19 +44,35 @@ pub fn standings(summary: &Summary) -> String {
         ("Accuracy", |bot| percent(bot.right_answers, bot.answers)),
         ("Forfeits", |bot| bot.forfeits.to_string()),
     ];
+    if summary.standings.iter().any(|bot| bot.forfeit_wins > 0) {
+        columns.push(("By forfeit", |bot| bot.forfeit_wins.to_string()));
+    }
+    if summary.groups > 1 {
+        columns.push(("Group", |bot| (bot.group + 1).to_string()));
+    }
+    columns
+}
+
+pub fn standings(summary: &Summary) -> String {
+    let mut text = styled(BOLD, heading(summary)) + "\n";
+    text.extend(
+        shortfalls(summary).map(|shortfall| format!("{} {shortfall}.\n", styled(NOTABLE, "Unfinished:"))),
+    );
+    text.push('\n');
+    if summary.standings.is_empty() {
+        return text;
+    }
+    let mut columns = figure_columns(summary);
+    columns.insert(0, ("Bot", |bot| printable(&bot.bot) + if bot.answered { "" } else { " †" }));
     let mut legend = vec![
         "Held: wins from the winning seat. Stolen: wins from the losing seat.",
         "Accuracy: answers in won positions that kept the win. ±: 95% interval.",
     ];
     if summary.standings.iter().any(|bot| bot.forfeit_wins > 0) {
-        columns.push(("By forfeit", |bot| bot.forfeit_wins.to_string()));
         legend.push("By forfeit: those of its wins, held or stolen, that the opponent forfeited.");
     }
     if summary.standings.iter().any(|bot| !bot.answered) {
         legend.push("†: it never made a legal move, so it has no rating. `check-bot` finds out why.");
-    }
-    if summary.groups > 1 {
-        columns.push(("Group", |bot| (bot.group + 1).to_string()));
     }
     let header = columns.iter().map(|&(title, _)| title.into()).collect();
     let rows = summary.standings.iter().map(|bot| columns.iter().map(|(_, cell)| cell(bot)).collect());

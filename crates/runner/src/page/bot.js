@@ -1,0 +1,97 @@
+// One bot's view, and the search box that leads to it.
+/* global report, bots, byId, make, grouped, counted, shortName, roving, view, linkTo, botLink, drawChart */
+/* exported drawBot, setUpSearch */
+"use strict";
+
+/** @param {number} bot */
+function opponentsOf(bot) {
+  const met = (report.cross[bot] ?? []).flatMap(([wins, games], opponent) =>
+    games > 0 ? [{ opponent, wins, games }] : [],
+  );
+  const links = met.map(({ opponent }) => botLink(opponent, { bot, opponent }));
+  const rows = met.map(({ wins, games }, index) =>
+    make(
+      "tr",
+      {},
+      make("th", { scope: "row" }, links[index]),
+      make("td", {}, `${grouped(wins)} of ${grouped(games)}`),
+      make(
+        "td",
+        { class: "share" },
+        make("div", {}, make("span", { style: `width:${(100 * wins) / games}%` })),
+      ),
+    ),
+  );
+  const table = make("table", { class: "opponents" }, make("tbody", {}, ...rows));
+  roving(
+    table,
+    links.map((link) => [link]),
+  );
+  const cut = `The page has room for the results among the top ${report.cross.length} bots. --json has them all.`;
+  return [table, ...(report.cross.length < bots.length ? [make("p", { class: "note" }, cut)] : [])];
+}
+
+/** @param {number} bot */
+function thrownAwayBy(bot) {
+  const { winning_seat_games: favoured, winning_seat_wins: held } = bots[bot];
+  const games = report.games.filter((game) => game.turn !== null && game.players[1 - game.winner] === bot);
+  const links = games.map(({ id, number, turn, players, winner }) =>
+    linkTo(
+      { bot, game: id, move: turn },
+      `Game ${number} against ${shortName(players[winner])}, move ${grouped(turn ?? 0)}`,
+    ),
+  );
+  const list = make("ul", {}, ...links.map((link) => make("li", {}, link)));
+  roving(
+    list,
+    links.map((link) => [link]),
+  );
+  const lead = `It lost ${grouped(favoured - held)} of the ${counted(favoured, "game")} that it began in the winning seat.`;
+  const sample =
+    games.length > 0
+      ? " Here are some that it lost from a won position, each at the move that gave it away."
+      : "";
+  return [make("p", {}, lead + sample), ...(games.length > 0 ? [list] : [])];
+}
+
+function drawBot() {
+  const { bot } = view;
+  byId("bot").hidden = bot < 0;
+  if (bot < 0) return;
+  byId("bot-name").textContent = bots[bot].bot;
+  const figures = [
+    ["Place", `${bot + 1} of ${bots.length}`],
+    ...report.columns.map((title, index) => [title, report.cells[bot][index]]),
+  ];
+  byId("bot-figures").replaceChildren(
+    ...figures.map(([title, figure]) => make("div", {}, make("dt", {}, title), make("dd", {}, figure))),
+  );
+  byId("bot-opponents").replaceChildren(...opponentsOf(bot));
+  const causes = report.forfeits[bot].map(
+    ([cause, count]) => `${cause.replace("_", " ")}: ${grouped(count)}`,
+  );
+  byId("bot-forfeits").textContent = causes.length > 0 ? causes.join(", ") : "None.";
+  byId("bot-thrown").replaceChildren(...thrownAwayBy(bot));
+  drawChart(byId("bot-chart"), [bot], [bot]);
+}
+
+function setUpSearch() {
+  const MOST_FOUND = 8;
+  const box = /** @type {HTMLInputElement} */ (byId("search"));
+  /** @param {string} text */
+  const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+  box.addEventListener("input", () => {
+    const typed = plain(box.value);
+    const found = [...bots.keys()].filter((bot) => typed !== "" && plain(bots[bot].bot).includes(typed));
+    found.sort((a, b) => bots[a].bot.length - bots[b].bot.length);
+    const links = found.slice(0, MOST_FOUND).map((bot) => linkTo({ bot }, bots[bot].bot));
+    const more =
+      found.length > MOST_FOUND
+        ? "and more"
+        : found.length === 0 && typed !== ""
+          ? "No bot has such a name."
+          : "";
+    byId("found").replaceChildren(...links, more);
+  });
+  box.addEventListener("keydown", ({ key }) => key === "Enter" && byId("found").querySelector("a")?.click());
+}
