@@ -1,9 +1,8 @@
 //! `solve`, `judge` and `table`.
 
-use rustix::process::Signal;
 use serde_json::json;
 
-use crate::support::{Dir, finish, signal, wait_until};
+use crate::support::{Dir, finish, wait_until};
 
 #[test]
 fn solve_gives_the_outcome_every_winning_move_and_the_reason() {
@@ -104,14 +103,15 @@ fn table_gives_a_period_only_once_it_is_proved() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_table_that_will_take_minutes_says_so_early() {
     let dir = Dir::new();
     assert_eq!(dir.run("solve --rules octal:0.16 1000000").exits(0).stderr, "");
 
     dir.write("notes", "");
-    let slow = dir.spawn("solve --rules octal:0.007 1000000 2>>notes");
+    let mut slow = dir.spawn("solve --rules octal:0.007 1000000 2>>notes");
     wait_until(|| dir.read("notes").contains("may take minutes"));
-    signal(&slow, Signal::KILL);
+    slow.kill().unwrap();
     assert_eq!(finish(slow).stdout, "");
 }
 

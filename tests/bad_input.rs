@@ -11,6 +11,7 @@ fn capped(dir: &Dir, script: &str) -> Ran {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_config_past_a_limit_is_refused() {
     let dir = Dir::new();
     let starting = |start: &str| config(1, start, &["random", "greedy"]);
@@ -49,6 +50,7 @@ fn a_config_past_a_limit_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_command_past_a_limit_is_refused() {
     let dir = Dir::new();
     for (command, limit) in [
@@ -78,6 +80,7 @@ fn a_command_past_a_limit_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_log_line_past_a_limit_is_damage() {
     let dir = Dir::new();
     let nested = "[".repeat(1_000_000);
@@ -96,6 +99,7 @@ fn a_log_line_past_a_limit_is_damage() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn long_games_after_short_ones_do_not_pile_up_in_memory() {
     let dir = Dir::with_config(
         &config(1, "file = \"starts\"", &["random", "greedy"])

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Value, json};
 
-use crate::support::Dir;
+use crate::support::{Dir, legal, say};
 
 const DRAWN: &str = "random = { count = 2, heaps = 3, size = [1, 6] }";
 
@@ -114,7 +114,7 @@ fn a_level_match_goes_to_mistakes_then_extra_games_then_a_lot() {
     assert_eq!((0..12).map(champion).collect::<HashSet<_>>().len(), 2);
 
     // Each loses from the winning seat: greedy by a mistake, and the other by a forfeit.
-    let illegal = dir.shell_bot("illegal", "", "echo 0 9");
+    let illegal = dir.bot("illegal", &[], &[say("0 9")]);
     let text =
         config("format = 'knockout'", "positions = [[2]]", &["greedy"]) + &format!("[[bot]]\n{illegal}\n");
     dir.play(&text, "").exits(0).says("illegal beat b0 1–1 (on fewer mistakes, 0 to 1)");
@@ -124,11 +124,7 @@ fn a_level_match_goes_to_mistakes_then_extra_games_then_a_lot() {
 fn the_log_is_the_same_on_any_threads_and_after_resuming_from_any_cut() {
     for format in ["format = 'knockout'", "format = 'swiss'\nstages = 3"] {
         let dir = Dir::new();
-        let batched = dir.shell_bot(
-            "first",
-            "",
-            "shift; heap=0; while [ $1 = 0 ]; do shift; heap=$((heap + 1)); done; echo $heap 1",
-        );
+        let batched = dir.bot("first", &[], &[legal()]);
         let text = config(format, DRAWN, &mixed(6)) + &format!("[[bot]]\n{batched}\nbatch = 8\n");
         dir.play(&text, "-j 1").exits(0).says("Champion: b");
         let whole = dir.log();

@@ -20,6 +20,11 @@ const FIXTURES: [(&str, &str); 10] = [
     ("gauntlet", "--shard 2/5"),
 ];
 
+/// Two have bots that need a POSIX shell.
+fn playable_fixtures() -> impl Iterator<Item = (&'static str, &'static str)> {
+    FIXTURES.into_iter().filter(|(name, _)| cfg!(unix) || !["program", "forfeits"].contains(name))
+}
+
 fn with_fixtures() -> Dir {
     let dir = Dir::new();
     for file in project("tests/fixtures/v1").read_dir().unwrap().map(Result::unwrap) {
@@ -46,7 +51,7 @@ fn version_1_logs_replay() {
 
 #[test]
 fn version_1_configs_reproduce_their_golden_logs() {
-    for (name, flags) in FIXTURES {
+    for (name, flags) in playable_fixtures() {
         let dir = with_fixtures();
         let (played, golden) =
             (dir.run(&format!("--config {name}.toml --log - {flags}")), dir.read(&format!("{name}.jsonl")));
@@ -56,7 +61,7 @@ fn version_1_configs_reproduce_their_golden_logs() {
 
 #[test]
 fn version_1_runs_resume() {
-    for (name, flags) in FIXTURES {
+    for (name, flags) in playable_fixtures() {
         let (dir, log) = (with_fixtures(), format!("{name}.jsonl"));
         let whole = dir.read(&log);
         dir.write(&log, &whole[..whole.len() / 2]);
@@ -107,8 +112,9 @@ fn assert_keeps(path: &str, released: &Value, now: &Value) {
 #[test]
 fn version_1_commands_keep_their_json_and_exit_status() {
     let dir = with_fixtures();
-    for line in dir.read("commands.ndjson").lines() {
-        let released: Value = line.parse().unwrap();
+    for line in dir.read("commands.ndjson").lines().filter(|line| cfg!(unix) || !line.contains(".sh")) {
+        let released: Value =
+            line.replace("/dev/null", if cfg!(unix) { "/dev/null" } else { "NUL" }).parse().unwrap();
         let (command, status) = (released["command"].as_str().unwrap(), released["status"].as_i64().unwrap());
         assert_keeps(
             command,

@@ -3,6 +3,7 @@
 use crate::support::{Dir, config};
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn each_error_names_its_line_and_a_remedy() {
     let good = config(1, "positions = [[1, 2]]", &["random", "greedy"]);
     let random = |table| ("positions = [[1, 2]]", table);

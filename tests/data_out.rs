@@ -39,6 +39,7 @@ fn positions_are_the_reachable_ones_with_the_labels_of_plain_recursion() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn positions_stream_from_a_space_of_any_size() {
     let ran = Dir::new().shell("runner positions --heaps 40 --size 1000 | head -n 3");
     assert!(ran.exits(0).stderr.is_empty() && ran.stdout.lines().count() == 3);
@@ -51,6 +52,7 @@ fn with_log(second_bot: &str) -> (Dir, Value) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn the_rows_of_moves_add_up_to_the_standings() {
     let (dir, summary) = with_log("strategy = 'random'\nname = '=1+1;@x'");
     let ran = dir.run("replay logs/t.jsonl --moves");

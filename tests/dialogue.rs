@@ -20,6 +20,7 @@ fn heard(dir: &Dir) -> Vec<Value> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_bot_hears_the_whole_game_and_its_chatter_is_standard_error() {
     let dir = play("[3]", "", r#"echo thinking; echo '{"move":[0,1]}'; echo done"#);
     let mut heard = heard(&dir);
@@ -36,6 +37,7 @@ fn a_bot_hears_the_whole_game_and_its_chatter_is_standard_error() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_wrong_reply_is_asked_for_again_with_the_reason() {
     let each = r#"n=$((n+1)); case $n in 1) echo '{"move":[0,9]}';; 2) echo '{oops';; *) echo '{"move":[0,1],"note":"at last"}';; esac"#;
     let dir = play("[3]", "retries = 2", each);
@@ -58,6 +60,7 @@ fn a_wrong_reply_is_asked_for_again_with_the_reason() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn notes_stay_text_and_are_cut_at_their_limit() {
     let note = r"\u001b[2J</script><b>\nline two";
     let dir =

@@ -5,7 +5,7 @@ use nim_runner::{Bot, Config, Exact};
 use serde_json::{Value, json};
 
 use crate::recursion::{Tree, small_games};
-use crate::support::{Dir, LEGAL, config, standing};
+use crate::support::{Dir, config, legal, standing};
 
 const BOTS: [&str; 4] = ["random", "noisy", "greedy", "xor"];
 
@@ -85,9 +85,10 @@ fn tournament_scores_are_within_their_sampling_error_of_the_exact_ones() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_program_is_exact_unless_its_answers_vary() {
     let dir = Dir::new();
-    let steady = dir.shell_bot("steady", "", LEGAL);
+    let steady = dir.bot("steady", &[], &[legal()]);
     let scores = |bots: &[&str]| {
         dir.write("t.toml", config(1, "positions = [[3]]", bots));
         dir.run("exact --config t.toml --json").exits(0).json()

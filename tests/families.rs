@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Dir;
+use crate::support::{Dir, say};
 
 /// The rules, a start as it is typed, and how many heaps a drawn start has.
 const FAMILIES: [(&str, &str, u64); 8] = [
@@ -125,7 +125,7 @@ fn four_numbers_are_a_move_only_in_wythoffs_game() {
         [("wythoff", 2, "played"), ("nim", 1, "bad_reply"), ("subtraction:1-3", 1, "bad_reply")]
     {
         let dir = Dir::new();
-        let bot = dir.shell_bot("both", "", "echo 0 3 1 3");
+        let bot = dir.bot("both", &[], &[say("0 3 1 3")]);
         dir.play(&config(rules, "normal", "positions = [[3, 3]]", &[&bot, BUILT_IN[1]]), "").exits(0);
         let first = dir.games().into_iter().find(|game| game["players"][1] == "random").unwrap();
         assert_eq!((&first["v"], &first["end"]), (&json!(version), &json!(end)));

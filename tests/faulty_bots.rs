@@ -2,19 +2,31 @@
 
 use serde_json::Value;
 
-use crate::support::{Dir, LEGAL, RANDOM_STARTS, Ran, config, finish, standing};
+use crate::steps::Step::{
+    self, CloseOutput, Complain, Exit, Flood, IfAsked, IfMarked, Legal, Mark, Print, Sleep, Spawn,
+};
+use crate::support::{Dir, HANG_STEP, LEGAL, RANDOM_STARTS, Ran, config, legal, say, standing};
 
 const PATIENT: &str = "move_time = \"1h\"";
 const HASTY: &str = "move_time = \"300ms\"\nstartup_time = \"0s\"";
 
-/// Plays `bot.sh` against `greedy`, in both seats. Its first turn is at 7 9 12 15 or at 7 9 12 0.
-fn duel(setup: &str, each: &str, settings: &str) -> (Dir, Ran) {
+/// Plays a bot against `greedy`, in both seats. Its first turn is at 7 9 12 15 or at 7 9 12 0.
+fn duel(setup: &[Step], each: &[Step], settings: &str) -> (Dir, Ran) {
+    duel_with(|dir| dir.bot("bot", setup, each) + settings)
+}
+
+fn duel_with(bot: impl FnOnce(&Dir) -> String) -> (Dir, Ran) {
     let dir = Dir::new();
-    let bot = dir.shell_bot("bot", setup, each) + settings;
+    let bot = bot(&dir);
     let ran = dir.play(&config(1, "positions = [[7, 9, 12, 15]]", &[&bot, "greedy"]), "--jobs 1");
     ran.exits(0);
     dir.run("replay logs/t.jsonl").exits(0);
     (dir, ran)
+}
+
+/// Takes `first` the first time that any of the bot's processes comes here, and `later` after that.
+fn once(first: &[Step], later: &[Step]) -> Step {
+    IfMarked("once".into(), later.into(), [&[Mark("once".into())], first].concat())
 }
 
 fn ends(dir: &Dir) -> Vec<Value> {
@@ -49,40 +61,56 @@ fn a_bot_that_cannot_be_started_stops_the_run_before_game_0() {
 
 #[test]
 fn a_crash_is_seen_at_once_and_the_next_game_gets_a_fresh_process() {
-    let each = format!("[ -e died ] || {{ : > died; echo 'my last words' >&2; exit 3; }}\n{LEGAL}");
-    let (dir, ran) = duel("", &each, PATIENT);
+    let (dir, ran) = duel(&[], &[once(&[Complain("my last words\n".into()), Exit(3)], &[legal()])], PATIENT);
     assert_eq!(ends(&dir), ["crash", "played"]);
     assert_eq!(dir.games()[0]["detail"], "at 7 9 12 15 it exited with status 3");
     ran.complains("my last words");
     assert_eq!(dir.read("logs/t.bot.stderr"), "my last words\n");
 
-    assert_forfeits_both(&duel("", "exec >&-; sleep 9999", PATIENT).0, "crash", "closed its output");
-    assert_forfeits_both(&duel("", "kill -9 $$", PATIENT).0, "crash", "signal 9");
-    assert_forfeits_both(&duel("", "sleep 9999 & exit 4", PATIENT).0, "crash", "status 4");
+    assert_forfeits_both(&duel(&[], &[CloseOutput, HANG_STEP], PATIENT).0, "crash", "closed its output");
+    if cfg!(unix) {
+        assert_forfeits_both(
+            &duel_with(|dir| dir.shell_bot("bot", "", "kill -9 $$") + PATIENT).0,
+            "crash",
+            "signal 9",
+        );
+    } else {
+        assert_forfeits_both(
+            &duel(&[], &[Exit(0xc000_0005_u32 as i32)], PATIENT).0,
+            "crash",
+            "exception 0xc0000005",
+        );
+    }
+    assert_forfeits_both(&duel(&[], &[Spawn(vec![HANG_STEP]), Exit(4)], PATIENT).0, "crash", "status 4");
 }
 
 #[test]
 fn a_bot_that_hangs_or_never_flushes_times_out_with_a_hint() {
-    assert_forfeits_both(&duel("", "sleep 9999", HASTY).0, "timeout", "flush");
-    assert_forfeits_both(&duel("", "printf '0 1'", HASTY).0, "timeout", "newline");
+    assert_forfeits_both(&duel(&[], &[HANG_STEP], HASTY).0, "timeout", "flush");
+    assert_forfeits_both(&duel(&[], &[Print("0 1".into())], HASTY).0, "timeout", "newline");
 }
 
 #[test]
 fn the_advice_fits_the_fault() {
-    let (dir, ran) = duel("", &format!("{LEGAL}; sleep 9999"), HASTY);
+    let (dir, ran) = duel(&[], &[legal(), HANG_STEP], HASTY);
     assert_forfeits_both(&dir, "timeout", "slow or stuck");
     assert!(!ran.stderr.contains("flush"), "{}", ran.stderr);
 
-    assert_forfeits_both(&duel("", "echo Your move: 0 1", PATIENT).0, "bad_reply", "looks like a prompt");
-    assert_forfeits_both(&duel("", r"printf '0 1\nMove? '", PATIENT).0, "bad_reply", "looks like a prompt");
-    assert_forfeits_both(&duel("", "printf '> '", HASTY).0, "timeout", "looks like a prompt");
-    let (marked, ran) = duel("", r"printf '\357\273\2770 1\n'", PATIENT);
+    assert_forfeits_both(&duel(&[], &[say("Your move: 0 1")], PATIENT).0, "bad_reply", "looks like a prompt");
+    assert_forfeits_both(
+        &duel(&[], &[Print("0 1\nMove? ".into())], PATIENT).0,
+        "bad_reply",
+        "looks like a prompt",
+    );
+    assert_forfeits_both(&duel(&[], &[Print("> ".into())], HASTY).0, "timeout", "looks like a prompt");
+    let (marked, ran) = duel(&[], &[say("\u{feff}0 1")], PATIENT);
     assert_forfeits_both(&marked, "bad_reply", r"`\u{feff}0 1`");
     ran.complains("invisible characters");
     marked.run("solve '3\u{200b}'").exits(2).complains(r"`3\u{200b}`");
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_command_that_was_written_for_a_shell_gets_its_cause_and_a_remedy() {
     let dir = Dir::new();
     dir.shell_bot("bot", "", LEGAL);
@@ -114,7 +142,7 @@ fn a_command_that_was_written_for_a_shell_gets_its_cause_and_a_remedy() {
 #[test]
 fn a_bot_that_never_reads_cannot_block_the_runner() {
     let dir = Dir::new();
-    let bot = dir.shell_bot("bot", "sleep 9999", ":") + HASTY + "\nbatch = 8";
+    let bot = dir.bot("bot", &[HANG_STEP], &[]) + HASTY + "\nbatch = 8";
     // One batch of these is several times what a pipe holds.
     dir.play(&config(3, &format!("positions = [{:?}]", [999; 10_000]), &[&bot, "greedy"]), "--jobs 1")
         .exits(0);
@@ -124,8 +152,8 @@ fn a_bot_that_never_reads_cannot_block_the_runner() {
 #[test]
 fn a_late_answer_never_reaches_another_game() {
     let (dir, _) = duel(
-        "",
-        &format!("[ -e late ] || {{ : > late; sleep 1.5; echo 2 12; continue; }}\nsleep 0.3; {LEGAL}"),
+        &[],
+        &[once(&[Sleep(1_500), say("2 12")], &[Sleep(300), legal()])],
         "move_time = \"1s\"\nstartup_time = \"0s\"",
     );
     assert_eq!(ends(&dir), ["timeout", "played"]);
@@ -140,7 +168,7 @@ fn an_illegal_move_is_quoted_with_its_position() {
         ("9 1", "no such heap"),
         ("-1 1", "negative"),
     ] {
-        let (dir, _) = duel("echo >> starts", &format!("echo {reply}"), PATIENT);
+        let (dir, _) = duel(&[Mark("starts".into())], &[say(reply)], PATIENT);
         assert_forfeits_both(&dir, "illegal_move", cause);
         let detail = dir.games()[0]["detail"].to_string();
         assert!(
@@ -149,21 +177,26 @@ fn an_illegal_move_is_quoted_with_its_position() {
         );
         assert_eq!(dir.read("starts").len(), 2, "every forfeit discards the process");
     }
-    duel("", "echo 4 15", PATIENT).1.complains("looks 1-based");
+    duel(&[], &[say("4 15")], PATIENT).1.complains("looks 1-based");
 }
 
 #[test]
-fn anything_but_one_move_is_a_bad_reply_and_stays_inert() {
+fn anything_but_one_move_is_a_bad_reply() {
     for (each, detail) in [
-        ("echo thinking; echo 0 1", "`thinking`"),
-        (r"printf '\377\376\n'", r"`\xff\xfe`"),
-        (r"printf '\033[2J\302\233\n'", r"`\x1b[2J\u{9b}`"),
-        (r"printf '0 1\n0 1\n'", "nobody asked for"),
-        (r"yes | tr -d '\n'", "limit of 4 KB"),
+        (say("thinking\n0 1"), "`thinking`"),
+        (Print(b"\xff\xfe\n".into()), r"`\xff\xfe`"),
+        (say("\x1b[2J\u{9b}"), r"`\x1b[2J\u{9b}`"),
+        (say("0 1\n0 1"), "nobody asked for"),
+        (Flood, "limit of 4 KB"),
     ] {
-        assert_forfeits_both(&duel("", each, PATIENT).0, "bad_reply", detail);
+        assert_forfeits_both(&duel(&[], &[each], PATIENT).0, "bad_reply", detail);
     }
-    let (dir, _) = duel("", r"printf '\033]0;title\007\n' >&2; printf '\033[2J\n'", PATIENT);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_bots_escape_codes_never_reach_the_terminal() {
+    let (dir, _) = duel(&[], &[Complain("\x1b]0;title\x07\n".into()), say("\x1b[2J")], PATIENT);
     let coloured = dir.shell(
         "export CLICOLOR_FORCE=1; runner --config t.toml -vv 2>&1 && runner replay logs/t.jsonl --game 0",
     );
@@ -173,13 +206,17 @@ fn anything_but_one_move_is_a_bad_reply_and_stays_inert() {
 
 #[test]
 fn odd_but_harmless_bots_play_normally() {
-    assert_eq!(ends(&duel("", r#"printf '%s\r\n' "$(legal $request)""#, PATIENT).0), ["played"; 2]);
-    assert_eq!(ends(&duel("sleep 1", LEGAL, "move_time = \"100ms\"").0), ["played"; 2]);
+    assert_eq!(ends(&duel(&[], &[Legal("\r\n".into())], PATIENT).0), ["played"; 2]);
+    assert_eq!(ends(&duel(&[Sleep(1_000)], &[legal()], "move_time = \"100ms\"").0), ["played"; 2]);
 
-    let (noisy, _) = duel("", &format!("head -c 1000000 /dev/zero >&2; {LEGAL}"), PATIENT);
+    let (noisy, _) = duel(&[], &[Complain(vec![0; 1_000_000]), legal()], PATIENT);
     assert_eq!(ends(&noisy), ["played"; 2]);
     assert!(((1 << 20)..(1 << 20) + 100).contains(&noisy.read("logs/t.bot.stderr").len()));
+}
 
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_bot_is_found_from_its_configs_folder_and_named_after_its_script() {
     let dir = Dir::new();
     dir.shell_bot("my class/a bot", "", LEGAL);
     let bot = "command = \"sh 'a bot.sh'\"\nprotocol = \"text\"";
@@ -190,7 +227,7 @@ fn odd_but_harmless_bots_play_normally() {
 
 #[test]
 fn startup_time_covers_only_the_first_reply() {
-    let (dir, _) = duel("", &format!("sleep 0.6; {LEGAL}"), "move_time = \"200ms\"");
+    let (dir, _) = duel(&[], &[Sleep(600), legal()], "move_time = \"200ms\"");
     assert_eq!(
         (dir.games()[0]["end"].as_str(), dir.games()[0]["moves"].as_array().unwrap().len()),
         (Some("timeout"), 2)
@@ -200,20 +237,19 @@ fn startup_time_covers_only_the_first_reply() {
 #[test]
 fn a_bot_that_has_never_answered_gets_less_time_to_start_after_each_timeout() {
     let settings = "move_time = \"300ms\"\nstartup_time = \"3s\"";
-    let slow_start = "[ -e hung ] && sleep 2";
-    let (dir, _) =
-        duel(slow_start, &format!("[ -e hung ] || {{ : > hung; sleep 9999; }}; {LEGAL}"), settings);
+    let slow_start = &[IfMarked("once".into(), vec![Sleep(2_000)], vec![])];
+    let (dir, _) = duel(slow_start, &[once(&[HANG_STEP], &[legal()])], settings);
     assert_eq!(ends(&dir), ["timeout"; 2]);
     // One answer shows that it can start, and it keeps all of that time.
-    let (dir, _) =
-        duel(slow_start, &format!("{LEGAL}; [ -e hung ] || {{ : > hung; sleep 9999; }}"), settings);
+    let (dir, _) = duel(slow_start, &[legal(), once(&[HANG_STEP], &[])], settings);
     assert_eq!(ends(&dir), ["timeout", "played"]);
 }
 
 #[test]
+#[cfg(unix)]
 fn the_runners_delays_are_never_charged_to_a_bot() {
     let dir = Dir::new();
-    let bot = dir.shell_bot("bot", "", LEGAL) + "move_time = \"500ms\"";
+    let bot = dir.bot("bot", &[], &[legal()]) + "move_time = \"500ms\"";
     dir.write("t.toml", config(40, RANDOM_STARTS, &[&bot, "random"]));
     let child = dir.spawn(&format!(
         "--config t.toml --log - --jobs {}",
@@ -229,24 +265,20 @@ fn the_runners_delays_are_never_charged_to_a_bot() {
         crate::support::signal(&child, signal);
     }
     std::thread::sleep(std::time::Duration::from_secs(1));
-    assert_eq!(finish(child).exits(0).stdout.matches("\"end\":\"played\"").count(), 1_600);
+    assert_eq!(crate::support::finish(child).exits(0).stdout.matches("\"end\":\"played\"").count(), 1_600);
 }
 
 #[test]
 fn a_fault_in_a_batch_forfeits_only_its_own_game() {
     let dir = Dir::new();
     for (fault, end) in [
-        ("exit 1", "crash"),
-        ("echo oops", "bad_reply"),
-        ("echo 0 99", "illegal_move"),
-        ("sleep 9999", "timeout"),
-        (r"printf '0 1\n0 1\n'", "bad_reply"),
+        (Exit(1), "crash"),
+        (say("oops"), "bad_reply"),
+        (say("0 99"), "illegal_move"),
+        (HANG_STEP, "timeout"),
+        (say("0 1\n0 1"), "bad_reply"),
     ] {
-        let bot = dir.shell_bot(
-            "bot",
-            "",
-            &format!("if [ \"$request\" = '2 9 5' ]; then {fault}; else {LEGAL}; fi"),
-        );
+        let bot = dir.bot("bot", &[], &[IfAsked("2 9 5".into(), vec![fault], vec![legal()])]);
         let log = |batch| {
             let bot = format!("{bot}move_time = \"500ms\"\nbatch = {batch}");
             dir.play(
@@ -267,7 +299,7 @@ fn a_fault_in_a_batch_forfeits_only_its_own_game() {
 #[test]
 fn ten_failures_in_a_row_disqualify_whatever_the_threads_and_the_batch() {
     let dir = Dir::new();
-    let bot = dir.shell_bot("bot", "", "exit 1");
+    let bot = dir.bot("bot", &[], &[Step::Exit(1)]);
     let log = |settings: &str, flags: &str| {
         let ran = dir.play(
             &config(
@@ -295,7 +327,7 @@ fn ten_failures_in_a_row_disqualify_whatever_the_threads_and_the_batch() {
 fn two_bots_that_always_hang_do_not_hold_up_a_long_run() {
     let dir = Dir::new();
     let bots = ["one", "two"].map(|name| {
-        dir.shell_bot(name, "", "sleep 9999") + "move_time = \"50ms\"\nstartup_time = \"0s\"\nbatch = 64"
+        dir.bot(name, &[], &[HANG_STEP]) + "move_time = \"50ms\"\nstartup_time = \"0s\"\nbatch = 64"
     });
     let summary =
         dir.play(&config(10_000, "positions = [[5, 5]]", &[&bots[0], &bots[1]]), "--json").exits(0).json();
@@ -308,7 +340,7 @@ fn two_bots_that_always_hang_do_not_hold_up_a_long_run() {
 #[test]
 fn a_sound_game_ends_a_streak() {
     let dir = Dir::new();
-    let bot = dir.shell_bot("bot", "", &format!("case $request in 2*) exit 1;; esac; {LEGAL}"));
+    let bot = dir.bot("bot", &[], &[IfAsked("2".into(), vec![Exit(1)], vec![legal()])]);
     dir.play(&config(3, "positions = [[4, 4], [4, 4], [4, 4], [4, 4], [3]]", &[&bot, "perfect"]), "")
         .exits(0);
     assert_eq!((dir.log().matches("\"crash\"").count(), dir.log().contains("disqualified")), (24, false));
@@ -319,9 +351,9 @@ fn a_sound_game_ends_a_streak() {
 fn a_bot_that_passes_its_memory_limit_forfeits() {
     let grow = format!("x=$(yes | head -c 30000000)\n{LEGAL}");
     assert_forfeits_both(
-        &duel("", &grow, &format!("{PATIENT}\nmemory = \"16MB\"")).0,
+        &duel_with(|dir| dir.shell_bot("bot", "", &grow) + PATIENT + "\nmemory = \"16MB\"").0,
         "crash",
         "memory limit of 16.0 MB",
     );
-    assert_eq!(ends(&duel("", LEGAL, "memory = \"16MB\"").0), ["played"; 2]);
+    assert_eq!(ends(&duel(&[], &[legal()], "memory = \"16MB\"").0), ["played"; 2]);
 }

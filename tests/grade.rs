@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Dir, LEGAL, config, project};
+use crate::support::{Dir, LEGAL, config, legal, project};
 
 const CLASS: &str = "each = 'class/*'\ncommand = 'sh bot.sh'\nprotocol = 'text'";
 
@@ -30,6 +30,7 @@ fn class(keys: &str, submissions: &[(&str, &str)]) -> Dir {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn each_part_of_a_mark_is_what_was_worked_out_on_paper() {
     let dir = class(
         "",
@@ -83,6 +84,7 @@ fn each_part_of_a_mark_is_what_was_worked_out_on_paper() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_bot_that_hangs_only_when_lost_keeps_the_points_for_the_rest() {
     let hangs_when_lost = format!("[ \"$request\" = '1 1' ] && sleep 9999; {LEAVES_ONE}");
     let dir = class(
@@ -96,6 +98,7 @@ fn a_bot_that_hangs_only_when_lost_keeps_the_points_for_the_rest() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn points_can_be_set_and_too_many_positions_are_sampled() {
     let dir = class("", &[("perfect", LEAVES_ONE), ("timid", LEGAL)]);
     let grade = |table: &str| {
@@ -122,6 +125,7 @@ fn points_can_be_set_and_too_many_positions_are_sampled() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_roster_adds_the_missing_and_its_columns_however_it_was_saved() {
     let dir = class("", &[("Lee, Ann", LEGAL), ("zoë", LEGAL), ("stranger", LEGAL)]);
     for roster in [
@@ -155,6 +159,7 @@ fn a_roster_adds_the_missing_and_its_columns_however_it_was_saved() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn names_and_errors_stay_text_in_the_table_the_pages_and_the_folders() {
     let dir =
         class("", &[("<img src=x onerror=alert(1)>", "echo '<script>;=1+1'"), ("Al", LEGAL), ("al", LEGAL)]);
@@ -183,7 +188,7 @@ fn names_and_errors_stay_text_in_the_table_the_pages_and_the_folders() {
 #[test]
 fn one_bot_gets_its_feedback_in_the_terminal() {
     let dir = Dir::new();
-    dir.write("t.toml", config(1, "positions = [[5]]", &[&dir.shell_bot("mine", "", LEGAL)]));
+    dir.write("t.toml", config(1, "positions = [[5]]", &[&dir.bot("mine", &[], &[legal()])]));
     dir.run("grade --config t.toml")
         .exits(0)
         .says("42.50")

@@ -40,7 +40,17 @@ fn each_folder_keeps_to_its_layer() {
             LAYERS[height + 1..].iter().map(|above| format!("crate::{above}")).collect();
         if layer != "sys" {
             banned.extend(
-                ["os::unix", "os::fd", "rustix", "libc::", "tokio::signal", "/proc/"].map(String::from),
+                [
+                    "os::unix",
+                    "os::fd",
+                    "os::windows",
+                    "windows_sys",
+                    "rustix",
+                    "libc::",
+                    "tokio::signal",
+                    "/proc/",
+                ]
+                .map(String::from),
             );
         }
         if layer != "cli" {

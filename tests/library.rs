@@ -8,12 +8,12 @@ use nim_runner::{Bot, Cancel, Compare, Config, Diagnose, ErrorKind, Logs, Prove,
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::support::{Dir, LEGAL, RANDOM_STARTS, config};
+use crate::support::{Dir, RANDOM_STARTS, config, legal};
 
 /// A folder whose config has a program and two strategies.
 fn with_tournament(rounds: u64) -> (Dir, Config) {
     let dir = Dir::new();
-    let bot = dir.shell_bot("bot", "", LEGAL) + "move_time = \"1m\"";
+    let bot = dir.bot("bot", &[], &[legal()]) + "move_time = \"1m\"";
     dir.write("t.toml", config(rounds, RANDOM_STARTS, &[&bot, "noisy", "perfect"]));
     let config = Config::load(dir.path("t.toml"), &Registry::builtin()).unwrap();
     (dir, config)
@@ -32,6 +32,7 @@ fn blanked(mut json: Value) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn every_result_serialises_to_what_its_command_prints() {
     let ((dir, config), registry) = (with_tournament(2), Registry::builtin());
     let (log, script) = (dir.path("games.jsonl"), format!("sh {}", dir.path("bot.sh").display()));

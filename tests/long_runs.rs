@@ -9,6 +9,7 @@ fn log_length(dir: &Dir) -> u64 {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_run_killed_at_fifty_points_ends_byte_identical() {
     let dir = Dir::new();
     // While `gate` exists the bot takes its time, so that every kill lands before the run's end.
@@ -53,6 +54,7 @@ fn a_run_killed_at_fifty_points_ends_byte_identical() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn slow_games_reach_the_log_as_they_finish_whatever_the_batch() {
     let dir = Dir::new();
     // A game from one stone is one request, so the requests count the games that have finished.
@@ -123,6 +125,7 @@ fn resume_refuses_other_games_and_names_what_differs() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn resume_warns_of_a_bot_whose_files_have_changed() {
     let dir = Dir::new();
     let bots = [dir.shell_bot("edited", ". ./helper.sh", LEGAL), dir.shell_bot("same", "", LEGAL)];
@@ -146,6 +149,7 @@ fn resume_warns_of_a_bot_whose_files_have_changed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_log_that_cannot_be_written_is_an_error_and_can_be_resumed() {
     let dir = Dir::new();
     dir.play(&config(100, RANDOM_STARTS, &["random", "noisy"]), "").exits(0);
@@ -193,6 +197,7 @@ fn the_manifest_is_synced_before_the_first_game_and_the_log_after_the_last() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_closed_pipe_ends_quietly() {
     let dir = Dir::with_config(&config(1_000_000_000, RANDOM_STARTS, &["random", "noisy"]));
     for command in ["--config t.toml --log -", "table --upto 1000000"] {
@@ -202,6 +207,7 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_second_run_on_a_busy_log_is_refused_and_disturbs_nothing() {
     let dir = Dir::new();
     let bot = dir.shell_bot(
@@ -221,6 +227,7 @@ fn a_second_run_on_a_busy_log_is_refused_and_disturbs_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
 fn no_command_overwrites_its_own_input() {
     let dir = Dir::new();
     dir.write("starts.manifest.json", "1 2\n");
@@ -245,6 +252,7 @@ fn no_command_overwrites_its_own_input() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn no_output_replaces_a_log_a_manifest_or_a_config_unless_forced() {
     let dir = Dir::with_config(&config(1, RANDOM_STARTS, &["random", "perfect"]));
     dir.shell("runner -c t.toml && runner -c t.toml --log other.jsonl --seed 2").exits(0);
@@ -274,6 +282,7 @@ fn no_output_replaces_a_log_a_manifest_or_a_config_unless_forced() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_cut_log_or_a_missing_shard_is_marked_as_unfinished() {
     let starts = format!("positions = [[4]]\n{RANDOM_STARTS}\nall = {{ heaps = 2, size = 1 }}");
     let bots = config(2, &starts, &["random", "noisy", "perfect"]);
@@ -302,6 +311,7 @@ fn a_cut_log_or_a_missing_shard_is_marked_as_unfinished() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn shards_that_were_played_by_different_code_are_not_pooled_silently() {
     let dir = Dir::new();
     for shard in [1, 2] {

@@ -1,26 +1,33 @@
 //! End-to-end tests of the real binary.
 //!
-//! Tests that need more than Rust and a POSIX shell are marked `#[ignore]`, and `.ci/run` runs them.
+//! Tests that need more than Rust and a POSIX shell are marked `#[ignore]`, and `.ci/run` runs them. Those that
+//! need a POSIX shell or signals are left out on Windows.
 
 mod analysis;
 mod bad_input;
 mod brackets;
+#[cfg(unix)]
 mod clocks;
 mod compatibility;
 mod config_errors;
+#[cfg(unix)]
 mod coverage;
 mod data_out;
 mod dialogue;
+#[cfg(unix)]
 mod docs;
 mod exact;
+#[cfg(unix)]
 mod example_bots;
 mod families;
 mod faulty_bots;
 mod grade;
+#[cfg(unix)]
 mod interactive;
 mod layers;
 mod library;
 mod long_runs;
+#[cfg(unix)]
 mod processes;
 mod prove;
 mod prove_from;
@@ -29,8 +36,10 @@ mod real_files;
 mod recursion;
 mod replay;
 mod report;
+mod steps;
 mod submissions;
 mod support;
+mod systems;
 mod tournament;
 mod update;
 mod writing_a_bot;

@@ -77,6 +77,7 @@ fn a_strategy_that_draws_random_numbers_is_not_proved_by_a_lucky_sample() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_bot_is_asked_again_with_another_seed_and_last_move() {
     let dir = Dir::new();
     dir.shell_bot("bot", "", "echo \"$request\" >> requests; echo 0 1");
@@ -92,6 +93,7 @@ fn a_bot_is_asked_again_with_another_seed_and_last_move() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn faults_are_counterexamples_even_in_lost_positions() {
     let dir = Dir::new();
     for (fault, end) in [("echo 0 0", "illegal_move"), ("exit 1", "crash")] {
@@ -117,6 +119,7 @@ fn faults_are_counterexamples_even_in_lost_positions() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn accuracy_does_not_depend_on_the_number_of_samples() {
     let dir = Dir::new();
     // On one heap of n, a random move wins one time in n.
@@ -138,6 +141,7 @@ fn accuracy_does_not_depend_on_the_number_of_samples() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_proof_that_stops_early_has_no_accuracy_and_gives_the_size_of_its_space() {
     let dir = Dir::new();
     dir.shell_bot("bot", "", "[ ${request#1 } -gt 500 ] && exit 1; echo 0 ${request#1 }");
@@ -151,6 +155,7 @@ fn a_proof_that_stops_early_has_no_accuracy_and_gives_the_size_of_its_space() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_small_space_is_shared_among_the_processes_of_a_slow_program() {
     let dir = Dir::new();
     // No process answers before four have been asked.

@@ -78,6 +78,7 @@ fn a_lost_start_is_shown_as_a_game() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_forfeit_ends_a_refutation_and_its_standard_error_is_in_the_json() {
     let dir = Dir::new();
     dir.shell_bot("bot", "", &format!("[ \"$request\" = '2 0 1' ] && echo no idea >&2 && exit 3; {LEGAL}"));

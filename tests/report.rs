@@ -3,9 +3,10 @@
 use serde_json::json;
 
 use crate::replay::changed;
-use crate::support::{Dir, RANDOM_STARTS, config, standing};
+use crate::support::{Dir, RANDOM_STARTS, config, say, standing};
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_run_its_log_and_its_shuffled_log_get_the_same_ratings() {
     let dir = Dir::new();
     let run = dir.play(&config(5, RANDOM_STARTS, &["random", "perfect", "noisy"]), "--json").exits(0).json();
@@ -72,6 +73,7 @@ fn repeats_duplicates_strangers_and_mixed_rules_are_never_silent() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn different_games_under_one_identity_are_a_conflict_in_either_order() {
     let dir = Dir::new();
     let game = |number: u64| changed(json!({"game": number}));
@@ -106,6 +108,7 @@ fn different_games_under_one_identity_are_a_conflict_in_either_order() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_report_spares_its_logs_manifest_and_replaces_what_only_looks_like_a_log() {
     let dir = Dir::new();
     dir.play(&config(1, RANDOM_STARTS, &["perfect", "random"]), "").exits(0);
@@ -146,9 +149,10 @@ fn a_forfeit_in_a_won_position_is_a_wrong_answer_unless_the_bot_was_not_asked() 
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn bots_that_never_moved_are_marked_and_decide_no_comparison() {
     let dir = Dir::new();
-    let bots = [dir.shell_bot("a", "exit 1", ":"), dir.shell_bot("b", "", "echo 0 0")];
+    let bots = [dir.shell_bot("a", "exit 1", ":"), dir.bot("b", &[], &[say("0 0")])];
     let starts = "random = { count = 20, heaps = 4, size = [1, 31] }";
     let summary = dir.play(&config(1, starts, &[&bots[0], &bots[1], "random"]), "--json").exits(0).json();
     let row = |bot| json!([standing(&summary, bot)["answered"], standing(&summary, bot)["forfeit_wins"]]);
@@ -184,6 +188,7 @@ fn an_anchor_shifts_the_ratings_and_gives_the_interval_of_each_lead() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn hostile_names_stay_text_everywhere() {
     let dir = Dir::new();
     let names = ["</script><img src=x onerror=alert(1)>", "=1+1", "大和", "a,\"b\""];

@@ -12,6 +12,7 @@ fn names(summary: &Value) -> Vec<&str> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_bot_is_built_once_and_runs_in_its_folder_with_its_variables() {
     let dir = Dir::new();
     dir.shell_bot("alice/source", "echo \"$GREETING\" >&2", LEGAL);
@@ -27,6 +28,7 @@ fn a_bot_is_built_once_and_runs_in_its_folder_with_its_variables() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn each_match_is_a_bot_named_after_it() {
     let dir = Dir::new();
     for name in ["zoë", "-x", "a b; touch pwned", "v1.2", ".hidden"] {
@@ -44,6 +46,7 @@ fn each_match_is_a_bot_named_after_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn submissions_that_cannot_play_are_listed_and_do_not_stop_the_others() {
     let dir = Dir::new();
     for (name, build) in

@@ -2,14 +2,14 @@
 
 use std::fs;
 use std::io::{Read, Write};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::steps::Step;
 
 pub const RUNNER: &str = env!("CARGO_BIN_EXE_runner");
 
@@ -17,7 +17,8 @@ pub const RUNNER: &str = env!("CARGO_BIN_EXE_runner");
 const HANG: Duration = Duration::from_secs(120);
 
 pub fn project(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+    // Under Wine this adds the drive.
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)).unwrap()
 }
 
 /// A misère config with seed 1. Each bot is the body of its table, or just the name of a strategy.
@@ -31,6 +32,25 @@ pub const RANDOM_STARTS: &str = "random = { count = 20, heaps = [2, 5], size = [
 
 /// The body of a shell bot's loop that plays the first legal move.
 pub const LEGAL: &str = "legal $request";
+
+pub const HANG_STEP: Step = Step::Sleep(9_999_000);
+
+pub fn legal() -> Step {
+    Step::Legal("\n".into())
+}
+
+/// Prints a line.
+pub fn say(text: &str) -> Step {
+    Step::Print(format!("{text}\n").into())
+}
+
+pub fn test_bot() -> PathBuf {
+    let path = Path::new(RUNNER)
+        .with_file_name("examples")
+        .join(format!("test_bot{}", std::env::consts::EXE_SUFFIX));
+    assert!(path.exists(), "build it first, with `cargo build --example test_bot` or a plain `cargo test`");
+    std::path::absolute(path).unwrap()
+}
 
 pub struct Dir(TempDir);
 
@@ -73,6 +93,16 @@ impl Dir {
         self.log().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
+    /// Writes `NAME.json`, by which the test bot takes `setup` and then `each` for every request, and returns its
+    /// table for a config.
+    pub fn bot(&self, name: &str, setup: &[Step], each: &[Step]) -> String {
+        self.write(&format!("{name}.json"), serde_json::to_vec(&[setup, each]).unwrap());
+        format!(
+            "name = '{name}'\ncommand = ['{}', '{name}.json']\nprotocol = \"text\"\n",
+            test_bot().display()
+        )
+    }
+
     /// Writes `NAME.sh`, which runs `setup` and then `each` for every `$request` of the text protocol,
     /// and returns its table for a config.
     pub fn shell_bot(&self, name: &str, setup: &str, each: &str) -> String {
@@ -90,9 +120,33 @@ impl Dir {
         let path =
             format!("{}:{}", Path::new(RUNNER).parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut command = Command::new("sh");
-        command.args(["-c", script]).current_dir(self.0.path()).env("PATH", path);
-        command.env_remove("RUST_LOG").env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        command.args(["-c", script]).env("PATH", path);
+        self.prepared(command)
+    }
+
+    /// On Unix the arguments may use the shell's redirections and patterns.
+    fn runner(&self, arguments: &str) -> Command {
+        if cfg!(unix) {
+            return self.command(&format!("exec runner {arguments}"));
+        }
+        let mut command = Command::new("runner");
+        let (arguments, input) =
+            arguments.split_once(" < ").map_or((arguments, None), |(words, file)| (words, Some(file)));
+        command.args(shlex::split(&arguments.replace('\\', "/").replace("/dev/null", "NUL")).unwrap());
+        command.env("PATH", std::path::absolute(RUNNER).unwrap().parent().unwrap());
+        let mut command = self.prepared(command);
+        command.stdin(input.map_or(Stdio::null(), |file| fs::File::open(self.path(file)).unwrap().into()));
+        command
+    }
+
+    fn prepared(&self, mut command: Command) -> Command {
+        command
+            .current_dir(self.0.path())
+            .env_remove("RUST_LOG")
+            .env_remove("NO_COLOR")
+            .env_remove("CLICOLOR_FORCE");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        #[cfg(unix)]
         heed_signals(&mut command);
         command
     }
@@ -102,7 +156,7 @@ impl Dir {
     }
 
     pub fn spawn(&self, arguments: &str) -> Child {
-        self.command(&format!("exec runner {arguments}")).spawn().unwrap()
+        self.runner(arguments).spawn().unwrap()
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
@@ -110,8 +164,7 @@ impl Dir {
     }
 
     pub fn run_with_input(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
-        let mut child =
-            self.command(&format!("exec runner {arguments}")).stdin(Stdio::piped()).spawn().unwrap();
+        let mut child = self.runner(arguments).stdin(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
         finish(child)
     }
@@ -124,8 +177,11 @@ impl Dir {
 }
 
 /// The tests may have been started with signals ignored, as under `nohup`, and a child would inherit that.
+#[cfg(unix)]
 #[allow(unsafe_code)]
 fn heed_signals(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+
     // SAFETY: `signal` may be called between `fork` and `exec`, and the default action runs none of our code.
     unsafe {
         command.pre_exec(|| {
@@ -167,8 +223,14 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
     }
 }
 
-pub fn signal(child: &Child, signal: Signal) {
-    kill_process(Pid::from_child(child), signal).unwrap();
+#[cfg(unix)]
+pub fn signal(child: &Child, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
+}
+
+/// Tests spell paths with slashes.
+fn contains(output: &str, text: &str) -> bool {
+    output.contains(text) || cfg!(windows) && output.replace('\\', "/").contains(text)
 }
 
 impl Ran {
@@ -181,13 +243,13 @@ impl Ran {
 
     #[track_caller]
     pub fn says(&self, text: &str) -> &Ran {
-        assert!(self.stdout.contains(text), "no {text:?} in\n{}\n{}", self.stdout, self.stderr);
+        assert!(contains(&self.stdout, text), "no {text:?} in\n{}\n{}", self.stdout, self.stderr);
         self
     }
 
     #[track_caller]
     pub fn complains(&self, text: &str) -> &Ran {
-        assert!(self.stderr.contains(text), "no {text:?} in\n{}", self.stderr);
+        assert!(contains(&self.stderr, text), "no {text:?} in\n{}", self.stderr);
         self
     }
 

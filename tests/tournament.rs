@@ -8,7 +8,7 @@ use crate::support::{Dir, RANDOM_STARTS, config, numbers, project, standing};
 
 #[test]
 fn the_sample_configs_uphold_the_guarantee_and_replay_alike() {
-    for name in ["misere", "normal", "twenty-one", "kayles", "ladder"] {
+    for name in ["misere", "normal", "twenty-one", "kayles", "ladder", "half", "wythoff", "knockout"] {
         let dir = Dir::new();
         let ran = dir.run(&format!("--config {}", project(&format!("configs/{name}.toml")).display()));
         ran.exits(0)
@@ -84,6 +84,7 @@ fn the_summary_matches_a_recount_of_the_log() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn xor_fails_the_guarantee_in_misere_and_the_printed_command_shows_why() {
     let dir = Dir::new();
     let misere = config(1, RANDOM_STARTS, &["strategy = \"xor\"\nexpect_perfect = true", "random"]);
@@ -237,6 +238,7 @@ fn an_old_log_is_moved_aside_unless_forced() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn streams_and_devices_are_written_to_as_they_are() {
     let dir = Dir::with_config(&config(1, RANDOM_STARTS, &["random", "perfect"]));
     let streamed = dir.run("--config t.toml --log -");
@@ -250,6 +252,7 @@ fn streams_and_devices_are_written_to_as_they_are() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn diagnostics_follow_the_flag_and_the_environment() {
     let dir = Dir::with_config(&config(1, RANDOM_STARTS, &["random", "perfect"]));
     dir.run("-v --config t.toml --force").exits(0).complains("debug: playing 40 games");

@@ -1,9 +1,8 @@
 //! `--update` plays only what has changed, and writes what a fresh run would.
 
-use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::support::{Dir, LEGAL, config, finish, signal, wait_until};
+use crate::support::{Dir, LEGAL, config, finish, wait_until};
 
 const STARTS: &str = "random = { count = 5, heaps = [2, 4], size = [2, 6] }";
 const CLASS: &str = "each = 'class/*'\ncommand = 'sh bot.sh'\nprotocol = 'text'";
@@ -37,6 +36,7 @@ fn update(dir: &Dir) -> Value {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn only_the_games_of_a_resubmission_a_late_entry_or_changed_keys_are_played() {
     let dir = with_class("");
     let first_log = dir.log();
@@ -62,6 +62,7 @@ fn only_the_games_of_a_resubmission_a_late_entry_or_changed_keys_are_played() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn caches_and_what_a_build_makes_are_no_change() {
     let dir = with_class("build = ['sh', '-c', 'mkdir -p out; echo $$ > out/stamp; echo $$ > made-$$']");
     dir.write("class/ann/__pycache__/agent.cpython-311.pyc", "x");
@@ -77,6 +78,7 @@ fn caches_and_what_a_build_makes_are_no_change() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_disqualification_moves_with_the_games_that_cause_it() {
     let dir = with_class("");
     submit(&dir, "cy", "exit 1");
@@ -90,6 +92,7 @@ fn a_disqualification_moves_with_the_games_that_cause_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn an_interrupted_update_loses_nothing() {
     let dir = with_class("");
     let first_log = dir.log();
@@ -97,9 +100,9 @@ fn an_interrupted_update_loses_nothing() {
     let stalls = "[ $(grep -c cy ../../asked) -gt 40 ] && while [ -e ../../stall ]; do touch ../../stalled; sleep 0.05; done";
     submit(&dir, "cy", &format!("{stalls}; {TAKES_ALL}"));
     dir.shell(": > asked; touch stall").exits(0);
-    let child = dir.spawn("--config t.toml --update -j 1");
+    let mut child = dir.spawn("--config t.toml --update -j 1");
     wait_until(|| dir.path("stalled").exists() && !dir.log().is_empty());
-    signal(&child, Signal::KILL);
+    child.kill().unwrap();
     finish(child);
     let is_cys = |line: &&str| line.contains("\"cy\"");
     let played = dir.log().lines().filter(is_cys).count();

@@ -13,6 +13,7 @@ fn init_overwrites_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn check_bot_names_the_one_check_that_fails() {
     let dir = Dir::new();
     let failed = |command: &str| {
@@ -52,6 +53,7 @@ fn check_bot_names_the_one_check_that_fails() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn check_bot_can_keep_to_the_one_board_that_a_bot_knows() {
     let dir = Dir::new();
     dir.shell_bot("bot", "", &format!("case $request in 4*) {LEGAL};; *) exit 1;; esac"));
@@ -75,6 +77,7 @@ fn common_slips_on_the_command_line_get_a_tip() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_program_is_named_after_its_script() {
     let dir = Dir::new();
     dir.shell_bot("mine", "", LEGAL);

@@ -107,7 +107,8 @@ struct LibraryPage;
 ///
 /// It takes over the process's handling of SIGINT, SIGTERM and SIGHUP.
 pub fn main(registry: &strategy::Registry) -> ExitCode {
-    main_with_args(registry, std::env::args_os())
+    // The shells of Windows leave patterns such as `logs/*.jsonl` to the program.
+    main_with_args(registry, wild::args_os())
 }
 
 /// As [`main`], with the given arguments. The first is the program's name.

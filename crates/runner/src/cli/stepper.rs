@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::time::Duration;
 
-use crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use crossterm::event::{self, KeyCode, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 
@@ -94,7 +94,8 @@ fn on_a_terminal(mut walk: Walk<'_>, cancel: &Cancel) -> io::Result<bool> {
                 return Ok(false);
             }
         }
-        let Event::Key(pressed) = event::read()? else { continue };
+        // Windows reports the release of a key too.
+        let Some(pressed) = event::read()?.as_key_press_event() else { continue };
         let key = match pressed.code {
             KeyCode::Char('c') if pressed.modifiers.contains(KeyModifiers::CONTROL) => return Ok(false),
             KeyCode::Char('d') if pressed.modifiers.contains(KeyModifiers::CONTROL) => 'q',

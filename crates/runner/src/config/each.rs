@@ -63,7 +63,7 @@ pub fn matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, String> {
         Match {
             name: printable(&name).chars().take(NAME_CHARACTERS).collect(),
             file_name: file_name(path),
-            dir: dir.to_string_lossy().into_owned(),
+            dir: crate::sys::with_forward_slashes(dir),
             submission: Submission { path: path.clone(), all: all.clone() },
         }
     };

@@ -11,6 +11,7 @@ use super::error::{Checked, ConfigError, in_range, parsed};
 use super::file::{BotTable, Command};
 use crate::external::{self, Program, Protocol, PythonFunction};
 use crate::limits::{BATCH, RETRIES};
+use crate::sys::{HAS_MEMORY_CAP, HAS_SANDBOX};
 use crate::text::{files, quoted};
 
 const BUILD_TIME: Duration = Duration::from_secs(120);
@@ -96,6 +97,12 @@ pub fn resolve(table: &BotTable, folder: &Path, matched: Option<&Match>) -> Chec
     program.memory = quantity(&table.memory, external::parse_memory)?;
     program.sandbox = table.sandbox.as_ref().is_some_and(|sandbox| *sandbox.get_ref());
     check_combinations(table, &program)?;
+    if program.memory.is_some()
+        && !HAS_MEMORY_CAP
+        && matched.is_none_or(|one| one.submission.all[0] == one.submission.path)
+    {
+        tracing::warn!("this system cannot cap a process's memory, so `memory` has no effect");
+    }
     Ok(program)
 }
 
@@ -105,6 +112,11 @@ fn check_combinations(table: &BotTable, program: &Program) -> Checked<()> {
     }
     let (is_python, is_dialogue) = (program.python.is_some(), program.protocol == Protocol::Dialogue);
     let shares_its_folder = program.submission.is_some() && !program.has_own_folder();
+    refuse(
+        &table.sandbox,
+        program.sandbox && !HAS_SANDBOX,
+        "the sandbox needs Landlock, which only Linux has: without it, run only bots that you trust",
+    )?;
     refuse(&table.protocol, is_python, "a `python` bot needs no protocol: remove this")?;
     refuse(
         &table.interpreter,

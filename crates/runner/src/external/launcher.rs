@@ -16,7 +16,7 @@ use super::program::{Program, Submission};
 use super::protocol::RequestWriter;
 use super::stderr::StderrFile;
 use crate::forfeit::Forfeit;
-use crate::sys::{Confinement, ProcessTree, Sandbox, Watchdog};
+use crate::sys::{self, Confinement, ProcessTree, Sandbox, Watchdog};
 
 /// What the processes of all bots in a pool share.
 pub struct Services {
@@ -92,7 +92,7 @@ impl Launcher {
         // Whether a relative program is found from our folder or the child's differs between systems.
         let executable = match words[0].contains(std::path::is_separator) {
             true => std::path::absolute(program.folder().join(&words[0]))?,
-            false => PathBuf::from(&words[0]),
+            false => PathBuf::from(sys::program_named(&words[0])),
         };
         let own_folder = program.sandbox.then(|| TempDir::with_prefix("nim-bot-")).transpose()?;
         let writable = own_folder.as_ref().map(TempDir::path);
@@ -105,9 +105,12 @@ impl Launcher {
             .stdout(output)
             .stderr(Stdio::piped());
         command.envs(self.environment.clone()).envs(writable.map(|folder| ("TMPDIR", folder)));
-        // Sets of strings then have the same order in every process, and a notebook's plots open no window.
+        // Sets of strings then have the same order in every process, a notebook's plots open no window, and text is
+        // UTF-8 on Windows too.
         command.envs(
-            [("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg")].into_iter().filter(|_| program.python.is_some()),
+            [("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg"), ("PYTHONUTF8", "1")]
+                .into_iter()
+                .filter(|_| program.python.is_some()),
         );
         command.envs(&program.env).envs(java_options(program, writable));
         let sandbox = writable.map(|own_folder| Sandbox {

@@ -173,7 +173,7 @@ impl Program {
             if self.has_own_folder() { files_under(&self.folder, Path::new("")) } else { Vec::new() };
         others.sort();
         let names: Vec<_> =
-            others.iter().take(5).map(|path| quoted(path.as_os_str().as_encoded_bytes())).collect();
+            others.iter().take(5).map(|path| quoted(crate::sys::with_forward_slashes(path))).collect();
         let present =
             if names.is_empty() { String::new() } else { format!("; its folder has {}", names.join(", ")) };
         format!(
@@ -222,7 +222,7 @@ impl Program {
 
 /// Splits a command into words as a shell would, without running one.
 pub fn split_command(line: &str) -> Result<Vec<String>, String> {
-    shlex::split(line).ok_or_else(|| format!("the command {} has an unclosed quote", quoted(line)))
+    crate::sys::split_words(line).ok_or_else(|| format!("the command {} has an unclosed quote", quoted(line)))
 }
 
 pub fn parse_time(text: &str) -> Result<Duration, String> {

@@ -51,9 +51,9 @@ impl Supervised {
                 Err(error) => return drop(report_start.send(Err(error))),
             };
             spawned.tree.suspend();
-            owned_launcher.services.watchdog.watch(spawned.tree);
+            owned_launcher.services.watchdog.watch(&spawned.tree);
             tracing::debug!("started {} as process {}", owned_launcher.name, spawned.tree.id());
-            let _ = report_start.send(Ok(spawned.tree));
+            let _ = report_start.send(Ok(spawned.tree.clone()));
             let _ = resumed.await;
             let _ = report_ending.send(supervise(&owned_launcher, spawned, stopped, &exit_flag).await);
         });
@@ -101,7 +101,7 @@ async fn supervise(
     let status = {
         let mut drain = std::pin::pin!(drain(launcher, child.stderr.take(), &mut tail));
         let mut life = std::pin::pin!(async {
-            let status = wait_then_kill(&mut child, tree, stopped).await;
+            let status = wait_then_kill(&mut child, &tree, stopped).await;
             has_exited.store(true, Relaxed);
             status
         });
@@ -113,7 +113,7 @@ async fn supervise(
             }
         }
     };
-    launcher.services.watchdog.forget(tree);
+    launcher.services.watchdog.forget(&tree);
     drop(own_folder);
     Ending { status, stderr: tail.printable() }
 }
@@ -132,7 +132,7 @@ async fn drain(launcher: &Launcher, stderr: Option<ChildStderr>, tail: &mut Tail
 /// Waits for the child to exit or to be stopped, and then kills whatever is left of its tree.
 async fn wait_then_kill(
     child: &mut Child,
-    tree: ProcessTree,
+    tree: &ProcessTree,
     stopped: oneshot::Receiver<Duration>,
 ) -> Option<ExitStatus> {
     let status = tokio::select! {

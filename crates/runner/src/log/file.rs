@@ -37,10 +37,10 @@ impl Destination {
             return Ok(Destination::StandardOutput);
         }
         match target {
+            _ if sys::is_device(path) => return Ok(Destination::Stream(path.to_owned())),
             Some(target) if target.is_dir() => {
                 bail!("{} is a folder: give --log the name of a file", shown(path))
             }
-            Some(target) if !target.is_file() => return Ok(Destination::Stream(path.to_owned())),
             Some(_) if is_stdout => {
                 bail!(
                     "{} is also standard output, and the summary would overwrite it: use `--log -`",
@@ -139,7 +139,7 @@ impl LogFile {
         let file = file.with_context(|| format!("cannot write the log {}", shown(destination.path())))?;
         Ok(LogFile {
             destination: destination.clone(),
-            length: file.metadata()?.len(),
+            length: if destination.file().is_some() { file.metadata()?.len() } else { 0 },
             file,
             early_sync: (None, 0),
         })
@@ -160,7 +160,7 @@ impl LogFile {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(false),
             Err(error) => {
                 // If this fails too, --resume drops the torn line.
-                let _ = self.destination.file().map(|_| self.file.set_len(self.length));
+                let _ = self.destination.file().map(|path| sys::cut_file(&self.file, path, self.length));
                 return Err(error).with_context(|| self.cannot_write());
             }
         }
@@ -213,7 +213,7 @@ impl LogFile {
 
     pub(super) fn cut_to(&mut self, length: u64) -> io::Result<()> {
         self.length = length;
-        self.file.set_len(length)
+        sys::cut_file(&self.file, self.destination.path(), length)
     }
 }
 
@@ -248,7 +248,7 @@ fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Resul
             WhenPresent::MoveAside | WhenPresent::Overwrite => {
                 // ext4 writes a file out on closing it if it was ever cut to nothing, even from nothing.
                 if opened.len() > 0 {
-                    file.set_len(0)?;
+                    sys::cut_file(&file, path, 0)?;
                 }
                 companions(bots).for_each(|suffix| drop(fs::remove_file(beside(path, &suffix))));
                 return Ok(file);
@@ -259,9 +259,9 @@ fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Resul
 
 /// A run that was just killed may hold the lock a moment longer, through a child that it had forked.
 fn lock(file: &File) -> Result<(), TryLockError> {
-    file.try_lock().or_else(|_| {
+    sys::try_lock(file).or_else(|_| {
         std::thread::sleep(std::time::Duration::from_millis(100));
-        file.try_lock()
+        sys::try_lock(file)
     })
 }
 

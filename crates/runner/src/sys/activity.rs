@@ -1,5 +1,4 @@
-//! What Linux's scheduler says of a process and its descendants. Other systems have no such files, and there
-//! every sample is empty.
+//! What Linux's scheduler says of a process and its descendants. On other systems every sample is empty.
 
 use std::fs;
 use std::sync::LazyLock;
@@ -36,7 +35,7 @@ pub struct Activity {
 impl Sample {
     pub fn of(process: u32) -> Sample {
         let (mut sample, mut unvisited) = (Sample::default(), vec![process]);
-        while let Some(process) = unvisited.pop() {
+        while let Some(process) = unvisited.pop().filter(|_| cfg!(target_os = "linux")) {
             let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
             for thread in threads.take(MOST_THREADS - sample.threads.len()) {
                 let read = |file| fs::read_to_string(thread.path().join(file)).unwrap_or_default();

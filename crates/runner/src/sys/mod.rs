@@ -1,17 +1,40 @@
-//! All that depends on the operating system. No other folder names a Unix call, signal or type.
+//! All that depends on the operating system. `unix` and `windows` offer the same items, and no other folder names a
+//! call, signal or type of either.
 
 mod activity;
-mod file;
-mod pipes;
-mod process;
-mod sandbox;
-mod signals;
-mod watchdog;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 pub use activity::Sample;
-pub use file::{is_standard_output, open_file_limit, standard_output, terminal_width};
-pub use pipes::Pipes;
-pub use process::{Confinement, ProcessTree, describe_exit, was_asked_to_stop};
-pub use sandbox::Sandbox;
-pub use signals::StopSignals;
-pub use watchdog::Watchdog;
+#[cfg(unix)]
+pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;
+
+pub const HAS_SANDBOX: bool = cfg!(target_os = "linux");
+
+/// macOS accepts no limit on a process's data.
+pub const HAS_MEMORY_CAP: bool = !cfg!(target_os = "macos");
+
+pub struct Confinement {
+    /// For each process, in bytes.
+    pub memory: Option<u64>,
+    pub sandbox: Option<Sandbox>,
+}
+
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+pub struct Sandbox {
+    /// The only folders in which the child may write.
+    pub writable: Vec<PathBuf>,
+    /// Files and folders whose contents it may not read, as canonical paths.
+    pub unreadable: Vec<PathBuf>,
+}
+
+/// A path as every system spells it in a manifest, and so in a run's id.
+pub fn with_forward_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}

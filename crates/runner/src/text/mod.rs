@@ -27,7 +27,7 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// As [`printable`], but line breaks stay.
+/// As `printable`, but line breaks stay.
 pub fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
@@ -115,9 +115,16 @@ pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> S
     }
 }
 
-/// Words as a command that a POSIX shell reads back as the same words.
+/// Words as a command that a POSIX shell, or on Windows PowerShell, reads back as the same words.
 pub fn shell_command(words: impl IntoIterator<Item: AsRef<str>>) -> String {
-    let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from);
+    let is_plain =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || r"-_.:/\=".contains(c));
+    let quote = |word: &str| match cfg!(windows) {
+        true if is_plain(word) => word.to_owned(),
+        // PowerShell takes curly quotes for straight ones, and doubling escapes either.
+        true => format!("'{}'", word.replace(['\'', '‘', '’', '‚', '‛'], "''")),
+        false => shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from),
+    };
     printable(&words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" "))
 }
 

@@ -1,22 +1,18 @@
 //! What a child does to itself between `fork` and `exec`: tie its life to ours, cap its memory, enter Landlock.
 
 use std::io;
-use std::path::PathBuf;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::process::Command;
 
-pub struct Sandbox {
-    /// The only folders in which the child may write.
-    pub writable: Vec<PathBuf>,
-    /// Files and folders whose contents it may not read, as canonical paths.
-    pub unreadable: Vec<PathBuf>,
-}
+use crate::sys::{HAS_MEMORY_CAP, Sandbox};
 
 pub fn confine(command: &mut Command, memory: Option<u64>, sandbox: Option<&Sandbox>) -> io::Result<()> {
     let mut enter_sandbox = sandbox.map(system::sandbox).transpose()?;
     // RLIMIT_AS would stop Node and the JVM from starting, since they reserve gigabytes that they never use.
-    let cap = memory.map(|bytes| bytes.min(getrlimit(Resource::Data).maximum.unwrap_or(u64::MAX)));
+    let cap = memory
+        .filter(|_| HAS_MEMORY_CAP)
+        .map(|bytes| bytes.min(getrlimit(Resource::Data).maximum.unwrap_or(u64::MAX)));
     let in_child = move || {
         system::die_with_parent()?;
         if cap.is_some() {
@@ -139,6 +135,6 @@ mod system {
     }
 
     pub fn sandbox(_sandbox: &super::Sandbox) -> io::Result<fn() -> io::Result<()>> {
-        Err(io::Error::other("`sandbox` needs Landlock, which only Linux has"))
+        Err(io::ErrorKind::Unsupported.into())
     }
 }

@@ -7,17 +7,12 @@ use std::process::ExitStatus;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::process::{Child, Command};
 
-use super::sandbox::{self, Sandbox};
+use super::sandbox;
 use super::signals::STOP_SIGNALS;
-
-pub struct Confinement {
-    /// For each process, in bytes.
-    pub memory: Option<u64>,
-    pub sandbox: Option<Sandbox>,
-}
+use crate::sys::Confinement;
 
 /// A process group. Its id stays the child's until the child has been waited for.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct ProcessTree(Pid);
 
 impl ProcessTree {
@@ -29,27 +24,27 @@ impl ProcessTree {
         Ok((child, ProcessTree(group.ok_or_else(|| io::Error::other("it has no id"))?)))
     }
 
-    pub fn id(self) -> u32 {
+    pub fn id(&self) -> u32 {
         self.0.as_raw_pid() as u32
     }
 
-    pub fn suspend(self) {
+    pub fn suspend(&self) {
         self.signal(Signal::STOP);
     }
 
-    pub fn resume(self) {
+    pub fn resume(&self) {
         self.signal(Signal::CONT);
     }
 
-    pub fn ask_to_stop(self) {
+    pub fn ask_to_stop(&self) {
         self.signal(Signal::TERM);
     }
 
-    pub fn kill(self) {
+    pub fn kill(&self) {
         self.signal(Signal::KILL);
     }
 
-    fn signal(self, signal: Signal) {
+    fn signal(&self, signal: Signal) {
         // It fails when the group is already gone.
         let _ = kill_process_group(self.0, signal);
     }
@@ -68,4 +63,14 @@ pub fn was_asked_to_stop(status: ExitStatus) -> bool {
     // Shells and the JVM turn a fatal signal into a status of 128 more.
     let signal = status.signal().or(status.code().map(|code| code - 128));
     STOP_SIGNALS.iter().any(|stop| Some(stop.as_raw()) == signal)
+}
+
+/// Splits a command as a shell would.
+pub fn split_words(line: &str) -> Option<Vec<String>> {
+    shlex::split(line)
+}
+
+/// What to start for a command's first word.
+pub fn program_named(name: &str) -> &str {
+    name
 }

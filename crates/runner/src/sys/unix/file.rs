@@ -1,6 +1,6 @@
-//! Standard output, and the limit on open files.
+//! Standard output, devices, and a log that is open for appending.
 
-use std::fs::{File, Metadata};
+use std::fs::{File, Metadata, TryLockError};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
@@ -19,6 +19,20 @@ pub fn is_standard_output(path: &Path) -> bool {
     let identity = |file: Metadata| (file.dev(), file.ino());
     let output = standard_output().and_then(|output| output.metadata()).map(identity);
     matches!((path.metadata().map(identity), output), (Ok(named), Ok(output)) if named == output)
+}
+
+/// Whether the path leads to a device or a pipe.
+pub fn is_device(path: &Path) -> bool {
+    path.metadata().is_ok_and(|target| !target.is_file() && !target.is_dir())
+}
+
+/// Keeps other runs from locking the file until it is closed.
+pub fn try_lock(file: &File) -> Result<(), TryLockError> {
+    file.try_lock()
+}
+
+pub fn cut_file(file: &File, _: &Path, length: u64) -> io::Result<()> {
+    file.set_len(length)
 }
 
 /// How many files this process may have open at once.

@@ -39,15 +39,15 @@ impl Watchdog {
         Ok(Watchdog(Mutex::new(shell.process_group(0).spawn()?)))
     }
 
-    pub fn watch(&self, tree: ProcessTree) {
+    pub fn watch(&self, tree: &ProcessTree) {
         self.tell("watch", tree);
     }
 
-    pub fn forget(&self, tree: ProcessTree) {
+    pub fn forget(&self, tree: &ProcessTree) {
         self.tell("forget", tree);
     }
 
-    fn tell(&self, verb: &str, tree: ProcessTree) {
+    fn tell(&self, verb: &str, tree: &ProcessTree) {
         let line = format!("{verb} {}\n", tree.id());
         if let Some(Err(error)) = self.0.lock().stdin.as_mut().map(|input| input.write_all(line.as_bytes())) {
             tracing::debug!("the watchdog is gone: {error}");

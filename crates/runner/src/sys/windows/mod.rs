@@ -1,0 +1,47 @@
+//! Windows.
+
+mod file;
+mod pipes;
+mod process;
+
+use std::io;
+
+pub use file::{
+    cut_file, is_device, is_standard_output, open_file_limit, standard_output, terminal_width, try_lock,
+};
+pub use pipes::Pipes;
+pub use process::{ProcessTree, describe_exit, program_named, split_words, was_asked_to_stop};
+use tokio::signal::windows::{CtrlBreak, CtrlC, CtrlClose, ctrl_break, ctrl_c, ctrl_close};
+
+/// Ctrl-C, Ctrl-Break, and the closing of the console.
+pub struct StopSignals(CtrlC, CtrlBreak, CtrlClose);
+
+impl StopSignals {
+    /// Installs handlers for the life of the process. Call it within a tokio runtime.
+    pub fn install() -> io::Result<StopSignals> {
+        Ok(StopSignals(ctrl_c()?, ctrl_break()?, ctrl_close()?))
+    }
+
+    pub async fn next(&mut self) {
+        tokio::select! {
+            _ = self.0.recv() => {}
+            _ = self.1.recv() => {}
+            _ = self.2.recv() => {}
+        }
+    }
+}
+
+/// It has nothing to do here: the system ends a job's processes when the runner's handle to it closes.
+pub struct Watchdog;
+
+impl Watchdog {
+    pub fn start() -> io::Result<Watchdog> {
+        Ok(Watchdog)
+    }
+
+    pub fn watch(&self, _: &ProcessTree) {}
+
+    pub fn forget(&self, _: &ProcessTree) {}
+
+    pub fn shut_down(&self) {}
+}
