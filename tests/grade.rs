@@ -129,7 +129,7 @@ fn points_can_be_set_and_too_many_positions_are_sampled() {
 fn a_roster_adds_the_missing_and_its_columns_however_it_was_saved() {
     let dir = class("", &[("Lee, Ann", LEGAL), ("zoë", LEGAL), ("stranger", LEGAL)]);
     for roster in [
-        "Student Name,ID\nzoë,007\n\"Lee, Ann\",12\nabsent\n",
+        "CS 101,\n\nStudent Name,ID\nzoë,007\n\"Lee, Ann\",12\nabsent\n",
         "\u{feff}sep=;\r\nNAME;ID;\r\n zoë ;007;\r\nLee, Ann;12;\r\n;;\r\nabsent;;",
     ] {
         dir.write("roster.csv", roster);

@@ -24,6 +24,8 @@ const HEADINGS: [&str; 12] = [
     "folder",
 ];
 
+const TITLE_ROWS: usize = 5;
+
 #[derive(Clone, Debug, Default)]
 pub struct ClassList {
     /// The names of the columns after the first, if the file has a heading.
@@ -46,14 +48,24 @@ impl ClassList {
         format.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
 
         let (mut list, mut names, mut is_cut) = (ClassList::default(), HashSet::new(), false);
+        let mut widest = 0;
         for record in format.from_reader(text.as_bytes()).into_records() {
             let record = record?;
             let (line, mut cells) =
                 (record.position().map_or(0, csv::Position::line), record.iter().map(String::from));
             let first = cells.next().unwrap_or_default();
-            if first.starts_with("sep=") || record.iter().all(str::is_empty) {
+            let width = record.iter().filter(|cell| !cell.is_empty()).count();
+            if first.starts_with("sep=") || width == 0 {
                 continue;
-            } else if names.is_empty() && list.columns.is_empty() && is_heading(&first) {
+            }
+            // A title above the heading fills fewer cells than the heading does.
+            let may_be_heading = width > widest && list.columns.is_empty() && names.len() <= TITLE_ROWS;
+            widest = widest.max(width);
+            if may_be_heading && is_heading(&first) {
+                if !names.is_empty() {
+                    tracing::info!("{name}: the rows above the heading in line {line} are skipped");
+                    (list.rows, names, is_cut) = Default::default();
+                }
                 list.columns = cells.collect();
                 list.columns.truncate(
                     list.columns.iter().rposition(|column| !column.is_empty()).map_or(0, |last| last + 1),
