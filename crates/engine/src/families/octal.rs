@@ -79,8 +79,7 @@ impl Family for Octal {
     }
 
     fn move_count(&self, heaps: &[u64], heap: usize) -> u64 {
-        let size = heaps[heap];
-        Step::within(&self.0, size).iter().fold(0, |count, step| step.move_count(size).saturating_add(count))
+        self.0.iter().fold(0, |count, step| step.move_count(heaps[heap]).saturating_add(count))
     }
 
     fn nth_move(&self, heaps: &[u64], heap: usize, mut index: u64) -> Move {
