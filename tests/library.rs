@@ -8,7 +8,7 @@ use nim_runner::{Bot, Cancel, Compare, Config, Diagnose, ErrorKind, Logs, Prove,
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::support::{Dir, RANDOM_STARTS, config, legal};
+use crate::support::{Dir, RANDOM_STARTS, config, legal, test_bot};
 
 /// A folder whose config has a program and two strategies.
 fn with_tournament(rounds: u64) -> (Dir, Config) {
@@ -32,10 +32,12 @@ fn blanked(mut json: Value) -> String {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn every_result_serialises_to_what_its_command_prints() {
     let ((dir, config), registry) = (with_tournament(2), Registry::builtin());
-    let (log, script) = (dir.path("games.jsonl"), format!("sh {}", dir.path("bot.sh").display()));
+    let (log, script) = (
+        dir.path("games.jsonl"),
+        format!(r#""{}" "{}""#, test_bot().display(), dir.path("bot.json").display()),
+    );
     let printed = |arguments: &str| blanked(dir.run(&format!("{arguments} --json")).json());
 
     let played = untimed(Run::new(config.clone()).seed(5).jobs(2).log(&log).play().unwrap());
