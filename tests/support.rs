@@ -117,8 +117,10 @@ impl Dir {
 
     /// A shell command, in which `runner` is the binary under test. With `exec` it is the child itself.
     pub fn command(&self, script: &str) -> Command {
+        // The long simulations name an optimised build.
+        let runner = std::env::var("RUNNER").unwrap_or(RUNNER.into());
         let path =
-            format!("{}:{}", Path::new(RUNNER).parent().unwrap().display(), std::env::var("PATH").unwrap());
+            format!("{}:{}", Path::new(&runner).parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut command = Command::new("sh");
         command.args(["-c", script]).env("PATH", path);
         self.prepared(command)
