@@ -80,6 +80,7 @@ def test_an_illegal_action_forfeits():
     assert env.rewards == {"player_0": -1, "player_1": 1} and env.infos["player_0"] == {"grade": "illegal"}
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("play", ["normal", "misere"])
 @pytest.mark.parametrize(
     ("rules", "start"),
@@ -94,8 +95,7 @@ def test_linked_heaps_have_labels_policies_and_environments(rules, start, play):
         return (nim.solve(heaps, rules=rules, play=play).winning_moves or legal_moves)[0]
 
     assert nim.prove(function, rules=rules, play=play, starts=[start]).proved
+    proof = nim.prove(policy, rules=rules, play=play, starts=[start])
     # Where no move wins, its -1s are illegal.
-    with pytest.warns(nim.RunnerWarning):
-        proof = nim.prove(policy, rules=rules, play=play, starts=[start])
-    assert proof.right_answers == proof.answers > 0
+    assert proof.right_answers == proof.answers > 0 and proof.counterexample.end == "illegal_move"
     api_test(nim.env(start, rules=rules, play=play), num_cycles=200)
