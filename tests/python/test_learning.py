@@ -96,6 +96,6 @@ def test_linked_heaps_have_labels_policies_and_environments(rules, start, play):
 
     assert nim.prove(function, rules=rules, play=play, starts=[start]).proved
     proof = nim.prove(policy, rules=rules, play=play, starts=[start])
-    # Where no move wins, its -1s are illegal.
-    assert proof.right_answers == proof.answers > 0 and proof.counterexample.end == "illegal_move"
+    # Where no move wins, its -1s are no move.
+    assert proof.right_answers == proof.answers > 0 and proof.counterexample.winning_moves == []
     api_test(nim.env(start, rules=rules, play=play), num_cycles=200)
