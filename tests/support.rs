@@ -132,8 +132,10 @@ impl Dir {
             return self.command(&format!("exec runner {arguments}"));
         }
         let mut command = Command::new("runner");
-        let (arguments, input) =
-            arguments.split_once(" < ").map_or((arguments, None), |(words, file)| (words, Some(file)));
+        let (arguments, input) = arguments
+            .rsplit_once(" < ")
+            .filter(|(_, file)| !file.contains([' ', '\'']))
+            .map_or((arguments, None), |(words, file)| (words, Some(file)));
         command.args(shlex::split(&arguments.replace('\\', "/").replace("/dev/null", "NUL")).unwrap());
         command.env("PATH", std::path::absolute(RUNNER).unwrap().parent().unwrap());
         let mut command = self.prepared(command);

@@ -1,4 +1,4 @@
-//! The library prints nothing and handles no signal. This test runs itself as a child, to see all of its output.
+//! The library prints nothing and handles no signal. This test runs itself as a child and as a bot, to see all of its output.
 
 use std::process::Command;
 
@@ -7,6 +7,9 @@ use nim_runner::strategy::{Definition, Registry};
 use nim_runner::{Bot, Config, Logs, Run};
 
 fn main() {
+    if std::env::args().any(|word| word == "be-a-bot") {
+        return eprintln!("oops");
+    }
     if std::env::var_os("QUIET_TEST_CHILD").is_some() {
         return use_the_library();
     }
@@ -17,7 +20,7 @@ fn main() {
 
 /// The standard signals that have handlers, as bits. Only Linux shows them.
 fn handled_signals() -> Option<u32> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let status = std::fs::read_to_string("/proc/self/status").ok().filter(|_| cfg!(target_os = "linux"))?;
     let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
     Some(u64::from_str_radix(mask.trim(), 16).unwrap() as u32)
 }
@@ -34,8 +37,9 @@ fn use_the_library() {
     let (mut registry, folder, before) =
         (Registry::builtin(), tempfile::tempdir().unwrap(), handled_signals());
     registry.add(Definition::new("panics", "Always panics.", |_| Ok(Box::new(Panics))));
-    let bots =
-        Config::builder(Play::Normal).bot(Bot::strategy("panics")).bot(Bot::command("sh -c 'echo oops >&2'"));
+    let bots = Config::builder(Play::Normal)
+        .bot(Bot::strategy("panics"))
+        .bot(Bot::command(&format!("'{}' be-a-bot", std::env::current_exe().unwrap().display())));
     let (config, log) = (bots.start(&[3]).build(&registry).unwrap(), folder.path().join("games.jsonl"));
 
     let play = || {
