@@ -32,6 +32,7 @@ fn blanked(mut json: Value) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the helper that runs commands there turns the log's backslashes into slashes")]
 fn every_result_serialises_to_what_its_command_prints() {
     let ((dir, config), registry) = (with_tournament(2), Registry::builtin());
     let (log, script) = (
