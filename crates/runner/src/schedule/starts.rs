@@ -5,6 +5,7 @@ use nim_strategy::Rng;
 use serde::{Serialize, Serializer};
 
 use super::seeds::start_rng;
+use crate::limits::LISTED_STARTS;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Starts {
@@ -157,10 +158,13 @@ pub struct AllStarts {
 }
 
 impl AllStarts {
-    /// `None` if there are more than `limit` positions. `size` is within the limit on stones.
+    /// `None` if there are more than `limit` positions, or with linked heaps too many to list. `size` is within the limit on stones.
     pub fn new(rules: &Rules, heaps: u32, size: u64, limit: u64) -> Option<AllStarts> {
         let positions = (size + 1).checked_pow(heaps).filter(|&positions| positions <= limit)?;
         if !rules.has_independent_heaps() {
+            if positions > LISTED_STARTS as u64 {
+                return None;
+            }
             let mut all = AllStarts { heaps, size, count: 0, dead: Vec::new(), listed: Vec::new() };
             let mut position = Vec::new();
             let has_move = |&number: &u32| {
@@ -231,6 +235,11 @@ mod tests {
             });
             assert_eq!(listed.collect::<Vec<_>>(), expected, "{rules}");
         }
+    }
+
+    #[test]
+    fn too_many_linked_starts_are_refused_whatever_the_callers_limit() {
+        assert!(AllStarts::new(&"wythoff".parse().unwrap(), 2, 1_000, u64::MAX).is_none());
     }
 
     #[test]
