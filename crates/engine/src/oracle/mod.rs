@@ -191,7 +191,7 @@ pub struct RunningSum<'a> {
 
 impl RunningSum<'_> {
     /// Adds a heap to the position.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, size: u64) -> Result<(), OutOfReach> {
         if !self.oracle.is_decided_by_values() {
             return self.keep(size);

@@ -51,7 +51,7 @@ impl<R: Read> Numbers<R> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self) -> Result<Option<u64>, String> {
         // Nearly every token is one space, a few digits, and more white space.
         if let [b' ', rest @ ..] = &self.buffer[self.start..self.end]
