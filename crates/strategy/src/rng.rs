@@ -30,13 +30,16 @@ impl Rng {
             return self.below_wide(bound);
         };
         // Lemire's method: the high half of a product, redrawn where the low half shows a biased slot.
-        loop {
-            let product = u64::from(self.0.next_u32()) * u64::from(bound);
-            let low = product as u32;
-            if low >= bound || low >= bound.wrapping_neg() % bound {
-                return product >> 32;
-            }
+        let product = u64::from(self.0.next_u32()) * u64::from(bound);
+        if product as u32 >= bound { product >> 32 } else { self.redraw_if_biased(product, bound) }
+    }
+
+    #[cold]
+    fn redraw_if_biased(&mut self, mut product: u64, bound: u32) -> u64 {
+        while (product as u32) < bound.wrapping_neg() % bound {
+            product = u64::from(self.0.next_u32()) * u64::from(bound);
         }
+        product >> 32
     }
 
     #[cold]

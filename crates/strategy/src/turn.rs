@@ -30,8 +30,8 @@ pub trait Strategy: Send + Sync {
 pub struct Turn<'a> {
     board: &'a Board,
     last: Option<Move>,
-    /// In a game, this stands in for `last`. Copying a move that was only just stored stalls the processor.
-    moves: &'a [Move],
+    /// This stands in for `last`. Copying a move or a length that was only just stored stalls the processor.
+    game: Option<&'a Game>,
     rng: &'a mut Rng,
     failure: Option<String>,
 }
@@ -40,13 +40,13 @@ impl<'a> Turn<'a> {
     /// The turn at `board`, which has a move.
     #[inline]
     pub fn new(board: &'a Board, last: Option<Move>, rng: &'a mut Rng) -> Turn<'a> {
-        Turn { board, last, moves: &[], rng, failure: None }
+        Turn { board, last, game: None, rng, failure: None }
     }
 
     /// The turn in a game that is not over.
     #[inline]
     pub fn in_game(game: &'a Game, rng: &'a mut Rng) -> Turn<'a> {
-        Turn { board: game.board(), last: None, moves: game.moves(), rng, failure: None }
+        Turn { board: game.board(), last: None, game: Some(game), rng, failure: None }
     }
 
     /// The heaps, the rules, the play and the oracle's view of them.
@@ -58,7 +58,7 @@ impl<'a> Turn<'a> {
     /// The opponent's last move, unless this is the first of the game.
     #[inline]
     pub fn last(&self) -> Option<Move> {
-        self.moves.last().copied().or(self.last)
+        self.game.map_or(self.last, |game| game.moves().last().copied())
     }
 
     /// The only source of randomness that keeps a run reproducible.

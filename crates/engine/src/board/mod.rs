@@ -109,7 +109,10 @@ impl Board {
         self.heaps.clear();
         self.heaps.extend_from_slice(heaps);
         self.move_count = move_count;
-        self.balance = self.oracle.balance(heaps);
+        self.balance = match is_nim {
+            true => heaps.iter().copied().fold(Balance::default(), Balance::with),
+            false => self.oracle.balance(heaps),
+        };
         self.outcome = self.oracle.outcome(heaps, self.balance);
         self.index.rebuild(&self.oracle, heaps);
         self.unpaired.take();
@@ -194,16 +197,15 @@ impl Board {
         if !self.is_plain_nim || index >= self.move_count {
             return self.nth_move_by_the_rules(index);
         }
-        // Past the move's heap `rest` wraps to a huge number, so the loop needs no branch.
-        let (mut heap, mut within, mut rest) = (0u32, index, index);
-        for &size in &self.heaps {
-            rest = rest.wrapping_sub(size);
-            heap += u32::from(rest <= index);
-            within = within.min(rest);
-        }
-        Some(Move::new(heap as usize, within + 1))
+        // The usual games have three or four heaps, and a loop of known length is unrolled.
+        Some(match self.heaps[..] {
+            [a, b, c] => nth_move_of_nim(&[a, b, c], index),
+            [a, b, c, d] => nth_move_of_nim(&[a, b, c, d], index),
+            _ => nth_move_of_nim(&self.heaps, index),
+        })
     }
 
+    #[inline(never)]
     fn nth_move_by_the_rules(&self, index: u64) -> Option<Move> {
         let (block, index) = self.index.block_of_move(self.heaps.len(), index);
         self.rules().nth_move_within(&self.heaps, block, index)
@@ -290,4 +292,17 @@ impl Board {
         let mut block = self.index.first_block(self.heaps.len(), &wanted);
         block.find(|&heap| wanted(Summary::of(&self.oracle, self.heaps[heap])))
     }
+}
+
+/// `index` is below the stones in all.
+#[inline(always)]
+fn nth_move_of_nim(heaps: &[u64], index: u64) -> Move {
+    // Past the move's heap `rest` wraps to a huge number, so the loop needs no branch.
+    let (mut heap, mut within, mut rest) = (0u32, index, index);
+    for &size in &heaps[..heaps.len() - 1] {
+        rest = rest.wrapping_sub(size);
+        heap += u32::from(rest <= index);
+        within = within.min(rest);
+    }
+    Move::new(heap as usize, within + 1)
 }

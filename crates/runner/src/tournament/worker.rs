@@ -113,13 +113,16 @@ impl<'a, 'p> Worker<'a, 'p> {
     /// Plays until the game ends, a program is to move, or the run stops.
     #[inline]
     pub fn play_built_in_turns(&self, game: &mut Match) -> Result<()> {
-        let strategies = game.scheduled.players.map(|bot| self.shared.tournament.roster.strategy(bot.into()));
-        let pipeline = self.shared.pipeline;
+        let (pipeline, roster) = (self.shared.pipeline, &self.shared.tournament.roster);
+        let (seat, players) = (game.game().seat_to_move(), game.scheduled.players);
+        let (mut mover, mut other) =
+            (roster.strategy(players[seat].into()), roster.strategy(players[1 - seat].into()));
         while !game.is_finished()
             && !pipeline.is_stopped()
-            && let Some(strategy) = strategies[game.game().seat_to_move()]
+            && let Some(strategy) = mover
         {
             game.ask(&mut Player::Strategy(strategy), &|| false)?;
+            (mover, other) = (other, mover);
         }
         Ok(())
     }
