@@ -240,3 +240,20 @@ fn a_function_gets_no_advice_about_protocols() {
     let ran = with_agent("def choose(heaps): pass").run("prove --python agent.py:choose --from 2");
     assert!(!ran.exits(1).says("it returned `None`").stdout.contains("--protocol"));
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_position_is_no_move_and_zeros_may_pad_a_move() {
+    let dir = with_agent(
+        "def choose(heaps):\n    return heaps\ndef padded(heaps):\n    return *first(heaps), 0, 0",
+    );
+    for start in ["[1, 3, 5, 7]", "[3, 4, 5]"] {
+        dir.write("t.toml", config(1, &format!("positions = [{start}]"), &["python = 'agent.py:choose'"]));
+        let mark = &dir.run("grade --config t.toml --json").exits(0).json()["grades"][0];
+        assert!(
+            mark["verdict"] == "broken" && mark["cause"].as_str().unwrap().contains("it returned `[0, 0,")
+        );
+    }
+    dir.run("check-bot --python agent.py:padded --rules wythoff").exits(0);
+    dir.run("check-bot --python agent.py:padded").exits(1).says("it returned `(0, 1, 0, 0)`");
+}

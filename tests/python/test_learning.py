@@ -99,3 +99,13 @@ def test_linked_heaps_have_labels_policies_and_environments(rules, start, play):
     # Where no move wins, its -1s are no move.
     assert proof.right_answers == proof.answers > 0 and proof.counterexample.winning_moves == []
     api_test(nim.env(start, rules=rules, play=play), num_cycles=200)
+
+
+@pytest.mark.parametrize(("rules", "start"), [("wythoff", [4, 9]), ("lasker", [3, 5])])
+def test_a_row_of_labels_is_a_move_anywhere(rules, start):
+    def function(heaps, legal_moves):
+        row = nim.label([heaps], rules=rules).moves[0]
+        return row if row[0] >= 0 else legal_moves[0]
+
+    assert nim.prove(function, rules=rules, starts=[start]).proved
+    assert nim.review(start, nim.label([start], rules=rules).moves, rules=rules).grades == ["winning"]

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from ._native import calling
+from ._native import calling, spelled_out
 from ._reporter import PACKAGE, warn
 
 # Enough to make the hand-over between threads a small part of a quick function's move.
@@ -32,15 +32,15 @@ def generator_states() -> list[Any]:
 class Player:
     needs_history = needs_legal_moves = needs_end = is_vectorized = has_seeded = False
 
-    def __init__(self, bot: Any, batch: int) -> None:
+    def __init__(self, bot: Any, batch: int, rules: str, play: str) -> None:
         self.label = (
             f"{getattr(bot, '__module__', '')}:{getattr(bot, '__qualname__', type(bot).__qualname__)}"
         )
-        self.batch = batch
+        self.batch, self.move_width = batch, spelled_out(rules, play)[2]
 
     def spell(self, reply: Any) -> tuple[bytes, str]:
         """The reply line, and no traceback."""
-        return calling.spell(reply).encode(errors="replace"), ""
+        return calling.spell(reply, self.move_width).encode(errors="replace"), ""
 
     def spell_error(self, error: BaseException) -> tuple[bytes, str]:
         line, trace = calling.spell_error(error), traceback_of(error)
@@ -54,7 +54,7 @@ def traceback_of(error: BaseException) -> str:
 class FunctionPlayer(Player):
     def __init__(self, bot: Any, rules: str, play: str) -> None:
         self.caller = calling.Caller(bot, rules, play)
-        super().__init__(bot, 1 if self.caller.is_class else FUNCTION_BATCH)
+        super().__init__(bot, 1 if self.caller.is_class else FUNCTION_BATCH, rules, play)
         self.needs_history, self.needs_legal_moves = self.caller.needs_history, self.caller.needs_legal_moves
         self.needs_end = self.caller.is_class
         self.has_failed_to_end = False
@@ -100,7 +100,7 @@ class VectorPlayer(Player):
     is_vectorized = True
 
     def __init__(self, policy: Any, batch: int, rules: str, play: str) -> None:
-        super().__init__(policy, batch)
+        super().__init__(policy, batch, rules, play)
         self.policy, self.game = policy, {"rules": rules, "play": play}
         self.names = calling.named_parameters(policy)
         if not {"rules", "play", "seed"}.issuperset(self.names):

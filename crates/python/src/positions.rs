@@ -1,6 +1,6 @@
 //! The short calls, about single positions and games.
 
-use nim_runner::bindings::{Explanation, MOVE_FORMS, story_of_moves};
+use nim_runner::bindings::{Explanation, MOVE_FORMS, move_width, story_of_moves};
 use nim_runner::engine::{Move, Outcome};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
@@ -15,8 +15,7 @@ const ROWS_AT_ONCE: usize = 10_000;
 #[pyfunction]
 pub fn spelled_out(rules: &str, play: &str) -> PyResult<(String, &'static str, usize)> {
     let oracle = oracle(rules, play)?;
-    let numbers = if oracle.rules().takes_from_both() { 4 } else { 2 + usize::from(oracle.rules().splits()) };
-    Ok((oracle.rules().to_string(), oracle.play().as_str(), numbers))
+    Ok((oracle.rules().to_string(), oracle.play().as_str(), move_width(oracle.rules())))
 }
 
 #[pyfunction]
@@ -29,7 +28,11 @@ pub fn solve(py: Python<'_>, heaps: &str, rules: &str, play: &str) -> PyResult<O
 
 #[pyfunction]
 pub fn review(py: Python<'_>, start: &str, moves: Vec<String>, rules: &str, play: &str) -> PyResult<Output> {
-    let read = |text: &String| Move::from_numbers(&position(text)?).ok_or_else(|| value_error(MOVE_FORMS));
+    let read = |text: &String| match position(text)?[..] {
+        // A row of `label` is padded with zeros.
+        [heap, take, 0] | [heap, take, 0, 0] => Ok(Move::new(heap as usize, take)),
+        ref numbers => Move::from_numbers(numbers).ok_or_else(|| value_error(MOVE_FORMS)),
+    };
     let ((oracle, start), moves) =
         (game(start, rules, play)?, moves.iter().map(read).collect::<PyResult<Vec<_>>>()?);
     py.detach(|| story_of_moves(oracle, &start, &moves)).map(Output::new).map_err(value_error)

@@ -3,7 +3,7 @@
 use nim_engine::{Board, IllegalMove, Move, display_position};
 
 pub const FOUR_NUMBERS: &str =
-    "four numbers are only for `wythoff`, as in `0 3 1 3`, with the same take twice";
+    "four numbers are only for the same take from both heaps in `wythoff`, as in `0 3 1 3`";
 
 /// Why a game was forfeited: a log's `end`, when that is not `played`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -83,13 +83,16 @@ def one_line(text: str) -> str:
     return " ".join(text.split())[:500]
 
 
-def spell(move: Any) -> str:
-    """The reply line for whatever a bot returned: a move, or `?` and the value."""
+def spell(move: Any, width: int) -> str:
+    """The reply line for whatever a bot returned: a move, or `?` and the value.
+
+    The longest moves of the rules have `width` numbers. In a row of an array, zeros pad the others to that.
+    """
     try:
         items = list(move)
         numbers = [int(item) for item in items]
-        if numbers == items and len(numbers) in (2, 3, 4) and not isinstance(move, (Set, Mapping, bytes)):
-            return " ".join(map(str, numbers)) + "\n"
+        if numbers == items and len(numbers) in (2, width) and not isinstance(move, (Set, Mapping, bytes)):
+            return " ".join(map(str, numbers if any(numbers[2:]) else numbers[:2])) + "\n"
     except (TypeError, ValueError, OverflowError):
         pass
     return f"?{one_line(repr(move))}\n"

@@ -159,18 +159,21 @@ def load(path: str, name: str) -> Any:
 class Spellings(dict[Any, str]):
     """Looking a move up is several times as fast as spelling it."""
 
+    def __init__(self, width: int) -> None:
+        self.width = width
+
     def __missing__(self, move: Any) -> str:
-        line = spell(move)
+        line = spell(move, self.width)
         if isinstance(move, tuple) and len(self) < MOST_SPELLINGS:
             self[move] = line
         return line
 
 
 class Host:
-    def __init__(self, path: str, name: str, replies: BinaryIO) -> None:
+    def __init__(self, path: str, name: str, width: int, replies: BinaryIO) -> None:
         self.replies = replies
         self.seeder = Seeder()
-        self.spelled = Spellings()
+        self.spelled = Spellings(width)
         self.exceptions = 0
         self.caller = caller = Caller(load(path, name), os.environ["NIM_RULES"], os.environ["NIM_PLAY"])
         needs = ["history"] * caller.needs_history + ["legal_moves"] * caller.needs_legal_moves
@@ -205,7 +208,7 @@ class Host:
                 try:
                     lines.append(spelled[move])
                 except TypeError:
-                    lines.append(spell(move))
+                    lines.append(spell(move, spelled.width))
             start = end
             if perf_counter() > deadline:
                 self.send(lines)
@@ -234,7 +237,7 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     try:
-        host = Host(sys.argv[1], sys.argv[2], replies)
+        host = Host(sys.argv[1], sys.argv[2], int(sys.argv[3]), replies)
         for line in requests:
             event, *details = json.loads(line)
             if event == "end":
