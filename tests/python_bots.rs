@@ -257,3 +257,24 @@ fn a_position_is_no_move_and_zeros_may_pad_a_move() {
     dir.run("check-bot --python agent.py:padded --rules wythoff").exits(0);
     dir.run("check-bot --python agent.py:padded").exits(1).says("it returned `(0, 1, 0, 0)`");
 }
+
+#[test]
+#[ignore = "needs Python with numpy"]
+fn a_function_that_draws_random_numbers_in_a_won_position_is_neither_proved_nor_exact() {
+    for (import, draw) in [("import random", "random.random()"), ("import numpy", "numpy.random.rand()")] {
+        // On one heap of misère Nim, only 1 is lost.
+        for (size, is_proved) in [(1, true), (7, false)] {
+            let dir = with_agent(&format!(
+                "{import}\ndef choose(heaps):\n    if heaps == [{size}]:\n        {draw}\n    return 0, max(1, heaps[0] - 1)"
+            ));
+            let ran = dir.run("prove --python agent.py:choose --play misere --from 9 --json");
+            let proof = ran.exits(0).json();
+            assert!(proof["proved"] == is_proved && proof["draws_random_numbers"] != is_proved, "{proof}");
+            if !is_proved {
+                dir.run("prove --python agent.py:choose --play misere --from 9").says("random numbers at 7");
+                dir.write("t.toml", config(1, "positions = [[9]]", &["python = 'agent.py:choose'"]));
+                assert_eq!(dir.run("exact --config t.toml --json").json()["standings"][0]["exact"], false);
+            }
+        }
+    }
+}

@@ -154,3 +154,21 @@ def test_functions_can_be_compared_and_graded():
     assert nim.compare(takes_all, "random", starts=starts, elo1=100, seed=1).verdict == "stronger"
     book = nim.grade([takes_all, lambda heaps: (0, 1)], starts=[[4]], points={"proved": 0})
     assert [(mark.bot, mark.mark) for mark in book.grades] == [("takes_all", 80), ("lambda", 42.5)]
+
+
+@pytest.mark.parametrize("draw", [random.random, np.random.rand])
+@pytest.mark.parametrize(("size", "is_proved"), [(1, True), (7, False)])
+def test_drawing_random_numbers_in_a_won_position_leaves_a_bot_unproved(draw, size, is_proved):
+    def function(heaps):
+        if heaps == [size]:
+            draw()
+        return 0, max(1, heaps[0] - 1)
+
+    @nim.vectorized
+    def policy(positions):
+        draw()
+        return np.hstack([0 * positions, np.maximum(1, positions - 1)])
+
+    proof = nim.prove(function, play="misere", starts=[[9]])
+    assert (proof.proved, proof.draws_random_numbers, proof.accuracy) == (is_proved, not is_proved, 1)
+    assert nim.prove(policy, play="misere", starts=[[9]]).draws_random_numbers

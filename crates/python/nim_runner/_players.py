@@ -59,25 +59,33 @@ class FunctionPlayer(Player):
         self.needs_end = self.caller.is_class
         self.has_failed_to_end = False
         self.states_before: list[Any] = []
+        # Outside a game, the places in the batch of the positions for which it drew random numbers.
+        self.draws: list[int] = []
 
-    def begin_batch(self, seed_bytes: bytes, histories: list[Any], legal_moves: list[Any]) -> Any:
+    def begin_batch(
+        self, seed_bytes: bytes, is_lone: bool, histories: list[Any], legal_moves: list[Any]
+    ) -> Any:
         """Returns a function to call with each position of the batch in turn.
 
         Seeding takes longer than most moves, so a function gets it only once it is seen to draw numbers. A
         class keeps state and cannot be asked again, so it always does.
         """
         self.has_seeded |= self.caller.is_class
+        self.draws = []
         seeded = generators() if self.has_seeded else []
         if not self.has_seeded:
             self.states_before = generator_states()
             if self.caller.is_plain:
                 return self.caller.bot
-        requests = zip_longest(memoryview(seed_bytes).cast("Q"), histories, legal_moves)
+        requests = enumerate(zip_longest(memoryview(seed_bytes).cast("Q"), histories, legal_moves))
 
         def choose(heaps: list[int]) -> Any:
-            seed, history, legal = next(requests)
+            place, (seed, history, legal) = next(requests)
             calling.seed_generators(seeded, seed)
-            return self.caller.call(heaps, seed, history, legal)
+            move = self.caller.call(heaps, seed, history, legal)
+            if is_lone and calling.has_drawn(seeded):
+                self.draws.append(place)
+            return move
 
         return choose
 
@@ -97,7 +105,7 @@ class FunctionPlayer(Player):
 
 
 class VectorPlayer(Player):
-    is_vectorized = True
+    is_vectorized, has_drawn = True, False
 
     def __init__(self, policy: Any, batch: int, rules: str, play: str) -> None:
         super().__init__(policy, batch, rules, play)
@@ -106,12 +114,14 @@ class VectorPlayer(Player):
         if not {"rules", "play", "seed"}.issuperset(self.names):
             raise TypeError("after the positions, a vectorized policy can take only rules, play and seed")
 
-    def answer(self, sizes: bytearray, width: int, seeds: bytearray) -> bytes:
+    def answer(self, sizes: bytearray, width: int, seeds: bytearray, is_lone: bool) -> bytes:
         import numpy as np
 
         positions = np.frombuffer(sizes, np.int64).reshape(-1, width)
         values: dict[str, Any] = {**self.game, "seed": np.frombuffer(seeds, np.int64)}
+        states = is_lone and generator_states()
         moves = np.asarray(self.policy(positions, **{name: values[name] for name in self.names}))
+        self.has_drawn = is_lone and generator_states() != states
         count = len(positions)
         if moves.shape not in ((count, 2), (count, 3), (count, 4)):
             raise ValueError(f"{count} positions need an array of shape ({count}, 2), not {moves.shape}")

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, mpsc};
 
 use nim_runner::Bot;
-use nim_runner::bindings::{self, Callback, Forfeit, PYTHON_LEGAL_MOVES, Request, parse_python_reply};
+use nim_runner::bindings::{
+    self, Answers, Callback, Forfeit, PYTHON_LEGAL_MOVES, Request, parse_python_reply,
+};
 use nim_runner::engine::{Move, Rules};
 use pyo3::exceptions::{PyException, PySystemExit};
 use pyo3::prelude::*;
@@ -13,8 +15,6 @@ use serde_json::{Map, Value};
 
 use crate::arguments::value_error;
 use crate::session::Mailbox;
-
-type Answers = Vec<Result<Move, Box<Forfeit>>>;
 
 /// A strategy's spec or an in-process player or neither, and the bot's other keys as JSON.
 pub type Entry<'py> = (Option<String>, Option<Bound<'py, PyAny>>, String);
@@ -74,6 +74,8 @@ struct Batch {
     seeds: Vec<[u8; 8]>,
     histories: Vec<(u64, Option<Numbers>, Vec<Numbers>)>,
     legal_moves: Vec<Option<Vec<Numbers>>>,
+    /// Whether the positions are outside any game.
+    is_lone: bool,
 }
 
 impl Callback for Function {
@@ -92,6 +94,7 @@ impl Callback for Function {
         for request @ Request { game, heaps, last, seed, .. } in requests {
             batch.sizes.extend_from_slice(heaps);
             batch.widths.push(heaps.len());
+            batch.is_lone = request.is_lone();
             batch.seeds.push(seed.to_ne_bytes());
             if self.needs_history {
                 batch.histories.push((
@@ -149,7 +152,8 @@ fn ask_for_each(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
     let py = player.py();
     loop {
         let seeds = PyBytes::new(py, batch.seeds.as_flattened());
-        let choose = player.call_method1("begin_batch", (seeds, &batch.histories, &batch.legal_moves))?;
+        let choose = player
+            .call_method1("begin_batch", (seeds, batch.is_lone, &batch.histories, &batch.legal_moves))?;
         let mut answers = Vec::with_capacity(batch.widths.len());
         for heaps in batch.positions() {
             let reply = choose.call1((PyList::new(py, heaps.iter().map(|&size| size as i64))?,));
@@ -160,7 +164,7 @@ fn ask_for_each(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
             });
         }
         if !player.call_method0("must_be_asked_again")?.is_truthy()? {
-            return Ok(answers);
+            return Ok(Answers { moves: answers, draws: player.getattr("draws")?.extract()? });
         }
     }
 }
@@ -169,6 +173,7 @@ fn ask_for_each(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
 fn ask_for_rows(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
     let py = player.py();
     let (mut answers, mut widths) = (vec![Ok(Move::new(0, 0)); batch.widths.len()], batch.widths.clone());
+    let mut draws = Vec::new();
     widths.dedup();
     for width in BTreeSet::from_iter(widths) {
         let mut places = Vec::with_capacity(answers.len());
@@ -180,12 +185,15 @@ fn ask_for_rows(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
             seeds.push(batch.seeds[place]);
         }
         let [sizes, seeds] = [sizes, seeds].map(|numbers| PyByteArray::new(py, numbers.as_flattened()));
-        let reply = player.call_method1("answer", (sizes, width, seeds));
+        let reply = player.call_method1("answer", (sizes, width, seeds, batch.is_lone));
         let Ok(rows) = &reply else {
             let failure = interpret(player, reply)?;
             places.into_iter().for_each(|place| answers[place] = failure.clone());
             continue;
         };
+        if player.getattr("has_drawn")?.is_truthy()? {
+            draws.extend(&places);
+        }
         let (numbers, _) = rows.cast::<PyBytes>()?.as_bytes().as_chunks::<8>();
         for (&place, row) in places.iter().zip(numbers.chunks_exact(numbers.len() / places.len())) {
             let number = |column: usize| row.get(column).map_or(0, |&bytes| i64::from_ne_bytes(bytes));
@@ -199,5 +207,5 @@ fn ask_for_rows(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
             };
         }
     }
-    Ok(answers)
+    Ok(Answers { moves: answers, draws })
 }

@@ -35,7 +35,7 @@ pub struct Gradebook {
 pub enum Finding {
     /// It wins from every N position.
     Proved,
-    /// No answer was wrong, but they vary or the positions are a sample.
+    /// No answer was wrong, but they may vary or the positions are a sample.
     Unrefuted,
     /// Some answer was wrong.
     Refuted,

@@ -7,6 +7,14 @@ use nim_engine::Move;
 use super::Request;
 use crate::forfeit::Forfeit;
 
+/// What a [`Callback`] says to some requests.
+pub struct Answers {
+    /// One for each request. A move may be illegal.
+    pub moves: Vec<Result<Move, Box<Forfeit>>>,
+    /// Outside a game, the places of the requests for which it was seen to draw random numbers.
+    pub draws: Vec<usize>,
+}
+
 /// Unlike a strategy, it is asked as a program is: with a request's seed and history, and many games at once. It has
 /// no clock.
 pub trait Callback: Debug + Send + Sync {
@@ -16,11 +24,8 @@ pub trait Callback: Debug + Send + Sync {
     /// The most requests that it takes at once.
     fn batch(&self) -> usize;
 
-    /// An answer for each request, which may be illegal, or `None` if the call has been cancelled.
-    fn choose(
-        &self,
-        requests: &mut dyn Iterator<Item = Request<'_>>,
-    ) -> Option<Vec<Result<Move, Box<Forfeit>>>>;
+    /// `None` if the call has been cancelled.
+    fn choose(&self, requests: &mut dyn Iterator<Item = Request<'_>>) -> Option<Answers>;
 
     /// Tells it that a game has ended.
     fn end(&self, game: u64, has_won: bool);

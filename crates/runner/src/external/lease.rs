@@ -128,6 +128,11 @@ impl<'a> Lease<'a> {
         self.process.as_ref().is_some_and(|process| process.needs_no_restart())
     }
 
+    /// Which of the last requests it was seen to draw random numbers for.
+    pub fn draws(&self) -> &[usize] {
+        self.process.as_ref().map_or(&[], |process| &process.draws)
+    }
+
     /// One move for each request.
     pub fn ask_batch<'r>(
         &mut self,

@@ -21,7 +21,7 @@ mod runtime;
 mod stderr;
 mod supervisor;
 
-pub use callback::Callback;
+pub use callback::{Answers, Callback};
 pub use fingerprint::{Fingerprints, changed_files, fingerprints};
 pub use lease::Lease;
 pub use pool::Pool;

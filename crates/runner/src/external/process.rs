@@ -50,6 +50,8 @@ pub struct Process {
     needs: Option<Needs>,
     /// The note of the last reply.
     pub note: Option<String>,
+    /// The replies of the last exchange for which a Python bot drew random numbers.
+    pub draws: Vec<usize>,
     /// Whether the last failure was one whole line that is not a move, so that the process can be asked again.
     can_retry: bool,
     /// When it was last asked, or if that is later, when a Python bot had loaded.
@@ -88,6 +90,7 @@ impl Process {
             output: Output::new(launcher),
             needs: None,
             note: None,
+            draws: Vec::new(),
             can_retry: false,
             asked_at: Instant::now(),
             has_replied: false,
@@ -102,6 +105,7 @@ impl Process {
         replies: &mut Vec<Move>,
     ) -> Result<(), Failure> {
         replies.clear();
+        self.draws.clear();
         (self.note, self.can_retry) = (None, false);
         self.child.resume();
         if !self.has_replied {
@@ -265,6 +269,7 @@ impl Process {
                     replies.push(chosen);
                     self.note = note;
                 }
+                Ok(Line::Drew) => self.draws.push(replies.len()),
                 Ok(Line::Ready(needs)) => (self.needs, self.asked_at) = (Some(needs), Instant::now()),
                 Err(mut forfeit) => {
                     if ["it raised MemoryError", "it raised PermissionError"]

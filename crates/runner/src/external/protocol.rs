@@ -70,6 +70,11 @@ impl<'a> Request<'a> {
         Request { game, heaps, last, seed, history: None, error: None }
     }
 
+    /// Whether it is about a position outside any game.
+    pub fn is_lone(&self) -> bool {
+        self.history.is_none()
+    }
+
     /// The moves so far.
     pub fn moves(&self) -> &[Move] {
         self.history.map_or(self.last.as_slice(), |(_, moves)| moves)
@@ -182,7 +187,8 @@ impl RequestWriter {
     fn write_for_python(&self, requests: &[Request<'_>], needs: Needs, out: &mut Vec<u8>) {
         let heaps = || requests.iter().map(|request| request.heaps);
         let numbers = 2 * requests.len() + heaps().map(<[u64]>::len).sum::<usize>();
-        out.extend_from_slice(format!(r#"["move",{},{}"#, requests.len(), 8 * numbers).as_bytes());
+        let are_lone = requests.iter().all(Request::is_lone);
+        out.extend_from_slice(format!(r#"["move",{},{},{are_lone}"#, requests.len(), 8 * numbers).as_bytes());
         let mut list = |is_wanted: bool, item: &dyn Fn(&mut Vec<u8>, &Request<'_>)| {
             out.extend_from_slice(b",[");
             for (index, request) in requests.iter().enumerate().take_while(|_| is_wanted) {

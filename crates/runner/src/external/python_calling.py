@@ -79,6 +79,14 @@ def seed_generators(modules: Iterable[Any], seed: int) -> None:
         module.seed(seed if module.__name__ == "random" else seed % 2**32)
 
 
+def has_drawn(modules: Iterable[Any]) -> bool:
+    """Since they were seeded, which leaves a Mersenne Twister at the end of its block of 624 words."""
+    places = (
+        each.getstate()[1][-1] if each.__name__ == "random" else each.get_state()[2] for each in modules
+    )
+    return any(place != 624 for place in places)
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())[:500]
 

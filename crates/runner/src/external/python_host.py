@@ -1,13 +1,15 @@
 """Runs a user's function or class as a bot. The runner starts it with `python -c`. It needs Python 3.9.
 
 The protocol is private, and built for speed. A request for many positions is a line of JSON,
-["move", positions, bytes, each game's [number, last move, moves], each position's legal moves]. The last two
-lists are empty unless the bot needs them. Then come so many bytes of 64-bit numbers: each position's seed,
-where each position's heaps end, and all the heaps. The line ["end", game, whether the bot won] has no reply.
+["move", positions, bytes, whether they are outside any game, each game's [number, last move, moves], each
+position's legal moves]. The two lists are empty unless the bot needs them. Then come so many bytes of 64-bit
+numbers: each position's seed, where each position's heaps end, and all the heaps. The line
+["end", game, whether the bot won] has no reply.
 
-A reply is a line for each position. Three other lines can come:
+A reply is a line for each position. Four other lines can come:
 
     #words               it has loaded, and needs these: history, legal_moves
+    ~                    outside a game, it drew random numbers for the next reply
     !text                it raised an exception
     ?text                it returned something that is not a move
 """
@@ -28,7 +30,15 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 # The runner puts that file's text before this one's.
 if TYPE_CHECKING:
-    from python_calling import Caller, UnusableBotError, seed_generators, spell, spell_error, users_traceback
+    from python_calling import (
+        Caller,
+        UnusableBotError,
+        has_drawn,
+        seed_generators,
+        spell,
+        spell_error,
+        users_traceback,
+    )
 
 # Replies wait for each other no longer than this, so that a slow function's clock is its own.
 FLUSH_SECONDS = 0.001
@@ -183,7 +193,9 @@ class Host:
         self.replies.write("".join(lines).encode(errors="replace"))
         self.replies.flush()
 
-    def answer(self, count: int, data: bytes, histories: list[Any], legal_moves: list[Any]) -> None:
+    def answer(
+        self, count: int, data: bytes, is_lone: bool, histories: list[Any], legal_moves: list[Any]
+    ) -> None:
         numbers = memoryview(data).cast("Q")
         ends, sizes = numbers[count : 2 * count].tolist(), numbers[2 * count :].tolist()
         histories, legal_moves = histories or [None] * count, legal_moves or [None] * count
@@ -209,6 +221,8 @@ class Host:
                     lines.append(spelled[move])
                 except TypeError:
                     lines.append(spell(move, spelled.width))
+                if is_lone and seeded and has_drawn(seeded):
+                    lines[-1] = "~\n" + lines[-1]
             start = end
             if perf_counter() > deadline:
                 self.send(lines)
@@ -243,8 +257,8 @@ def main() -> None:
             if event == "end":
                 host.end(*details)
             else:
-                count, size, histories, legal_moves = details
-                host.answer(count, requests.read(size), histories, legal_moves)
+                count, size, *others = details
+                host.answer(count, requests.read(size), *others)
     except BaseException as error:
         replies.write(report(error).encode(errors="replace"))
         replies.flush()

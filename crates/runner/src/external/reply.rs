@@ -18,6 +18,8 @@ pub(super) enum Line {
     Reply(Move, Option<String>),
     /// A Python bot has loaded.
     Ready(Needs),
+    /// A Python bot drew random numbers for its next reply.
+    Drew,
 }
 
 #[inline]
@@ -29,6 +31,7 @@ pub(super) fn parse_line(protocol: Protocol, line: &[u8]) -> Result<Line, Box<Fo
                 ["history", "legal_moves"].map(|word| String::from_utf8_lossy(needs).contains(word));
             Ok(Line::Ready(Needs { history, legal_moves }))
         }
+        (Protocol::Python, [b'~', ..]) => Ok(Line::Drew),
         (Protocol::Python, _) => parse_python_reply(line).map(|chosen| Line::Reply(chosen, None)),
         _ => parse_reply(line).map(|chosen| Line::Reply(chosen, None)),
     }

@@ -54,7 +54,8 @@ impl Question for LonePosition<'_> {
 pub enum Player<'a> {
     Strategy(&'a dyn Strategy),
     Program(Box<Lease<'a>>),
-    Callback(&'a dyn Callback),
+    /// With the `draws` of its last answers.
+    Callback(&'a dyn Callback, Vec<usize>),
 }
 
 impl<'a> Player<'a> {
@@ -74,9 +75,8 @@ impl<'a> Player<'a> {
                 }
             }
             Player::Program(lease) => lease.ask(question.request(), is_cancelled),
-            Player::Callback(callback) => {
-                let answer = callback
-                    .choose(&mut [question.request()].into_iter())
+            Player::Callback(callback, draws) => {
+                let answer = call_back(*callback, [question.request()].into_iter(), draws)
                     .and_then(|mut answers| answers.pop());
                 answer.ok_or(Failure::Cancelled)?.map_err(Failure::Forfeit)
             }
@@ -91,8 +91,8 @@ impl<'a> Player<'a> {
         rules: &Rules,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Vec<Answer>>> {
-        if let Player::Callback(callback) = self {
-            return Ok(callback.choose(&mut { requests }));
+        if let Player::Callback(callback, draws) = self {
+            return Ok(call_back(*callback, requests, draws));
         }
         let Some(lease) = self.lease() else { return Ok(None) };
         let replies = match lease.ask_batch(requests.clone(), is_cancelled) {
@@ -108,14 +108,34 @@ impl<'a> Player<'a> {
         Ok(are_legal.then(|| replies.into_iter().map(Ok).collect()))
     }
 
+    /// Which of the last requests outside a game a Python bot was seen to draw random numbers for.
+    #[inline]
+    pub fn draws(&self) -> &[usize] {
+        match self {
+            Player::Program(lease) => lease.draws(),
+            Player::Callback(_, draws) => draws,
+            Player::Strategy(_) => &[],
+        }
+    }
+
     /// The process behind it, if it is a program.
     #[inline]
     pub fn lease(&mut self) -> Option<&mut Lease<'a>> {
         match self {
             Player::Program(lease) => Some(lease),
-            Player::Strategy(_) | Player::Callback(_) => None,
+            Player::Strategy(_) | Player::Callback(..) => None,
         }
     }
+}
+
+fn call_back<'r>(
+    callback: &dyn Callback,
+    mut requests: impl Iterator<Item = Request<'r>>,
+    draws: &mut Vec<usize>,
+) -> Option<Vec<Answer>> {
+    let answers = callback.choose(&mut requests)?;
+    *draws = answers.draws;
+    Some(answers.moves)
 }
 
 #[cold]

@@ -102,7 +102,7 @@ impl Match {
     pub fn tell_end(&self, seat: usize, player: &mut Player<'_>) {
         let (winner, end) =
             (self.game.winner(), self.forfeit().map_or("played", |forfeit| forfeit.fault.as_str()));
-        if let Player::Callback(callback) = player {
+        if let Player::Callback(callback, _) = player {
             callback.end(self.scheduled.game, seat == winner);
         } else if let Some(lease) = player.lease().filter(|_| self.forfeit.is_none() || seat == winner) {
             lease.tell(&GameEnd { game: self.scheduled.game, seat, moves: self.game.moves(), winner, end });

@@ -111,7 +111,7 @@ impl Roster {
     pub fn player(&self, bot: usize, is_cancelled: &dyn Fn() -> bool) -> Option<Player<'_>> {
         self.strategy(bot)
             .map(Player::Strategy)
-            .or(self.callbacks[bot].as_deref().map(Player::Callback))
+            .or(self.callbacks[bot].as_deref().map(|callback| Player::Callback(callback, Vec::new())))
             .or_else(|| Some(Player::Program(self.pool.lease(bot, is_cancelled)?.into())))
     }
 

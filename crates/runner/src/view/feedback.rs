@@ -73,7 +73,7 @@ pub fn verdict(mark: &Mark) -> &'static str {
     match mark.verdict {
         Finding::Proved => "Proved: the bot wins from every position that can be won, against any opponent.",
         Finding::Unrefuted => {
-            "No answer was wrong. It is not a proof, since the answers vary or the positions are a sample."
+            "No answer was wrong. It is not a proof, since the answers may vary or the positions are a sample."
         }
         Finding::Refuted => "The bot runs, but some of its answers are wrong.",
         Finding::Broken => "The bot never gave a move.",

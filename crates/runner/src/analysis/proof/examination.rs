@@ -131,7 +131,7 @@ impl<'a> Examination<'a> {
             board,
             answers: Vec::new(),
             forfeit: None,
-            has_drawn: false,
+            draws: Vec::new(),
             has_replied: false,
         };
         let least = (self.batch as u64).min(self.space.len().div_ceil(jobs as u64));
@@ -156,9 +156,8 @@ impl<'a> Examination<'a> {
                         asker.forfeit.as_deref(),
                     );
                 }
-                if asker.has_drawn {
-                    examiner.note_random_draw(&group[0].1);
-                }
+                asker.draws.sort_unstable();
+                asker.draws.iter().for_each(|&index| examiner.note_random_draw(&group[index].1));
                 // Handed in at once, so that the test gives up at the same position on any number of threads.
                 if asker.forfeit.is_some() {
                     let next = group[0].0 + 1;
@@ -219,8 +218,8 @@ struct Asker<'a> {
     answers: Vec<Option<Move>>,
     /// The first forfeit among the answers to a lone question.
     forfeit: Option<Box<Forfeit>>,
-    /// Whether a strategy drew random numbers for its answers to a lone question.
-    has_drawn: bool,
+    /// The questions for which it was seen to draw random numbers.
+    draws: Vec<usize>,
     has_replied: bool,
 }
 
@@ -229,7 +228,8 @@ impl Asker<'_> {
     #[inline]
     fn ask(&mut self, questions: &[Question], is_cancelled: &dyn Fn() -> bool) -> Result<bool> {
         self.answers.clear();
-        (self.forfeit, self.has_drawn) = (None, false);
+        self.draws.clear();
+        self.forfeit = None;
         let examination = self.examination;
         if let [question] = questions {
             return self.ask_alone(question, is_cancelled);
@@ -241,6 +241,7 @@ impl Asker<'_> {
                 return Ok(false);
             };
             self.answers.extend(moves.into_iter().map(Result::ok));
+            self.draws.extend(self.player.draws());
         }
         Ok(true)
     }
@@ -265,7 +266,9 @@ impl Asker<'_> {
                 Err(Failure::Cancelled) => return Ok(false),
                 Err(Failure::System(error)) => return Err(error),
             };
-            self.has_drawn |= position.has_drawn();
+            if position.has_drawn() || !self.player.draws().is_empty() {
+                self.draws.push(0);
+            }
             self.has_replied |= answer.is_some();
             self.answers.push(answer);
             forfeits_in_a_row = if answer.is_some() { 0 } else { forfeits_in_a_row + 1 };

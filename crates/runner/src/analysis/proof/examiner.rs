@@ -77,7 +77,7 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    /// Takes note that a strategy drew random numbers for its answer.
+    /// Takes note that the bot drew random numbers for its answer.
     pub fn note_random_draw(&mut self, heaps: &[u64]) {
         self.findings.has_drawn = true;
         if self.findings.random_draw.is_none() && self.space.locate(heaps).outcome(self.play) == Outcome::N {

@@ -87,7 +87,7 @@ pub struct Findings {
     pub counterexample: Option<Counterexample>,
     /// The first N position with two different answers. What a bot does when lost is no part of the proof.
     pub variation: Option<(Vec<u64>, [Move; 2])>,
-    /// The first N position in which a strategy drew random numbers. Another seed may give another move there.
+    /// The first N position in which the bot drew random numbers. Another seed may give another move there.
     pub random_draw: Option<Vec<u64>>,
     pub(super) errs_in_other_play: bool,
     pub(super) errs_outside_endgame: bool,
@@ -96,7 +96,7 @@ pub struct Findings {
     pub legal_answers: u64,
     /// Whether it ever replied with a move, legal or not.
     pub has_answered: bool,
-    /// Whether a strategy drew random numbers anywhere.
+    /// Whether the bot drew random numbers anywhere.
     pub has_drawn: bool,
     /// The first answer that never came, with its position in the detail.
     pub first_forfeit: Option<Box<Forfeit>>,

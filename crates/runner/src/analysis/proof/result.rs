@@ -50,7 +50,7 @@ pub struct Proof {
     pub patterns: Vec<&'static str>,
     /// Whether it gave two different answers in some N position.
     pub answers_vary: bool,
-    /// Whether a strategy drew random numbers in some N position.
+    /// Whether it was seen to draw random numbers in some N position.
     pub draws_random_numbers: bool,
     /// Whether the test gave up after too many timeouts, crashes or bad replies.
     pub stopped_early: bool,
