@@ -6,7 +6,7 @@ use nim_runner::{Bot, Prove};
 use serde_json::json;
 
 use crate::recursion::{Tree, small_games};
-use crate::support::{Dir, LEGAL};
+use crate::support::{Dir, LEGAL, config};
 
 fn prove(tree: &Tree, strategy: &str) -> Prove {
     Prove::new(Bot::strategy(strategy), &Registry::builtin()).rules(&tree.rules).play(tree.play)
@@ -153,4 +153,17 @@ fn a_function_that_often_raises_is_still_asked_everywhere() {
     let proof = dir.run("prove --python agent.py:choose --from '1 3 5 7' --json").exits(1).json();
     assert!(proof["stopped_early"] == false && proof["positions"] == 336, "{proof}");
     assert!(proof["stderr"].as_str().unwrap().ends_with("ZeroDivisionError: division by zero"), "{proof}");
+}
+
+#[test]
+fn what_follows_from_a_start_may_be_past_the_limits_of_a_start() {
+    let dir = Dir::new();
+    let proof = dir.run("prove --bot perfect --rules staircase --from '20000000 2' --json").exits(0).json();
+    assert_eq!(proof["proved"], true);
+    let score = |bottom: u64| {
+        let text = config(1, &format!("positions = [[{bottom}, 3, 2]]"), &["noisy", "random"]);
+        dir.write("t.toml", text.replace("[game]", "[game]\nrules = 'staircase'"));
+        dir.run("exact --config t.toml --json").exits(0).json()["standings"].clone()
+    };
+    assert_eq!(score(20_000_000), score(0));
 }

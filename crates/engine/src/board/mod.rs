@@ -99,6 +99,14 @@ impl Board {
     #[inline]
     pub fn set(&mut self, heaps: &[u64]) -> Result<(), StartError> {
         Board::check_size(self.rules(), heaps)?;
+        self.set_reached(heaps)
+    }
+
+    /// As [`set`](Board::set), for a position that follows from a start. Splits and stairs can take that past the
+    /// limits of a start.
+    #[doc(hidden)]
+    #[inline]
+    pub fn set_reached(&mut self, heaps: &[u64]) -> Result<(), StartError> {
         let is_nim = self.rules().cap() == Some(u64::MAX);
         let move_count = if is_nim { heaps.iter().sum() } else { self.rules().count_moves(heaps) };
         if move_count == 0 {

@@ -45,7 +45,7 @@ impl Question for LonePosition<'_> {
 
     #[inline]
     fn turn(&mut self) -> Turn<'_> {
-        self.board.set(self.request.heaps).expect("the position has a move, and is within the limits");
+        self.board.set_reached(self.request.heaps).expect("the position has a move");
         Turn::new(self.board, self.request.last, &mut self.rng)
     }
 }

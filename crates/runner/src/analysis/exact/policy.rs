@@ -39,7 +39,7 @@ impl Policy {
         for id in 0..graph.len() as u32 {
             control.check_cancelled()?;
             graph.position(id, &mut heaps);
-            if board.set(&heaps).is_ok() {
+            if board.set_reached(&heaps).is_ok() {
                 let Ok(Some(moves)) = contain(|| strategy.distribution(&board)) else { return Ok(None) };
                 if !is_distribution(&moves) {
                     bail!(

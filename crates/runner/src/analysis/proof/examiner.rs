@@ -68,7 +68,8 @@ impl<'a> Examiner<'a> {
         self.findings.count_forfeit(heaps, forfeit);
         match first_wrong.filter(|_| self.findings.counterexample.is_none()) {
             Some(Some(wrong)) => {
-                let illegal = self.rules.check(heaps, wrong).err().filter(|_| self.board.set(heaps).is_ok());
+                let illegal =
+                    self.rules.check(heaps, wrong).err().filter(|_| self.board.set_reached(heaps).is_ok());
                 let forfeit = illegal.map(|cause| Forfeit::illegal(&self.board, wrong, cause));
                 self.refute(heaps, Some(wrong), forfeit);
             }
@@ -109,7 +110,7 @@ impl<'a> Examiner<'a> {
         } else {
             &mut findings.is_right_outside_endgame
         };
-        if !*outside_endgame && (is_won || is_wrong) && self.board.set(heaps).is_ok() {
+        if !*outside_endgame && (is_won || is_wrong) && self.board.set_reached(heaps).is_ok() {
             *outside_endgame = !matches!(
                 self.board.solution().reason(),
                 Reason::MisereEndgame | Reason::MisereLastLargeHeap
@@ -120,7 +121,7 @@ impl<'a> Examiner<'a> {
     fn refute(&mut self, heaps: &[u64], played: Option<Move>, forfeit: Option<Box<Forfeit>>) {
         let (rules, play) = (self.rules, self.play);
         // The oracle judges a sample anyway, and need not try each of what may be millions of moves.
-        let winning_moves = if self.space.is_sample() && self.board.set(heaps).is_ok() {
+        let winning_moves = if self.space.is_sample() && self.board.set_reached(heaps).is_ok() {
             self.board.solution().winning_moves().take(LISTED_MOVES).collect()
         } else {
             let wins = |&option: &Move| {
