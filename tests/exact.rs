@@ -120,3 +120,15 @@ fn a_space_past_the_limit_is_refused_with_its_size() {
             .complains(size);
     }
 }
+
+#[test]
+fn the_limit_on_answers_covers_all_bots_together() {
+    let dir = Dir::with_config(&config(
+        1,
+        "positions = [[9, 9, 9, 9]]",
+        &["mcts", "name = 'twin'\nstrategy = 'mcts'"],
+    ));
+    dir.run("exact --config t.toml --samples 6000")
+        .exits(2)
+        .complains("120,000,000 answers are past the limit");
+}

@@ -15,7 +15,7 @@ use crate::text::{grouped, quoted};
 use crate::tournament::{Broken, PROGRAMS_AT_ONCE, Roster};
 
 /// How often a bot whose answers vary is asked in each position, unless the caller says or memory is short.
-const SAMPLES: u64 = 32;
+const USUAL_SAMPLES: u64 = 32;
 
 /// Each bot's chance of beating each other, and of beating its exploiter: what `runner exact` does.
 ///
@@ -70,6 +70,8 @@ impl Exact {
         self.samples.map(checked_samples).transpose()?;
         let Exact { config, control, .. } = &self;
         let (starts, space) = self.explore()?;
+        let varying = config.bots.iter().filter(|bot| bot.usual_samples() > 1).count() as u64;
+        Record::check_size(space.len() * u64::from(self.samples.unwrap_or(0)) * varying)?;
         let graph = space.graph().expect("`explore` makes one");
         if space.len() >= LONG_JOB_POSITIONS {
             Examination::announce(space.len());
@@ -173,7 +175,7 @@ impl Exact {
             ask(self.samples.filter(|_| may_vary).unwrap_or(bot.usual_samples()))?;
         // One answer in each position cannot show that a bot never varies.
         let varies = table.varies() || findings.has_drawn || may_vary && samples == 1;
-        let affordable = SAMPLES.min(KEPT_ANSWERS / space.len() / config.bots.len() as u64) as u32;
+        let affordable = USUAL_SAMPLES.min(KEPT_ANSWERS / space.len() / config.bots.len() as u64) as u32;
         if varies && !findings.has_given_up && self.samples.is_none() && affordable > samples {
             (table, findings, samples) = ask(affordable)?;
         }

@@ -46,15 +46,21 @@ pub struct Record {
 }
 
 impl Record {
+    /// Refuses to keep too many answers.
+    pub fn check_size(answers: u64) -> Result<(), Error> {
+        let [count, limit] = [answers, KEPT_ANSWERS].map(grouped);
+        match answers > KEPT_ANSWERS {
+            true => {
+                Err(Error::config(format!("{count} answers are past the limit of {limit}: lower --samples")))
+            }
+            false => Ok(()),
+        }
+    }
+
     /// With `samples`, it keeps that many answers for each position.
     pub fn new(space: &Space, samples: Option<u32>) -> Result<Record, Error> {
         let count = space.len() * u64::from(samples.unwrap_or(0));
-        if count > KEPT_ANSWERS {
-            let (count, limit) = (grouped(count), grouped(KEPT_ANSWERS));
-            return Err(Error::config(format!(
-                "{count} answers are past the limit of {limit}: lower --samples"
-            )));
-        }
+        Record::check_size(count)?;
         let table = |samples| AnswerTable {
             samples: samples as usize,
             targets: vec![AnswerTable::UNASKED; count as usize],
