@@ -82,15 +82,28 @@ fn a_text_parameter_is_a_path_from_the_configs_folder_and_part_of_the_run_id() {
     };
     let (usual, other) = (play("").unwrap(), play("file = 'three.txt'").unwrap());
     assert!((usual.0, other.0) == (1, 3) && usual.1 != other.1);
-    assert!(
-        std::fs::read_to_string(path("t.manifest.json"))
-            .unwrap()
-            .contains(r#""files":{"takes":{"three.txt":"#)
-    );
+    assert!(std::fs::read_to_string(path("t.manifest.json")).unwrap().contains(r#","three.txt":"#));
     assert_eq!(play("file = 'one.txt'").unwrap(), usual);
     assert_eq!(play("file = 'absent'").unwrap_err().kind(), ErrorKind::Bot);
     assert!(play("file = 0.5").unwrap_err().to_string().contains("`file` takes text"));
 
     let typed = Bot::strategy(&format!("takes:file={}", path("three.txt").display()));
     assert!(Prove::new(typed, &registry).heaps(1).size(3).examine().unwrap().proved);
+}
+
+#[test]
+fn an_update_replays_a_strategy_of_ones_own_if_the_program_has_changed() {
+    let (mut registry, folder) = (Registry::builtin(), tempfile::tempdir().unwrap());
+    registry.add(Definition::new("takes", "Takes one stone.", |_| Ok(Box::new(Takes(1)))));
+    let text = "seed = 1\ngame.play = 'normal'\nstart.positions = [[9]]\n\
+                bot = [{ strategy = 'takes' }, { strategy = 'greedy' }, { strategy = 'random' }]";
+    let [log, manifest] = ["t.jsonl", "t.manifest.json"].map(|name| folder.path().join(name));
+    let reused = || {
+        Run::new(Config::from_toml(text, &registry).unwrap()).log(&log).update(true).play().unwrap().reused
+    };
+    assert_eq!([reused(), reused()], [0, 6]);
+    let of_another_build =
+        std::fs::read_to_string(&manifest).unwrap().replace(r#""executable":""#, r#""executable":"0"#);
+    std::fs::write(&manifest, of_another_build).unwrap();
+    assert_eq!(reused(), 2);
 }

@@ -133,8 +133,20 @@ impl Entrant {
 
     pub fn fingerprints(&self) -> Fingerprints {
         let (folder, words) = self.possible_paths();
-        external::fingerprints(folder, &words, self.program().is_some_and(Program::has_own_folder))
+        let mut found =
+            external::fingerprints(folder, &words, self.program().is_some_and(Program::has_own_folder));
+        if matches!(&self.kind, BotKind::Strategy(definition, ..) if is_plugged_in(definition)) {
+            found.extend(external::own_fingerprint().map(|hash| ("executable".into(), hash.into())));
+        }
+        found
     }
+}
+
+/// The code of a strategy from outside can change while this crate's version does not.
+fn is_plugged_in(definition: &Definition) -> bool {
+    Registry::builtin()
+        .get(definition.name())
+        .is_none_or(|ours| ours.description() != definition.description())
 }
 
 fn find_strategy<'a>(name: &str, registry: &'a Registry) -> Result<&'a Definition, String> {

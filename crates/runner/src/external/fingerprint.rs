@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 
 use sha2::{Digest, Sha256};
 
@@ -62,6 +63,12 @@ pub(super) fn files_under(folder: &Path, within: &Path) -> Vec<PathBuf> {
 pub fn changed_files<'a>(old: &'a Fingerprints, new: &'a Fingerprints) -> impl Iterator<Item = &'a String> {
     let paths = old.keys().chain(new.keys().filter(|path| !old.contains_key(*path)));
     paths.filter(|path| old.get(*path) != new.get(*path))
+}
+
+/// The hash of the running program.
+pub fn own_fingerprint() -> Option<&'static str> {
+    static HASH: LazyLock<Option<String>> = LazyLock::new(|| hash(&std::env::current_exe().ok()?).ok());
+    HASH.as_deref()
 }
 
 fn hash(path: &Path) -> io::Result<String> {

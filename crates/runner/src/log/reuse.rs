@@ -138,8 +138,8 @@ impl Gatherer<'_> {
                 && old.broken.iter().any(|broken| broken == name)
                     == new.broken.iter().any(|broken| broken == name)
                 // Nothing shows whether a callback's code has changed.
-&& bot["callback"].is_null()
-&& (bot["strategy"].is_null() || old.version == new.version);
+                && bot["callback"].is_null()
+                && (bot["strategy"].is_null() || old.version == new.version);
             let place =
                 new_bots.iter().position(|other| other["name"] == name && differences(bot, other).is_empty());
             new_places.push(place.filter(|_| is_unchanged).map(|place| place as u16));
