@@ -172,3 +172,10 @@ def test_drawing_random_numbers_in_a_won_position_leaves_a_bot_unproved(draw, si
     proof = nim.prove(function, play="misere", starts=[[9]])
     assert (proof.proved, proof.draws_random_numbers, proof.accuracy) == (is_proved, not is_proved, 1)
     assert nim.prove(policy, play="misere", starts=[[9]]).draws_random_numbers
+
+
+def test_resuming_warns_that_a_function_may_have_changed():
+    bots = {"mine": lambda heaps: (0, 1), "other": "greedy"}
+    nim.tournament(bots, starts=[[5]], seed=1, log="t.jsonl", resume=True)
+    with pytest.warns(nim.RunnerWarning, match="games of `mine` in t.jsonl are kept"):
+        assert nim.tournament(bots, starts=[[5]], rounds=2, log="t.jsonl", resume=True).resumed == 2

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use super::{Catalog, Input, LogFile, LogReader, Manifest, Selection};
-use crate::config::{Config, differences};
+use crate::config::{BotKind, Config, differences};
 use crate::parallel::Control;
 use crate::schedule::{ScheduledGame, Shard};
 use crate::stats::Graded;
 use crate::text::files::{self, has_content, shown};
-use crate::text::listed;
+use crate::text::{listed, quoted};
 
 /// Refuses a config that would play other games than the log's. One without a seed takes the log's.
 /// Returns the log's manifest, if it has games.
@@ -37,7 +37,21 @@ pub fn adopt_manifest(log: &LogFile, config: &mut Config, shard: Shard) -> Resul
             listed(differences(&old, &new), "and")
         );
     }
-    Ok(Some(old).filter(|_| !log.is_empty()))
+    if log.is_empty() {
+        return Ok(None);
+    }
+    warn_of_callbacks(config, &name);
+    Ok(Some(old))
+}
+
+/// A function of the caller may have been edited or trained since, and nothing would show it.
+fn warn_of_callbacks(config: &Config, log: &str) {
+    for bot in config.bots.iter().filter(|bot| matches!(bot.kind, BotKind::Callback(_))) {
+        tracing::warn!(
+            "the games of {} in {log} are kept, though nothing shows whether it has changed: if it has, update the log instead",
+            quoted(&bot.name)
+        );
+    }
 }
 
 /// Warns of bots whose files have changed since the log was begun, and records that the log mixes versions.
