@@ -65,6 +65,9 @@ fn a_text_parameter_is_a_path_from_the_configs_folder_and_part_of_the_run_id() {
     });
     let (mut registry, folder) = (Registry::builtin(), tempfile::tempdir().unwrap());
     registry.add(takes.param(Param::text("file", "one.txt", "where the amount is")));
+    let echo =
+        Definition::new("echo", "Refuses with its text.", |setup| Err(Refusal::new(setup.text("text")?)));
+    registry.add(echo.param(Param::text("text", "", "what it says")));
     let path = |name: &str| folder.path().join(name);
     std::fs::write(path("one.txt"), "1").unwrap();
     std::fs::write(path("three.txt"), "3").unwrap();
@@ -87,6 +90,8 @@ fn a_text_parameter_is_a_path_from_the_configs_folder_and_part_of_the_run_id() {
     assert_eq!(play("file = 'absent'").unwrap_err().kind(), ErrorKind::Bot);
     assert!(play("file = 0.5").unwrap_err().to_string().contains("`file` takes text"));
 
+    let as_typed = Prove::new(Bot::strategy("echo:text=007.50"), &registry).examine().unwrap_err();
+    assert!(as_typed.to_string().contains("007.50"), "{as_typed}");
     let typed = Bot::strategy(&format!("takes:file={}", path("three.txt").display()));
     assert!(Prove::new(typed, &registry).heaps(1).size(3).examine().unwrap().proved);
 }

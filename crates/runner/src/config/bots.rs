@@ -157,7 +157,8 @@ fn find_strategy<'a>(name: &str, registry: &'a Registry) -> Result<&'a Definitio
 fn set_param(definition: &Definition, params: &mut Params, key: &str, value: &Value) -> Result<(), String> {
     let takes_text = params.texts().any(|(param, _)| param.name() == key);
     let set = match value {
-        Value::String(text) => params.set_text(key, text),
+        Value::String(text) if takes_text => params.set_text(key, text),
+        Value::String(text) => params.set(key, text.parse().unwrap_or(f64::NAN)),
         Value::Integer(number) if takes_text => params.set_text(key, number.to_string()),
         Value::Integer(number) => params.set(key, *number as f64),
         other => params.set(key, other.as_float().unwrap_or(f64::NAN)),

@@ -94,8 +94,7 @@ impl Bot {
                         quoted(setting)
                     )));
                 };
-                let number = text.parse().map(Value::Integer).or_else(|_| text.parse().map(Value::Float));
-                keys.set(&format!("params.{key}"), number.unwrap_or(text.into()))
+                keys.set(&format!("params.{key}"), text)
             }),
             Vec::new(),
         )
