@@ -167,3 +167,9 @@ fn what_follows_from_a_start_may_be_past_the_limits_of_a_start() {
     };
     assert_eq!(score(20_000_000), score(0));
 }
+
+#[test]
+fn a_long_refutation_names_no_flag_of_another_command() {
+    let ran = Dir::new().run("prove --bot xor --play misere --rules take:2 --from 300");
+    assert!(!ran.exits(1).says("left out …").stdout.contains("--all"));
+}

@@ -54,7 +54,7 @@ impl Story {
         let mut players =
             [bot, if bot == "opponent" { "rival" } else { "opponent" }].map(|name| name.to_owned().into());
         players.rotate_left(game.start_outcome().winning_seat());
-        let (end, detail) = ("no legal move".into(), Some("it failed here when it was asked".into()));
+        let (end, detail) = ("failed".into(), Some("asked here, it did not answer with a legal move".into()));
         Story {
             line: LogLine { players, end, detail, ..LogLine::default() },
             game,

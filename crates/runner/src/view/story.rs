@@ -102,17 +102,17 @@ fn ending(story: &Story) -> String {
 /// A long game shows its opening, its end, and its first and last mistakes, unless `in_full`.
 pub fn tell(story: &Story, out: &mut impl Write, in_full: bool) -> io::Result<()> {
     write!(out, "{}", heading(story))?;
-    tell_moves(story, out, in_full)
+    tell_moves(story, out, in_full, "; --all shows them")
 }
 
 /// A game that is in no log, and so has no number.
 pub fn unnumbered(story: &Story) -> String {
     let mut moves = Vec::new();
-    let _ = tell_moves(story, &mut moves, false);
+    let _ = tell_moves(story, &mut moves, false, "");
     opening(story) + &String::from_utf8_lossy(&moves)
 }
 
-fn tell_moves(story: &Story, out: &mut impl Write, in_full: bool) -> io::Result<()> {
+fn tell_moves(story: &Story, out: &mut impl Write, in_full: bool, advice: &str) -> io::Result<()> {
     let length = story.game().moves().len();
     let ends = (0..4).chain(length.saturating_sub(4)..=length);
     let excerpts: BTreeSet<usize> =
@@ -124,11 +124,7 @@ fn tell_moves(story: &Story, out: &mut impl Write, in_full: bool) -> io::Result<
             let mistakes = story.mistakes().filter(|mistake| (told..index).contains(mistake)).count();
             let (moves, mistakes) =
                 (counted((index - told) as u64, "move"), counted(mistakes as u64, "mistake"));
-            writeln!(
-                out,
-                "\n{}",
-                styled(DIM, format!("… {moves} with {mistakes} left out; --all shows them …"))
-            )?;
+            writeln!(out, "\n{}", styled(DIM, format!("… {moves} with {mistakes} left out{advice} …")))?;
         }
         write!(out, "\n{}", frame(story, &cursor.step(index)))?;
         told = index + 1;
