@@ -124,7 +124,11 @@ impl Proof {
             sampled,
             accuracy_low: interval.map(|[low, _]| low),
             accuracy_high: interval.map(|[_, high]| high),
-            stderr: findings.first_forfeit.as_ref().map(|forfeit| forfeit.stderr.clone()),
+            stderr: findings
+                .first_forfeit
+                .as_ref()
+                .map(|forfeit| forfeit.stderr.clone())
+                .filter(|text| !text.is_empty()),
             is_uniform: !matches!(space, Space::Sample(sample) if !sample.is_uniform),
             listed: space.len(),
             proved: findings.is_proved() && !sampled,
