@@ -49,7 +49,7 @@ fn labels(text: &str) -> Result<[String; 2], &'static str> {
 pub fn run(args: &Args) -> Result<Status> {
     crate::log::protect_inputs("-".as_ref(), std::slice::from_ref(&args.file))?;
     if files::is_dash(&args.file) && io::stdin().is_terminal() {
-        tracing::info!("type the input, and end with Ctrl-D");
+        tracing::info!("type the input, and end with {}", if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" });
     }
     let mut oracle = args.variant.oracle();
     let mut cases =

@@ -176,7 +176,10 @@ impl Context<'_> {
 
     /// A command of this program for the user to copy.
     fn command(&self, arguments: impl IntoIterator<Item: Into<String>>) -> String {
-        shell_command(self.words.iter().take(1).cloned().chain(arguments.into_iter().map(Into::into)))
+        let line =
+            shell_command(self.words.iter().take(1).cloned().chain(arguments.into_iter().map(Into::into)));
+        // Without the `&`, PowerShell takes a quoted program for a string.
+        if cfg!(windows) && line.starts_with('\'') { format!("& {line}") } else { line }
     }
 }
 
@@ -249,8 +252,10 @@ fn dispatch(context: &Context<'_>, cli: Cli) -> Result<Status> {
         Command::Init(args) => init::run(context, &args),
         Command::Schema(args) => schema::run(&args),
         Command::Completions { shell } => {
-            let (mut script, name) =
-                (Vec::new(), context.words.first().and_then(|path| path.rsplit('/').next()));
+            let (mut script, name) = (
+                Vec::new(),
+                context.words.first().and_then(|path| std::path::Path::new(path).file_stem()?.to_str()),
+            );
             clap_complete::generate(shell, &mut Cli::command(), name.unwrap_or("runner"), &mut script);
             console::print(&String::from_utf8_lossy(&script)).map(|()| Status::Done)
         }

@@ -122,7 +122,10 @@ pub fn shell_command(words: impl IntoIterator<Item: AsRef<str>>) -> String {
     let quote = |word: &str| match cfg!(windows) {
         true if is_plain(word) => word.to_owned(),
         // PowerShell takes curly quotes for straight ones, and doubling escapes either.
-        true => format!("'{}'", word.replace(['\'', '‘', '’', '‚', '‛'], "''")),
+        true => format!(
+            "'{}'",
+            "'‘’‚‛".chars().fold(word.to_owned(), |word, c| word.replace(c, &format!("{c}{c}")))
+        ),
         false => shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from),
     };
     printable(&words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" "))
@@ -138,6 +141,12 @@ mod tests {
         assert_eq!(quoted(b"\xff1"), r"`\xff1`");
         assert_eq!(quoted("\u{feff}1\u{a0}2\u{200b} e\u{301}"), "`\\u{feff}1\\u{a0}2\\u{200b} e\u{301}`");
         assert!(quoted("大".repeat(61)).ends_with("大…`"));
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn powershell_reads_a_quote_back_as_itself() {
+        assert_eq!(shell_command([r"logs\a.jsonl", "Bob’s o'clock"]), r"logs\a.jsonl 'Bob’’s o''clock'");
     }
 
     #[test]
