@@ -118,3 +118,10 @@ fn the_longest_lines_that_we_write_can_be_read() {
     assert!(dir.log().len() > 2 * (16 << 20));
     dir.run("replay logs/t.jsonl").exits(0).says("2 games");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_standard_output_is_named() {
+    let dir = Dir::with_config(&config(1, "positions = [[3]]", &["random", "greedy"]));
+    dir.run("--config t.toml --log - >/dev/full").exits(2).complains("the log to standard output");
+}

@@ -68,6 +68,13 @@ impl Destination {
         }
     }
 
+    fn cannot_write(&self) -> String {
+        match self {
+            Destination::StandardOutput => "cannot write the log to standard output".into(),
+            _ => format!("cannot write the log {}", shown(self.path())),
+        }
+    }
+
     /// The path, if the log can be read back.
     pub fn file(&self) -> Option<&Path> {
         matches!(self, Destination::File(_)).then(|| self.path())
@@ -136,7 +143,7 @@ impl LogFile {
             Destination::Stream(path) => OpenOptions::new().write(true).open(path).map_err(Into::into),
             Destination::File(path) => open_locked(path, when_present, bots),
         };
-        let file = file.with_context(|| format!("cannot write the log {}", shown(destination.path())))?;
+        let file = file.with_context(|| destination.cannot_write())?;
         Ok(LogFile {
             destination: destination.clone(),
             length: if destination.file().is_some() { file.metadata()?.len() } else { 0 },
@@ -161,14 +168,14 @@ impl LogFile {
             Err(error) => {
                 // If this fails too, --resume drops the torn line.
                 let _ = self.destination.file().map(|path| sys::cut_file(&self.file, path, self.length));
-                return Err(error).with_context(|| self.cannot_write());
+                return Err(error).with_context(|| self.destination.cannot_write());
             }
         }
         if self.destination.file().is_some()
             && self.length > self.early_sync.1 + EARLY_SYNC_BYTES
             && self.early_sync.0.as_ref().is_none_or(JoinHandle::is_finished)
         {
-            self.finish_early_sync().with_context(|| self.cannot_write())?;
+            self.finish_early_sync().with_context(|| self.destination.cannot_write())?;
             let file = self.file.try_clone()?;
             self.early_sync = (std::thread::Builder::new().spawn(move || file.sync_data()).ok(), self.length);
         }
@@ -185,13 +192,9 @@ impl LogFile {
         if self.destination.file().is_some() {
             self.finish_early_sync()
                 .and_then(|()| self.file.sync_data())
-                .with_context(|| self.cannot_write())?;
+                .with_context(|| self.destination.cannot_write())?;
         }
         Ok(())
-    }
-
-    fn cannot_write(&self) -> String {
-        format!("cannot write the log {}", shown(self.destination.path()))
     }
 
     /// Makes these the only lines of a file, or appends them to a stream.
