@@ -131,3 +131,10 @@ fn four_numbers_are_a_move_only_in_wythoffs_game() {
         assert_eq!((&first["v"], &first["end"]), (&json!(version), &json!(end)));
     }
 }
+
+#[test]
+fn a_bit_operator_beside_a_comparison_gets_advice() {
+    for rules in ["when:take^2<=size", "when:size & take == 0"] {
+        Dir::new().run(&format!("solve 9 --rules '{rules}'")).exits(2).complains("in brackets");
+    }
+}

@@ -122,6 +122,10 @@ impl When {
                     self.text
                 );
             }
+            EvalAltResult::ErrorFunctionNotFound(call, _) if call.contains("bool") => {
+                "this joins a number and a truth; put bit operations in brackets, and write a power with `**`"
+                    .into()
+            }
             EvalAltResult::ErrorRuntime(cause, _) => cause.to_string(),
             other => other.to_string(),
         };

@@ -59,7 +59,8 @@ pub struct Seed {
 
 #[derive(Args)]
 pub struct Variant {
-    /// nim, take:3, subtraction:2,5,7, octal:0.77, kayles, dawson or grundy
+    /// nim, take:3, half, subtraction:2,5,7, octal:0.77, kayles, dawson, grundy, lasker, wythoff, euclid, staircase,
+    /// fibonacci, or your own, as in 'when:take * take <= size'
     #[arg(long, default_value = "nim")]
     pub rules: Rules,
 

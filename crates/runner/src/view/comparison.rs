@@ -24,11 +24,11 @@ pub fn comparison(comparison: &Comparison) -> String {
         Some(Stop::Stronger) => format!("{a} leads {b} by more than {elo0} Elo."),
         Some(Stop::NotStronger) => format!("{a} does not lead {b} by as much as {elo1} Elo."),
         Some(Stop::OnlyRepeats) => {
-            "the bots only repeat earlier games, which adds no evidence.\nAdd `random` starts.".into()
+            "the bots only repeat earlier games, which adds no evidence.\nUse `random` starts from a wider range.".into()
         }
         None if comparison.was_cancelled => "the test was interrupted.".into(),
         None if repeated > lost + split + won => {
-            "the test reached --max-games, mostly with repeats.\nAdd `random` starts.".into()
+            "the test reached --max-games, mostly with repeats.\nUse `random` starts from a wider range.".into()
         }
         None => "the test reached --max-games.".into(),
     };
