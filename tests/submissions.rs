@@ -113,3 +113,14 @@ fn keys_that_do_not_go_together_are_refused() {
         dir.play(&config(1, "positions = [[3]]", &[keys, "random"]), "").exits(2).complains(words);
     }
 }
+
+#[test]
+fn a_lone_match_is_named_after_its_folder_as_that_is_typed() {
+    let dir = Dir::with_config(&config(
+        1,
+        "positions = [[3]]",
+        &["each = 'class/*/agent.py'\npython = '{}:choose'"],
+    ));
+    dir.write("class/zoe\u{308}/agent.py", "");
+    assert_eq!(dir.run("grade --config t.toml --json").exits(0).json()["grades"][0]["bot"], "zo\u{eb}");
+}

@@ -1,9 +1,11 @@
 //! The files and folders that an `each` pattern matches.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glob::{MatchOptions, Pattern};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::external::Submission;
 use crate::limits::{BOTS, NAME_CHARACTERS};
@@ -48,20 +50,26 @@ pub fn matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, String> {
     let stem =
         |path: &Path| if path.is_dir() { file_name(path) } else { file_name(&path.with_extension("")) };
     let stems: Vec<String> = all.iter().map(|path| stem(path)).collect();
+    // In `submissions/*/agent.py`, the folder names a match even if it is the only one.
+    let has_wildcard =
+        |part: Option<&OsStr>| part.is_some_and(|part| part.to_string_lossy().contains(['*', '?', '[']));
+    let parts = Path::new(pattern);
+    let is_named_by_folder =
+        !has_wildcard(parts.file_name()) && has_wildcard(parts.parent().and_then(Path::file_name));
     let describe = |(path, stem): (&PathBuf, &String)| {
         let relative = path.strip_prefix(&base).unwrap_or(path);
         let is_unique = stems.iter().filter(|other| *other == stem).count() == 1;
         let is_file_name_unique =
             all.iter().filter(|other| other.file_name() == path.file_name()).count() == 1;
-        // In `submissions/*/agent.py`, only the folders tell the matches apart.
         let name = match (is_unique, is_file_name_unique) {
-            (true, _) => stem.clone(),
+            (true, _) if !is_named_by_folder => stem.clone(),
             (false, true) => file_name(path),
-            (false, false) => file_name(path.parent().unwrap_or(path)),
+            _ => file_name(path.parent().unwrap_or(path)),
         };
         let dir = if path.is_dir() { relative } else { relative.parent().unwrap_or(relative) };
         Match {
-            name: printable(&name).chars().take(NAME_CHARACTERS).collect(),
+            // macOS stores an accent as a character of its own, and nobody types it so.
+            name: printable(&name).nfc().take(NAME_CHARACTERS).collect(),
             file_name: file_name(path),
             dir: crate::sys::with_forward_slashes(dir),
             submission: Submission { path: path.clone(), all: all.clone() },
