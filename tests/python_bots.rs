@@ -278,3 +278,18 @@ fn a_function_that_draws_random_numbers_in_a_won_position_is_neither_proved_nor_
         }
     }
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_notebook_stands_in_for_the_script_of_its_name() {
+    let dir =
+        Dir::with_config(&config(1, "positions = [[5]]", &["each = 'class/*'\npython = 'agent.py:first'"]));
+    dir.write("class/ann/agent.py", FIRST_MOVE);
+    dir.write("class/ann/agent.ipynb", "not looked at");
+    dir.write(
+        "class/bo/agent.ipynb",
+        json!({"cells": [{"cell_type": "code", "source": FIRST_MOVE}]}).to_string(),
+    );
+    let marks = dir.run("grade --config t.toml --json").exits(0).json()["grades"].clone();
+    assert!(marks[0]["mark"] == 42.5 && marks[1]["mark"] == 42.5, "{marks}");
+}

@@ -161,7 +161,14 @@ fn python_program(
     };
     let mut program =
         Program::new(vec![executable], own_folder).map_err(|cause| ConfigError::at(python, cause))?;
-    let file = fill(file);
+    let mut file = fill(file);
+    // Some students hand in a notebook where a script was asked for.
+    let notebook = file.strip_suffix(".py").map(|stem| format!("{stem}.ipynb"));
+    if let Some(notebook) =
+        notebook.filter(|notebook| own_folder.join(notebook).is_file() && !own_folder.join(&file).exists())
+    {
+        file = notebook;
+    }
     // A class sees one game at a time. So does whatever the file imports, which may be a class.
     let path = program.folder().join(&file);
     let source = path.is_file().then(|| files::read_small(&path).ok()).flatten().unwrap_or_default();
