@@ -222,5 +222,7 @@ fn a_submission_under_the_wrong_name_is_told_what_was_found() {
         Dir::with_config(&config(1, "positions = [[5]]", &["each = 'class/*'\npython = 'agent.py:choose'"]));
     dir.write("class/ann/hw3/agent.py", "");
     let book = dir.run("grade --config t.toml --json").exits(0).json();
-    assert_eq!(book["grades"][0]["cause"], "there is no file `agent.py`; its folder has `hw3/agent.py`");
+    let cause = book["grades"][0]["cause"].as_str().unwrap();
+    assert!(cause.ends_with("there is no file `agent.py`; its folder has `hw3/agent.py`"), "{cause}");
+    assert_eq!(book["grades"][0]["verdict"], "broken");
 }

@@ -191,7 +191,9 @@ impl Program {
         let script = self.script().map(|(script, _)| script);
         if self.has_own_folder() && files_under(&self.folder, Path::new("")).is_empty() {
             Some("its folder has no files".into())
-        } else if let Some(script) = self.missing_script().filter(|_| self.build.is_none()) {
+        } else if let Some(script) =
+            self.missing_script().filter(|_| self.build.is_none() && !self.has_own_folder())
+        {
             Some(self.no_such_file(script))
         } else {
             let paths = script.map(|script| self.folder.join(script)).into_iter();
