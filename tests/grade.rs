@@ -50,6 +50,7 @@ fn each_part_of_a_mark_is_what_was_worked_out_on_paper() {
     assert_eq!(figures(&book, "timid"), json!(["refuted", 42.5, 1.0, 0.25, 0.25]));
     assert_eq!(figures(&book, "greedy"), json!(["refuted", 30.0, 1.0, 0.0, 0.0]));
     assert_eq!(figures(&book, "illegal"), json!(["refuted", 10.0, 0.0, 0.0, 0.0]));
+    assert!(mark(&book, "illegal")["cause"].as_str().unwrap().starts_with("at 1 it played `7 7`"));
     assert_eq!(figures(&book, "fragile"), json!(["refuted", 63.5, 0.8, 0.75, 0.75]));
     for (bot, verdict, cause) in [
         ("mute", "broken", "lost for words"),

@@ -15,7 +15,7 @@ use crate::parallel::Control;
 use crate::tournament::Roster;
 
 /// Enough to know an accuracy to within a point, 19 times in 20.
-const SAMPLED_POSITIONS: u64 = 10_000;
+const MARKED_SAMPLE: u64 = 10_000;
 
 pub struct Marker<'a> {
     config: &'a Config,
@@ -35,7 +35,7 @@ impl<'a> Marker<'a> {
         let starts = all_starts.unwrap_or_else(|| config.sample_starts());
         let region = Region::From(starts.clone());
         let graph = if has_all_starts { region.graph(oracle, most, control)?.ok() } else { None };
-        let sampling = Sampling { count: most.min(SAMPLED_POSITIONS), seed: config.seed, outcome: None };
+        let sampling = Sampling { count: most.min(MARKED_SAMPLE), seed: config.seed, outcome: None };
         let space = match graph {
             Some(graph) => Space::Graph(graph),
             None => Space::Sample(region.sample(oracle, sampling, control)?),
@@ -87,7 +87,9 @@ impl<'a> Marker<'a> {
         if findings.has_answered || !findings.has_given_up {
             findings.merge(&mut ask(Outcome::P)?);
         }
-        let cause = findings.first_forfeit.as_ref().map(|forfeit| forfeit.explained());
+        let illegal =
+            findings.counterexample.as_ref().and_then(|found| Some(found.forfeit.clone()?.at(&found.heaps)));
+        let cause = findings.first_forfeit.clone().or(illegal).map(|forfeit| forfeit.explained());
         if !findings.has_answered {
             return Ok(Mark::new(&bot.name, Finding::Broken, cause));
         }

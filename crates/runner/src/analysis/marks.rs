@@ -65,7 +65,8 @@ pub struct Mark {
     pub held: Option<f64>,
     /// The smallest position in which it is wrong.
     pub counterexample: Option<Counterexample>,
-    /// Why it is broken or missing, or else the first answer that never came, with any traceback.
+    /// Why it is broken or missing, or else the first answer that never came, with any traceback, or else an
+    /// illegal move in its counterexample.
     pub cause: Option<String>,
     /// Whether it failed so often that some positions were not asked. Those count as wrong.
     pub stopped_early: bool,

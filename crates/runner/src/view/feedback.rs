@@ -102,12 +102,15 @@ pub fn sections(mark: &Mark) -> Vec<(String, String)> {
             counterexample(found, true) + ASKED_ALONE,
         ));
     }
-    let is_cause_shown = mark.counterexample.as_ref().is_some_and(|found| found.played.is_none());
+    let is_cause_shown = mark
+        .counterexample
+        .as_ref()
+        .is_some_and(|found| found.played.is_none() || findings.first_forfeit.is_none());
     let cause = mark.cause.as_ref().filter(|_| !is_cause_shown).map(|cause| printable_lines(cause) + "\n");
-    let stop = mark.stopped_early.then_some(
-        "It timed out or crashed so often that some positions were not asked.\nThose count as wrong.\n"
-            .into(),
-    );
+    let stop = mark.stopped_early.then(|| {
+        let asked = counted(findings.positions(), "position");
+        format!("It timed out or crashed so often that it was asked about only {asked}.\nThe others count as wrong.\n")
+    });
     let trouble: String = cause.into_iter().chain(stop).collect();
     let patterns =
         findings.patterns().into_iter().map(|found| format!("Pattern: {}", pattern(found))).collect();
