@@ -227,3 +227,15 @@ fn a_submission_under_the_wrong_name_is_told_what_was_found() {
     assert!(cause.ends_with("there is no file `agent.py`; its folder has `hw3/agent.py`"), "{cause}");
     assert_eq!(book["grades"][0]["verdict"], "broken");
 }
+
+#[test]
+fn a_gradebook_that_would_change_is_kept() {
+    let dir = Dir::new();
+    dir.write("t.toml", config(1, "positions = [[5]]", &[&dir.bot("mine", &[], &[legal()])]));
+    dir.run("grade --config t.toml").exits(0);
+    dir.run("grade --config t.toml").exits(0);
+    let table = dir.read("grades/grades.csv");
+    dir.write("grades/grades.csv", table.clone() + "late,50");
+    dir.run("grade --config t.toml").exits(0).complains("grades.1.csv");
+    assert!(dir.read("grades/grades.csv") == table && dir.read("grades/grades.1.csv") == table + "late,50");
+}

@@ -3,16 +3,18 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::output::{check_replaceable, write};
 use crate::analysis::marks::Gradebook;
+use crate::log::numbered;
 use crate::page::grades;
 use crate::schedule::seeds::stable_hash;
+use crate::text::files::shown;
 use crate::text::{is_invisible, is_unprintable};
 use crate::view::{csv, feedback};
 
-const CLASS_FILES: [&str; 2] = ["grades.csv", "index.html"];
+pub const CLASS_FILES: [&str; 2] = ["grades.csv", "index.html"];
 const STUDENT_FILES: [&str; 2] = ["feedback.html", "results.json"];
 
 pub struct GradeFiles {
@@ -40,7 +42,9 @@ impl GradeFiles {
 
     pub fn write(&self, book: &Gradebook) -> Result<()> {
         let [table, index] = CLASS_FILES.map(|file| self.out.join(file));
-        write(&table, &csv::gradebook(book)?)?;
+        let rows = csv::gradebook(book)?;
+        keep_if_different(&table, &rows)?;
+        write(&table, &rows)?;
         write(&index, grades::index(book, &self.folders).as_bytes())?;
         for (mark, folder) in book.grades.iter().zip(&self.folders) {
             let [page, results] = STUDENT_FILES.map(|file| self.out.join(folder).join(file));
@@ -49,6 +53,20 @@ impl GradeFiles {
         }
         Ok(())
     }
+}
+
+/// A teacher may have written in the old table, or it may have students that the new one lacks.
+fn keep_if_different(table: &Path, rows: &[u8]) -> Result<()> {
+    if table.is_file() && std::fs::read(table).ok().as_deref() != Some(rows) {
+        let aside = (1..)
+            .map(|number| numbered(table, number))
+            .find(|path| !path.exists())
+            .context("no name is free")?;
+        std::fs::rename(table, &aside)
+            .with_context(|| format!("cannot move the old gradebook to {}", shown(&aside)))?;
+        tracing::info!("moved the previous gradebook to {}", shown(&aside));
+    }
+    Ok(())
 }
 
 /// A name is its own folder's if that is safe on every system, where letter case may not count. Otherwise the

@@ -50,6 +50,7 @@ pub use diagnose::Diagnose;
 pub use duel::{Duel, DuelSettings};
 pub use exact::Exact;
 pub use grade::Grading;
+pub use grade_files::CLASS_FILES;
 pub use logs::{Filter, Logs};
 pub use positions::{LabelledPosition, Positions};
 pub use prove::Prove;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::args::{Jobs, Output, Seed, SetIfGiven};
 use super::{Context, Status};
-use crate::calls::Grading;
+use crate::calls::{CLASS_FILES, Grading};
 use crate::config::Config;
 use crate::text::files::shown;
 use crate::view::feedback::gradebook;
@@ -49,7 +49,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         .on_progress(context.progress("bots"))
         .cancel_with(&context.interrupt.cancel)
         .mark()?;
-    let [table, index] = ["grades.csv", "index.html"].map(|file| shown(&args.out.join(file)));
+    let [table, index] = CLASS_FILES.map(|file| shown(&args.out.join(file)));
     args.output.print(&book, |book| {
         format!("{}\nWrote {table}, {index} and a folder for each bot.\n", gradebook(book))
     })?;

@@ -268,7 +268,8 @@ fn lock(file: &File) -> Result<(), TryLockError> {
     })
 }
 
-fn numbered(path: &Path, number: u64) -> PathBuf {
+/// `games.jsonl` and 1 give `games.1.jsonl`.
+pub fn numbered(path: &Path, number: u64) -> PathBuf {
     match path.extension() {
         Some(extension) => path.with_extension(format!("{number}.{}", extension.to_string_lossy())),
         None => path.with_extension(number.to_string()),

@@ -19,7 +19,7 @@ mod write;
 
 pub use check::{Catalog, Selection};
 pub use count::summarise;
-pub use file::{Destination, LogFile, WhenPresent, manifest_beside};
+pub use file::{Destination, LogFile, WhenPresent, manifest_beside, numbered};
 pub use input::Input;
 pub use ledger::Ledger;
 pub use line::{LogLine, MOVE_FORMS, apply_all};
