@@ -239,3 +239,17 @@ fn a_gradebook_that_would_change_is_kept() {
     dir.run("grade --config t.toml").exits(0).complains("grades.1.csv");
     assert!(dir.read("grades/grades.csv") == table && dir.read("grades/grades.1.csv") == table + "late,50");
 }
+
+#[test]
+fn a_rosters_names_are_found_in_any_column_and_letter_case() {
+    let dir = Dir::new();
+    let bots = ["Smith, Al", "Smith, Jo"].map(|name| dir.bot(name, &[], &[legal()]));
+    dir.write("t.toml", config(1, "positions = [[5]]", &[&bots[0], &bots[1]]));
+    dir.write("roster.txt", "Smith, Jo\nSmith, Al\n");
+    dir.write("roster.csv", "CS 101;;\nLast Name;Group;Folder\nSmith;1;smith,  JO\nSmith;2;Smith, Al\n");
+    for (roster, start) in [("txt", "\"Smith, Jo\",42.5,"), ("csv", "\"Smith, Jo\",Smith,1,42.5,")] {
+        dir.run(&format!("grade --config t.toml --roster roster.{roster}")).exits(0);
+        let table = dir.read("grades/grades.csv");
+        assert!(table.lines().count() == 3 && table.lines().nth(1).unwrap().starts_with(start), "{table}");
+    }
+}

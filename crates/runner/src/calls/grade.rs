@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::grade_files::GradeFiles;
 use crate::analysis::marking::Marker;
 use crate::analysis::marks::Gradebook;
 use crate::analysis::proof::{Examination, LONG_JOB_POSITIONS};
-use crate::config::{ClassList, Config, Entrant};
+use crate::config::{ClassList, Config, Entrant, loosely};
 use crate::error::{Classify, Error, ErrorKind};
 use crate::parallel::{self, Control};
 use crate::text::{listed, quoted};
@@ -70,7 +68,7 @@ impl Grading {
         let class_list = self
             .roster
             .as_deref()
-            .map(ClassList::read)
+            .map(|path| ClassList::read(path, &config.names()))
             .transpose()
             .or_kind(ErrorKind::Config)?
             .unwrap_or_default();
@@ -114,11 +112,14 @@ fn students<'a>(
             "every bot here is built in: add a `[[bot]]` with, say, each = \"submissions/*\" and python = \"agent.py:choose\"",
         ));
     }
-    // macOS stores an accent in a file name as a character of its own.
-    let mut take = |name: &str| {
-        bots.iter().position(|bot| bot.name.nfc().eq(name.nfc())).map(|place| bots.remove(place))
-    };
-    let mut students: Vec<_> = class_list.rows.iter().map(|(name, _)| (name.as_str(), take(name))).collect();
+    let mut students: Vec<_> = class_list.rows.iter().map(|(name, _)| (name.as_str(), None)).collect();
+    // Exact matches come first, in case two names differ only in their case.
+    for key in [str::to_owned, loosely] {
+        for (name, bot) in students.iter_mut().filter(|(_, bot)| bot.is_none()) {
+            let wanted = key(name);
+            *bot = bots.iter().position(|bot| key(&bot.name) == wanted).map(|place| bots.remove(place));
+        }
+    }
     if !students.is_empty() && !bots.is_empty() {
         tracing::warn!(
             "not on the roster, but marked all the same: {}",

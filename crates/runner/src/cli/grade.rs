@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "grades")]
     out: PathBuf,
 
-    /// The class's names, one a line or as the first column of a CSV; those with no submission get a row too
+    /// The class's names, one a line or in a column of a CSV; those with no submission get a row too
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
 

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 pub use bots::{BotKind, Entrant};
 pub use builder::{Bot, ConfigBuilder};
-pub use class_list::ClassList;
+pub use class_list::{ClassList, loosely};
 use error::{Checked, ConfigError, in_range, parsed};
 pub use file::ConfigFile;
 use nim_engine::{Board, Oracle, Play};
