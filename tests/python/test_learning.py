@@ -109,3 +109,18 @@ def test_a_row_of_labels_is_a_move_anywhere(rules, start):
 
     assert nim.prove(function, rules=rules, starts=[start]).proved
     assert nim.review(start, nim.label([start], rules=rules).moves, rules=rules).grades == ["winning"]
+
+
+@pytest.mark.parametrize("rules", ["nim", "kayles", "lasker", "wythoff", "euclid", "staircase", "fibonacci"])
+def test_a_game_may_begin_from_any_smaller_start(rules):
+    env = nim.env([5, 4], rules=rules)
+    for start in itertools.product(range(1, 6), range(1, 5)):
+        env.reset(options={"start": start})
+        seen = env.observe("player_0")
+        legal = {env.moves[action] for action in np.flatnonzero(seen["action_mask"])}
+        assert tuple(seen["observation"][:2]) == start
+        assert set(map(tuple, nim.solve(start, rules=rules).winning_moves)) <= legal
+    env.reset()
+    assert list(env.observe("player_0")["observation"][:2]) == [5, 4]
+    with pytest.raises(ValueError, match="none larger"):
+        env.reset(options={"start": [5, 5]})

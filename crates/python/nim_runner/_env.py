@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from ._bots import as_text
 from ._native import Table
 
 
@@ -42,8 +43,9 @@ class NimEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Nothing in a game is random, so the seed does not matter."""
-        self._table.reset()
+        """The option "start" sets this game's start. Nothing is random, so the seed does not matter."""
+        start = (options or {}).get("start")
+        self._table.reset(None if start is None else as_text(start))
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]
         self.rewards = dict.fromkeys(self.agents, 0.0)

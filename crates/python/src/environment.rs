@@ -7,7 +7,7 @@ use nim_runner::engine::{Game, Layout, Move};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::arguments::{game, value_error};
+use crate::arguments::{game, position, value_error};
 
 /// An environment lists every move of every heap size.
 const LARGEST_HEAP: u64 = 1_000;
@@ -17,6 +17,7 @@ const ACTIONS: usize = 1_000_000;
 #[pyclass(module = "nim_runner._native")]
 pub struct Table {
     game: Game,
+    first_start: Vec<u64>,
     /// The most heaps that the game can have.
     #[pyo3(get)]
     width: usize,
@@ -59,11 +60,25 @@ impl Table {
             in_heap_zero.into_iter().flat_map(|option| (0..width).map(move |heap| option.in_heap(heap)));
         let moves: Vec<Move> =
             in_one.chain(rules.moves(&start).filter(|option| option.is_from_both())).collect();
-        Ok(Table { width, largest, actions: moves.iter().copied().zip(0..).collect(), moves, game })
+        Ok(Table {
+            width,
+            largest,
+            actions: moves.iter().copied().zip(0..).collect(),
+            moves,
+            game,
+            first_start: start,
+        })
     }
 
-    fn reset(&mut self) {
-        self.game.rewind(0);
+    /// Another start must need no more actions than the first.
+    fn reset(&mut self, start: Option<&str>) -> PyResult<()> {
+        let mut start = start.map_or(Ok(self.first_start.clone()), position)?;
+        self.game.board().rules().complete(&mut start);
+        let first = &self.first_start;
+        if start.len() != first.len() || start.iter().zip(first).any(|(size, most)| size > most) {
+            return Err(value_error(format!("a start has as many heaps as {first:?}, and none larger")));
+        }
+        self.game.begin(&start).map_err(value_error)
     }
 
     fn heaps(&self) -> &[u64] {
