@@ -168,3 +168,11 @@ def test_a_function_can_enter_a_knockout():
     bots = {"mine": lambda heaps: (heaps.index(max(heaps)), 1), "ref": "perfect", "other": "random"}
     result = nim.tournament(bots, starts=[[7, 9, 12, 15]], format="knockout", rounds=5, seed=1)
     assert result.champion == "ref" and list(result.to_pandas("bracket")["stage"]) == [0, 0, 1]
+
+
+def test_a_tournament_can_be_played_in_shards():
+    shards = [
+        nim.tournament(["random", "greedy"], starts=[[5]], rounds=3, seed=1, shard=(index, 2))
+        for index in (1, 2)
+    ]
+    assert [shard.games for shard in shards] == [4, 2]

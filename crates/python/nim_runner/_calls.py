@@ -39,6 +39,7 @@ def tournament(
     format: str | None = None,
     stages: int | None = None,
     extra_starts: int | None = None,
+    shard: tuple[int, int] | None = None,
     log: Path | None = None,
     force: bool = False,
     resume: bool = False,
@@ -59,7 +60,7 @@ def tournament(
     staging = {"format": format, "stages": stages, "extra_starts": extra_starts}
     config = config_arguments(bots, rules, play, starts, gauntlet=gauntlet, rounds=rounds, **staging)
     flags = {"seed": seed, "log": log, "force": force, "resume": resume, "update": update, "jobs": jobs}
-    return Tournament(call("run", "games", progress, **config, **flags))
+    return Tournament(call("run", "games", progress, **config, **flags, shard=shard))
 
 
 def run(
