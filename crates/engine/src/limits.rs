@@ -14,20 +14,20 @@ pub const SPLITTING_TABLE: u64 = 1 << 20;
 pub const PLAIN_TABLE: u64 = 10_000_000;
 
 /// The largest heap under `subtraction:primes`, whose table takes time in the square of its length.
-pub const PRIMES_TABLE: u64 = 1_000_000;
+pub(crate) const PRIMES_TABLE: u64 = 1_000_000;
 
 /// The largest heap under `when:` rules. The expression is evaluated for every smaller heap and every take.
-pub const EXPRESSION_HEAP: u64 = 2_500;
+pub(crate) const EXPRESSION_HEAP: u64 = 2_500;
 
 /// The longest expression in `when:` rules.
-pub const EXPRESSION_CHARACTERS: usize = 200;
+pub(crate) const EXPRESSION_CHARACTERS: usize = 200;
 
 /// Under rules that never split, a search covers this many positions: all with no heap larger than the start's,
 /// whatever the order of their heaps.
-pub const SEARCH_POSITIONS: u64 = 20_000_000;
+pub(crate) const SEARCH_POSITIONS: u64 = 20_000_000;
 
 /// The most heaps, not counting empty ones, in such a search.
-pub const SEARCH_HEAPS: usize = 30;
+pub(crate) const SEARCH_HEAPS: usize = 30;
 
 /// Under any rules, a search covers every position of up to this many stones.
 pub const MISERE_SEARCH_STONES: u64 = 60;

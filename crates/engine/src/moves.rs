@@ -86,7 +86,7 @@ impl Move {
         self.tag.get() & (Move::SPLITS | Move::FROM_BOTH) == Move::FROM_BOTH
     }
 
-    /// The same take and split in another heap.
+    /// The same take and split in another heap. A move from both heaps becomes one from that heap alone.
     #[inline]
     pub fn in_heap(self, heap: usize) -> Move {
         self.left().map_or(Move::new(heap, self.amount), |left| Move::split(heap, self.take(), left))
@@ -124,6 +124,7 @@ impl Move {
     ///
     /// If there is no such heap.
     #[inline]
+    #[doc(hidden)]
     pub fn apply_to(self, heaps: &mut Vec<u64>) -> (u64, (u64, u64)) {
         let size = heaps[self.heap()];
         let (stays, new) = self.parts(size);

@@ -52,6 +52,7 @@ impl<'a> Setup<'a> {
     /// Replaces the starts with ones that are worked out only if the strategy asks for them, such as a
     /// [`LazyLock`](std::sync::LazyLock).
     #[must_use]
+    #[doc(hidden)]
     pub fn with_lazy_starts(
         self,
         starts: &'a (impl Deref<Target = Vec<Vec<u64>>> + Sync + RefUnwindSafe),

@@ -81,6 +81,7 @@ impl Board {
 
     /// Refuses a start that is past the limits of a game, whether or not the oracle could decide it.
     #[inline]
+    #[doc(hidden)]
     pub fn check_size(rules: &Rules, heaps: &[u64]) -> Result<(), StartError> {
         if heaps.len() > START_HEAPS {
             return Err(StartError::TooManyHeaps);
@@ -244,6 +245,7 @@ impl Board {
     }
 
     /// For each size above 0 that occurs an odd number of times, its first heap. The largest comes first.
+    #[doc(hidden)]
     pub fn unpaired_heaps(&self) -> impl Iterator<Item = usize> + '_ {
         let mut bound = u64::MAX;
         std::iter::from_fn(move || {

@@ -66,6 +66,7 @@ impl<'a> Solution<'a> {
     }
 
     /// As [`value`](Solution::value), with room for the 2^64 of the very largest heap of Lasker's Nim.
+    #[doc(hidden)]
     pub fn wide_value(&self, heap: usize) -> Option<u128> {
         let size = *self.heaps.get(heap)?;
         match self.oracle.rules.linked() {

@@ -68,7 +68,7 @@ pub struct Comparison {
     pub(crate) stop: Option<Stop>,
     /// Whether it was cancelled before it had a verdict. It is not serialised.
     #[serde(skip)]
-    pub was_cancelled: bool,
+    pub(crate) was_cancelled: bool,
 }
 
 impl Comparison {

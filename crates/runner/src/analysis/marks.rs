@@ -94,7 +94,7 @@ pub struct Part {
 
 impl Finding {
     /// As in the JSON.
-    pub fn as_str(self) -> &'static str {
+    pub(crate) fn as_str(self) -> &'static str {
         match self {
             Finding::Proved => "proved",
             Finding::Unrefuted => "unrefuted",

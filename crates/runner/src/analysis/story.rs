@@ -89,22 +89,17 @@ impl Story {
     }
 
     /// Its run's id, and its number in that run.
-    pub fn identity(&self) -> (&str, u64) {
+    pub(crate) fn identity(&self) -> (&str, u64) {
         (&self.line.run, self.line.game)
     }
 
-    /// `played` or the kind of forfeit, and what happened in that.
-    pub fn end(&self) -> (&str, Option<&str>) {
-        (&self.line.end, self.line.detail.as_deref())
-    }
-
     /// One sentence on where the game was decided.
-    pub fn decision(&self) -> String {
+    pub(crate) fn decision(&self) -> String {
         decision(&self.game, &printable(self.players()[1 - self.game.winner()]))
     }
 
     /// What a dialogue bot said about move number `index`, counted from 0.
-    pub fn note(&self, index: usize) -> Option<&str> {
+    pub(crate) fn note(&self, index: usize) -> Option<&str> {
         self.line.notes.iter().find(|note| note.r#move == index).map(|note| note.text.as_str())
     }
 

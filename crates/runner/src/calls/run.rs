@@ -67,9 +67,9 @@ pub struct RunResult {
     pub games_per_second: f64,
     #[serde(skip)]
     pub(crate) destination: Option<Destination>,
-    /// Whether it stopped because the log is a pipe that nobody reads any more. It is not serialised.
+    /// Whether it stopped because the log is a pipe that nobody reads any more.
     #[serde(skip)]
-    pub is_log_closed: bool,
+    pub(crate) is_log_closed: bool,
 }
 
 impl Deref for RunResult {

@@ -43,7 +43,7 @@ pub struct Summary {
     pub problems: Vec<String>,
     /// Whether `duplicates` may hide conflicts, because a pipe could not be read twice. It is not serialised.
     #[serde(skip)]
-    pub has_uncompared_duplicates: bool,
+    pub(crate) has_uncompared_duplicates: bool,
     #[serde(skip)]
     pub(crate) shortfalls: Vec<Shortfall>,
     /// Its bots are places in `standings`.
