@@ -84,7 +84,7 @@ use std::process::ExitCode;
 pub use analysis::comparison::{Comparison, Pairs, Verdict};
 pub use analysis::diagnosis::{Check, Diagnosis, Latency};
 pub use analysis::exact::{ExactMeeting, ExactScores, ExactStanding};
-pub use analysis::marks::{Finding, Gradebook, Mark, Part};
+pub use analysis::marks::{Gradebook, Mark, MarkPart, MarkVerdict};
 pub use analysis::proof::{Counterexample, Proof, StartResult};
 pub use analysis::story::Story;
 pub use calls::{
@@ -97,7 +97,7 @@ pub use nim_engine as engine;
 pub use nim_strategy as strategy;
 pub use parallel::{Cancel, Progress};
 pub use stats::{Band, Bracket, BracketMatch, Guarantee, Placing, Standing, Summary, Violation};
-pub use tournament::Broken;
+pub use tournament::BrokenBot;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]

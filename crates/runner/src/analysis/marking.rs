@@ -3,7 +3,7 @@
 use anyhow::Result;
 use nim_engine::Outcome;
 
-use super::marks::{Finding, Mark};
+use super::marks::{Mark, MarkVerdict};
 use super::proof::{Examination, Patience, Record, Refutations};
 use super::space::{Region, Sampling, Space};
 use super::story::Story;
@@ -53,7 +53,7 @@ impl<'a> Marker<'a> {
 
     /// The mark of a student who has no submission.
     pub fn absent(&self, name: &str, cause: String) -> Mark {
-        Mark::new(name, Finding::Missing, Some(cause))
+        Mark::new(name, MarkVerdict::Missing, Some(cause))
             .with_points(&self.config.rubric, self.space.is_sample())
     }
 
@@ -71,7 +71,7 @@ impl<'a> Marker<'a> {
         let roster =
             Roster::with_broken(std::slice::from_ref(bot), |_| true, oracle, Vec::new, config.seed, control)?;
         if let Some(broken) = roster.broken.first() {
-            return Ok(Mark::new(&bot.name, Finding::Broken, Some(format!("it {}", broken.cause))));
+            return Ok(Mark::new(&bot.name, MarkVerdict::Broken, Some(format!("it {}", broken.cause))));
         }
         roster.pool.mute_overload_warnings();
 
@@ -91,13 +91,13 @@ impl<'a> Marker<'a> {
             findings.counterexample.as_ref().and_then(|found| Some(found.forfeit.clone()?.at(&found.heaps)));
         let cause = findings.first_forfeit.clone().or(illegal).map(|forfeit| forfeit.explained());
         if !findings.has_answered {
-            return Ok(Mark::new(&bot.name, Finding::Broken, cause));
+            return Ok(Mark::new(&bot.name, MarkVerdict::Broken, cause));
         }
 
         let verdict = match findings.counterexample {
-            Some(_) => Finding::Refuted,
-            None if findings.is_proved() && !space.is_sample() => Finding::Proved,
-            None => Finding::Unrefuted,
+            Some(_) => MarkVerdict::Refuted,
+            None if findings.is_proved() && !space.is_sample() => MarkVerdict::Proved,
+            None => MarkVerdict::Unrefuted,
         };
         let share = |part: u64, whole: u64| Some(if whole == 0 { 1.0 } else { part as f64 / whole as f64 });
         let samples = u64::from(examination.samples);

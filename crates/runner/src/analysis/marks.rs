@@ -32,7 +32,7 @@ pub struct Gradebook {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Finding {
+pub enum MarkVerdict {
     /// It wins from every N position.
     Proved,
     /// No answer was wrong, but they may vary or the positions are a sample.
@@ -56,7 +56,7 @@ pub struct Mark {
     /// The most that it could have had.
     pub out_of: f64,
     /// What became of it.
-    pub verdict: Finding,
+    pub verdict: MarkVerdict,
     /// The share of its answers that were legal moves in time.
     pub legal: Option<f64>,
     /// The share of its answers in N positions that were moves to P.
@@ -71,7 +71,7 @@ pub struct Mark {
     /// Whether it failed so often that some positions were not asked. Those count as wrong.
     pub stopped_early: bool,
     /// How the mark is made up.
-    pub parts: Vec<Part>,
+    pub parts: Vec<MarkPart>,
     #[serde(skip)]
     pub(crate) findings: Findings,
     #[serde(skip)]
@@ -81,7 +81,7 @@ pub struct Mark {
 /// A part of a [`Mark`].
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Part {
+pub struct MarkPart {
     /// Its key in `[grade]`.
     pub name: &'static str,
     /// The share of it that was earned.
@@ -92,22 +92,22 @@ pub struct Part {
     pub out_of: f64,
 }
 
-impl Finding {
+impl MarkVerdict {
     /// As in the JSON.
     pub(crate) fn as_str(self) -> &'static str {
         match self {
-            Finding::Proved => "proved",
-            Finding::Unrefuted => "unrefuted",
-            Finding::Refuted => "refuted",
-            Finding::Broken => "broken",
-            Finding::Missing => "missing",
+            MarkVerdict::Proved => "proved",
+            MarkVerdict::Unrefuted => "unrefuted",
+            MarkVerdict::Refuted => "refuted",
+            MarkVerdict::Broken => "broken",
+            MarkVerdict::Missing => "missing",
         }
     }
 }
 
 impl Mark {
     /// A mark that has no points yet.
-    pub(super) fn new(bot: &str, verdict: Finding, cause: Option<String>) -> Mark {
+    pub(super) fn new(bot: &str, verdict: MarkVerdict, cause: Option<String>) -> Mark {
         Mark {
             bot: bot.into(),
             mark: 0.0,
@@ -127,7 +127,7 @@ impl Mark {
 
     /// A sample cannot show what a bot holds, so it leaves that part out.
     pub(super) fn with_points(self, rubric: &Rubric, is_sample: bool) -> Mark {
-        let has_no_wrong_answer = matches!(self.verdict, Finding::Proved | Finding::Unrefuted);
+        let has_no_wrong_answer = matches!(self.verdict, MarkVerdict::Proved | MarkVerdict::Unrefuted);
         let parts = [
             ("runs", self.legal.map(|_| 1.0), rubric.runs),
             ("legal", self.legal, rubric.legal),
@@ -139,10 +139,10 @@ impl Mark {
             let share = share.unwrap_or(0.0);
             // The small addition keeps a product that is a whole number of hundredths from falling just below it.
             let points = if share == 1.0 { out_of } else { (share * out_of * 100.0 + 1e-9).floor() / 100.0 };
-            Part { name, share, points, out_of }
+            MarkPart { name, share, points, out_of }
         };
-        let parts: Vec<Part> = parts.into_iter().filter(|&(.., out_of)| out_of > 0.0).map(part).collect();
-        let sum = |of: fn(&Part) -> f64| (parts.iter().map(of).sum::<f64>() * 1e6).round() / 1e6 + 0.0;
+        let parts: Vec<MarkPart> = parts.into_iter().filter(|&(.., out_of)| out_of > 0.0).map(part).collect();
+        let sum = |of: fn(&MarkPart) -> f64| (parts.iter().map(of).sum::<f64>() * 1e6).round() / 1e6 + 0.0;
         Mark { mark: sum(|part| part.points), out_of: sum(|part| part.out_of), parts, ..self }
     }
 }

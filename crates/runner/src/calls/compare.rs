@@ -10,7 +10,7 @@ use crate::schedule::Shard;
 use crate::schedule::seeds::mix;
 use crate::stats::{Graded, Hypotheses, Sprt, Summary};
 use crate::text::quoted;
-use crate::tournament::{self, Broken, Recorder, Tournament};
+use crate::tournament::{self, BrokenBot, Recorder, Tournament};
 
 /// The test gives up after this many repeated pairs in a row, or a whole round of them if that is more.
 const REPEATS_IN_A_ROW: u64 = 500;
@@ -90,7 +90,7 @@ impl Compare {
         let schedule = config.schedule(Shard::WHOLE).map_err(Error::config)?.scattered();
         let tournament = Tournament::new(config, schedule, &control).or_kind(ErrorKind::Bot)?;
         let config = &tournament.config;
-        for Broken { bot, cause } in &tournament.roster.broken {
+        for BrokenBot { bot, cause } in &tournament.roster.broken {
             tracing::warn!("{} {cause}", quoted(bot));
         }
 

@@ -12,7 +12,7 @@ use crate::limits::{GRAPH_POSITIONS, KEPT_ANSWERS};
 use crate::parallel::{self, Control};
 use crate::schedule::Shard;
 use crate::text::{grouped, quoted};
-use crate::tournament::{Broken, PROGRAMS_AT_ONCE, Roster};
+use crate::tournament::{BrokenBot, PROGRAMS_AT_ONCE, Roster};
 
 /// How often a bot whose answers vary is asked in each position, unless the caller says or memory is short.
 const USUAL_SAMPLES: u64 = 32;
@@ -42,7 +42,7 @@ struct Player {
     policy: Policy,
     /// Present if the policy is an estimate.
     samples: Option<u32>,
-    broken: Option<Broken>,
+    broken: Option<BrokenBot>,
 }
 
 impl Exact {

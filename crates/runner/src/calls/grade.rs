@@ -15,11 +15,11 @@ use crate::tournament::PROGRAMS_AT_ONCE;
 /// A mark and feedback for each of a config's bots that is not built in: what `runner grade` does.
 ///
 /// ```
-/// use nim_runner::{Bot, Config, Finding, Grading, engine::Play, strategy::Registry};
+/// use nim_runner::{Bot, Config, MarkVerdict, Grading, engine::Play, strategy::Registry};
 ///
 /// let class = Config::builder(Play::Misere).start(&[1, 3, 5, 7]).bot(Bot::python("absent.py:choose"));
 /// let book = Grading::new(class.build(&Registry::builtin())?).mark()?;
-/// assert_eq!((book.grades[0].verdict, book.grades[0].mark), (Finding::Missing, 0.0));
+/// assert_eq!((book.grades[0].verdict, book.grades[0].mark), (MarkVerdict::Missing, 0.0));
 /// # Ok::<(), nim_runner::Error>(())
 /// ```
 #[derive(Clone, Debug)]

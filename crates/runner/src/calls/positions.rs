@@ -14,7 +14,7 @@ use crate::text::json::serialize_moves;
 /// ```
 /// use nim_runner::{Positions, engine::Outcome};
 ///
-/// let lost: Vec<_> = Positions::new().start(&[2, 3]).outcome(Outcome::P).iter()?.map(|lost| lost.heaps).collect();
+/// let lost: Vec<_> = Positions::new().start(&[2, 3]).outcome(Outcome::P).list()?.map(|lost| lost.heaps).collect();
 /// assert_eq!(lost, [[0, 0], [1, 1], [2, 2]]);
 /// # Ok::<(), nim_runner::Error>(())
 /// ```
@@ -51,8 +51,8 @@ impl Positions {
         Positions { outcome: Some(outcome), ..self }
     }
 
-    /// Gives them one at a time. Memory stays constant, except for a sample and under rules that split.
-    pub fn iter(self) -> Result<impl Iterator<Item = LabelledPosition> + Send + use<>, Error> {
+    /// Gives them one at a time. Memory stays constant, except for a sample, linked heaps and rules that split.
+    pub fn list(self) -> Result<impl Iterator<Item = LabelledPosition> + Send + use<>, Error> {
         let (Positions { scope, outcome }, control) = (self, &Control::default());
         let region = scope.region()?;
         let mut oracle = scope.oracle(&region)?;
@@ -71,7 +71,7 @@ impl Positions {
         };
         // A sample has only positions with a move, even if it is large enough to take them all.
         let (is_sample, rules) = (scope.random.is_some(), oracle.rules().clone());
-        let positions = positions.filter(move |heaps| !is_sample || rules.moves(heaps).next().is_some());
+        let positions = positions.filter(move |heaps| !is_sample || rules.has_move(heaps));
         Ok(positions.filter_map(move |heaps| label(&mut oracle, heaps, outcome)))
     }
 }

@@ -12,7 +12,7 @@ use crate::log::{self, Destination, EarlierGames, LogFile, Manifest, WhenPresent
 use crate::parallel::Control;
 use crate::schedule::Shard;
 use crate::stats::{Graded, Shortfall, Summary};
-use crate::tournament::{self, Broken, Recorder, Tournament};
+use crate::tournament::{self, BrokenBot, Recorder, Tournament};
 
 /// A tournament to play: what `runner run` does.
 ///
@@ -60,7 +60,7 @@ pub struct RunResult {
     /// The games that an update took from earlier logs.
     pub reused: u64,
     /// The submissions that could not be built or started.
-    pub broken: Vec<Broken>,
+    pub broken: Vec<BrokenBot>,
     /// How long the new games took.
     pub seconds: f64,
     /// Their rate.

@@ -2,7 +2,7 @@
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
-use crate::analysis::marks::{Finding, Gradebook, Mark, Part};
+use crate::analysis::marks::{Gradebook, Mark, MarkPart, MarkVerdict};
 use crate::text::printable;
 use crate::view::feedback::{self, COLUMNS, SAMPLE_NOTE, brief_cause, heading};
 use crate::view::unstyled;
@@ -64,9 +64,9 @@ pub fn index(book: &Gradebook, folders: &[String]) -> String {
 
 pub fn feedback(book: &Gradebook, mark: &Mark) -> String {
     let tone = match mark.verdict {
-        Finding::Proved | Finding::Unrefuted => "good",
-        Finding::Refuted => "caution",
-        Finding::Broken | Finding::Missing => "bad",
+        MarkVerdict::Proved | MarkVerdict::Unrefuted => "good",
+        MarkVerdict::Refuted => "caution",
+        MarkVerdict::Broken | MarkVerdict::Missing => "bad",
     };
     let banner = format!(
         r#"<p class="banner {tone}"><strong>{} of {}.</strong> {}</p>"#,
@@ -74,7 +74,7 @@ pub fn feedback(book: &Gradebook, mark: &Mark) -> String {
         mark.out_of,
         feedback::verdict(mark)
     );
-    let row = |part: &Part| {
+    let row = |part: &MarkPart| {
         format!(
             r#"<th scope="row">{}</th><td>{}</td><td>{}</td>"#,
             feedback::explain(part),
@@ -90,6 +90,6 @@ pub fn feedback(book: &Gradebook, mark: &Mark) -> String {
         )
     };
     let sections: String = feedback::sections(mark).into_iter().map(section).collect();
-    let body = table(&["Part", "Points", "Out of"], mark.parts.iter().map(row)) + &sections;
+    let body = table(&["MarkPart", "Points", "Out of"], mark.parts.iter().map(row)) + &sections;
     page(book, &format!("Feedback for {}", printable(&mark.bot)), &banner, &body)
 }

@@ -20,7 +20,7 @@ pub use player::{LonePosition, Player};
 pub use recorder::Recorder;
 use recorder::Records;
 pub use referee::Match;
-pub use roster::{Broken, PROGRAMS_AT_ONCE, Roster};
+pub use roster::{BrokenBot, PROGRAMS_AT_ONCE, Roster};
 pub use setup::Tournament;
 use worker::{Outbox, Shared, Worker};
 

@@ -23,13 +23,13 @@ pub struct Roster {
     strategies: Vec<Option<Box<dyn Strategy>>>,
     callbacks: Vec<Option<Arc<dyn Callback>>>,
     pub pool: Pool,
-    pub broken: Vec<Broken>,
+    pub broken: Vec<BrokenBot>,
 }
 
 /// A bot of an `each` pattern that could not be built or started. It forfeits its games.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Broken {
+pub struct BrokenBot {
     /// Its name.
     pub bot: String,
     /// What went wrong, with the end of what it printed.
@@ -72,7 +72,7 @@ impl Roster {
             let bot = &bots[place];
             if may_be_broken(bot) {
                 pool.mark_broken(place, &failure);
-                broken.push(Broken { bot: bot.name.clone(), cause: failure.explained() });
+                broken.push(BrokenBot { bot: bot.name.clone(), cause: failure.explained() });
             } else {
                 errors.push(format!("{}bot {} {}", bot.origin, quoted(&bot.name), failure.explained()));
             }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::proof::{accuracy_by_stones, counterexample, pattern};
 use super::{BOLD, DIM, story, styled, table, unstyled};
-use crate::analysis::marks::{Finding, Gradebook, Mark, Part};
+use crate::analysis::marks::{Gradebook, Mark, MarkPart, MarkVerdict};
 use crate::text::{counted, percent, printable, printable_lines};
 
 /// `misere nim: 383 positions`
@@ -71,18 +71,20 @@ pub fn gradebook(book: &Gradebook) -> String {
 
 pub fn verdict(mark: &Mark) -> &'static str {
     match mark.verdict {
-        Finding::Proved => "Proved: the bot wins from every position that can be won, against any opponent.",
-        Finding::Unrefuted => {
+        MarkVerdict::Proved => {
+            "Proved: the bot wins from every position that can be won, against any opponent."
+        }
+        MarkVerdict::Unrefuted => {
             "No answer was wrong. It is not a proof, since the answers may vary or the positions are a sample."
         }
-        Finding::Refuted => "The bot runs, but some of its answers are wrong.",
-        Finding::Broken => "The bot never gave a move.",
-        Finding::Missing => "There is nothing to mark.",
+        MarkVerdict::Refuted => "The bot runs, but some of its answers are wrong.",
+        MarkVerdict::Broken => "The bot never gave a move.",
+        MarkVerdict::Missing => "There is nothing to mark.",
     }
 }
 
 /// What a part's points are for.
-pub fn explain(part: &Part) -> String {
+pub fn explain(part: &MarkPart) -> String {
     let earned = share(Some(part.share));
     match part.name {
         "runs" => "It builds, starts and answers".into(),
@@ -133,7 +135,7 @@ pub fn sections(mark: &Mark) -> Vec<(String, String)> {
 pub fn gradescope(book: &Gradebook, mark: &Mark) -> Value {
     let details: String =
         sections(mark).into_iter().map(|(title, body)| format!("\n{title}\n{}", unstyled(&body))).collect();
-    let test = |part: &Part| json!({ "name": part.name, "score": part.points, "max_score": part.out_of, "output": explain(part), "output_format": "text" });
+    let test = |part: &MarkPart| json!({ "name": part.name, "score": part.points, "max_score": part.out_of, "output": explain(part), "output_format": "text" });
     json!({
         "score": mark.mark,
         "output": format!("{}\n{}\n{details}", heading(book), verdict(mark)),

@@ -5,7 +5,7 @@ use super::{BAD, BOLD, DIM, GOOD, NOTABLE, styled, table};
 use crate::schedule::Shard;
 use crate::stats::{Shortfall, Standing, Summary, Violation};
 use crate::text::{counted, grouped, listed, percent, printable, printable_lines};
-use crate::tournament::Broken;
+use crate::tournament::BrokenBot;
 
 /// More bots than this do not fit 80 columns.
 pub(super) const CROSS_TABLE_BOTS: usize = 10;
@@ -81,8 +81,8 @@ pub fn standings(summary: &Summary) -> String {
 }
 
 /// The submissions that could not play, each with its cause.
-pub fn broken(submissions: &[Broken]) -> String {
-    let describe = |Broken { bot, cause }: &Broken| {
+pub fn broken(submissions: &[BrokenBot]) -> String {
+    let describe = |BrokenBot { bot, cause }: &BrokenBot| {
         format!("{} {}\n\n", styled(BAD, printable(bot)), printable_lines(cause))
     };
     submissions.iter().map(describe).collect()

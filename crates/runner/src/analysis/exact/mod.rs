@@ -7,7 +7,7 @@ pub use policy::Policy;
 use serde::Serialize;
 
 use super::space::Graph;
-use crate::tournament::Broken;
+use crate::tournament::BrokenBot;
 
 /// The result of [`Exact`](crate::Exact).
 #[derive(Clone, Debug, Serialize)]
@@ -28,7 +28,7 @@ pub struct ExactScores {
     /// A row for each bot against each of its opponents.
     pub cross_table: Vec<ExactMeeting>,
     /// The submissions that could not be built or started. They forfeit at their first turn.
-    pub broken: Vec<Broken>,
+    pub broken: Vec<BrokenBot>,
 }
 
 /// One bot's row of [`ExactScores`].
