@@ -42,6 +42,11 @@ def test_the_same_arguments_give_the_same_log(runner):
 def test_each_result_has_its_commands_keys_as_declared_attributes(printed, project):
     Path("t.toml").write_text(CONFIG)
     sample_class = project / "configs/class/class.toml"
+    swiss, plain = (
+        nim.tournament(["random", "greedy"], starts=[[3]], **keys)
+        for keys in [{"format": "swiss", "stages": 1}, {}]
+    )
+    of_a_bracket = swiss.to_dict().keys() - plain.to_dict().keys()
     for result, words in [
         (nim.run("t.toml", log="t.jsonl"), ["--config", "t.toml"]),
         (nim.solve([7, 9, 12, 15], play="misere"), ["solve", "--play", "misere", "7,9,12,15"]),
@@ -57,7 +62,8 @@ def test_each_result_has_its_commands_keys_as_declared_attributes(printed, proje
             untimed(result.to_dict()) == untimed(keys) == untimed({key: getattr(result, key) for key in keys})
         )
         declared = {key for kind in type(result).__mro__ for key in vars(kind).get("__annotations__", ())}
-        assert {key for key in declared if not key.startswith("_")} == keys.keys()
+        staged = of_a_bracket if "unfinished" in keys else set()
+        assert {key for key in declared if not key.startswith("_")} == keys.keys() | staged
         assert "\n" in repr(result) and "\x1b" not in repr(result) and "<b>" not in result._repr_html_()
         assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
         if not isinstance(result, nim.Solution):

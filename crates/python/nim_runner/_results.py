@@ -146,6 +146,13 @@ class Summary(Result):
     conflicts: int
     unfinished: bool
     anchor: str | None
+    # Only a knockout or a Swiss tournament has these.
+    format: str
+    stages: int
+    champion: str | None
+    champion_by: str | None
+    placings: list[Record]
+    bracket: list[Record]
 
 
 class Tournament(Summary):
