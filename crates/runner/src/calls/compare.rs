@@ -42,14 +42,15 @@ pub struct Compare {
 }
 
 impl Compare {
+    pub(crate) const USUAL_MAX_GAMES: u64 = 100_000;
+
     /// Compares two of the config's bots, by name. The config's `rounds` is ignored.
     pub fn new(config: Config, a: &str, b: &str) -> Compare {
-        let hypotheses = Hypotheses { elo0: 0.0, elo1: 10.0, alpha: 0.05, beta: 0.05 };
         Compare {
             config,
             bots: [a.into(), b.into()],
-            hypotheses,
-            max_games: 100_000,
+            hypotheses: Hypotheses::USUAL,
+            max_games: Compare::USUAL_MAX_GAMES,
             seed: None,
             control: Control::default(),
         }

@@ -12,7 +12,7 @@ use crate::error::{Classify, Error, ErrorKind};
 use crate::log::{self, Catalog, Entry, Input, Ledger, LogReader, Selection};
 use crate::parallel::Control;
 use crate::stats::{Graded, Summary};
-use crate::text::{quoted, suggestion};
+use crate::text::no_such_bot;
 use crate::view::csv::{MOVE_COLUMNS, moves};
 
 /// Logs to play again: what `runner replay` does. A [`Report`](crate::Report) reads them too.
@@ -233,8 +233,10 @@ impl Logs {
             .or_kind(ErrorKind::Log)?;
         }
         if let Some(name) = filter.bot.as_ref().filter(|_| !has_met_bot && filter.game.is_none()) {
-            let advice = suggestion(name, catalog.bots.items()[1..].iter().map(String::as_str));
-            return Err(Error::config(format!("no bot is named {}: {advice}", quoted(name))));
+            return Err(Error::config(no_such_bot(
+                name,
+                catalog.bots.items()[1..].iter().map(String::as_str),
+            )));
         }
         Ok(Found {
             matches,

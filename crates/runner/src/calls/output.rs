@@ -19,8 +19,5 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
         let written = create_parent(path).and_then(|()| std::fs::write(path, contents));
         return written.with_context(|| format!("cannot write {}", files::shown(path)));
     }
-    match io::stdout().write_all(contents) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write the output"),
-    }
+    files::ignore_closed_pipe(io::stdout().write_all(contents))
 }

@@ -9,6 +9,7 @@ use super::args::{Jobs, Output, Seed, SetIfGiven};
 use super::{Context, Status};
 use crate::calls::Compare;
 use crate::config::Config;
+use crate::stats::Hypotheses;
 use crate::view;
 
 #[derive(clap::Args)]
@@ -25,23 +26,23 @@ pub struct Args {
     b: String,
 
     /// A lead of this many Elo points or fewer counts as not stronger
-    #[arg(long, value_name = "ELO", default_value_t = 0.0)]
+    #[arg(long, value_name = "ELO", default_value_t = Hypotheses::USUAL.elo0)]
     elo0: f64,
 
     /// A lead of this many Elo points or more counts as stronger
-    #[arg(long, value_name = "ELO", default_value_t = 10.0)]
+    #[arg(long, value_name = "ELO", default_value_t = Hypotheses::USUAL.elo1)]
     elo1: f64,
 
     /// The chance of saying `stronger` at a lead of --elo0
-    #[arg(long, value_name = "CHANCE", default_value_t = 0.05)]
+    #[arg(long, value_name = "CHANCE", default_value_t = Hypotheses::USUAL.alpha)]
     alpha: f64,
 
     /// The chance of saying `not_stronger` at a lead of --elo1
-    #[arg(long, value_name = "CHANCE", default_value_t = 0.05)]
+    #[arg(long, value_name = "CHANCE", default_value_t = Hypotheses::USUAL.beta)]
     beta: f64,
 
     /// Stop undecided after this many games
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u64).range(2..=1 << 50))]
+    #[arg(long, value_name = "N", default_value_t = Compare::USUAL_MAX_GAMES, value_parser = value_parser!(u64).range(2..=1 << 50))]
     max_games: u64,
 
     #[command(flatten)]

@@ -16,20 +16,13 @@ use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
 use crate::parallel::{Control, Progress};
+use crate::text::files::ignore_closed_pipe;
 use crate::text::json::inert_json;
 use crate::text::printable_lines;
 use crate::view::{BAD, DIM, NOTABLE, styled};
 
 /// It draws only on a terminal.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
-
-/// A reader that has gone away, as `head` does, is no error.
-pub fn ignore_closed_pipe(result: io::Result<()>) -> Result<()> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        other => other.context("cannot write the output"),
-    }
-}
 
 /// Styles reach the stream only if it is a terminal and `NO_COLOR` is not set.
 pub fn print(text: &str) -> Result<()> {

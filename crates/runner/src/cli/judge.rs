@@ -7,9 +7,8 @@ use anyhow::{Result, anyhow};
 
 use super::Status;
 use super::args::Variant;
-use super::console::ignore_closed_pipe;
 use crate::analysis::contest::{Cases, End, Layout};
-use crate::text::files;
+use crate::text::files::{self, ignore_closed_pipe};
 
 const LAYOUT_ADVICE: &str = "If the input has another layout, give --cases counted|eof|zero or --heaps K.";
 

@@ -7,8 +7,8 @@ use nim_engine::Outcome;
 
 use super::Status;
 use super::args::{SetIfGiven, SpaceArgs};
-use super::console::ignore_closed_pipe;
 use crate::calls::Positions;
+use crate::text::files::ignore_closed_pipe;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -11,6 +11,7 @@ use super::logs::{LogArgs, conclude, guarantee, replay_arguments, report_problem
 use super::{Context, Status, console, stepper};
 use crate::calls::Filter;
 use crate::log::protect_inputs;
+use crate::text::files::ignore_closed_pipe;
 use crate::text::{counted, files};
 use crate::view::standings::standings;
 use crate::view::story::{one_line, tell};
@@ -149,12 +150,12 @@ fn show(context: &Context<'_>, args: &Args, filter: &Filter, has_filters: bool) 
         let log_was_stdin = args.logs.paths.iter().any(|path| files::is_dash(path));
         match stepper::step(&story, log_was_stdin, context.interrupt) {
             Ok(false) => return Ok(Status::Interrupted),
-            walked => console::ignore_closed_pipe(walked.map(drop))?,
+            walked => ignore_closed_pipe(walked.map(drop))?,
         }
     } else {
         let out: Box<dyn Write> = Box::new(BufWriter::new(io::stdout()));
         let colours = anstream::AutoStream::choice(&io::stdout());
-        console::ignore_closed_pipe(tell(&story, &mut anstream::AutoStream::new(out, colours), args.all))?;
+        ignore_closed_pipe(tell(&story, &mut anstream::AutoStream::new(out, colours), args.all))?;
     }
     Ok(status)
 }

@@ -7,13 +7,10 @@ use std::sync::Arc;
 use glob::{MatchOptions, Pattern};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::external::Submission;
+use crate::external::{LITTER, Submission};
 use crate::limits::{BOTS, NAME_CHARACTERS};
 use crate::text::files::shown;
 use crate::text::{printable, quoted};
-
-/// What unpacking an archive or running Python leaves among the submissions.
-const LITTER: [&str; 4] = ["__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"];
 
 pub struct Match {
     /// The bot's name.

@@ -28,7 +28,7 @@ pub use rubric::Rubric;
 use crate::error::{Classify, Error, ErrorKind};
 use crate::limits::{GRAPH_HEAPS, JSON_INTEGER};
 use crate::schedule::{Schedule, Shard, Staging, Starts};
-use crate::text::{files, quoted, suggestion};
+use crate::text::{files, no_such_bot};
 
 /// A tournament: its game, starts and bots, with every key checked.
 ///
@@ -189,7 +189,6 @@ impl Config {
 
 /// The place of the bot with that name.
 pub fn find_bot(bots: &[Entrant], name: &str) -> Result<u16, String> {
-    let advice = || suggestion(name, bots.iter().map(|bot| bot.name.as_str()));
     let place = bots.iter().position(|bot| bot.name == name);
-    place.map(|place| place as u16).ok_or_else(|| format!("no bot is named {}: {}", quoted(name), advice()))
+    place.map(|place| place as u16).ok_or_else(|| no_such_bot(name, bots.iter().map(|bot| bot.name.as_str())))
 }

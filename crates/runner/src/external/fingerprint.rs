@@ -11,7 +11,8 @@ use sha2::{Digest, Sha256};
 /// A larger file is data, and is not searched for the names of others.
 const SOURCE_BYTES: u64 = 1 << 20;
 
-const CACHES: [&str; 6] = ["__pycache__", "__MACOSX", "node_modules", "venv", "Thumbs.db", "desktop.ini"];
+/// What unpacking an archive, installing packages or running Python leaves beside a bot's own files.
+pub const LITTER: [&str; 6] = ["__pycache__", "__MACOSX", "node_modules", "venv", "Thumbs.db", "desktop.ini"];
 
 /// Hashes by path, as seen from the program's folder.
 pub type Fingerprints = BTreeMap<String, String>;
@@ -50,7 +51,7 @@ pub(super) fn files_under(folder: &Path, within: &Path) -> Vec<PathBuf> {
     let entries = folder.join(within).read_dir().into_iter().flatten().flatten();
     let is_wanted = |entry: &fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
-        !name.starts_with('.') && !name.ends_with(".pyc") && !CACHES.contains(&name.as_str())
+        !name.starts_with('.') && !name.ends_with(".pyc") && !LITTER.contains(&name.as_str())
     };
     let files = |entry: fs::DirEntry| match (within.join(entry.file_name()), entry.file_type()) {
         (path, Ok(kind)) if kind.is_dir() => files_under(folder, &path),

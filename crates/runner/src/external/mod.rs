@@ -22,7 +22,7 @@ mod stderr;
 mod supervisor;
 
 pub use callback::{Answers, Callback};
-pub use fingerprint::{Fingerprints, changed_files, fingerprints, own_fingerprint};
+pub use fingerprint::{Fingerprints, LITTER, changed_files, fingerprints, own_fingerprint};
 pub use lease::Lease;
 pub use pool::Pool;
 pub use process::Failure;

@@ -11,7 +11,7 @@ use super::manifests::shortfalls;
 use super::{Entry, Ledger, LogLine, LogReader};
 use crate::error::Error;
 use crate::stats::{Matches, Summary, Tally};
-use crate::text::{quoted, suggestion};
+use crate::text::no_such_bot;
 
 /// Checks and counts every game. `add` gathers whatever else the caller wants of each game that counts.
 pub fn summarise<T: Default + Send>(
@@ -65,8 +65,10 @@ pub fn summarise<T: Default + Send>(
         ..Summary::new(tally, &catalog.bots.items(), &catalog.runs.items(), variant, anchor)
     };
     if let Some(name) = anchor.filter(|_| summary.anchor.is_none()) {
-        let advice = suggestion(name, summary.standings.iter().map(|standing| standing.bot.as_str()));
-        bail!(Error::config(format!("no bot is named {}: {advice}", quoted(name))));
+        bail!(Error::config(no_such_bot(
+            name,
+            summary.standings.iter().map(|standing| standing.bot.as_str())
+        )));
     }
     let mut summary = summary.with_shortfalls(shortfalls(reader, &ledger));
     match brackets.pop_first() {

@@ -157,6 +157,11 @@ pub struct AllStarts {
     listed: Vec<u32>,
 }
 
+/// Position `number` among all with so many heaps of 0 to `size`, in lexicographic order.
+pub fn numbered_position(heaps: u32, size: u64, number: u64) -> impl Iterator<Item = u64> {
+    (0..heaps).rev().map(move |later| number / (size + 1).pow(later) % (size + 1))
+}
+
 impl AllStarts {
     /// `None` if there are more than `limit` positions, or with linked heaps too many to list. `size` is within the limit on stones.
     pub fn new(rules: &Rules, heaps: u32, size: u64, limit: u64) -> Option<AllStarts> {
@@ -186,8 +191,7 @@ impl AllStarts {
 
     fn position(&self, rules: &Rules, number: u64, heaps: &mut Vec<u64>) {
         heaps.clear();
-        heaps
-            .extend((0..self.heaps).rev().map(|later| number / (self.size + 1).pow(later) % (self.size + 1)));
+        heaps.extend(numbered_position(self.heaps, self.size, number));
         rules.complete(heaps);
     }
 

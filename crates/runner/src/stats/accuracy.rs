@@ -26,7 +26,7 @@ impl Accuracy {
     /// Wilson's 95% interval with a continuity correction, for answers in so many sampled positions. A position
     /// is one observation, however often it was asked.
     pub fn interval(self, positions: u64) -> Option<[f64; 2]> {
-        const Z: f64 = 1.959_964;
+        use super::ratings::Z_95 as Z;
         let (share, n) = (self.share()?, positions as f64);
         let end = |sign: f64| {
             let p = (share + sign * 0.5 / n).clamp(0.0, 1.0);

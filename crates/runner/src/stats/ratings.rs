@@ -11,7 +11,7 @@ use super::matrix::{inverse, solve};
 use super::tally::HeadToHead;
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
-const Z_95: f64 = 1.959_964;
+pub(super) const Z_95: f64 = 1.959_964;
 
 /// The variance that a bot's virtual draw adds. It sets the width of an interval around a 100% score.
 const PRIOR_VARIANCE: f64 = 0.5;

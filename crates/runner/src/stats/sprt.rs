@@ -18,6 +18,8 @@ pub struct Hypotheses {
 }
 
 impl Hypotheses {
+    pub const USUAL: Hypotheses = Hypotheses { elo0: 0.0, elo1: 10.0, alpha: 0.05, beta: 0.05 };
+
     /// Wald's bounds on the log-likelihood ratio: below the first accept `elo0`, above the second `elo1`.
     pub fn bounds(self) -> [f64; 2] {
         [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]

@@ -62,3 +62,11 @@ pub fn read_small(path: &Path) -> Result<Vec<u8>> {
     }
     Ok(bytes)
 }
+
+/// A reader that has gone away, as `head` does, is no error.
+pub fn ignore_closed_pipe(result: io::Result<()>) -> Result<()> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write the output"),
+    }
+}

@@ -115,6 +115,10 @@ pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> S
     }
 }
 
+pub fn no_such_bot<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    format!("no bot is named {}: {}", quoted(name), suggestion(name, known))
+}
+
 /// Words as a command that a POSIX shell, or on Windows PowerShell, reads back as the same words.
 pub fn shell_command(words: impl IntoIterator<Item: AsRef<str>>) -> String {
     let is_plain =

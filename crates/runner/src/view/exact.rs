@@ -1,6 +1,6 @@
 //! What `exact` found, as text.
 
-use super::standings::{CROSS_TABLE_BOTS, broken};
+use super::standings::{CROSS_TABLE_BOTS, broken, scores_against};
 use super::{BOLD, DIM, styled, table};
 use crate::analysis::exact::{ExactScores, ExactStanding};
 use crate::text::{counted, printable};
@@ -39,29 +39,17 @@ pub fn exact(scores: &ExactScores) -> String {
     }
     text += &(styled(DIM, legend) + "\n");
 
-    let top = &standings[..standings.len().min(CROSS_TABLE_BOTS)];
+    let top: Vec<&str> = standings.iter().take(CROSS_TABLE_BOTS).map(|row| row.bot.as_str()).collect();
     if top.len() > 1 {
-        let header = ["Score against".into()]
-            .into_iter()
-            .chain((1..=top.len()).map(|place| place.to_string()))
-            .collect();
-        let row = |(place, row): (usize, &ExactStanding)| {
-            let cell = |other: &ExactStanding| {
-                let cell =
-                    scores.cross_table.iter().find(|cell| cell.bot == row.bot && cell.opponent == other.bot);
-                cell.map_or("-".into(), |cell| {
-                    chance(cell.score, cell.exact, if top.len() > 6 { 1 } else { 2 })
-                })
-            };
-            [format!("{} {}", place + 1, printable(&row.bot))]
-                .into_iter()
-                .chain(top.iter().map(cell))
-                .collect()
+        let cell = |row: usize, column: usize| {
+            let cell =
+                scores.cross_table.iter().find(|cell| cell.bot == top[row] && cell.opponent == top[column]);
+            cell.map_or("-".into(), |cell| chance(cell.score, cell.exact, if top.len() > 6 { 1 } else { 2 }))
         };
-        text += &format!("\n{}", table([header].into_iter().chain(top.iter().enumerate().map(row))));
-    }
-    if top.len() < standings.len() {
-        text += &(styled(DIM, format!("These are the top {CROSS_TABLE_BOTS}. --json has all.")) + "\n");
+        text += &format!(
+            "\n{}",
+            scores_against(&top, cell, (top.len() < standings.len()).then_some("--json has all"))
+        );
     }
     if scores.broken.is_empty() { text } else { format!("{text}\n{}\n", broken(&scores.broken).trim_end()) }
 }

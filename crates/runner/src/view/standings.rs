@@ -129,21 +129,26 @@ pub fn cross_table(summary: &Summary) -> String {
     if cells.is_empty() {
         return String::new();
     }
-    let header = ["Score against".into()]
-        .into_iter()
-        .chain((1..=cells.len()).map(|place| place.to_string()))
-        .collect();
-    let row = |(place, (bot, cells)): (usize, (&Standing, &Vec<[u64; 2]>))| {
-        let scores = cells.iter().map(|&[wins, games]| percent(wins, games));
-        [format!("{} {}", place + 1, printable(&bot.bot))].into_iter().chain(scores).collect()
+    let top: Vec<&str> = summary.standings[..cells.len()].iter().map(|row| row.bot.as_str()).collect();
+    let cell = |row: usize, column: usize| percent(cells[row][column][0], cells[row][column][1]);
+    scores_against(&top, cell, (top.len() < summary.standings.len()).then_some("--html and --json have more"))
+        + "\n"
+}
+
+/// A row and a column for each bot. `the_rest` says where to find the bots that are left out.
+pub fn scores_against(
+    bots: &[&str],
+    cell: impl Fn(usize, usize) -> String,
+    the_rest: Option<&str>,
+) -> String {
+    let header = ["Score against".into()].into_iter().chain((1..=bots.len()).map(|place| place.to_string()));
+    let row = |(place, bot): (usize, &&str)| {
+        let cells = (0..bots.len()).map(|column| cell(place, column));
+        [format!("{} {}", place + 1, printable(bot))].into_iter().chain(cells).collect()
     };
-    let mut text =
-        table([header].into_iter().chain(summary.standings.iter().zip(&cells).enumerate().map(row)));
-    if cells.len() < summary.standings.len() {
-        text += &(styled(DIM, format!("These are the top {CROSS_TABLE_BOTS}. --html and --json have more."))
-            + "\n");
-    }
-    text + "\n"
+    let note =
+        the_rest.map(|advice| styled(DIM, format!("These are the top {}. {advice}.", bots.len())) + "\n");
+    table([header.collect()].into_iter().chain(bots.iter().enumerate().map(row))) + &note.unwrap_or_default()
 }
 
 /// The guarantee's verdict as a few words, and the counts behind it as sentences.

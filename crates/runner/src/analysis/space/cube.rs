@@ -1,5 +1,6 @@
 //! Every position of so many heaps up to a size.
 
+use crate::schedule::numbered_position;
 use nim_engine::{Move, Rules};
 
 use crate::limits::{GRAPH_POSITIONS, GRID_POSITIONS};
@@ -43,10 +44,7 @@ impl Cube {
 
     /// Position number `index`, in lexicographic order.
     pub(super) fn position(self, index: u64) -> Vec<u64> {
-        (0..self.heaps as u32)
-            .rev()
-            .map(|later| index / (self.size + 1).pow(later) % (self.size + 1))
-            .collect()
+        numbered_position(self.heaps as u32, self.size, index).collect()
     }
 
     /// Starts spread over the cube, the largest among them, for a learner to train on.

@@ -155,29 +155,24 @@ impl Region {
             };
             return Sample::draw(oracle, sampling, true, draw, control);
         }
-        let mut board = Board::new(oracle.clone());
+        let in_random_games = |start: &dyn Fn(&mut Rng) -> Vec<u64>| {
+            let mut board = Board::new(oracle.clone());
+            Sample::draw(
+                oracle,
+                sampling,
+                false,
+                |rng| in_a_random_game(start(rng), &mut board, rng),
+                control,
+            )
+        };
         match self {
             Region::Cube(cube) if !Boxes::suit(rules) => {
                 let boxes = Boxes::of_cube(*cube);
                 let sampler = boxes.sampler();
-                let start = |rng: &mut Rng| completed(rules, sampler(rng));
-                Sample::draw(
-                    oracle,
-                    sampling,
-                    false,
-                    |rng| in_a_random_game(start(rng), &mut board, rng),
-                    control,
-                )
+                in_random_games(&|rng| completed(rules, sampler(rng)))
             }
             Region::From(starts) if !Boxes::suit(rules) => {
-                let start = |rng: &mut Rng| starts[rng.below(starts.len() as u64) as usize].clone();
-                Sample::draw(
-                    oracle,
-                    sampling,
-                    false,
-                    |rng| in_a_random_game(start(rng), &mut board, rng),
-                    control,
-                )
+                in_random_games(&|rng| starts[rng.below(starts.len() as u64) as usize].clone())
             }
             Region::Cube(cube) => {
                 Sample::draw(oracle, sampling, true, Boxes::of_cube(*cube).sampler(), control)
