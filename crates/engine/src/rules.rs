@@ -25,7 +25,7 @@ use crate::values::{Limit, OutOfReach};
 #[derive(Clone)]
 pub struct Rules {
     family: Arc<dyn Family>,
-    // Every move needs these two answers of the family, so they are kept at hand. No cap is 0.
+    // Every move needs these two answers of the family, so they are kept at hand. A cap of 0 means none.
     cap: u64,
     is_linked: bool,
 }

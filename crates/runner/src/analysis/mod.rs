@@ -1,4 +1,4 @@
-//! What the oracle and the games say about a position, a game or a bot. Nothing here is worded for a screen.
+//! What the oracle and the games say about a position, a game or a bot. Its layout on a screen is left to `view`.
 
 pub mod comparison;
 pub mod contest;

@@ -1,4 +1,4 @@
-//! Each result displays as its command prints it, without colours or advice on what to type next.
+//! Each result displays as its command prints it, without colours.
 
 use std::fmt::{self, Display};
 

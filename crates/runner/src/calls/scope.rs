@@ -94,7 +94,7 @@ impl Scope {
             _ => 4,
         });
         // From a heap of 15, Lasker's Nim has too many positions.
-        let size = if self.rules.splits() && self.rules.takes().nth(100).is_some() { 12 } else { 15 };
+        let size = if self.rules.to_string() == "lasker" { 12 } else { 15 };
         match (self.starts.is_empty(), self.heaps.or(self.size)) {
             (true, _) => Ok(Region::Cube(Cube { heaps: heaps as usize, size: self.size.unwrap_or(size) })),
             (false, None) => Ok(Region::From(

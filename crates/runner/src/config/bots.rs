@@ -53,11 +53,12 @@ impl Entrant {
             BotKind::Callback(callback) => (callback.label().to_owned(), false),
             BotKind::Program(program) => {
                 // A name is part of the seed, so a config of the first release keeps its bot called "java".
-                let is_new = program.build.is_some() || program.dir.is_some() || !program.env.is_empty();
+                let has_later_keys =
+                    program.build.is_some() || program.dir.is_some() || !program.env.is_empty();
                 (
                     program
                         .java_class()
-                        .filter(|_| is_new)
+                        .filter(|_| has_later_keys)
                         .map_or_else(|| program.default_name(), String::from),
                     false,
                 )

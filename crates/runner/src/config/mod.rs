@@ -155,7 +155,7 @@ impl Config {
         Ok(())
     }
 
-    /// The round-robin's, whatever the format.
+    /// The schedule of a round-robin among its bots, whatever its format.
     pub(crate) fn schedule(&self, shard: Shard) -> Result<Schedule, String> {
         if let [only] = &self.bots[..] {
             return Err(format!("{}{}", only.origin, bots::TOO_FEW_BOTS));

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
 use super::ledger::Identity;
-use super::manifests::shortfalls;
+use super::shortfalls::shortfalls;
 use super::{Entry, Ledger, LogLine, LogReader};
 use crate::error::Error;
 use crate::stats::{Matches, Summary, Tally};

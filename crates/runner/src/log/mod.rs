@@ -8,13 +8,13 @@ mod input;
 mod ledger;
 mod line;
 mod manifest;
-mod manifests;
 mod protect;
 mod read;
 mod remarks;
 mod resume;
 mod reuse;
 mod scan;
+mod shortfalls;
 mod write;
 
 pub use check::{Catalog, Selection};

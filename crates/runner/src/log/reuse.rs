@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::file::{logs_so_far, manifest_beside};
-use super::manifests::Plan;
+use super::shortfalls::Plan;
 use super::{Catalog, Input, LogReader, Manifest, Selection};
 use crate::config::differences;
 use crate::forfeit::Fault;

@@ -48,7 +48,7 @@ function drawBoard(game, step, mostRows) {
   const MOST_DOTS = 40;
   const MOST_BITS = 8;
   const [position, move, nimSum] = [positionAt(game, step), game.moves.at(step), game.nimSums[step]];
-  const heaps = game.layout === "HeapAndLimit" ? position.slice(0, 1) : position;
+  const heaps = game.layout === "heap and limit" ? position.slice(0, 1) : position;
   const changes = changesOf(move);
   const better = (game.better[step]?.moves ?? []).map(([, heap]) => heap);
   const shown = heapsThatMatter(heaps, [...(move ? [move[1]] : []), ...changes.keys(), ...better], mostRows);
@@ -67,7 +67,7 @@ function drawBoard(game, step, mostRows) {
     return [...stones(after), ...taken, ...stones(size - after - move[2])];
   };
 
-  const isStairs = game.layout === "Stairs";
+  const isStairs = game.layout === "stairs";
   /** @param {number} heap */
   const valueOf = (heap) => (isStairs ? heaps[heap] * (heap % 2) : (game.values[heaps[heap]] ?? heaps[heap]));
   const bits = nimSum < 0 ? 0 : Math.max(1, nimSum, ...shown.map(valueOf)).toString(2).length;
@@ -106,7 +106,7 @@ function drawBoard(game, step, mostRows) {
     ...(hasValues ? [make("th", {}, "Value")] : []),
     ...bitCells("th", (weight) => weight),
   ];
-  const limit = game.layout === "HeapAndLimit" ? Math.min(...position) : 0;
+  const limit = game.layout === "heap and limit" ? Math.min(...position) : 0;
   const foot =
     limit > 0
       ? [make("td", { colspan: 3, class: "legend" }, `At most ${grouped(limit)} may be taken.`)]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use nim_engine::{Move, Reason, Solution};
+use nim_engine::{Layout, Move, Reason, Solution};
 use serde_json::{Value, json};
 
 use super::Places;
@@ -88,11 +88,16 @@ pub fn for_viewer(story: &Story, kind: Kind, places: &Places<'_>, phrases: &mut 
             better.insert(index - skipped, json!({"moves": shown, "more": step.better.len() > shown.len()}));
         }
     }
+    let layout = match game.board().rules().layout() {
+        Layout::Stairs => "stairs",
+        Layout::HeapAndLimit => "heap and limit",
+        _ => "heaps",
+    };
     json!({
         "number": line.game,
         "kind": kind,
         "players": line.players.each_ref().map(|name| places.get(&**name)),
-        "layout": format!("{:?}", game.board().rules().layout()),
+        "layout": layout,
         "skipped": skipped,
     "length": length,
     "start": start,

@@ -42,7 +42,7 @@ fn table(columns: &[&str], rows: impl Iterator<Item = String>) -> String {
     format!("<section><div class=\"scroll\" tabindex=\"0\">{table}</div></section>\n")
 }
 
-/// `folders` has each mark's.
+/// `folders` has the folder of each mark.
 pub fn index(book: &Gradebook, folders: &[String]) -> String {
     let row = |(mark, folder): (&Mark, &String)| {
         let (cells, link) = (feedback::row(mark), encode_double_quoted_attribute(folder).replace(' ', "%20"));

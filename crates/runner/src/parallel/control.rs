@@ -38,7 +38,7 @@ impl Cancel {
     }
 }
 
-/// How far a call has come, in games or positions.
+/// How far a call has come, in games, positions or bots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {

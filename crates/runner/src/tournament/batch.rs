@@ -43,8 +43,8 @@ pub(super) struct Batcher {
     pub cost: Cost,
 }
 
-/// Tells a chunk's time for each game from its time for each batch. A network on a GPU takes as long for one
-/// request as for a thousand, so smaller chunks would only make it slower.
+/// Separates the time that a chunk spends on each game from the overhead of each batch. A network on a GPU takes as
+/// long for one request as for a thousand, so smaller chunks would only make it slower.
 pub(super) struct Cost {
     /// By bot, its quickest batch so far.
     quickest: Vec<Duration>,

@@ -15,7 +15,7 @@ use crate::schedule::{Schedule, Starts};
 
 pub struct Tournament {
     pub config: Config,
-    /// The round-robin's. A knockout or a Swiss tournament makes its own as it goes.
+    /// The schedule of a round-robin. A knockout or a Swiss tournament makes its own as it goes.
     pub schedule: Schedule,
     pub roster: Roster,
     /// The games that an update need not play again.

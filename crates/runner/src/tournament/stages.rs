@@ -20,7 +20,7 @@ pub struct Stages {
     points: Vec<u16>,
     met: HashSet<[u16; 2]>,
     stage: u16,
-    /// This stage's. A bot with a bye has no opponent.
+    /// Who meets whom in this stage. A bot with a bye has no opponent.
     slots: Vec<(u16, Option<u16>)>,
     matches: Matches,
     /// Absent once there is a champion.

@@ -12,7 +12,8 @@ use crate::text::json::{serialize_moves, serialize_optional_move};
 /// What a timeout counts for against a test's patience, where a restart counts for 1.
 pub(super) const TIMEOUT_COST: u32 = 34;
 
-/// The smallest position in which a bot is wrong: the one with the fewest stones, and then the first in order.
+/// The smallest position in which a bot is wrong: the one of least [depth](Rules::depth), which is usually its
+/// stones, and then the first in order.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Counterexample {

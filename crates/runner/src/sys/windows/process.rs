@@ -53,7 +53,7 @@ impl ProcessTree {
         self.id
     }
 
-    /// It has been since it was started.
+    /// There is nothing to do, since the child starts suspended.
     pub fn suspend(&self) {}
 
     pub fn resume(&self) {

@@ -58,7 +58,7 @@ struct Bot {
 }
 
 impl Plan {
-    /// The whole run's, if it is a round-robin.
+    /// The schedule of the whole run, if it is a round-robin.
     pub fn schedule(&self) -> Result<Schedule> {
         ensure!(self.format.is_none(), "it is not a round-robin");
         let (rules, Start { positions, random, all }): (Rules, _) = (self.game.rules.parse()?, &self.start);
