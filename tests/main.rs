@@ -40,6 +40,10 @@ mod steps;
 mod submissions;
 mod support;
 mod systems;
+#[cfg(unix)]
+mod terminal;
 mod tournament;
 mod update;
+#[cfg(target_os = "linux")]
+mod wine_console;
 mod writing_a_bot;

@@ -1,5 +1,7 @@
 //! Bots that are a Python function, a class or a notebook.
 
+use std::process::Command;
+
 use serde_json::{Value, json};
 
 use crate::support::{Dir, RANDOM_STARTS, config, standing};
@@ -35,10 +37,9 @@ fn a_function_may_print_import_its_neighbours_and_keep_a_main_block() {
     let summary =
         dir.play(&config(1, RANDOM_STARTS, &["python = 'my bot/agent.py:choose'", "random"]), "--json");
     assert_eq!(standing(&summary.exits(0).json(), "agent")["forfeits"], 0);
-    assert!(dir.read("logs/t.agent.stderr").starts_with("loaded\nfrom a child\n"));
-    assert!(
-        dir.read("logs/t.agent.stderr").ends_with("thinking\n") && !dir.path("my bot/__pycache__").exists()
-    );
+    let printed = dir.read("logs/t.agent.stderr");
+    assert!(printed.lines().take(2).eq(["loaded", "from a child"]), "{printed}");
+    assert!(printed.lines().last() == Some("thinking") && !dir.path("my bot/__pycache__").exists());
 }
 
 #[test]
@@ -200,10 +201,18 @@ fn a_notebook_runs_its_code_cells_without_magics() {
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn a_function_has_a_clock() {
+    let dir = with_agent("def choose(heaps):\n    while True: pass");
+    let ran = dir.run("check-bot --python agent.py:choose --move-time 100ms --startup-time 3s");
+    ran.exits(1).says("gave no answer within 100ms");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 #[ignore = "needs Python, and Landlock from Linux 6.12"]
-fn a_function_has_a_clock_a_memory_cap_and_a_sandbox() {
+fn a_function_has_a_memory_cap_and_a_sandbox() {
     for (body, flags, words) in [
-        ("while True: pass", "--move-time 100ms --startup-time 3s", "gave no answer within 100ms"),
         ("bytearray(300 << 20)", "--memory 100MB", "it raised MemoryError, under a memory limit of 100"),
         ("open('marks.csv', 'w')", "--sandbox", "'marks.csv', in a sandbox"),
     ] {
@@ -230,7 +239,10 @@ fn a_function_can_load_a_pickle_that_its_own_main_block_saved() {
         "import pickle\nclass Model: pass\nif __name__ == '__main__':\n    pickle.dump(Model(), open('m', 'wb'))\n\
          def choose(heaps):\n    pickle.load(open('m', 'rb'))\n    return first(heaps)",
     );
-    dir.shell("python3 agent.py").exits(0);
+    let python = if cfg!(windows) { "python" } else { "python3" };
+    assert!(
+        Command::new(python).arg("agent.py").current_dir(dir.path("")).output().unwrap().status.success()
+    );
     dir.run("check-bot --python agent.py:choose").exits(0);
 }
 

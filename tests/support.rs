@@ -137,7 +137,8 @@ impl Dir {
             .filter(|(_, file)| !file.contains([' ', '\'']))
             .map_or((arguments, None), |(words, file)| (words, Some(file)));
         command.args(shlex::split(&arguments.replace('\\', "/").replace("/dev/null", "NUL")).unwrap());
-        command.env("PATH", std::path::absolute(RUNNER).unwrap().parent().unwrap());
+        let folder = std::path::absolute(RUNNER).unwrap().parent().unwrap().display().to_string();
+        command.env("PATH", format!("{folder};{}", std::env::var("PATH").unwrap()));
         let mut command = self.prepared(command);
         command.stdin(input.map_or(Stdio::null(), |file| fs::File::open(self.path(file)).unwrap().into()));
         command

@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -21,8 +21,8 @@ def project():
 @pytest.fixture
 def runner():
     def run(*words):
-        command = [Path(sys.executable).with_name("runner"), *map(str, words)]
-        return subprocess.run(command, capture_output=True, text=True, check=False)
+        command = [Path(sysconfig.get_path("scripts"), "runner"), *map(str, words)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
 
     return run
 

@@ -90,7 +90,7 @@ def test_a_log_is_read_lazily_and_bad_lines_are_warned_of():
     ) as reader:
         reader.stdin.write(f"{line}\n".encode() * 1000)
         reader.stdin.flush()
-        assert reader.stdout.readline() == b"0\n"
+        assert reader.stdout.readline().rstrip() == b"0"
 
 
 def test_a_game_from_elsewhere_is_graded():
