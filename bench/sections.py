@@ -45,6 +45,13 @@ def our_games(heaps: list[int], games: int, *flags: Word) -> float:
     return games / seconds(*tournament(config(f"positions = [{heaps}]"), games // 2, *flags))
 
 
+def discarded_games(heaps: list[int], games: int, jobs: int) -> float:
+    path = config(f"positions = [{heaps}]")
+    return games / seconds(
+        RUNNER, "--config", path, "--rounds", games // 2, "--jobs", jobs, "--log", "/dev/null"
+    )
+
+
 def two_processes(heaps: list[int], games: int) -> float:
     """What the machine gives to two threads that share nothing."""
     path = config(f"positions = [{heaps}]")
@@ -72,18 +79,34 @@ def games() -> None:
         ("7 9 12 15", SMALL, 3_000_000, 80_000),
         ("ten heaps of 100", LARGE, 800_000, 2_000),
     ]:
-        one, two, apart, bare, spiel = medians(
+        one, two, apart, bare, spiel, one_unsaved, two_unsaved = medians(
             partial(our_games, heaps, count, "--jobs", 1),
             partial(our_games, heaps, count, "--jobs", 2),
             partial(two_processes, heaps, count),
             partial(bare_games, heaps, count),
             partial(spiel_games, heaps, spiel_count),
-            repeats=15,
+            partial(discarded_games, heaps, count, 1),
+            partial(discarded_games, heaps, count, 2),
+            repeats=9,
         )
         row(f"games from {name}, one thread", rate(one), "OpenSpiel", rate(spiel), one / spiel)
         row(f"games from {name}, one thread", rate(one), "the bare loop", rate(bare), one / bare)
         row(f"games from {name}, two threads", rate(two), "one thread", rate(one), two / one)
         row(f"games from {name}, two threads", rate(two), "two processes", rate(apart), two / apart)
+        row(
+            "the same, log discarded, one thread",
+            rate(one_unsaved),
+            "OpenSpiel",
+            rate(spiel),
+            one_unsaved / spiel,
+        )
+        row(
+            "the same, log discarded, two threads",
+            rate(two_unsaved),
+            "one thread",
+            rate(one_unsaved),
+            two_unsaved / one_unsaved,
+        )
 
 
 def memory() -> None:
@@ -242,19 +265,19 @@ def scaling() -> None:
 
 def main() -> None:
     in_order = [
+        python,
+        package,
+        grade,
+        prove,
+        exact,
         games,
         memory,
         replay,
-        mcts,
         external,
-        python,
-        package,
         families,
+        mcts,
         judge,
         table,
-        prove,
-        exact,
-        grade,
         scaling,
         release,
     ]
