@@ -2,7 +2,8 @@
 //!
 //! In a `console` block, a line that starts with `$ ` is run, and the lines under it must appear in its
 //! output in that order. A line with `...` matches by what comes before that. A command must succeed
-//! unless it ends in `# exits 1`. A block under `<!-- file: NAME -->` is saved as that file.
+//! unless it ends in `# exits 1`. A block under `<!-- file: NAME -->` is saved as that file. Any other `sh` block
+//! must say that it is not run.
 
 use serde_json::json;
 
@@ -94,4 +95,26 @@ fn the_long_runs_page_is_true() {
 #[test]
 fn completions_know_the_commands() {
     Dir::new().run("completions bash").exits(0).says("check-bot").says("--lost-from-winning-seat");
+}
+
+#[test]
+fn a_block_of_commands_that_is_not_run_says_so() {
+    let mut blocks = 0;
+    for page in
+        project("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).chain([project("README.md")])
+    {
+        let text = if page.extension() == Some("md".as_ref()) {
+            std::fs::read_to_string(&page).unwrap()
+        } else {
+            continue;
+        };
+        for (place, _) in
+            text.match_indices("```sh\n").filter(|&(place, _)| !text[..place].ends_with("-->\n"))
+        {
+            let block = text[place..].split("```").nth(1).unwrap();
+            assert!(block.contains("# not run as a test"), "{}: {block}", page.display());
+            blocks += 1;
+        }
+    }
+    assert!(blocks > 0);
 }
