@@ -160,7 +160,7 @@ fn a_roster_adds_the_missing_and_its_columns_however_it_was_saved() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs folders whose names differ only in case")]
 fn names_and_errors_stay_text_in_the_table_the_pages_and_the_folders() {
     let dir =
         class("", &[("<img src=x onerror=alert(1)>", "echo '<script>;=1+1'"), ("Al", LEGAL), ("al", LEGAL)]);
