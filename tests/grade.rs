@@ -247,7 +247,12 @@ fn a_rosters_names_are_found_in_any_column_and_letter_case() {
     dir.write("t.toml", config(1, "positions = [[5]]", &[&bots[0], &bots[1]]));
     dir.write("roster.txt", "Smith, Jo\nSmith, Al\n");
     dir.write("roster.csv", "CS 101;;\nLast Name;Group;Folder\nSmith;1;smith,  JO\nSmith;2;Smith, Al\n");
-    for (roster, start) in [("txt", "\"Smith, Jo\",42.5,"), ("csv", "\"Smith, Jo\",Smith,1,42.5,")] {
+    dir.write("roster.tsv", "Name\tFolder\nSMITH, JO\tSmith, Jo\nSMITH, AL\tSmith, Al\n");
+    for (roster, start) in [
+        ("txt", "\"Smith, Jo\",42.5,"),
+        ("csv", "\"Smith, Jo\",Smith,1,42.5,"),
+        ("tsv", "\"Smith, Jo\",\"SMITH, JO\",42.5,"),
+    ] {
         dir.run(&format!("grade --config t.toml --roster roster.{roster}")).exits(0);
         let table = dir.read("grades/grades.csv");
         assert!(table.lines().count() == 3 && table.lines().nth(1).unwrap().starts_with(start), "{table}");

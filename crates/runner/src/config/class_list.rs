@@ -110,15 +110,20 @@ pub fn loosely(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
 }
 
+/// Between columns that match as many, such as `Ann` and `ann`, the one with more exact matches wins.
 fn column_of_names(records: &[StringRecord], submissions: &[String]) -> usize {
-    let wanted: HashSet<String> = submissions.iter().map(|name| loosely(name)).collect();
-    let mut found = BTreeMap::<usize, HashSet<String>>::new();
-    for (column, cell) in records.iter().flat_map(|record| record.iter().map(loosely).enumerate()) {
-        if wanted.contains(&cell) {
-            found.entry(column).or_default().insert(cell);
+    let matches = |key: fn(&str) -> String| {
+        let wanted: HashSet<String> = submissions.iter().map(|name| key(name)).collect();
+        let cells = records.iter().flat_map(|record| record.iter().map(key).enumerate());
+        let mut counts = BTreeMap::<usize, usize>::new();
+        for (column, _) in cells.filter(|(_, cell)| wanted.contains(cell)).collect::<HashSet<_>>() {
+            *counts.entry(column).or_default() += 1;
         }
-    }
-    found.into_iter().rev().max_by_key(|(_, names)| names.len()).map_or(0, |(column, _)| column)
+        counts
+    };
+    let exact = matches(str::to_owned);
+    let best = matches(loosely).into_iter().rev().max_by_key(|&(column, count)| (count, exact.get(&column)));
+    best.map_or(0, |(column, _)| column)
 }
 
 fn is_heading(cell: &str) -> bool {
