@@ -1,6 +1,7 @@
 """The benchmark. Each section prints rows of one table; `bench/run` builds what they need."""
 
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -45,6 +46,17 @@ def our_games(heaps: list[int], games: int, *flags: Word) -> float:
     return games / seconds(*tournament(config(f"positions = [{heaps}]"), games // 2, *flags))
 
 
+def disk_games(games: int) -> float:
+    """How fast the disk takes as many bytes as the last trial's log of so many games has."""
+    size, block = LOG.stat().st_size, random.randbytes(1 << 18)
+    with fresh(LOG.name).open("wb", buffering=0) as file:
+        began = time.perf_counter()
+        for _ in range(size // len(block)):
+            file.write(block)
+        os.fdatasync(file.fileno())
+        return games / (time.perf_counter() - began)
+
+
 def discarded_games(heaps: list[int], games: int, jobs: int) -> float:
     path = config(f"positions = [{heaps}]")
     return games / seconds(
@@ -79,9 +91,10 @@ def games() -> None:
         ("7 9 12 15", SMALL, 3_000_000, 80_000),
         ("ten heaps of 100", LARGE, 800_000, 2_000),
     ]:
-        one, two, apart, bare, spiel, one_unsaved, two_unsaved = medians(
+        one, two, disk, apart, bare, spiel, one_unsaved, two_unsaved = medians(
             partial(our_games, heaps, count, "--jobs", 1),
             partial(our_games, heaps, count, "--jobs", 2),
+            partial(disk_games, count),
             partial(two_processes, heaps, count),
             partial(bare_games, heaps, count),
             partial(spiel_games, heaps, spiel_count),
@@ -92,6 +105,7 @@ def games() -> None:
         row(f"games from {name}, one thread", rate(one), "OpenSpiel", rate(spiel), one / spiel)
         row(f"games from {name}, one thread", rate(one), "the bare loop", rate(bare), one / bare)
         row(f"games from {name}, two threads", rate(two), "one thread", rate(one), two / one)
+        row(f"games from {name}, two threads", rate(two), "the disk alone", rate(disk), two / disk)
         row(f"games from {name}, two threads", rate(two), "two processes", rate(apart), two / apart)
         row(
             "the same, log discarded, one thread",
