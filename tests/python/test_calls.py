@@ -1,5 +1,6 @@
 """The calls give what the commands give."""
 
+import contextlib
 import doctest
 import pickle
 import re
@@ -86,10 +87,11 @@ def test_a_log_is_read_lazily_and_bad_lines_are_warned_of():
         assert [game.game for game in nim.read_log("t.jsonl")] == list(range(12))
     script = "import nim_runner; print(next(nim_runner.read_log('-')).game)"
     with subprocess.Popen(
-        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
     ) as reader:
-        reader.stdin.write(f"{line}\n".encode() * 1000)
-        reader.stdin.flush()
+        # The reader may have its game, and be gone, before all of this is written.
+        with contextlib.suppress(OSError):
+            reader.stdin.write(f"{line}\n".encode() * 1000)
         assert reader.stdout.readline().rstrip() == b"0"
 
 
