@@ -1,34 +1,75 @@
 //! What a release stored opens in every later one, and a seed keeps its games.
 //!
-//! The files in `fixtures/v1` are never regenerated. If one of these tests fails, mend the code.
+//! The files in `fixtures` are never regenerated. If one of these tests fails, mend the code.
 
 use serde_json::Value;
 
 use crate::support::{Dir, project};
 
-/// Each has a config, a log and a manifest. Beside its name are the flags that it was played with.
-const FIXTURES: [(&str, &str); 10] = [
-    ("nim", ""),
-    ("kayles", ""),
-    ("program", ""),
-    ("subtraction", ""),
-    ("grundy", ""),
-    ("searched", ""),
-    ("p-starts", ""),
-    ("many-heaps", ""),
-    ("forfeits", ""),
-    ("gauntlet", "--shard 2/5"),
-];
-
-/// Two have bots that need a POSIX shell.
-fn playable_fixtures() -> impl Iterator<Item = (&'static str, &'static str)> {
-    FIXTURES.into_iter().filter(|(name, _)| cfg!(unix) || !["program", "forfeits"].contains(name))
+/// A config, with the log and the manifest that a release wrote for it.
+struct Fixture {
+    release: &'static str,
+    name: String,
+    config: String,
 }
 
-fn with_fixtures() -> Dir {
+impl Fixture {
+    fn all() -> Vec<Fixture> {
+        let mut fixtures = Vec::new();
+        for release in ["v1", "v2"] {
+            for file in project("tests/fixtures").join(release).read_dir().unwrap() {
+                let path = file.unwrap().path();
+                if path.extension() == Some("jsonl".as_ref()) {
+                    let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
+                    let config = std::fs::read_to_string(path.with_extension("toml")).unwrap();
+                    fixtures.push(Fixture { release, name, config });
+                }
+            }
+        }
+        assert_eq!(fixtures.len(), 10 + 28);
+        fixtures
+    }
+
+    /// Those whose bots need no Python, and a POSIX shell only where there is one.
+    fn playable() -> Vec<Fixture> {
+        let mut fixtures = Fixture::all();
+        fixtures.retain(|fixture| !fixture.needs_python() && (cfg!(unix) || !fixture.config.contains(".sh")));
+        fixtures
+    }
+
+    fn needs_python(&self) -> bool {
+        self.config.contains(".py")
+    }
+
+    /// The arguments that it was played with.
+    fn arguments(&self) -> String {
+        let shard = if self.name == "gauntlet" { "--shard 2/5" } else { "" };
+        format!("--config {}.toml {shard}", self.name)
+    }
+
+    fn assert_is_reproduced(&self) {
+        let dir = with_fixtures(self.release);
+        let played = dir.run(&format!("{} --log -", self.arguments()));
+        let golden = dir.read(&format!("{}.jsonl", self.name));
+        assert_eq!(without_details(&played.exits(0).stdout), without_details(&golden), "{}", self.name);
+    }
+
+    fn assert_resumes(&self) {
+        let dir = with_fixtures(self.release);
+        let log = format!("{}.jsonl", self.name);
+        let whole = dir.read(&log);
+        dir.write(&log, &whole[..whole.len() / 2]);
+        dir.run(&format!("{} --log {log} --resume", self.arguments())).exits(0).says("more games");
+        assert_eq!(without_details(&dir.read(&log)), without_details(&whole), "{}", self.name);
+    }
+}
+
+fn with_fixtures(release: &str) -> Dir {
     let dir = Dir::new();
-    for file in project("tests/fixtures/v1").read_dir().unwrap().map(Result::unwrap) {
-        std::fs::copy(file.path(), dir.path(file.file_name().to_str().unwrap())).unwrap();
+    for file in project("tests/fixtures").join(release).read_dir().unwrap().map(Result::unwrap) {
+        if file.path().is_file() {
+            std::fs::copy(file.path(), dir.path(file.file_name().to_str().unwrap())).unwrap();
+        }
     }
     dir
 }
@@ -41,37 +82,36 @@ fn without_details(log: &str) -> Vec<&str> {
 }
 
 #[test]
-fn version_1_logs_replay() {
-    for (name, _) in FIXTURES {
-        let dir = with_fixtures();
+fn released_logs_replay() {
+    for Fixture { release, name, .. } in Fixture::all() {
+        let dir = with_fixtures(release);
         let summary = dir.run(&format!("replay {name}.jsonl --json")).exits(0).json();
         assert_eq!(summary["games"], dir.read(&format!("{name}.jsonl")).lines().count());
     }
 }
 
 #[test]
-fn version_1_configs_reproduce_their_golden_logs() {
-    for (name, flags) in playable_fixtures() {
-        let dir = with_fixtures();
-        let (played, golden) =
-            (dir.run(&format!("--config {name}.toml --log - {flags}")), dir.read(&format!("{name}.jsonl")));
-        assert_eq!(without_details(&played.exits(0).stdout), without_details(&golden), "{name}");
-    }
+fn released_configs_reproduce_their_golden_logs() {
+    Fixture::playable().iter().for_each(Fixture::assert_is_reproduced);
 }
 
 #[test]
-fn version_1_runs_resume() {
-    for (name, flags) in playable_fixtures() {
-        let (dir, log) = (with_fixtures(), format!("{name}.jsonl"));
-        let whole = dir.read(&log);
-        dir.write(&log, &whole[..whole.len() / 2]);
-        dir.run(&format!("--config {name}.toml --log {log} --resume {flags}")).exits(0).says("more games");
-        assert_eq!(without_details(&dir.read(&log)), without_details(&whole), "{name}");
-    }
+fn released_runs_resume() {
+    Fixture::playable().iter().for_each(Fixture::assert_resumes);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn released_python_bots_play_the_same_games() {
+    let fixture = Fixture::all().into_iter().find(Fixture::needs_python).unwrap();
+    fixture.assert_is_reproduced();
+    fixture.assert_resumes();
 }
 
 /// Keys that hold a clock reading or a sentence. They keep only their type.
-const UNPINNED_KEYS: [&str; 10] = [
+const UNPINNED_KEYS: [&str; 12] = [
+    "cause",
+    "output",
     "seconds",
     "games_per_second",
     "first_ms",
@@ -110,23 +150,42 @@ fn assert_keeps(path: &str, released: &Value, now: &Value) {
 }
 
 #[test]
-fn version_1_commands_keep_their_json_and_exit_status() {
-    let dir = with_fixtures();
-    for line in dir.read("commands.ndjson").lines().filter(|line| cfg!(unix) || !line.contains(".sh")) {
-        let released: Value =
-            line.replace("/dev/null", if cfg!(unix) { "/dev/null" } else { "NUL" }).parse().unwrap();
-        let (command, status) = (released["command"].as_str().unwrap(), released["status"].as_i64().unwrap());
-        assert_keeps(
-            command,
-            &released["output"],
-            &dir.run(&format!("{command} --json")).exits(status as i32).json(),
-        );
+fn released_commands_keep_their_json_and_exit_status() {
+    for release in ["v1", "v2"] {
+        let dir = with_fixtures(release);
+        for line in dir.read("commands.ndjson").lines() {
+            if !cfg!(unix) && (line.contains(".sh") || line.contains("class.toml")) {
+                continue;
+            }
+            let null_device = if cfg!(unix) { "/dev/null" } else { "NUL" };
+            let released: Value = line.replace("/dev/null", null_device).parse().unwrap();
+            let command = released["command"].as_str().unwrap();
+            let status = released["status"].as_i64().unwrap() as i32;
+            let output = if command.starts_with("positions") {
+                let listed = dir.run(command);
+                listed.exits(status).stdout.lines().map(|line| line.parse::<Value>().unwrap()).collect()
+            } else {
+                dir.run(&format!("{command} --json")).exits(status).json()
+            };
+            assert_keeps(command, &released["output"], &output);
+        }
     }
 }
 
 #[test]
+#[cfg(unix)]
+fn the_files_of_a_grading_keep_their_columns_and_keys() {
+    let dir = with_fixtures("v2");
+    dir.run("grade --config class.toml --roster roster.csv").exits(0);
+    let header = |file: &str| dir.read(file).lines().next().unwrap().to_owned();
+    assert!(header("grades/grades.csv").starts_with(&header("grades.csv")));
+    let results = |file: &str| dir.read(file).parse::<Value>().unwrap();
+    assert_keeps("results", &results("results.json"), &results("grades/first/results.json"));
+}
+
+#[test]
 fn version_1_spreadsheet_columns_stay_in_place() {
-    let dir = with_fixtures();
+    let dir = with_fixtures("v1");
     let (released, now) = (dir.read("standings.csv"), dir.run("report nim.jsonl --csv -"));
     assert!(now.exits(0).stdout.starts_with(released.lines().next().unwrap()));
 }
@@ -159,7 +218,9 @@ for line in (json.loads(line) for path in glob.glob("*.jsonl") for line in open(
     assert not log.is_valid(line | {"moves": [[1]]})
 print("checked", table["seed"], line["v"])
 "#;
-    let dir = with_fixtures();
-    dir.write("check.py", script);
-    dir.shell(&format!("python3 check.py {}", project("").display())).exits(0).says("checked");
+    for release in ["v1", "v2"] {
+        let dir = with_fixtures(release);
+        dir.write("check.py", script);
+        dir.shell(&format!("python3 check.py {}", project("").display())).exits(0).says("checked");
+    }
 }
