@@ -90,6 +90,6 @@ pub fn feedback(book: &Gradebook, mark: &Mark) -> String {
         )
     };
     let sections: String = feedback::sections(mark).into_iter().map(section).collect();
-    let body = table(&["MarkPart", "Points", "Out of"], mark.parts.iter().map(row)) + &sections;
+    let body = table(&["Part", "Points", "Out of"], mark.parts.iter().map(row)) + &sections;
     page(book, &format!("Feedback for {}", printable(&mark.bot)), &banner, &body)
 }
