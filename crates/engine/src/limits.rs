@@ -17,7 +17,7 @@ pub const PLAIN_TABLE: u64 = 10_000_000;
 pub(crate) const PRIMES_TABLE: u64 = 1_000_000;
 
 /// The largest heap under `when:` rules. The expression is evaluated for every smaller heap and every take.
-pub(crate) const EXPRESSION_HEAP: u64 = 2_500;
+pub(crate) const EXPRESSION_HEAP: u64 = 20_000;
 
 /// The longest expression in `when:` rules.
 pub(crate) const EXPRESSION_CHARACTERS: usize = 200;

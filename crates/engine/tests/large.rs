@@ -75,6 +75,17 @@ fn a_search_covers_ten_million_positions_and_refuses_far_more() {
     }
 }
 
+#[test]
+fn an_expression_reaches_far_with_the_values_of_the_named_rules() {
+    let values = |rules: &str| {
+        let mut values = nim_engine::Values::new(&rules.parse().unwrap());
+        values.compute(3_000, |_| ()).unwrap();
+        (0..=3_000).map(|size| values.get(size).unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(values("when:2 * take <= size || size == 1"), values("half"));
+    assert_eq!(values("when:(take & (take - 1)) == 0"), values("subtraction:powers:2"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
 

@@ -102,15 +102,43 @@ fn a_faulty_expression_is_refused_with_its_place_and_values() {
         ("size % (take - 3) == 0", "size = 3 and take = 3"),
         ("size % (take - 3) == 0", "at character 6"),
         ("2 ** take > size", "size = 63 and take = 63"),
+        ("1 << take <= size", "size = 63 and take = 63: the shift overflows"),
+        ("size >> -take > 0", "size = 58 and take = 58: the shift overflows"),
         ("gcd(take) == 1", "gcd"),
-        (&"(".repeat(200), "complexity"),
+        (&"(".repeat(200), "at character 201"),
         (&"1".repeat(201), "limit is 200 characters"),
     ] {
         let message = cause(expression, 70).unwrap_err();
         assert!(message.contains(words), "{expression}: {message}");
     }
     assert_eq!(cause("2 ** take > size", 62), Ok(()));
-    assert!(cause("true", 2_501).unwrap_err().contains("limit of 2500"));
+    assert!(cause("true", 20_001).unwrap_err().contains("limit of 20000"));
+}
+
+/// Logs hold expressions, so each keeps the meaning that it had in the second release. These are that release's takes.
+#[test]
+fn expressions_keep_their_released_meanings() {
+    for (expression, takes) in [
+        ("take == 1 << 3 % 5", &[3][..]),
+        ("take == 2 ** 1 << 1", &[4]),
+        ("take == -2 ** 2", &[4]),
+        ("take == 2 ** 3 ** 0", &[2]),
+        ("take == (6 | 1 ^ 2)", &[5]),
+        ("take == (1 | 6 & 3)", &[3]),
+        ("take == 20 - 7 - 3 || take == 48 / 4 / 3", &[4, 10]),
+        ("take == -7 / -2 || -take == -7 % 5", &[2, 3]),
+        ("take == 12 << -1 || take == 3 >> -2", &[6, 12]),
+        ("-take == -5 >> 100", &[1]),
+        ("take == 0x_a || take == 0o7 || take == 0b11 || take == 1_1", &[3, 7, 10, 11]),
+        ("take < size && size % (size - take) == 0", &[6, 8, 9, 10, 11]),
+        ("take < 3 == size < 3 & take < 5", &[3, 4]),
+        ("gcd(-size, take - 3,) == 3", &[6, 12]),
+        ("take == 1 || false && take", &[1]),
+    ] {
+        let rules: Rules = format!("when:{expression}").parse().unwrap();
+        let legal: Vec<u64> = rules.moves(&[12]).map(|option| option.take()).collect();
+        assert_eq!(legal, takes, "{expression}");
+    }
 }
 
 proptest! {

@@ -10,6 +10,7 @@ mod spelling;
 mod staircase;
 mod step;
 mod subtraction;
+mod take_set;
 mod when;
 mod wythoff;
 
@@ -18,6 +19,7 @@ use std::panic::RefUnwindSafe;
 
 pub(crate) use capped::Capped;
 pub(crate) use step::Step;
+pub(crate) use take_set::TakeSet;
 
 use crate::moves::Cause;
 use crate::{Layout, Move, Play, Reason};
@@ -75,6 +77,11 @@ pub(crate) trait Family: Display + Send + Sync + RefUnwindSafe {
     /// Shortcut: these are its moves, in order of take, so its table can be filled quickly.
     fn steps(&self) -> &[Step] {
         &[]
+    }
+
+    /// Shortcut: the takes from a heap of `size` are kept in a set, which is quicker to walk than to index.
+    fn take_set(&self, _size: u64) -> Option<&TakeSet> {
+        None
     }
 
     /// Shortcut: a long enough repeat in its values proves a period.

@@ -6,6 +6,9 @@ use crate::{Move, Outcome, Rules};
 /// Up to this size, the heaps that can move to it are listed once. Larger sizes occur in few positions.
 const LISTED_SIZES: usize = 5_000;
 
+/// Those lists end early when they hold this many heaps in all, which take 64 MB.
+const LISTED_SOURCES: usize = 8 << 20;
+
 /// A bit for every position that fits under some heaps. Positions are sorted with the largest heap first, so
 /// their order does not matter, and numbered lexicographically, so every move leads to a lower number.
 pub(super) struct Sieve {
@@ -75,7 +78,17 @@ impl Sieve {
             let legal = takes.filter(|&take| rules.check(&[size as u64 + take], Move::new(0, take)).is_ok());
             legal.map(|take| size + take as usize).collect()
         };
-        let listed: Vec<Vec<usize>> = (0..=largest.min(LISTED_SIZES)).map(sources).collect();
+        let mut listed: Vec<Vec<usize>> = Vec::new();
+        let mut listed_sources = 0;
+        // With one heap each size occurs once, so a list would save nothing.
+        while self.bounds.len() > 1
+            && listed.len() <= largest.min(LISTED_SIZES)
+            && listed_sources < LISTED_SOURCES
+        {
+            let list = sources(listed.len());
+            listed_sources += list.len();
+            listed.push(list);
+        }
         let mut sizes = vec![0; self.bounds.len()];
         for number in 0.. {
             if !self.wins_at(number) && sizes.iter().all(|&size| rules.move_count(size as u64) == 0) {

@@ -72,10 +72,11 @@ impl Mex {
             self.reached[usize::from(values[size - step.take as usize])] = true;
         }
         self.work += steps.len() as u64;
-        if rules.steps().is_empty() {
-            let options = rules.heap_moves(0, size as u64);
-            options
-                .for_each(|option| self.reached[usize::from(values[size - option.take() as usize])] = true);
+        let mut reach = |take: usize| self.reached[usize::from(values[size - take])] = true;
+        if let Some(takes) = rules.family().take_set(size as u64) {
+            takes.for_each(reach);
+        } else if rules.steps().is_empty() {
+            rules.heap_moves(0, size as u64).for_each(|option| reach(option.take() as usize));
         }
 
         let value = if self.splitting.is_empty() {
