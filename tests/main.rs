@@ -36,6 +36,8 @@ mod real_files;
 mod recursion;
 mod replay;
 mod report;
+#[cfg(target_os = "linux")]
+mod snapshots;
 mod steps;
 mod submissions;
 mod support;
