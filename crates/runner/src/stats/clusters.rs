@@ -7,9 +7,9 @@
 //! for each pairing, so its length is the step between the pairs of any one pairing. Results are kept by pair
 //! number until that is known, which makes the order of the lines irrelevant.
 
-use nalgebra::DMatrix;
 use rustc_hash::FxHashMap;
 
+use super::matrix::Matrix;
 use crate::schedule::gcd;
 
 /// The variation is measured on this many pairs at the start of each run, which take 2 MB.
@@ -44,7 +44,7 @@ struct Track {
 
 /// The covariance of the bots' wins, and what it rests on.
 pub struct Scatter {
-    pub covariance: DMatrix<f64>,
+    pub covariance: Matrix,
     pub clusters: u64,
     pub games: u64,
 }
@@ -118,15 +118,17 @@ impl Clusters {
 
         let mut pages: Vec<_> = self.pages.iter().collect();
         pages.sort_unstable_by_key(|&(key, _)| key);
-        let mut scatter = Scatter { covariance: DMatrix::zeros(size, size), clusters: 0, games: 0 };
+        let mut scatter = Scatter { covariance: Matrix::zeros(size, size), clusters: 0, games: 0 };
         // A column for each cluster: every bot's wins there, less those expected.
-        let (mut block, mut current) = (DMatrix::zeros(size, BLOCK_CLUSTERS), None);
+        let mut block = Matrix::zeros(size, BLOCK_CLUSTERS);
+        let mut current = None;
         for (&(run, page_number), page) in pages {
             let (step, cells) = (step_of(run), page.iter().flat_map(|byte| [byte & 15, byte >> 4]));
             for (pair, cell) in (page_number * PAGE_PAIRS..).zip(cells).filter(|&(_, cell)| cell != 0) {
                 if current.replace((run, pair / step)) != current {
                     if scatter.clusters > 0 && scatter.clusters.is_multiple_of(BLOCK_CLUSTERS as u64) {
-                        scatter.absorb(&mut block);
+                        scatter.absorb(&block);
+                        block = Matrix::zeros(size, BLOCK_CLUSTERS);
                     }
                     scatter.clusters += 1;
                 }
@@ -139,15 +141,14 @@ impl Clusters {
                 scatter.games += u64::from(cell & 3);
             }
         }
-        scatter.absorb(&mut block);
+        scatter.absorb(&block);
         Some(scatter)
     }
 }
 
 impl Scatter {
-    fn absorb(&mut self, block: &mut DMatrix<f64>) {
-        self.covariance.gemm(1.0, block, &block.transpose(), 1.0);
-        block.fill(0.0);
+    fn absorb(&mut self, block: &Matrix) {
+        self.covariance.add_product(1.0, block, &block.transposed());
     }
 }
 
@@ -174,8 +175,8 @@ mod tests {
             let scatter = clusters.scatter(&[0, 1, 2], 3, |_| 0.5).unwrap();
             assert_eq!((scatter.clusters, scatter.games), (600, 3_600));
             // Bot 0 misses its mean by 2 wins at each start, and each of the others by 1.
-            let variances = scatter.covariance.diagonal().map(|variance| (variance * 599.0 / 600.0).round());
-            assert_eq!(variances.as_slice(), [2_400.0, 600.0, 600.0]);
+            let variances = [0, 1, 2].map(|bot| (scatter.covariance[(bot, bot)] * 599.0 / 600.0).round());
+            assert_eq!(variances, [2_400.0, 600.0, 600.0]);
         }
     }
 

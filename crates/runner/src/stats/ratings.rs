@@ -4,10 +4,8 @@
 
 use std::f64::consts::LN_10;
 
-use nalgebra::{DMatrix, DVector};
-
 use super::clusters::{Clusters, Scatter};
-use super::matrix::{inverse, solve};
+use super::matrix::{Matrix, dot};
 use super::tally::HeadToHead;
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
@@ -66,18 +64,19 @@ pub fn rate(
         scatter.as_ref().map_or(Z_95, |scatter| t_95(scatter.clusters as f64 - 1.0 + IMAGINED_CLUSTERS));
 
     // The sandwich estimate: how the fit responds to each bot's score, around how much those scores vary.
-    let mut response = inverse(information);
-    for mut column in response.column_iter_mut() {
-        centre(column.as_mut_slice(), &groups, anchor);
+    let mut by_score = information.inverse();
+    for bot in 0..bots {
+        centre(by_score.row_mut(bot), &groups, anchor);
     }
-    let variances =
-        (&response * score_variance(&strengths, pairings, scatter)).component_mul(&response).column_sum();
+    let response = by_score.transposed();
+    let weighted = response.times(&score_variance(&strengths, pairings, scatter));
 
     let mut centred = strengths;
-    centre(centred.as_mut_slice(), &groups, anchor);
+    centre(&mut centred, &groups, anchor);
     let rating = |bot: usize| {
-        let (elo, margin) =
-            (ELO_PER_LOGIT * centred[bot], ELO_PER_LOGIT * quantile * variances[bot].max(0.0).sqrt());
+        let elo = ELO_PER_LOGIT * centred[bot];
+        let variance = dot(weighted.row(bot), response.row(bot));
+        let margin = ELO_PER_LOGIT * quantile * variance.max(0.0).sqrt();
         // Tenths of a point, rounded outwards so that no interval collapses. Adding 0 removes a negative zero.
         let elo = (10.0 * elo).round() + 0.0;
         let margin = if anchor == Some(bot) { 0.0 } else { (10.0 * margin).ceil().max(1.0) };
@@ -124,13 +123,15 @@ fn centre(values: &mut [f64], groups: &[usize], anchor: Option<usize>) {
 }
 
 /// Newton's method. The prior makes the likelihood strictly concave, so there is one finite maximum.
-fn fit(bots: usize, pairings: &[Pairing]) -> DVector<f64> {
-    let mut strengths = DVector::zeros(bots);
+fn fit(bots: usize, pairings: &[Pairing]) -> Vec<f64> {
+    let mut strengths = vec![0.0; bots];
     for _ in 0..200 {
         let (slope, information) = slope_and_information(&strengths, pairings);
-        let step = solve(&information, slope);
-        let longest = step.amax();
-        strengths += step / longest.max(1.0);
+        let step = information.solve(slope);
+        let longest = step.iter().map(|change| change.abs()).fold(0.0, f64::max);
+        for (strength, change) in strengths.iter_mut().zip(step) {
+            *strength += change / longest.max(1.0);
+        }
         if longest < 1e-6 {
             break;
         }
@@ -139,18 +140,19 @@ fn fit(bots: usize, pairings: &[Pairing]) -> DVector<f64> {
 }
 
 /// Adds a weight on the difference between two bots.
-fn connect(matrix: &mut DMatrix<f64>, [a, b]: [usize; 2], weight: f64) {
+fn connect(matrix: &mut Matrix, [a, b]: [usize; 2], weight: f64) {
     matrix[(a, a)] += weight;
     matrix[(b, b)] += weight;
     matrix[(a, b)] -= weight;
     matrix[(b, a)] -= weight;
 }
 
-fn slope_and_information(strengths: &DVector<f64>, pairings: &[Pairing]) -> (DVector<f64>, DMatrix<f64>) {
+fn slope_and_information(strengths: &[f64], pairings: &[Pairing]) -> (Vec<f64>, Matrix) {
     // The prior: every bot has drawn one game with a bot of strength 0.
-    let against_prior = strengths.map(win_chance);
-    let mut slope = against_prior.map(|chance| 0.5 - chance);
-    let mut information = DMatrix::from_diagonal(&against_prior.map(|chance| chance * (1.0 - chance)));
+    let against_prior = || strengths.iter().copied().map(win_chance);
+    let mut slope: Vec<f64> = against_prior().map(|chance| 0.5 - chance).collect();
+    let curvatures: Vec<f64> = against_prior().map(|chance| chance * (1.0 - chance)).collect();
+    let mut information = Matrix::from_diagonal(&curvatures);
     for &([a, b], results) in pairings {
         let (chance, games) = (win_chance(strengths[a] - strengths[b]), results.games() as f64);
         let surplus = results.wins() as f64 - games * chance;
@@ -161,17 +163,17 @@ fn slope_and_information(strengths: &DVector<f64>, pairings: &[Pairing]) -> (DVe
     (slope, information)
 }
 
-fn score_variance(strengths: &DVector<f64>, pairings: &[Pairing], scatter: Option<Scatter>) -> DMatrix<f64> {
+fn score_variance(strengths: &[f64], pairings: &[Pairing], scatter: Option<Scatter>) -> Matrix {
     let mut games = vec![0.0; strengths.len()];
     for (bots, results) in pairings {
         bots.iter().for_each(|&bot| games[bot] += results.games() as f64);
     }
-    let mut variance = DMatrix::from_diagonal_element(games.len(), games.len(), PRIOR_VARIANCE);
+    let mut variance = Matrix::from_diagonal(&vec![PRIOR_VARIANCE; games.len()]);
     let mut weight_of_pairs = 1.0;
     if let Some(Scatter { covariance, clusters, games: sampled }) = scatter {
         weight_of_pairs = IMAGINED_CLUSTERS / (clusters as f64 - 1.0 + IMAGINED_CLUSTERS);
         let all_games = games.iter().sum::<f64>() / 2.0;
-        variance += covariance * ((1.0 - weight_of_pairs) * all_games / sampled as f64);
+        variance.add((1.0 - weight_of_pairs) * all_games / sampled as f64, &covariance);
     }
     for &([a, b], results) in pairings {
         let chance = win_chance(strengths[a] - strengths[b]);
