@@ -66,7 +66,7 @@ pub struct Config {
 }
 
 pub fn fresh_seed() -> u64 {
-    rand::random_range(0..=JSON_INTEGER)
+    getrandom::u64().expect("the system has a source of random numbers") & JSON_INTEGER
 }
 
 pub fn checked_seed(seed: u64) -> Result<u64, Error> {

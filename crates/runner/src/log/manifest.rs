@@ -1,11 +1,11 @@
 //! The file beside a log that says which config wrote it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -126,14 +126,17 @@ impl Manifest {
     /// manifest or the new one.
     pub(super) fn write(&self, path: &Path) -> Result<()> {
         let write = || -> io::Result<()> {
-            let mut file = BufWriter::new(AtomicWriteFile::open(path)?);
-            serde_json::to_writer(&mut file, self)?;
-            writeln!(file)?;
-            match file.into_inner()?.commit() {
-                // The file is in place, on a file system that cannot sync a folder.
-                Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(()),
-                other => other,
-            }
+            let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+            // A temporary file would be private to its owner. This one gets the permissions of any new file.
+            let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+            let mut writer = BufWriter::new(draft.as_file());
+            serde_json::to_writer(&mut writer, self)?;
+            writeln!(writer)?;
+            writer.into_inner()?.sync_all()?;
+            draft.persist(path)?;
+            // Not every system can open or sync a folder, and the file is in place either way.
+            let _ = File::open(folder).and_then(|folder| folder.sync_all());
+            Ok(())
         };
         write().with_context(|| format!("cannot write {}", files::shown(path)))
     }
