@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use crate::support::project;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 18] = [
+const LAYERS: [&str; 17] = [
     "limits",
     "error",
-    "forfeit",
     "text",
     "sys",
     "parallel",

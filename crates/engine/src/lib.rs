@@ -23,6 +23,7 @@ mod families;
 mod game;
 pub mod limits;
 mod moves;
+mod notation;
 mod oracle;
 mod parse_error;
 mod play;

@@ -70,8 +70,7 @@ impl Move {
 
     /// The move as `[heap, take]`, `[heap, take, left]` or `[0, take, 1, take]`.
     pub fn to_numbers(self) -> Vec<u64> {
-        let second = self.is_from_both().then_some([1, self.amount]).into_iter().flatten();
-        [self.heap() as u64, self.take()].into_iter().chain(self.left()).chain(second).collect()
+        self.numbers().collect()
     }
 
     /// Whether it is just `[heap, take]`.
@@ -205,6 +204,8 @@ pub(crate) enum Cause {
     AtMost { most: u64 },
     #[error("the take must be a multiple of the other heap, which holds {of}")]
     NotAMultiple { of: u64 },
+    #[error("the rules do not allow taking from two heaps")]
+    FromTwoHeaps,
     #[error("{0}")]
     Rule(&'static str),
 }

@@ -84,6 +84,12 @@ impl Rules {
         self.linked().is_some_and(Linked::takes_from_both)
     }
 
+    /// The largest heap of a proof that names none.
+    #[doc(hidden)]
+    pub fn usual_size(&self) -> u64 {
+        self.family.usual_size()
+    }
+
     /// The amounts that a move may take, smallest first. Under `nim` they do not end.
     pub fn takes(&self) -> impl Iterator<Item = u64> + '_ {
         self.family.takes()
@@ -191,9 +197,7 @@ impl Rules {
 
     fn check_by_family(&self, heaps: &[u64], size: u64, chosen: Move) -> Result<(), Cause> {
         match chosen.take() {
-            _ if chosen.is_from_both() && !self.takes_from_both() => {
-                Err(Cause::Rule("the rules do not allow taking from two heaps"))
-            }
+            _ if chosen.is_from_both() && !self.takes_from_both() => Err(Cause::FromTwoHeaps),
             _ if size == 0 => Err(Cause::EmptyHeap),
             take if take > size => Err(Cause::TakesTooMany { size }),
             0 if !self.splits() => Err(Cause::TakesNothing),

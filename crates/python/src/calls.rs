@@ -24,11 +24,11 @@ pub fn call(name: &str, arguments: Bound<'_, PyDict>, reporter: Bound<'_, PyAny>
 
     // Each argument that is listed goes to the setter of its name.
     macro_rules! make {
-        ($builder:expr, [$($setting:ident: $type:ty),*], $verb:ident) => {{
+        ($builder:expr, [$($setting:ident: $type:ty),*]) => {{
             let builder = $builder.on_progress(session.on_progress()).cancel_with(&session.cancel);
             let builder = args.apply("jobs", builder, |builder, jobs| builder.jobs(jobs))?;
             $(let builder = args.apply(stringify!($setting), builder, |builder, value: $type| builder.$setting(value))?;)*
-            session.run(&reporter, move || builder.$verb().map(Output::new))
+            session.run(&reporter, move || builder.run().map(Output::new))
         }};
     }
     match name {
@@ -36,26 +36,26 @@ pub fn call(name: &str, arguments: Bound<'_, PyDict>, reporter: Bound<'_, PyAny>
             let run = args.apply("shard", Run::new(config(args, &session)?), |run, (index, count)| {
                 run.shard(index, count)
             })?;
-            make!(run, [seed: u64, rounds: u64, log: PathBuf, force: bool, resume: bool, update: bool], play)
+            make!(run, [seed: u64, rounds: u64, log: PathBuf, force: bool, resume: bool, update: bool])
         }
         "compare" => {
             let [a, b] = [args.required::<String>("a")?, args.required("b")?];
             let compare = Compare::new(config(args, &session)?, &a, &b)
                 .elo(args.required("elo0")?, args.required("elo1")?)
                 .error_rates(args.required("alpha")?, args.required("beta")?);
-            make!(compare, [seed: u64, max_games: u64], play)
+            make!(compare, [seed: u64, max_games: u64])
         }
         "prove" => {
-            make!(prove(args, &session)?, [heaps: u64, size: u64, random: u64, samples: u32, seed: u64], examine)
+            make!(prove(args, &session)?, [heaps: u64, size: u64, random: u64, samples: u32, seed: u64])
         }
-        "exact" => make!(Exact::new(config(args, &session)?), [seed: u64, samples: u32], compute),
+        "exact" => make!(Exact::new(config(args, &session)?), [seed: u64, samples: u32]),
         "grade" => {
-            make!(Grading::new(config(args, &session)?), [seed: u64, roster: PathBuf, out: PathBuf, force: bool], mark)
+            make!(Grading::new(config(args, &session)?), [seed: u64, roster: PathBuf, out: PathBuf, force: bool])
         }
         "report" => {
             let report =
                 args.apply("anchor", Report::new(logs(args)?), |report, bot: String| report.anchor(&bot))?;
-            make!(report, [html: PathBuf, csv: PathBuf, force: bool], generate)
+            make!(report, [html: PathBuf, csv: PathBuf, force: bool])
         }
         _ => Err(value_error(format!("there is no call {name}"))),
     }

@@ -1,11 +1,12 @@
 //! The short calls, about single positions and games.
 
-use nim_runner::bindings::{Explanation, MOVE_FORMS, move_width, story_of_moves};
+use nim_runner::Solve;
+use nim_runner::bindings::{MOVE_FORMS, story_of_moves};
 use nim_runner::engine::{Move, Outcome};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::arguments::{game, oracle, position, value_error};
+use crate::arguments::{as_exception, game, oracle, position, value_error};
 use crate::output::Output;
 
 /// `label` looks for Ctrl-C after so many rows.
@@ -15,15 +16,14 @@ const ROWS_AT_ONCE: usize = 10_000;
 #[pyfunction]
 pub fn spelled_out(rules: &str, play: &str) -> PyResult<(String, &'static str, usize)> {
     let oracle = oracle(rules, play)?;
-    Ok((oracle.rules().to_string(), oracle.play().as_str(), move_width(oracle.rules())))
+    Ok((oracle.rules().to_string(), oracle.play().as_str(), oracle.rules().move_width()))
 }
 
 #[pyfunction]
 pub fn solve(py: Python<'_>, heaps: &str, rules: &str, play: &str) -> PyResult<Output> {
-    let (mut oracle, heaps) = game(heaps, rules, play)?;
-    py.detach(|| {
-        oracle.solve(&heaps).map(|solution| Output::new(Explanation::of(&solution))).map_err(value_error)
-    })
+    let oracle = oracle(rules, play)?;
+    let solve = Solve::new(&position(heaps)?).rules(oracle.rules()).play(oracle.play());
+    py.detach(|| solve.run()).map(Output::new).map_err(as_exception)
 }
 
 #[pyfunction]
@@ -64,16 +64,14 @@ pub fn label<'py>(
                     .map_err(|error| value_error(format!("row {}: {error}", wins.len())))?;
                 wins.push(u8::from(solution.outcome() == Outcome::N));
                 // As a signed number, `u64::MAX` is -1.
-                let numbers = solution.winning_moves().next().map_or([u64::MAX; 4], |winning| match winning
-                    .is_from_both()
-                {
-                    true => [0, winning.take(), 1, winning.take()],
-                    false => [winning.heap() as u64, winning.take(), winning.left().unwrap_or(0), 0],
-                });
-                numbers
-                    .iter()
-                    .take(columns)
-                    .for_each(|number| moves.extend_from_slice(&number.to_ne_bytes()));
+                let mut row = [u64::MAX; 4];
+                if let Some(winning) = solution.winning_moves().next() {
+                    row = [0; 4];
+                    row.iter_mut().zip(winning.numbers()).for_each(|(cell, number)| *cell = number);
+                }
+                for number in &row[..columns] {
+                    moves.extend_from_slice(&number.to_ne_bytes());
+                }
                 PyResult::Ok(())
             })
         })?;

@@ -10,7 +10,7 @@
 //!     bot = [{ strategy = "perfect" }, { strategy = "random" }]
 //! "#;
 //! let config = Config::from_toml(text, &Registry::builtin())?;
-//! let result = Run::new(config).rounds(100).play()?;
+//! let result = Run::new(config).rounds(100).run()?;
 //! assert_eq!(result.standings[0].accuracy, Some(1.0));
 //! # Ok::<(), nim_runner::Error>(())
 //! ```
@@ -25,10 +25,12 @@
 //! | [`Exact`] | [`ExactScores`] | `exact` |
 //! | [`Grading`] | [`Gradebook`] | `grade` |
 //! | [`Positions`] | [`LabelledPosition`]s | `positions` |
+//! | [`Solve`] | [`Explanation`] | `solve` |
+//! | [`Table`] | [`ValueTable`] | `table` |
 //! | [`Diagnose`] | [`Diagnosis`] | `check-bot` |
 //!
-//! A result serialises to what its command prints with `--json`, and displays as its text. The calls print nothing, handle no signal and
-//! never exit, and several may run at once. Their warnings are [`tracing`] events.
+//! Each call is a builder, and its `run` does the work. A result serialises to what its command prints with `--json`, and
+//! displays as its text. The calls print nothing, handle no signal and never exit, and several may run at once. Their warnings are [`tracing`] events.
 //!
 //! # Your own `runner`
 //!
@@ -62,7 +64,6 @@ mod cli;
 mod config;
 mod error;
 mod external;
-mod forfeit;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 #[path = "../../../tests/fuzz/properties.rs"]
@@ -86,13 +87,14 @@ pub use analysis::diagnosis::{Check, Diagnosis, Latency};
 pub use analysis::exact::{ExactMeeting, ExactScores, ExactStanding};
 pub use analysis::marks::{Gradebook, Mark, MarkPart, MarkVerdict};
 pub use analysis::proof::{Counterexample, Proof, StartResult};
-pub use analysis::story::Story;
 pub use calls::{
     BotBand, Compare, Diagnose, Exact, Grading, LabelledPosition, Logs, Meeting, Positions, Prove, Report,
-    ReportResult, Run, RunResult,
+    ReportResult, Run, RunResult, Solve, Table,
 };
 pub use config::{Bot, Config, ConfigBuilder};
 pub use error::{Error, ErrorKind};
+use nim_analysis::forfeit;
+pub use nim_analysis::{Explanation, Story, ValueTable};
 pub use nim_engine as engine;
 pub use nim_strategy as strategy;
 pub use parallel::{Cancel, Progress};
@@ -116,5 +118,6 @@ pub fn main_with_args(
     registry: &strategy::Registry,
     args: impl IntoIterator<Item: Into<OsString>>,
 ) -> ExitCode {
+    let _command_line = text::CommandLine::begin(sys::terminal_width());
     cli::main(registry, args.into_iter().map(Into::into).collect())
 }

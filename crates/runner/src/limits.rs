@@ -1,4 +1,6 @@
-//! The runner's own limits. The engine has those on positions.
+//! The runner's own limits, and those of the analysis. The engine has those on positions.
+
+pub use nim_analysis::limits::*;
 
 /// The largest whole number that every JSON reader keeps exact. It bounds seeds and game numbers.
 pub const JSON_INTEGER: u64 = (1 << 53) - 1;
@@ -46,26 +48,7 @@ pub const LOG_LINE_BYTES: u64 = 384 << 20;
 /// What is kept of a log from a pipe, in case a game in it is given twice.
 pub const PIPE_COPY_BYTES: u64 = 1 << 30;
 
-/// A cube of positions under rules that never split, at a few bits each.
-pub const GRID_POSITIONS: u64 = 1_000_000_000;
-
-/// Any other space is listed, with its heaps and its moves.
-pub const GRAPH_POSITIONS: u64 = 3_000_000;
-pub const GRAPH_HEAPS: u64 = 50_000_000;
-pub const GRAPH_MOVES: u64 = 100_000_000;
-
-/// The answers that are kept: positions times samples, or in `exact` positions times bots.
-pub const KEPT_ANSWERS: u64 = 100_000_000;
-
-pub const SAMPLED_POSITIONS: u64 = 1_000_000;
-
-/// How often a proof may ask in one position.
-pub const SAMPLES: u32 = 10_000;
-
 /// A call's threads.
 pub const JOBS: u32 = 1_024;
 
 pub const EXTRA_STARTS: u64 = 100_000;
-pub const TABLE_HEAPS: u64 = 10_000_000;
-/// The largest heap in the table of a game of two heaps, which tries every pair.
-pub const TABLE_PAIRS: u64 = 5_000;

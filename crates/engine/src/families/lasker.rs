@@ -51,6 +51,11 @@ impl Family for Lasker {
         Box::new(0..=u64::MAX)
     }
 
+    /// A heap of 15 leads to too many positions.
+    fn usual_size(&self) -> u64 {
+        12
+    }
+
     fn splits(&self) -> bool {
         true
     }

@@ -69,6 +69,11 @@ pub(crate) trait Family: Display + Send + Sync + RefUnwindSafe {
         false
     }
 
+    /// The largest heap of a proof that names none.
+    fn usual_size(&self) -> u64 {
+        15
+    }
+
     /// Shortcut: any take from 1 to this is legal, and nothing else is.
     fn cap(&self) -> Option<u64> {
         None

@@ -4,12 +4,10 @@ pub mod comparison;
 pub mod contest;
 pub mod diagnosis;
 pub mod exact;
-pub mod explanation;
 pub mod highlights;
 pub mod marking;
 pub mod marks;
 pub mod proof;
 mod selection;
-pub mod space;
-pub mod story;
-pub mod values;
+
+pub use nim_analysis::{space, story};

@@ -26,7 +26,7 @@ const REPEATS_IN_A_ROW: u64 = 500;
 ///     bot = [{ strategy = "noisy" }, { strategy = "greedy" }]
 /// "#;
 /// let config = Config::from_toml(text, &Registry::builtin())?;
-/// let comparison = Compare::new(config, "noisy", "greedy").seed(1).elo(0.0, 50.0).play()?;
+/// let comparison = Compare::new(config, "noisy", "greedy").seed(1).elo(0.0, 50.0).run()?;
 /// assert_eq!(comparison.verdict, Verdict::Stronger);
 /// # Ok::<(), nim_runner::Error>(())
 /// ```
@@ -79,8 +79,10 @@ impl Compare {
 
     control_settings!();
 
+    released_verb!(play -> Comparison);
+
     /// Plays until the test stops. One that is cancelled after its first pair of games is undecided.
-    pub fn play(self) -> Result<Comparison, Error> {
+    pub fn run(self) -> Result<Comparison, Error> {
         self.check()?;
         let Compare { mut config, bots, hypotheses, max_games, seed, control } = self;
         let [a, b] = bots.map(|name| find_bot(&config.bots, &name).map_err(Error::config));

@@ -13,7 +13,7 @@ use crate::parallel::Control;
 /// ```
 /// use nim_runner::{Bot, Diagnose};
 ///
-/// let diagnosis = Diagnose::new(Bot::command("./no-such-bot")).examine()?;
+/// let diagnosis = Diagnose::new(Bot::command("./no-such-bot")).run()?;
 /// assert_eq!((diagnosis.checks[0].name, diagnosis.checks[0].passed), ("starts", Some(false)));
 /// # Ok::<(), nim_runner::Error>(())
 /// ```
@@ -57,8 +57,10 @@ impl Diagnose {
 
     control_settings!(without jobs: control);
 
+    released_verb!(examine -> Diagnosis);
+
     /// Runs the checks, on one thread. A bot that fails them is a result, and not an error.
-    pub fn examine(self) -> Result<Diagnosis, Error> {
+    pub fn run(self) -> Result<Diagnosis, Error> {
         let bot = self.bot.resolve(&Registry::builtin())?;
         if bot.program().is_none() {
             return Err(Error::config("these checks are for a program: prove a strategy instead"));

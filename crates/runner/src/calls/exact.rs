@@ -23,7 +23,7 @@ const USUAL_SAMPLES: u64 = 32;
 /// use nim_runner::{Bot, Config, Exact, engine::Play, strategy::Registry};
 ///
 /// let bots = Config::builder(Play::Normal).bot(Bot::strategy("perfect")).bot(Bot::strategy("random"));
-/// let scores = Exact::new(bots.start(&[2]).build(&Registry::builtin())?).compute()?;
+/// let scores = Exact::new(bots.start(&[2]).build(&Registry::builtin())?).run()?;
 /// // Moving first, `random` takes both stones half of the time.
 /// assert_eq!(scores.standings[1].score, Some(0.25));
 /// # Ok::<(), nim_runner::Error>(())
@@ -64,8 +64,10 @@ impl Exact {
 
     control_settings!();
 
+    released_verb!(compute -> ExactScores);
+
     /// Finds each bot's policy, and sweeps the reachable positions. Progress is in bots.
-    pub fn compute(mut self) -> Result<ExactScores, Error> {
+    pub fn run(mut self) -> Result<ExactScores, Error> {
         self.config.choose_seed(self.seed)?;
         self.samples.map(checked_samples).transpose()?;
         let Exact { config, control, .. } = &self;

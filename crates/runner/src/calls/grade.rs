@@ -18,7 +18,7 @@ use crate::tournament::PROGRAMS_AT_ONCE;
 /// use nim_runner::{Bot, Config, MarkVerdict, Grading, engine::Play, strategy::Registry};
 ///
 /// let class = Config::builder(Play::Misere).start(&[1, 3, 5, 7]).bot(Bot::python("absent.py:choose"));
-/// let book = Grading::new(class.build(&Registry::builtin())?).mark()?;
+/// let book = Grading::new(class.build(&Registry::builtin())?).run()?;
 /// assert_eq!((book.grades[0].verdict, book.grades[0].mark), (MarkVerdict::Missing, 0.0));
 /// # Ok::<(), nim_runner::Error>(())
 /// ```
@@ -61,8 +61,10 @@ impl Grading {
 
     control_settings!();
 
+    released_verb!(mark -> Gradebook);
+
     /// Asks every bot about the same positions. Progress is in bots.
-    pub fn mark(mut self) -> Result<Gradebook, Error> {
+    pub fn run(mut self) -> Result<Gradebook, Error> {
         self.config.choose_seed(self.seed.or(self.config.is_seed_fresh.then_some(0)))?;
         let Grading { config, control, .. } = &self;
         let class_list = self

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use nim_engine::{Play, Rules};
 
 use crate::analysis::highlights::{Detail, Highlights};
-use crate::analysis::story::{Story, StoryReader};
+use crate::analysis::story::Story;
 use crate::error::{Classify, Error, ErrorKind};
+use crate::log::StoryReader;
 use crate::log::{self, Catalog, Entry, Input, Ledger, LogReader, Selection};
 use crate::parallel::Control;
 use crate::stats::{Graded, Summary};
@@ -23,9 +24,9 @@ use crate::view::csv::{MOVE_COLUMNS, moves};
 /// # let folder = tempfile::tempdir().unwrap();
 /// # let path = folder.path().join("games.jsonl");
 /// let bots = Config::builder(Play::Normal).bot(Bot::strategy("perfect")).bot(Bot::strategy("greedy"));
-/// Run::new(bots.start(&[3, 5]).build(&Registry::builtin())?).log(&path).play()?;
+/// Run::new(bots.start(&[3, 5]).build(&Registry::builtin())?).log(&path).run()?;
 ///
-/// assert!(Logs::new([&path]).replay()?.has_passed());
+/// assert!(Logs::new([&path]).run()?.has_passed());
 /// assert_eq!(Logs::new([&path]).game(1)?.players(), ["greedy", "perfect"]);
 /// # Ok::<(), nim_runner::Error>(())
 /// ```
@@ -96,15 +97,20 @@ impl Logs {
 
     control_settings!();
 
+    released_verb!(replay -> Summary);
+
     /// Plays every game again, checks what its line claims, and adds up those that are sound.
-    pub fn replay(self) -> Result<Summary, Error> {
+    pub fn run(self) -> Result<Summary, Error> {
         self.summarise(None, Detail::None).map(|(summary, _)| summary)
     }
 
     /// The game with this number. Among several runs it is the first.
     pub fn game(self, number: u64) -> Result<Story, Error> {
         match self.first(&Filter { game: Some(number), ..Filter::default() })? {
-            (Some(story), problems) => Ok(Story { problems, ..story }),
+            (Some(mut story), problems) => {
+                story.problems = problems;
+                Ok(story)
+            }
             (None, problems) => {
                 let absence = format!("there is no game {number} in the log");
                 Err(Error::new(ErrorKind::Log, [vec![absence], problems].concat().join("\n")))

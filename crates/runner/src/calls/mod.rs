@@ -1,4 +1,14 @@
-//! The library's calls. Each is a builder whose last method does the work and returns what `--json` prints.
+//! The library's calls. Each is a builder whose `run` does the work and returns what `--json` prints.
+
+/// Keeps the verb by which a call was run before they all had `run`.
+macro_rules! released_verb {
+    ($verb:ident -> $result:ty) => {
+        /// The same as [`run`](Self::run).
+        pub fn $verb(self) -> Result<$result, $crate::Error> {
+            self.run()
+        }
+    };
+}
 
 /// The settings that every long call has. They go in the field `control`, or at the path that is given.
 macro_rules! control_settings {
@@ -18,13 +28,13 @@ macro_rules! control_settings {
     (without jobs: $($control:ident).+) => {
         /// Sets a callback, which the calling thread runs about ten times a second while the work lasts.
         pub fn on_progress(mut self, callback: impl Fn($crate::Progress) + Send + Sync + 'static) -> Self {
-            self.$($control).+.on_progress = Some(std::sync::Arc::new(callback));
+            self.$($control).+.watch.on_progress = Some(std::sync::Arc::new(callback));
             self
         }
 
         /// Lets `cancel` stop the call.
         pub fn cancel_with(mut self, cancel: &$crate::Cancel) -> Self {
-            self.$($control).+.cancel = cancel.clone();
+            self.$($control).+.watch.cancel = cancel.clone();
             self
         }
     };
@@ -44,6 +54,8 @@ mod prove;
 mod report;
 mod run;
 mod scope;
+mod solve;
+mod table;
 
 pub use compare::Compare;
 pub use diagnose::Diagnose;
@@ -57,3 +69,5 @@ pub use prove::Prove;
 pub use report::{BotBand, Meeting, Report, ReportResult};
 pub use run::{Run, RunResult};
 pub use scope::Scope;
+pub use solve::Solve;
+pub use table::Table;

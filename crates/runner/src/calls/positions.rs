@@ -14,7 +14,7 @@ use crate::text::json::serialize_moves;
 /// ```
 /// use nim_runner::{Positions, engine::Outcome};
 ///
-/// let lost: Vec<_> = Positions::new().start(&[2, 3]).outcome(Outcome::P).list()?.map(|lost| lost.heaps).collect();
+/// let lost: Vec<_> = Positions::new().start(&[2, 3]).outcome(Outcome::P).run()?.map(|lost| lost.heaps).collect();
 /// assert_eq!(lost, [[0, 0], [1, 1], [2, 2]]);
 /// # Ok::<(), nim_runner::Error>(())
 /// ```
@@ -51,8 +51,10 @@ impl Positions {
         Positions { outcome: Some(outcome), ..self }
     }
 
+    released_verb!(list -> impl Iterator<Item = LabelledPosition> + Send + use<>);
+
     /// Gives them one at a time. Memory stays constant, except for a sample, linked heaps and rules that split.
-    pub fn list(self) -> Result<impl Iterator<Item = LabelledPosition> + Send + use<>, Error> {
+    pub fn run(self) -> Result<impl Iterator<Item = LabelledPosition> + Send + use<>, Error> {
         let (Positions { scope, outcome }, control) = (self, &Control::default());
         let region = scope.region()?;
         let mut oracle = scope.oracle(&region)?;

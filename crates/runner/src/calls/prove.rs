@@ -16,13 +16,24 @@ use crate::tournament::Roster;
 /// ```
 /// use nim_runner::{Bot, Prove, engine::Play, strategy::Registry};
 ///
-/// let proof = Prove::new(Bot::strategy("xor"), &Registry::builtin()).play(Play::Misere).size(7).examine()?;
+/// let proof = Prove::new(Bot::strategy("xor"), &Registry::builtin()).play(Play::Misere).size(7).run()?;
 /// assert!(!proof.proved);
 /// assert_eq!(proof.counterexample.unwrap().heaps, [0, 0, 0, 2]);
 ///
-/// let proof = Prove::new(Bot::strategy("xor"), &Registry::builtin()).start(&[1, 3, 5, 7]).examine()?;
+/// let proof = Prove::new(Bot::strategy("xor"), &Registry::builtin()).start(&[1, 3, 5, 7]).run()?;
 /// assert_eq!((proof.held, proof.starts[0].holds), (Some(336), Some(true)));
 /// # Ok::<(), nim_runner::Error>(())
+/// ```
+///
+/// Like every long call, it can be stopped from another thread:
+///
+/// ```
+/// use nim_runner::{Bot, Cancel, ErrorKind, Prove, strategy::Registry};
+///
+/// let cancel = Cancel::new();
+/// let proof = Prove::new(Bot::strategy("perfect"), &Registry::builtin()).cancel_with(&cancel);
+/// cancel.cancel();
+/// assert_eq!(proof.run().unwrap_err().kind(), ErrorKind::Cancelled);
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
@@ -53,8 +64,10 @@ impl Prove {
 
     control_settings!();
 
+    released_verb!(examine -> Proof);
+
     /// Asks the bot in every position.
-    pub fn examine(self) -> Result<Proof, Error> {
+    pub fn run(self) -> Result<Proof, Error> {
         let (bot, Prove { scope, control, .. }) = (&self.bot.clone()?, &self);
         let (region, samples) =
             (scope.region()?, checked_samples(self.samples.unwrap_or(bot.usual_samples()))?);
@@ -71,6 +84,13 @@ impl Prove {
             Some(sampling) => Space::Sample(region.sample(oracle, sampling, control)?),
             None => Space::whole(&region, oracle, control)?,
         };
+        let solve_for = |&play: &_| {
+            space.solve_for(play);
+            Ok(())
+        };
+        let plays = [oracle.play(), oracle.play().opposite()];
+        crate::parallel::map(&plays, control.jobs(), &control.without_progress(), solve_for)
+            .or_kind(ErrorKind::Internal)?;
         let announces = announced.or_else(|| announce(Some(space.len()))).is_none();
 
         let keeps_answers = matches!((&region, space), (Region::From(_), Space::Graph(_)));

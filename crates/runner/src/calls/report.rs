@@ -24,9 +24,9 @@ use crate::view::csv;
 /// # let folder = tempfile::tempdir().unwrap();
 /// # let [log, page] = ["games.jsonl", "report.html"].map(|name| folder.path().join(name));
 /// let bots = Config::builder(Play::Normal).bot(Bot::strategy("perfect")).bot(Bot::strategy("greedy"));
-/// Run::new(bots.start(&[3, 5]).build(&Registry::builtin())?).log(&log).play()?;
+/// Run::new(bots.start(&[3, 5]).build(&Registry::builtin())?).log(&log).run()?;
 ///
-/// let report = Report::new(Logs::new([&log])).anchor("greedy").html(&page).generate()?;
+/// let report = Report::new(Logs::new([&log])).anchor("greedy").html(&page).run()?;
 /// assert_eq!((report.cross_table[0].wins, report.standings[1].elo), (2, 0.0));
 /// # Ok::<(), nim_runner::Error>(())
 /// ```
@@ -114,8 +114,10 @@ impl Report {
 
     control_settings!(logs.control);
 
+    released_verb!(generate -> ReportResult);
+
     /// Checks and adds up the logs, and writes the files.
-    pub fn generate(self) -> Result<ReportResult, Error> {
+    pub fn run(self) -> Result<ReportResult, Error> {
         self.check_outputs().or_kind(ErrorKind::Config)?;
         let detail = if self.html.is_some() { Detail::Games } else { Detail::AccuracyByStones };
         let paths = self.logs.paths.iter().map(|path| path.to_string_lossy());

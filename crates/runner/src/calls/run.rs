@@ -21,7 +21,7 @@ use crate::tournament::{self, BrokenBot, Recorder, Tournament};
 ///
 /// let bots = Config::builder(Play::Misere).bot(Bot::strategy("perfect")).bot(Bot::strategy("random"));
 /// let config = bots.start(&[7, 9, 12, 15]).build(&Registry::builtin())?;
-/// let result = Run::new(config).seed(1).rounds(50).jobs(2).play()?;
+/// let result = Run::new(config).seed(1).rounds(50).jobs(2).run()?;
 /// assert_eq!((result.games, result.standings[0].bot.as_str()), (100, "perfect"));
 /// assert_eq!(result.guarantee.violations, 0);
 /// # Ok::<(), nim_runner::Error>(())
@@ -134,8 +134,10 @@ impl Run {
 
     control_settings!();
 
+    released_verb!(play -> RunResult);
+
     /// Plays the games. A run that is cancelled after play has begun returns those so far, and its log can be resumed.
-    pub fn play(self) -> Result<RunResult, Error> {
+    pub fn run(self) -> Result<RunResult, Error> {
         let Run { mut config, shard, ref control, .. } = self;
         config.choose_seed(self.seed)?;
         config.rounds = self.rounds.unwrap_or(config.rounds);

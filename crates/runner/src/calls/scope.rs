@@ -75,8 +75,15 @@ pub(super) use scope_settings;
 
 impl Default for Scope {
     fn default() -> Scope {
-        let (rules, starts) = Default::default();
-        Scope { rules, play: Play::Normal, heaps: None, size: None, starts, random: None, seed: 0 }
+        Scope {
+            rules: Rules::default(),
+            play: Play::Normal,
+            heaps: None,
+            size: None,
+            starts: Vec::new(),
+            random: None,
+            seed: 0,
+        }
     }
 }
 
@@ -93,8 +100,7 @@ impl Scope {
             layout if layout == Layout::HeapAndLimit || self.rules.splits() => 1,
             _ => 4,
         });
-        // From a heap of 15, Lasker's Nim has too many positions.
-        let size = if self.rules.to_string() == "lasker" { 12 } else { 15 };
+        let size = self.rules.usual_size();
         match (self.starts.is_empty(), self.heaps.or(self.size)) {
             (true, _) => Ok(Region::Cube(Cube { heaps: heaps as usize, size: self.size.unwrap_or(size) })),
             (false, None) => Ok(Region::From(

@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<Status> {
     for start in &args.from {
         checks = checks.start(&parse_position(start)?);
     }
-    let diagnosis = checks.examine()?;
+    let diagnosis = checks.run()?;
     args.output.print(&diagnosis, view::diagnosis::diagnosis)?;
     Ok(Status::of_check(diagnosis.passed))
 }

@@ -64,7 +64,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         .if_given(args.jobs.count(), Compare::jobs)
         .on_progress(context.progress("games"))
         .cancel_with(&context.interrupt.cancel)
-        .play()?;
+        .run()?;
     args.output.print(&comparison, view::comparison::comparison)?;
     Ok(if comparison.was_cancelled { Status::Interrupted } else { Status::Done })
 }

@@ -1,7 +1,7 @@
 //! The two streams: results on standard output, progress and diagnostics on standard error.
 
 use std::io::{self, Write};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -15,7 +15,7 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
-use crate::parallel::{Control, Progress};
+use crate::parallel::Progress;
 use crate::text::files::ignore_closed_pipe;
 use crate::text::json::inert_json;
 use crate::text::printable_lines;
@@ -58,12 +58,12 @@ impl Bar {
     }
 
     /// For a call that only shows its progress. The bar lasts as long as the result.
-    pub fn control(unit: &'static str) -> Control {
+    pub fn callback(unit: &'static str) -> impl Fn(Progress) + Send + Sync + use<> {
         let bar = Bar::new(unit);
-        Control { on_progress: Some(Arc::new(move |progress| bar.show(progress))), ..Control::default() }
+        move |progress| bar.show(progress)
     }
 
-    pub fn show(&self, Progress { done, total }: Progress) {
+    pub fn show(&self, Progress { done, total, .. }: Progress) {
         if self.began.get_or_init(Instant::now).elapsed() < Bar::DELAY {
             return;
         }

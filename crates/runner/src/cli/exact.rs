@@ -37,7 +37,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         .if_given(args.jobs.count(), Exact::jobs)
         .on_progress(context.progress("bots"))
         .cancel_with(&context.interrupt.cancel)
-        .compute()?;
+        .run()?;
     args.output.print(&scores, view::exact::exact)?;
     Ok(Status::Done)
 }

@@ -48,7 +48,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         .if_given(args.jobs.count(), Grading::jobs)
         .on_progress(context.progress("bots"))
         .cancel_with(&context.interrupt.cancel)
-        .mark()?;
+        .run()?;
     let [table, index] = CLASS_FILES.map(|file| shown(&args.out.join(file)));
     args.output.print(&book, |book| {
         format!("{}\nWrote {table}, {index} and a folder for each bot.\n", gradebook(book))

@@ -10,13 +10,13 @@ use super::args::{Seed, Variant, WhichBot, position};
 use super::console::print;
 use super::logs::replay_arguments;
 use super::{Context, Status};
-use crate::analysis::explanation::Explanation;
+use crate::Explanation;
 use crate::analysis::story::decision;
 use crate::calls::{Duel, DuelSettings};
 use crate::external::parse_reply;
 use crate::limits::REPLY_BYTES;
 use crate::text::{printable, quoted};
-use crate::view::board::{draw, in_words};
+use crate::view::board::draw;
 use crate::view::explain::explain;
 use crate::view::{BAD, BOLD, GOOD, styled, variant};
 
@@ -132,7 +132,7 @@ fn take_turn(duel: &mut Duel, name: &str) -> Result<()> {
         print(&format!(
             "\n{}{name} plays: {}\n",
             draw(layout, &before, Some(played), MOST_ROWS),
-            in_words(layout, &before, played)
+            played.in_words(layout, &before)
         ))?;
     }
     Ok(())

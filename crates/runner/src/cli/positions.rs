@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let mut positions =
-        Positions::new().scope(args.space.scope()?).if_given(args.outcome, Positions::outcome).list()?;
+        Positions::new().scope(args.space.scope()?).if_given(args.outcome, Positions::outcome).run()?;
     let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     let written = positions.try_for_each(|position| {
         serde_json::to_writer(&mut out, &position)?;

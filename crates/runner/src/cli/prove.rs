@@ -42,7 +42,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         .if_given(args.jobs.count(), Prove::jobs)
         .on_progress(context.progress("positions"))
         .cancel_with(&context.interrupt.cancel)
-        .examine()?;
+        .run()?;
     args.output.print(&proof, view::proof::proof)?;
     Ok(Status::of_check(proof.counterexample.is_none()))
 }

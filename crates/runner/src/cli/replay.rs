@@ -96,7 +96,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
 }
 
 fn check(context: &Context<'_>, args: &Args) -> Result<Status> {
-    let summary = args.logs.logs().replay()?;
+    let summary = args.logs.logs().run()?;
     let checked = match summary.bad_lines {
         0 if summary.games == 0 || summary.conflicts > 0 || summary.has_uncompared_duplicates => {
             String::new()
@@ -120,7 +120,7 @@ fn list(context: &Context<'_>, args: &Args, filter: &Filter) -> Result<Status> {
             console::print(&one_line(&story))?;
         }
         if args.output.json || listed.is_empty() {
-            listed.push(Listed { run: story.line.run.into(), game: story.line.game });
+            listed.push(Listed { run: story.facts.run.clone(), game: story.facts.game });
         }
         Ok(ControlFlow::Continue(()))
     })?;

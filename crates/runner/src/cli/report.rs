@@ -42,7 +42,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         .if_given(args.html.as_ref(), Report::html)
         .if_given(args.csv.as_ref(), Report::csv)
         .force(args.force)
-        .generate()?;
+        .run()?;
     let outputs = || args.html.iter().chain(&args.csv);
     if outputs().any(|output| files::is_dash(output)) {
         shortfalls(&report).for_each(|shortfall| tracing::warn!("unfinished: {shortfall}"));

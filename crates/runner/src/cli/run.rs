@@ -82,7 +82,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
             show_progress(progress);
         })
         .cancel_with(&interrupt.cancel)
-        .play();
+        .run();
     let result = match played {
         Err(error) if interrupt.is_left_to_command() => bail!("{error}\nThe games so far are whole.{advice}"),
         Ok(result) if result.is_log_closed => return Ok(Status::Done),

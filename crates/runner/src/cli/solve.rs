@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Status;
 use super::args::{Output, Variant, position};
-use crate::analysis::explanation::Explanation;
+use crate::calls::Solve;
 use crate::view::explain::explain;
 
 #[derive(clap::Args)]
@@ -21,8 +21,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let explanation =
-        Explanation::of(&args.variant.oracle().solve(&position(&args.variant.rules, &args.heaps)?)?);
+    let Variant { rules, play } = &args.variant;
+    let explanation = Solve::new(&position(rules, &args.heaps)?).rules(rules).play(*play).run()?;
     args.output.print(&explanation, |explanation| explain(explanation, false))?;
     Ok(Status::Done)
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Status;
 use super::args::{Output, Variant};
 use super::console::Bar;
-use crate::analysis::values::tabulate;
+use crate::calls::Table;
 use crate::view::values::value_table;
 
 #[derive(clap::Args)]
@@ -22,7 +22,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let table = tabulate(args.variant.oracle(), args.upto, &Bar::control("heaps"))?;
+    let Variant { rules, play } = &args.variant;
+    let table = Table::new(args.upto).rules(rules).play(*play).on_progress(Bar::callback("heaps")).run()?;
     args.output.print(&table, value_table)?;
     Ok(Status::Done)
 }

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 
 use super::{Program, Protocol};
-use crate::forfeit::FOUR_NUMBERS;
 use crate::text::{is_invisible, quoted};
 
 const PROMPT: &str = "that looks like a prompt, which belongs on standard error: call input() with no text";
@@ -19,7 +18,7 @@ pub fn for_bad_reply(line: &[u8]) -> &'static str {
         PROMPT
     } else if before_numbers.is_empty() && text.split([' ', ',']).filter(|word| !word.is_empty()).count() == 4
     {
-        FOUR_NUMBERS
+        nim_engine::Move::FOUR_NUMBERS
     } else {
         "a reply is two or three whole numbers, and other text belongs on standard error"
     }

@@ -13,7 +13,7 @@ use tokio::runtime::Handle;
 
 use super::overload::OverloadMonitor;
 use super::program::{Program, Submission};
-use super::protocol::{RequestWriter, move_width};
+use super::protocol::RequestWriter;
 use super::stderr::StderrFile;
 use crate::forfeit::Forfeit;
 use crate::sys::{self, Confinement, ProcessTree, Sandbox, Watchdog};
@@ -100,7 +100,7 @@ impl Launcher {
         let mut command = Command::new(executable);
         command
             .args(program.arguments())
-            .args(program.python.iter().map(|_| move_width(self.oracle.rules()).to_string()))
+            .args(program.python.iter().map(|_| self.oracle.rules().move_width().to_string()))
             .current_dir(program.folder())
             .stdin(input)
             .stdout(output)

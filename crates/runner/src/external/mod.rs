@@ -30,5 +30,5 @@ pub use program::{
     Program, PythonFunction, Submission, default_python, parse_memory, parse_move_time, parse_time,
     set_default_python, split_command,
 };
-pub use protocol::{GameEnd, Protocol, Request, move_width};
+pub use protocol::{GameEnd, Protocol, Request};
 pub use reply::{parse_python_reply, parse_reply};

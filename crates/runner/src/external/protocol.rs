@@ -107,11 +107,6 @@ pub(super) struct Needs {
     pub legal_moves: bool,
 }
 
-/// How many numbers the longest moves of these rules have.
-pub fn move_width(rules: &Rules) -> usize {
-    if rules.takes_from_both() { 4 } else { 2 + usize::from(rules.splits()) }
-}
-
 /// Writes one bot's requests, with the parts that never change spelled once.
 pub(super) struct RequestWriter {
     protocol: Protocol,

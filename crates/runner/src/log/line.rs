@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
+use nim_analysis::story::apply_all;
 use nim_engine::limits::{START_HEAPS, START_STONES};
-use nim_engine::{Game, Move, Oracle, Outcome, display_position};
+use nim_engine::{Game, Move, Oracle, Outcome};
 use schemars::JsonSchema;
 use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -134,35 +135,6 @@ impl<'a> LogLine<'a> {
         }
     }
 
-    pub fn into_owned(self) -> LogLine<'static> {
-        let owned = |text: Cow<'a, str>| Cow::Owned(text.into_owned());
-        let LogLine { v, seed, round, game, start, expect_perfect, moves, winner, notes, retries, .. } = self;
-        let [run, rules, play, outcome, end] =
-            [self.run, self.rules, self.play, self.outcome, self.end].map(owned);
-        let (players, detail) = (self.players.map(owned), self.detail.map(owned));
-        LogLine {
-            v,
-            run,
-            seed,
-            round,
-            game,
-            rules,
-            play,
-            start,
-            outcome,
-            players,
-            expect_perfect,
-            moves,
-            winner,
-            end,
-            detail,
-            notes,
-            retries,
-            stage: self.stage,
-            r#match: self.r#match,
-        }
-    }
-
     pub fn oracle(&self) -> Result<Oracle, nim_engine::ParseError> {
         Ok(Oracle::new(self.rules.parse()?, self.play.parse()?))
     }
@@ -190,16 +162,6 @@ impl<'a> LogLine<'a> {
 
 /// Plays the moves, or says which is illegal.
 #[inline]
-pub fn apply_all(moves: &[Move], game: &mut Game) -> Result<(), String> {
-    for &played in moves {
-        if let Err(cause) = game.apply(played) {
-            let (index, position) = (game.moves().len(), display_position(game.board().heaps()));
-            return Err(format!("moves[{index}], {played}, is illegal at {position}: {cause}"));
-        }
-    }
-    Ok(())
-}
-
 /// The first release let users add any key to a line, so one of this name may hold something else.
 fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(value: D) -> Result<T, D::Error> {
     Ok(serde_json::from_value(serde_json::Value::deserialize(value)?).unwrap_or_default())

@@ -15,6 +15,7 @@ mod resume;
 mod reuse;
 mod scan;
 mod shortfalls;
+mod stories;
 mod write;
 
 pub use check::{Catalog, Selection};
@@ -22,7 +23,7 @@ pub use count::summarise;
 pub use file::{Destination, LogFile, WhenPresent, manifest_beside, numbered};
 pub use input::Input;
 pub use ledger::Ledger;
-pub use line::{LogLine, MOVE_FORMS, apply_all};
+pub use line::{LogLine, MOVE_FORMS};
 pub use manifest::Manifest;
 pub use protect::{Irreplaceable, create_parent, protect_inputs};
 pub use read::{Entry, LogReader};
@@ -35,3 +36,4 @@ pub use write::LineWriter;
 
 /// The newest `v` of a line.
 const LINE_VERSION: u64 = 2;
+pub use stories::StoryReader;

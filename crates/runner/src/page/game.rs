@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use super::Places;
 use crate::analysis::highlights::Kind;
 use crate::analysis::story::{Story, turning_point};
-use crate::view::board::in_words;
 use crate::view::explain::caption;
 
 const SHOWN_WINNING_MOVES: usize = 4;
@@ -50,13 +49,15 @@ fn encode(solution: &Solution<'_>, played: Move, phrases: &mut Phrases) -> Vec<u
     let mut after = before.to_vec();
     rules.apply_legal(&mut after, played);
     let changes = after.iter().enumerate().filter(|&(heap, size)| before.get(heap) != Some(size));
-    let words = phrases.number(in_words(rules.layout(), before, played));
+    let words = phrases.number(played.in_words(rules.layout(), before));
     let lead = [words as u64, played.heap() as u64, played.take()];
     lead.into_iter().chain(changes.flat_map(|(heap, &size)| [heap as u64, size])).collect()
 }
 
 pub fn for_viewer(story: &Story, kind: Kind, places: &Places<'_>, phrases: &mut Phrases) -> Value {
-    let (line, game, mut cursor) = (&story.line, story.game(), story.cursor());
+    let facts = &story.facts;
+    let game = story.game();
+    let mut cursor = story.cursor();
     let (mut moves, mut outcomes, mut reasons) = (Vec::<Vec<u64>>::new(), String::new(), Vec::new());
     let (mut nim_sums, mut better, mut values) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
     let (length, turn) = (game.moves().len(), turning_point(game));
@@ -94,9 +95,9 @@ pub fn for_viewer(story: &Story, kind: Kind, places: &Places<'_>, phrases: &mut 
         _ => "heaps",
     };
     json!({
-        "number": line.game,
+        "number": facts.game,
         "kind": kind,
-        "players": line.players.each_ref().map(|name| places.get(&**name)),
+        "players": facts.players.each_ref().map(|name| places.get(&**name)),
         "layout": layout,
         "skipped": skipped,
     "length": length,
@@ -109,7 +110,7 @@ pub fn for_viewer(story: &Story, kind: Kind, places: &Places<'_>, phrases: &mut 
         "better": better,
         "winner": game.winner(),
         "turn": turn.map(|index| index + 1),
-        "forfeit": (!game.is_over()).then(|| format!("{}: {}", line.end, line.detail.as_deref().unwrap_or("no detail"))),
+        "forfeit": (!game.is_over()).then(|| format!("{}: {}", facts.end, facts.detail.as_deref().unwrap_or("no detail"))),
         "decision": story.decision(),
     })
 }

@@ -11,7 +11,7 @@ use nim_engine::Rules;
 use serde_json::{Value, json};
 
 use crate::analysis::highlights::{Highlights, NOTABLE_GAMES, ORDINARY_GAMES};
-use crate::analysis::story::StoryReader;
+use crate::log::StoryReader;
 use crate::stats::{Band, Bracket, BracketMatch, Summary};
 use crate::text::json::inert_json;
 use crate::text::{counted, grouped, printable};
@@ -63,7 +63,7 @@ pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result
     for (kind, line) in highlights.into_lines() {
         let (story, known_phrases) = (reader.read(&line)?, phrases.all.len());
         let mut game = game::for_viewer(&story, kind, &places, &mut phrases);
-        game["id"] = game_id(&story.line.run, story.line.game).into();
+        game["id"] = game_id(&story.facts.run, story.facts.game).into();
         match room.checked_sub(embed(&game)?.len() + 1).filter(|&left| left >= phrases.bytes) {
             Some(left) => {
                 room = left;

@@ -5,7 +5,8 @@ mod map;
 mod pace;
 mod pipeline;
 
-pub use control::{Cancel, Control, Progress};
+pub use control::Control;
 pub use map::map;
+pub use nim_analysis::{Cancel, Progress};
 pub use pace::Pace;
 pub use pipeline::{Piece, Pipeline};

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 pub use format::{Format, MatchKeys, Staging};
-pub use starts::{AllStarts, RandomStarts, Starts, completed, numbered_position};
+pub use starts::{AllStarts, RandomStarts, Starts, completed};
 
 use crate::limits::JSON_INTEGER;
 

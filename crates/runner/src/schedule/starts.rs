@@ -1,5 +1,7 @@
 //! A round's starts, as a function of their number: first the listed ones, then the random, then `all`.
 
+pub use nim_analysis::space::completed;
+use nim_analysis::space::numbered_position;
 use nim_engine::{Board, Oracle, Outcome, Rules};
 use nim_strategy::Rng;
 use serde::{Serialize, Serializer};
@@ -13,12 +15,6 @@ pub struct Starts {
     pub positions: Vec<Vec<u64>>,
     pub random: Option<RandomStarts>,
     pub all: Option<AllStarts>,
-}
-
-/// A start with what people leave out of it filled in.
-pub fn completed(rules: &Rules, mut start: Vec<u64>) -> Vec<u64> {
-    rules.complete(&mut start);
-    start
 }
 
 impl Starts {
@@ -155,11 +151,6 @@ pub struct AllStarts {
     /// Where heaps are linked, sizes alone do not tell. Then these are the starts' numbers among all positions.
     #[serde(skip)]
     listed: Vec<u32>,
-}
-
-/// Position `number` among all with so many heaps of 0 to `size`, in lexicographic order.
-pub fn numbered_position(heaps: u32, size: u64, number: u64) -> impl Iterator<Item = u64> {
-    (0..heaps).rev().map(move |later| number / (size + 1).pow(later) % (size + 1))
 }
 
 impl AllStarts {

@@ -4,12 +4,13 @@
 
 use std::f64::consts::LN_10;
 
+use nim_analysis::accuracy::Z_95;
+
 use super::clusters::{Clusters, Scatter};
 use super::matrix::{Matrix, dot};
 use super::tally::HeadToHead;
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
-pub(super) const Z_95: f64 = 1.959_964;
 
 /// The variance that a bot's virtual draw adds. It sets the width of an interval around a 100% score.
 const PRIOR_VARIANCE: f64 = 0.5;

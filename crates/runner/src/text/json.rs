@@ -1,7 +1,8 @@
 //! Numbers and moves as JSON. Writing these is a good part of what a short game costs.
 
+pub use nim_analysis::text::json::*;
 use nim_engine::Move;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::is_unprintable;
 
@@ -69,16 +70,11 @@ pub fn push_list(out: &mut Vec<u8>, numbers: &[u64], separator: u8) {
 
 pub fn push_move(out: &mut Vec<u8>, played: Move) {
     out.push(b'[');
-    push_number(out, played.heap() as u64);
-    out.push(b',');
-    push_number(out, played.take());
-    if let Some(left) = played.left() {
+    for number in played.numbers() {
+        push_number(out, number);
         out.push(b',');
-        push_number(out, left);
-    } else if played.is_from_both() {
-        out.extend_from_slice(b",1,");
-        push_number(out, played.take());
     }
+    out.pop();
     out.push(b']');
 }
 
@@ -107,29 +103,6 @@ pub fn push_moves(out: &mut Vec<u8>, moves: &[Move]) {
         out.extend_from_slice(&text[..length]);
     }
     out.truncate(out.len() - usize::from(!moves.is_empty()));
-}
-
-/// The moves in the form that serde writes as a log does.
-pub fn as_lists(moves: &[Move]) -> Vec<Vec<u64>> {
-    moves.iter().copied().map(Move::to_numbers).collect()
-}
-
-pub fn serialize_moves<S: Serializer>(moves: &[Move], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(moves.iter().copied().map(Move::to_numbers))
-}
-
-pub fn serialize_optional_moves<S: Serializer>(
-    moves: &Option<Vec<Move>>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    moves.as_deref().map(as_lists).serialize(serializer)
-}
-
-pub fn serialize_optional_move<S: Serializer>(
-    played: &Option<Move>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    played.map(Move::to_numbers).serialize(serializer)
 }
 
 /// One line of JSON in which every character that `needs_escape` or that a terminal acts on is `\uXXXX`.

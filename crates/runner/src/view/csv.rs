@@ -68,8 +68,10 @@ pub const MOVE_COLUMNS: [&str; 7] = ["run", "game", "move", "bot", "heaps", "pla
 
 /// A row for each move of a game.
 pub fn moves(story: &Story) -> impl Iterator<Item = [String; 7]> + '_ {
-    let (game, (run, number)) = (story.game(), story.identity());
-    let (run, names, mut heaps) = (inert(run), story.players().map(inert), game.start().to_vec());
+    let game = story.game();
+    let run = inert(&story.facts.run);
+    let names = story.players().map(inert);
+    let mut heaps = game.start().to_vec();
     game.moves().iter().zip(game.move_grades()).enumerate().map(move |(index, (&played, &grade))| {
         // `display_position` would shorten a long one.
         let before = heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(" ");
@@ -77,7 +79,7 @@ pub fn moves(story: &Story) -> impl Iterator<Item = [String; 7]> + '_ {
         let name = names[index % 2].clone();
         [
             run.clone(),
-            number.to_string(),
+            story.facts.game.to_string(),
             index.to_string(),
             name,
             before,

@@ -2,7 +2,7 @@
 
 use nim_engine::display_position;
 
-use super::board::{alternatives, draw, in_words};
+use super::board::{alternatives, draw};
 use super::{BAD, BOLD, DIM, GOOD, NOTABLE, story, styled, table};
 use crate::analysis::proof::{Counterexample, Pattern, Proof, StartResult};
 use crate::stats::Bands;
@@ -24,7 +24,7 @@ pub fn proof(proof: &Proof) -> String {
         );
     }
     let variation = findings.variation.as_ref().map(|(heaps, moves)| {
-        let [first, second] = moves.map(|chosen| in_words(proof.layout, heaps, chosen));
+        let [first, second] = moves.map(|chosen| chosen.in_words(proof.layout, heaps));
         format!("its answers vary: at {} it chose both\n  {first}\n  {second}", display_position(heaps))
     });
     let draw = findings
@@ -123,10 +123,7 @@ pub fn counterexample(found: &Counterexample, is_drawn: bool) -> String {
             format!("  It would forfeit ({}): {}\n", forfeit.fault.as_str(), forfeit.explained())
         }
         (None, Some(played)) => {
-            format!(
-                "  It played: {}, after which the opponent wins.\n",
-                in_words(found.layout, heaps, *played)
-            )
+            format!("  It played: {}, after which the opponent wins.\n", played.in_words(found.layout, heaps))
         }
         (None, None) => String::new(),
     };

@@ -51,8 +51,9 @@ impl<'a> Examiner<'a> {
             }
             self.findings.errs_in_other_play |= is_wrong_in(other_play);
             self.findings.legal_answers += u64::from(after.is_some());
-            self.findings.has_answered |=
-                answer.is_some_and(|answer| !answer.is_from_both() || self.rules.takes_from_both());
+            self.findings.has_answered |= answer.is_some_and(|answer| {
+                !self.rules.check(heaps, answer).is_err_and(|cause| cause.is_bad_notation())
+            });
             let to = after.map_or(AnswerTable::FORFEIT, |after| after.id);
             self.findings.answers.push(Answer { from: node.id, to, is_in_won_position: is_won, is_wrong });
             if let Some(answer) = answer

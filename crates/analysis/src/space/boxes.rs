@@ -6,8 +6,8 @@ use nim_engine::{Move, Rules};
 use nim_strategy::Rng;
 use roaring::RoaringBitmap;
 
+use super::completed;
 use super::cube::Cube;
-use crate::schedule::completed;
 
 /// For each heap, the sizes that it can have.
 type Sizes = Vec<RoaringBitmap>;

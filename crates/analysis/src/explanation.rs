@@ -8,23 +8,31 @@ use crate::text::json::serialize_moves;
 /// Up to this many winning moves are all listed, or one for each heap if that is more.
 const LISTED_MOVES: usize = 10_000;
 
-/// What `solve` finds.
-#[derive(Serialize)]
+/// Who wins a position, how and why. Where there are more than 20 winning moves, it displays the first 20.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Explanation {
-    pub(crate) rules: String,
-    pub(crate) play: &'static str,
-    pub(crate) heaps: Vec<u64>,
-    outcome: &'static str,
+    /// The rules, as a log spells them.
+    pub rules: String,
+    /// `normal` or `misere`.
+    pub play: &'static str,
+    /// The position.
+    pub heaps: Vec<u64>,
+    /// `N` if the player to move can force a win, and `P` if not.
+    pub outcome: &'static str,
+    /// The moves to P positions: up to 10,000, or one for each heap if that is more.
     #[serde(serialize_with = "serialize_moves")]
-    pub(crate) winning_moves: Vec<Move>,
-    pub(crate) winning_moves_complete: bool,
+    pub winning_moves: Vec<Move>,
+    /// Whether those are all that there are.
+    pub winning_moves_complete: bool,
     /// The Sprague-Grundy value of each heap. Only one value passes 64 bits, in Lasker's Nim.
-    pub(crate) values: Vec<u128>,
-    /// Absent if the game's heaps have no values.
-    pub(crate) nim_sum: Option<u128>,
+    pub values: Vec<u128>,
+    /// The XOR of the values, unless the game's heaps have none.
+    pub nim_sum: Option<u128>,
     /// The powers of two in the nim-sum, highest first.
-    pub(crate) unbalanced_columns: Vec<u128>,
-    reason: &'static str,
+    pub unbalanced_columns: Vec<u128>,
+    /// What decides the position, such as `nim_sum` or `misere_endgame`.
+    pub reason: &'static str,
     #[serde(skip)]
     pub(crate) decided_by: Reason,
     #[serde(skip)]
@@ -41,9 +49,10 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    /// Lists the winning moves and the reason.
+    #[doc(hidden)]
     pub fn of(solution: &Solution<'_>) -> Explanation {
-        let (heaps, rules) = (solution.heaps(), solution.oracle().rules());
+        let heaps = solution.heaps();
+        let rules = solution.oracle().rules();
         let values: Vec<u128> = (0..).map_while(|heap| solution.wide_value(heap)).collect();
         let nim_sum = values.iter().copied().reduce(|sum, value| sum ^ value);
         let mut moves = solution.winning_moves();

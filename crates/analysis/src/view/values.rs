@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::{BOLD, styled};
-use crate::analysis::values::ValueTable;
 use crate::text::{counted, grouped};
+use crate::values::ValueTable;
 
 const MOST_SHOWN: usize = 200;
 

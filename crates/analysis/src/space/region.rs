@@ -5,14 +5,14 @@ use nim_engine::{Board, Oracle, display_position};
 use nim_strategy::Rng;
 
 use super::boxes::Boxes;
+use super::completed;
 use super::cube::Cube;
 use super::graph::Graph;
 use super::sample::{Sample, Sampling, in_a_random_game};
 use crate::error::Error;
 use crate::limits::{GRAPH_HEAPS, GRAPH_POSITIONS};
-use crate::parallel::Control;
-use crate::schedule::completed;
-use crate::text::grouped;
+use crate::text::{grouped, setting};
+use crate::watch::Watch;
 
 /// Working out a start's box takes time in its stones. No more starts are looked at than hold this many.
 const BOXED_STONES: u64 = 2 * START_STONES;
@@ -52,7 +52,7 @@ impl Region {
                 if has_move {
                     Ok(())
                 } else {
-                    Err("no position in this space has a move: raise --size".into())
+                    Err(format!("no position in this space has a move: raise {}", setting("size")))
                 }
             }
             Region::From(starts) => {
@@ -81,11 +81,11 @@ impl Region {
     pub fn positions(
         &self,
         oracle: &Oracle,
-        control: &Control,
+        watch: &Watch,
     ) -> Result<Box<dyn Iterator<Item = Vec<u64>> + Send>, Error> {
         match self {
             _ if !Boxes::suit(oracle.rules()) => {
-                let graph = self.graph(oracle, GRAPH_POSITIONS, control)?.map_err(too_large)?;
+                let graph = self.graph(oracle, GRAPH_POSITIONS, watch)?.map_err(too_large)?;
                 Ok(Box::new((0..graph.order().len()).map(move |place| {
                     let mut heaps = Vec::new();
                     graph.position(graph.order()[place], &mut heaps);
@@ -98,16 +98,11 @@ impl Region {
     }
 
     /// Lists and solves it. If it has more than `most` positions, the inner error gives its size.
-    pub fn graph(
-        &self,
-        oracle: &Oracle,
-        most: u64,
-        control: &Control,
-    ) -> Result<Result<Graph, String>, Error> {
+    pub fn graph(&self, oracle: &Oracle, most: u64, watch: &Watch) -> Result<Result<Graph, String>, Error> {
         let rules = oracle.rules();
         let starts = match self {
             Region::Cube(cube) => {
-                return Graph::explore(rules, Boxes::starts_in(rules, *cube), Some(most), control);
+                return Graph::explore(rules, Boxes::starts_in(rules, *cube), Some(most), watch);
             }
             Region::From(starts) => starts,
         };
@@ -123,7 +118,7 @@ impl Region {
                 if magnitude < 12.0 { grouped(count as u64) } else { format!("about 10^{magnitude:.0}") };
             return Ok(Err(format!("{bound}{count} positions, past the limit of {}", grouped(most))));
         }
-        Graph::explore(rules, starts, Some(most), control)
+        Graph::explore(rules, starts, Some(most), watch)
     }
 
     /// Whether it is sure to have no more than so many positions, going by what is quick to see.
@@ -137,7 +132,7 @@ impl Region {
         boxes.most_positions() <= most as f64
     }
 
-    pub fn sample(&self, oracle: &Oracle, sampling: Sampling, control: &Control) -> Result<Sample, Error> {
+    pub fn sample(&self, oracle: &Oracle, sampling: Sampling, watch: &Watch) -> Result<Sample, Error> {
         if sampling.count.saturating_mul(self.bounds().heaps as u64) > GRAPH_HEAPS {
             return Err(Error::config(format!(
                 "this sample is past the limit of {} heaps in all",
@@ -146,24 +141,18 @@ impl Region {
         }
         let rules = oracle.rules();
         if !Boxes::suit(rules)
-            && let Ok(graph) = self.graph(oracle, GRAPH_POSITIONS, control)?
+            && let Ok(graph) = self.graph(oracle, GRAPH_POSITIONS, watch)?
         {
             let draw = |rng: &mut Rng| {
                 let mut heaps = Vec::new();
                 graph.position(rng.below(graph.len()) as u32, &mut heaps);
                 heaps
             };
-            return Sample::draw(oracle, sampling, true, draw, control);
+            return Sample::draw(oracle, sampling, true, draw, watch);
         }
         let in_random_games = |start: &dyn Fn(&mut Rng) -> Vec<u64>| {
             let mut board = Board::new(oracle.clone());
-            Sample::draw(
-                oracle,
-                sampling,
-                false,
-                |rng| in_a_random_game(start(rng), &mut board, rng),
-                control,
-            )
+            Sample::draw(oracle, sampling, false, |rng| in_a_random_game(start(rng), &mut board, rng), watch)
         };
         match self {
             Region::Cube(cube) if !Boxes::suit(rules) => {
@@ -175,12 +164,12 @@ impl Region {
                 in_random_games(&|rng| starts[rng.below(starts.len() as u64) as usize].clone())
             }
             Region::Cube(cube) => {
-                Sample::draw(oracle, sampling, true, Boxes::of_cube(*cube).sampler(), control)
+                Sample::draw(oracle, sampling, true, Boxes::of_cube(*cube).sampler(), watch)
             }
             Region::From(starts) => {
                 let boxed = boxed_starts(starts);
                 let boxes = Boxes::of_starts(rules, &boxed);
-                Sample::draw(oracle, sampling, boxed.len() == starts.len(), boxes.sampler(), control)
+                Sample::draw(oracle, sampling, boxed.len() == starts.len(), boxes.sampler(), watch)
             }
         }
     }
@@ -188,5 +177,8 @@ impl Region {
 
 /// The error for what [`Region::graph`] says of a region's size.
 pub fn too_large(size: String) -> Error {
-    Error::config(format!("this space has {size}: choose smaller starts, or sample it with --random"))
+    Error::config(format!(
+        "this space has {size}: choose smaller starts, or sample it with {}",
+        setting("random")
+    ))
 }

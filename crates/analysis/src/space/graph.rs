@@ -9,8 +9,8 @@ use rustc_hash::FxBuildHasher;
 use super::node::Node;
 use crate::error::Error;
 use crate::limits::{GRAPH_HEAPS, GRAPH_MOVES};
-use crate::parallel::Control;
 use crate::text::grouped;
+use crate::watch::Watch;
 
 /// Lists of numbers, end to end in one vector.
 struct Lists {
@@ -65,7 +65,7 @@ impl Graph {
         rules: &Rules,
         starts: impl IntoIterator<Item: AsRef<[u64]>>,
         most: Option<u64>,
-        control: &Control,
+        watch: &Watch,
     ) -> Result<Result<Graph, String>, Error> {
         let (heaps, successors) = (Lists::new(), Lists::new());
         let mut graph =
@@ -78,7 +78,7 @@ impl Graph {
         }
         let (mut id, mut position, mut after) = (0, Vec::new(), Vec::new());
         while u64::from(id) < graph.len() {
-            control.check_cancelled()?;
+            watch.check_cancelled()?;
             graph.position(id, &mut position);
             for option in rules.moves(&position) {
                 after.clone_from(&position);
@@ -144,6 +144,7 @@ impl Graph {
     }
 
     #[inline]
+    #[expect(clippy::len_without_is_empty, reason = "no caller asks")]
     pub fn len(&self) -> u64 {
         self.ids.len() as u64
     }

@@ -11,18 +11,23 @@ mod region;
 mod sample;
 
 pub use boxes::Boxes;
-pub use cube::Cube;
+pub use cube::{Cube, numbered_position};
 pub use graph::Graph;
 use grid::Grid;
-use nim_engine::{Oracle, Rules};
+use nim_engine::{Oracle, Play, Rules};
 pub use node::{Bits, Node};
 pub use region::Region;
 pub use sample::{Sample, Sampling};
 
 use crate::error::Error;
 use crate::limits::GRAPH_POSITIONS;
-use crate::parallel::Control;
-use crate::schedule::completed;
+use crate::watch::Watch;
+
+/// A start with what people leave out of it filled in.
+pub fn completed(rules: &Rules, mut start: Vec<u64>) -> Vec<u64> {
+    rules.complete(&mut start);
+    start
+}
 
 /// Solved positions, in order of [depth](Rules::depth), which is usually the stones, and then lexicographically.
 pub enum Space {
@@ -40,20 +45,29 @@ impl Space {
     }
 
     /// All of a region that has passed [`check_size`](Space::check_size).
-    pub fn whole(region: &Region, oracle: &Oracle, control: &Control) -> Result<Space, Error> {
+    pub fn whole(region: &Region, oracle: &Oracle, watch: &Watch) -> Result<Space, Error> {
         let graph = match *region {
             Region::Cube(cube) if Boxes::suit(oracle.rules()) => {
-                return Ok(Space::Grid(Grid::solve(oracle.rules(), cube)));
+                return Ok(Space::Grid(Grid::new(oracle.rules(), cube)));
             }
             // `check_size` has bounded these.
             Region::Cube(cube) if oracle.rules().splits() => {
-                Graph::explore(oracle.rules(), Boxes::starts_in(oracle.rules(), cube), None, control)
+                Graph::explore(oracle.rules(), Boxes::starts_in(oracle.rules(), cube), None, watch)
             }
-            _ => region.graph(oracle, GRAPH_POSITIONS, control),
+            _ => region.graph(oracle, GRAPH_POSITIONS, watch),
         };
         graph?.map(Space::Graph).map_err(region::too_large)
     }
 
+    /// Does one of the two long parts of solving a grid now, which the first look at a position would do otherwise.
+    /// The parts may run on two threads.
+    pub fn solve_for(&self, play: Play) {
+        if let Space::Grid(grid) = self {
+            grid.mover_wins(play);
+        }
+    }
+
+    #[expect(clippy::len_without_is_empty, reason = "no caller asks")]
     pub fn len(&self) -> u64 {
         match self {
             Space::Grid(grid) => grid.cube.len(),

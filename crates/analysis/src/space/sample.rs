@@ -7,7 +7,7 @@ use nim_strategy::Rng;
 
 use super::node::Node;
 use crate::error::Error;
-use crate::parallel::Control;
+use crate::watch::Watch;
 
 /// The drawing ends after so many draws in a row that bring nothing new.
 const FRUITLESS_DRAWS: u32 = 100_000;
@@ -36,12 +36,12 @@ impl Sample {
         Sampling { count, seed, outcome }: Sampling,
         is_uniform: bool,
         mut draw: impl FnMut(&mut Rng) -> Vec<u64>,
-        control: &Control,
+        watch: &Watch,
     ) -> Result<Sample, Error> {
         let (mut rng, mut board) = (Rng::from_key([seed, 0, 0, 1]), Board::new(oracle.clone()));
         let (mut found, mut fruitless) = (BTreeSet::new(), 0);
         while (found.len() as u64) < count && fruitless < FRUITLESS_DRAWS {
-            control.check_cancelled()?;
+            watch.check_cancelled()?;
             let heaps = draw(&mut rng);
             let is_wanted =
                 board.set(&heaps).is_ok() && outcome.is_none_or(|wanted| wanted == board.outcome());

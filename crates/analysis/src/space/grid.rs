@@ -1,5 +1,7 @@
 //! Every position of K heaps of 0..=S, under rules that never split, at one bit each for each play.
 
+use std::sync::OnceLock;
+
 use nim_engine::{Move, Outcome, Play, Rules};
 
 use super::cube::Cube;
@@ -9,22 +11,26 @@ pub struct Grid {
     rules: Rules,
     pub cube: Cube,
     /// For normal and for misère play, by lexicographic index: whether the mover wins.
-    mover_wins: [Bits; 2],
+    mover_wins: [OnceLock<Bits>; 2],
 }
 
 impl Grid {
-    pub fn solve(rules: &Rules, cube: Cube) -> Grid {
-        let mover_wins = std::thread::scope(|scope| {
-            let misere = scope.spawn(|| sieve(rules, cube, Play::Misere));
-            [sieve(rules, cube, Play::Normal), misere.join().expect("the sieve does not panic")]
-        });
-        Grid { rules: rules.clone(), cube, mover_wins }
+    pub fn new(rules: &Rules, cube: Cube) -> Grid {
+        Grid { rules: rules.clone(), cube, mover_wins: Default::default() }
+    }
+
+    #[inline]
+    pub fn mover_wins(&self, play: Play) -> &Bits {
+        self.mover_wins[usize::from(play == Play::Misere)].get_or_init(|| sieve(&self.rules, self.cube, play))
     }
 
     #[inline]
     pub fn locate(&self, heaps: &[u64]) -> Node {
         let id = heaps.iter().fold(0, |index, size| index * (self.cube.size + 1) + size) as u32;
-        Node { id, mover_wins: self.mover_wins.each_ref().map(|wins| wins.get(id)) }
+        Node {
+            id,
+            mover_wins: [self.mover_wins(Play::Normal).get(id), self.mover_wins(Play::Misere).get(id)],
+        }
     }
 
     pub fn has_move_to(&self, id: u32, is_wanted: impl Fn(u32) -> bool) -> bool {
@@ -97,7 +103,7 @@ mod tests {
         let cube = Cube { heaps: 4, size: 3 };
         let mut expected: Vec<_> = (0..256).map(|index| cube.position(index)).collect();
         expected.sort_by_key(|heaps| heaps.iter().sum::<u64>());
-        let (grid, mut heaps) = (Grid::solve(&Rules::default(), cube), Vec::new());
+        let (grid, mut heaps) = (Grid::new(&Rules::default(), cube), Vec::new());
         for (place, expected) in (0..).zip(expected) {
             grid.advance(place, &mut heaps);
             assert_eq!(heaps, expected);

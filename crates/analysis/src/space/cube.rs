@@ -1,15 +1,20 @@
 //! Every position of so many heaps up to a size.
 
-use crate::schedule::numbered_position;
 use nim_engine::{Move, Rules};
 
 use crate::limits::{GRAPH_POSITIONS, GRID_POSITIONS};
+use crate::text::setting;
 
 /// So many heaps, each of 0 to `size` stones.
 #[derive(Clone, Copy, Debug)]
 pub struct Cube {
     pub heaps: usize,
     pub size: u64,
+}
+
+/// Position `number` among all with so many heaps of 0 to `size`, in lexicographic order.
+pub fn numbered_position(heaps: u32, size: u64, number: u64) -> impl Iterator<Item = u64> {
+    (0..heaps).rev().map(move |later| number / (size + 1).pow(later) % (size + 1))
 }
 
 impl Cube {
@@ -33,7 +38,10 @@ impl Cube {
             format!("{}^{heaps}, or {about},", u128::from(size) + 1)
         };
         Err(format!(
-            "this space has {amount} positions, past the limit of {limit}: lower --heaps or --size, or sample it with --random"
+            "this space has {amount} positions, past the limit of {limit}: lower {} or {}, or sample it with {}",
+            setting("heaps"),
+            setting("size"),
+            setting("random")
         ))
     }
 

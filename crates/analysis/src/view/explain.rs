@@ -2,9 +2,9 @@
 
 use nim_engine::{Layout, Reason, Solution, display_position};
 
-use super::board::{draw, in_words};
+use super::board::draw;
 use super::{BOLD, DIM, NOTABLE, styled};
-use crate::analysis::explanation::Explanation;
+use crate::explanation::Explanation;
 use crate::text::{as_typed, counted, grouped, listed};
 
 const MOST_ROWS: usize = 40;
@@ -45,7 +45,7 @@ pub fn explain(solution: &Explanation, is_brief: bool) -> String {
         text += &format!(
             "  {:<width$}   {}{change}\n",
             as_typed(option),
-            in_words(solution.layout, heaps, option)
+            option.in_words(solution.layout, heaps)
         );
     }
     text

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Accuracy;
+use crate::accuracy::Accuracy;
 
 /// Counts in bands of equal width. When a position has too many stones for the last, the bands double in width.
 #[derive(Clone, Debug, Default)]

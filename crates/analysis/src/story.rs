@@ -1,81 +1,74 @@
-//! One logged game, with what the oracle says at each of its moves.
+//! One game, with what the oracle says at each of its moves.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-
-use anyhow::{Error, Result, anyhow};
-use nim_engine::{Game, Grade, Move, Oracle, Outcome, Solution};
+use nim_engine::{Game, Grade, Move, Oracle, Outcome, Solution, display_position};
 use serde::{Serialize, Serializer};
 
-use crate::log::{LogLine, Note, apply_all};
 use crate::text::json::serialize_moves;
 use crate::text::{grouped, printable};
 
 /// A step lists no more winning moves than this.
 const BETTER_MOVES: usize = 5;
 
-/// A logged game, played again and graded. See [`Logs::game`](crate::Logs::game).
+/// A game, played again and graded.
 #[derive(Clone, Debug)]
 pub struct Story {
-    pub(crate) line: LogLine<'static>,
-    pub(crate) game: Game,
+    #[doc(hidden)]
+    pub facts: Facts,
+    game: Game,
     /// The bad lines before it in the logs, and any conflict about it. They are not serialised.
     pub problems: Vec<String>,
     /// Whether it stops short of its end with no forfeit, which no logged game does.
     pub(crate) is_unfinished: bool,
 }
 
-/// Makes stories of log lines. It keeps its oracles, whose tables and searches can take seconds to fill.
-#[derive(Default)]
-pub struct StoryReader(HashMap<[String; 2], Oracle>);
+/// What a log says of a game, besides its moves.
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    pub run: String,
+    pub game: u64,
+    pub players: [String; 2],
+    pub end: String,
+    pub detail: Option<String>,
+    pub notes: Vec<Note>,
+    pub retries: [u64; 2],
+}
 
-impl StoryReader {
-    /// `line` has been checked.
-    pub fn read(&mut self, line: &[u8]) -> Result<Story> {
-        let line = LogLine::parse(line).map_err(|flaw| anyhow!("{flaw:?}"))?.into_owned();
-        let oracle = match self.0.entry([line.rules.to_string(), line.play.to_string()]) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => unknown.insert(line.oracle()?),
-        };
-        // Grown here and not in the game's clone, the table serves the next story too.
-        oracle.solve(&line.start)?;
-        let mut game = Game::new(oracle.clone());
-        line.replay(&mut game).map_err(Error::msg)?;
-        Ok(Story { line, game, problems: Vec::new(), is_unfinished: false })
-    }
+/// What a dialogue bot said about one of its moves.
+#[derive(Clone, Debug, Serialize)]
+pub struct Note {
+    pub r#move: usize,
+    pub text: String,
 }
 
 impl Story {
+    #[doc(hidden)]
+    pub fn new(facts: Facts, game: Game) -> Story {
+        Story { facts, game, problems: Vec::new(), is_unfinished: false }
+    }
+
     /// A game that `bot` loses from the winning seat of `start`. If moves are left at its end, the bot forfeits.
-    pub(crate) fn of_refutation(oracle: &Oracle, bot: &str, start: &[u64], moves: &[Move]) -> Story {
+    #[doc(hidden)]
+    pub fn of_refutation(oracle: &Oracle, bot: &str, start: &[u64], moves: &[Move]) -> Story {
         let mut game = Game::new(oracle.clone());
         game.begin(start).expect("the start has been checked");
-        moves.iter().for_each(|&played| assert!(game.apply(played).is_ok()));
-        let mut players =
-            [bot, if bot == "opponent" { "rival" } else { "opponent" }].map(|name| name.to_owned().into());
+        apply_all(moves, &mut game).expect("the moves are legal");
+        let mut players = [bot, if bot == "opponent" { "rival" } else { "opponent" }].map(String::from);
         players.rotate_left(game.start_outcome().winning_seat());
-        let (end, detail) = ("failed".into(), Some("asked here, it did not answer with a legal move".into()));
-        Story {
-            line: LogLine { players, end, detail, ..LogLine::default() },
-            game,
-            problems: Vec::new(),
-            is_unfinished: false,
-        }
+        let detail = Some("asked here, it did not answer with a legal move".into());
+        Story::new(Facts { players, end: "failed".into(), detail, ..Facts::default() }, game)
     }
 
     /// A game that was played elsewhere, and may be unfinished. Its players are called by their seats.
-    pub(crate) fn of_moves(oracle: Oracle, start: &[u64], moves: &[Move]) -> Result<Story, String> {
+    #[doc(hidden)]
+    pub fn of_moves(oracle: Oracle, start: &[u64], moves: &[Move]) -> Result<Story, String> {
         let mut game = Game::new(oracle);
         game.begin(start).map_err(|error| error.to_string())?;
         apply_all(moves, &mut game)?;
-        let (players, is_unfinished) = (["first", "second"].map(Into::into), !game.is_over());
-        let end = if is_unfinished { "unfinished" } else { "played" }.into();
-        Ok(Story {
-            line: LogLine { players, end, ..LogLine::default() },
-            game,
-            problems: Vec::new(),
-            is_unfinished,
-        })
+        let is_unfinished = !game.is_over();
+        let end = if is_unfinished { "unfinished" } else { "played" };
+        let facts =
+            Facts { players: ["first", "second"].map(String::from), end: end.into(), ..Facts::default() };
+        Ok(Story { is_unfinished, ..Story::new(facts, game) })
     }
 
     /// Its start, its moves and their grades, and its winner.
@@ -85,30 +78,28 @@ impl Story {
 
     /// The bots' names, by seat.
     pub fn players(&self) -> [&str; 2] {
-        self.line.players.each_ref().map(|name| &**name)
-    }
-
-    /// Its run's id, and its number in that run.
-    pub(crate) fn identity(&self) -> (&str, u64) {
-        (&self.line.run, self.line.game)
+        self.facts.players.each_ref().map(|name| &**name)
     }
 
     /// One sentence on where the game was decided.
-    pub(crate) fn decision(&self) -> String {
+    #[doc(hidden)]
+    pub fn decision(&self) -> String {
         decision(&self.game, &printable(self.players()[1 - self.game.winner()]))
     }
 
     /// What a dialogue bot said about move number `index`, counted from 0.
     pub(crate) fn note(&self, index: usize) -> Option<&str> {
-        self.line.notes.iter().find(|note| note.r#move == index).map(|note| note.text.as_str())
+        self.facts.notes.iter().find(|note| note.r#move == index).map(|note| note.text.as_str())
     }
 
     /// The numbers of the moves that gave a win away, from 0.
-    pub(crate) fn mistakes(&self) -> impl DoubleEndedIterator<Item = usize> + '_ {
+    #[doc(hidden)]
+    pub fn mistakes(&self) -> impl DoubleEndedIterator<Item = usize> + '_ {
         mistakes(&self.game)
     }
 
-    pub(crate) fn cursor(&self) -> Cursor<'_> {
+    #[doc(hidden)]
+    pub fn cursor(&self) -> Cursor<'_> {
         let mut so_far = self.game.clone();
         so_far.rewind(0);
         Cursor { whole: &self.game, so_far }
@@ -137,10 +128,11 @@ impl Serialize for Story {
             notes: &'a [Note],
             retries: [u64; 2],
         }
-        let (Story { line, game, .. }, is_finished) = (self, !self.is_unfinished);
+        let Story { facts, game, .. } = self;
+        let is_finished = !self.is_unfinished;
         let keys = Keys {
-            run: &line.run,
-            game: line.game,
+            run: &facts.run,
+            game: facts.game,
             rules: game.board().rules().to_string(),
             play: game.board().play().as_str(),
             start: game.start(),
@@ -150,11 +142,11 @@ impl Serialize for Story {
             grades: game.move_grades().iter().copied().map(grade_name).collect(),
             first_mistake: self.mistakes().next(),
             winner: is_finished.then(|| game.winner()),
-            end: &line.end,
-            detail: line.detail.as_deref(),
+            end: &facts.end,
+            detail: facts.detail.as_deref(),
             decision: is_finished.then(|| self.decision()),
-            notes: &line.notes,
-            retries: line.retries,
+            notes: &facts.notes,
+            retries: facts.retries,
         };
         keys.serialize(serializer)
     }
@@ -191,6 +183,16 @@ impl Cursor<'_> {
         };
         Step { index, solution, played, better }
     }
+}
+
+pub fn apply_all(moves: &[Move], game: &mut Game) -> Result<(), String> {
+    for &played in moves {
+        if let Err(cause) = game.apply(played) {
+            let (index, position) = (game.moves().len(), display_position(game.board().heaps()));
+            return Err(format!("moves[{index}], {played}, is illegal at {position}: {cause}"));
+        }
+    }
+    Ok(())
 }
 
 /// As in the JSON.

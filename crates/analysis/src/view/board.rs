@@ -8,24 +8,10 @@ use crate::text::{grouped, listed};
 /// A longer heap is drawn to scale.
 const WIDEST: u64 = 40;
 
-/// `take 5 from heap 1`
-pub fn in_words(layout: Layout, heaps: &[u64], played: Move) -> String {
-    let (heap, take) = (played.heap(), played.take());
-    match (played.left(), played.parts(heaps.get(heap).copied().unwrap_or(0))) {
-        _ if played.is_from_both() => format!("take {take} from both heaps"),
-        _ if layout == Layout::Stairs => format!("move {take} down from stair {heap}"),
-        _ if layout == Layout::HeapAndLimit && heap == 0 => format!("take {take}"),
-        (None, _) => format!("take {take} from heap {heap}"),
-        (Some(_), (stays, new)) if take == 0 => format!("split heap {heap} into {stays} and {new}"),
-        (Some(_), (stays, new)) => format!("take {take} from heap {heap}, leaving {stays} and {new}"),
-    }
-}
-
 /// The first few moves in words, one a line.
 pub fn alternatives(layout: Layout, heaps: &[u64], moves: impl Iterator<Item = Move>) -> String {
     const SHOWN: usize = 4;
-    let mut lines: Vec<String> =
-        moves.take(SHOWN + 1).map(|option| in_words(layout, heaps, option)).collect();
+    let mut lines: Vec<String> = moves.take(SHOWN + 1).map(|option| option.in_words(layout, heaps)).collect();
     if let Some(extra) = lines.get_mut(SHOWN) {
         *extra = "and more".into();
     }
@@ -57,7 +43,7 @@ pub fn draw(layout: Layout, heaps: &[u64], played: Option<Move>, most_rows: usiz
     let mut drawing = String::new();
     for &heap in &rows {
         let size = heaps[heap];
-        let stones = match played.filter(|played| played.heap() == heap || played.is_from_both()) {
+        let stones = match played.filter(|played| played.is_in(heap)) {
             None => marks("●", size),
             Some(played) => {
                 let (stays, new) = played.parts(size);

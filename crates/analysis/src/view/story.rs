@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use nim_engine::{Grade, Reason, display_position};
 
-use super::board::{alternatives, draw, in_words};
+use super::board::{alternatives, draw};
 use super::{BAD, BOLD, DIM, GOOD, styled, variant};
-use crate::analysis::story::{Step, Story};
+use crate::story::{Step, Story};
 use crate::text::{counted, printable};
 
 /// A game with more moves than this is told in excerpts.
@@ -20,23 +20,24 @@ fn name(story: &Story, seat: usize) -> String {
 
 /// `game 3: a beat b in 5 moves from 7 9`
 pub fn one_line(story: &Story) -> String {
-    let (line, game) = (&story.line, story.game());
+    let facts = &story.facts;
+    let game = story.game();
     let [winner, loser] = [game.winner(), 1 - game.winner()].map(|seat| name(story, seat));
-    let ending = if game.is_over() { String::new() } else { format!(" ({})", printable(&line.end)) };
+    let ending = if game.is_over() { String::new() } else { format!(" ({})", printable(&facts.end)) };
     let (start, moves) = (display_position(game.start()), counted(game.moves().len() as u64, "move"));
-    format!("game {}: {winner} beat {loser}{ending} in {moves} from {start}\n", line.game)
+    format!("game {}: {winner} beat {loser}{ending} in {moves} from {start}\n", facts.game)
 }
 
 pub fn heading(story: &Story) -> String {
     let (game, [first, second]) = (story.game(), [0, 1].map(|seat| name(story, seat)));
     let title = format!(
         "Game {}, {}: {first} against {second}",
-        story.line.game,
+        story.facts.game,
         variant(game.board().solution().oracle())
     );
-    let retried = (0..2).filter(|&seat| story.line.retries[seat] > 0);
+    let retried = (0..2).filter(|&seat| story.facts.retries[seat] > 0);
     let retries: String = retried
-        .map(|seat| format!("Retries by {}: {}.\n", name(story, seat), story.line.retries[seat]))
+        .map(|seat| format!("Retries by {}: {}.\n", name(story, seat), story.facts.retries[seat]))
         .collect();
     format!("{}\n{}{retries}", styled(BOLD, title), opening(story))
 }
@@ -64,7 +65,7 @@ pub fn frame(story: &Story, step: &Step<'_>) -> String {
         .lines()
         .map(|line| format!("  {} {}\n", styled(DIM, "note │"), printable(line)));
     let comment = note.collect::<String>()
-        + &match played.map(|(played, grade)| (in_words(layout, heaps, played), grade)) {
+        + &match played.map(|(played, grade)| (played.in_words(layout, heaps), grade)) {
             Some((words, Grade::Winning)) => format!("  {words}: {}\n", styled(GOOD, "keeps the win")),
             Some((words, Grade::Hopeless)) => {
                 format!("  {words}: {}\n", styled(DIM, "lost against best play"))
@@ -86,14 +87,15 @@ fn ending(story: &Story) -> String {
     if story.is_unfinished {
         return "  The game is unfinished.\n".into();
     }
-    let (line, game) = (&story.line, story.game());
+    let facts = &story.facts;
+    let game = story.game();
     let (mover, winner) = (name(story, game.seat_to_move()), name(story, game.winner()));
     let how = match game.is_over() {
         true => format!("{mover} cannot move"),
         false => format!(
             "{mover} forfeits ({}): {}",
-            printable(&line.end),
-            printable(line.detail.as_deref().unwrap_or("no detail"))
+            printable(&facts.end),
+            printable(facts.detail.as_deref().unwrap_or("no detail"))
         ),
     };
     format!("  {how}\n\n{}\n{}\n", styled(BOLD, format!("{winner} wins.")), story.decision())

@@ -2,6 +2,9 @@
 
 use std::ops::AddAssign;
 
+/// The 97.5% point of the normal distribution.
+pub const Z_95: f64 = 1.959_964;
+
 /// A forfeit in an N position is a wrong answer. A turn that the bot was never asked is no answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Accuracy {
@@ -26,7 +29,7 @@ impl Accuracy {
     /// Wilson's 95% interval with a continuity correction, for answers in so many sampled positions. A position
     /// is one observation, however often it was asked.
     pub fn interval(self, positions: u64) -> Option<[f64; 2]> {
-        use super::ratings::Z_95 as Z;
+        const Z: f64 = Z_95;
         let (share, n) = (self.share()?, positions as f64);
         let end = |sign: f64| {
             let p = (share + sign * 0.5 / n).clamp(0.0, 1.0);

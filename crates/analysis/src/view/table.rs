@@ -4,7 +4,7 @@ use anstyle::Style;
 use comfy_table::{CellAlignment, Table, presets};
 
 use super::{BOLD, styled};
-use crate::sys::terminal_width;
+use crate::text::terminal_width;
 
 /// Columns aligned by their width on screen, with the first row in bold. Only the first column is text.
 ///

@@ -2,9 +2,6 @@
 
 use nim_engine::{Board, IllegalMove, Move, display_position};
 
-pub const FOUR_NUMBERS: &str =
-    "four numbers are only for the same take from both heaps in `wythoff`, as in `0 3 1 3`";
-
 /// Why a game was forfeited: a log's `end`, when that is not `played`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fault {
@@ -67,14 +64,13 @@ impl Forfeit {
     }
 
     #[cold]
-    pub(crate) fn illegal(board: &Board, chosen: Move, cause: IllegalMove) -> Box<Forfeit> {
+    pub fn illegal(board: &Board, chosen: Move, cause: IllegalMove) -> Box<Forfeit> {
         let mut numbers = chosen.to_numbers();
         let reply = display_position(&numbers).to_string();
-        // The first release logs any four numbers this way, and its games must stay the same.
-        if chosen.is_from_both() && !board.rules().takes_from_both() {
+        if cause.is_bad_notation() {
             return Forfeit::new(
                 Fault::BadReply,
-                format!("it answered `{reply}`, which is not a move: {FOUR_NUMBERS}"),
+                format!("it answered `{reply}`, which is not a move: {}", Move::FOUR_NUMBERS),
             );
         }
         numbers[0] = numbers[0].wrapping_sub(1);

@@ -1,0 +1,37 @@
+//! What can be said about a position, a game or a bot: explanations, tables, proofs, exact scores and marks, each with
+//! its text.
+//!
+//! This crate has no file, thread, clock or process, so it builds for WebAssembly. Use it through `nim-runner`, which
+//! has the calls and re-exports the results. The hidden modules are for the crates that are released with this one.
+
+#[doc(hidden)]
+pub mod accuracy;
+#[doc(hidden)]
+pub mod bands;
+#[doc(hidden)]
+pub mod error;
+#[doc(hidden)]
+pub mod explanation;
+#[doc(hidden)]
+pub mod forfeit;
+#[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
+pub mod space;
+#[doc(hidden)]
+pub mod story;
+#[doc(hidden)]
+pub mod text;
+#[doc(hidden)]
+pub mod values;
+#[doc(hidden)]
+pub mod view;
+#[doc(hidden)]
+pub mod watch;
+
+pub use bands::Band;
+pub use error::{Error, ErrorKind};
+pub use explanation::Explanation;
+pub use story::Story;
+pub use values::ValueTable;
+pub use watch::{Cancel, Progress};

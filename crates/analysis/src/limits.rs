@@ -1,0 +1,21 @@
+//! The limits on spaces and tables. The engine has those on positions.
+
+/// A cube of positions under rules that never split, at a few bits each.
+pub const GRID_POSITIONS: u64 = 1_000_000_000;
+
+/// Any other space is listed, with its heaps and its moves.
+pub const GRAPH_POSITIONS: u64 = 3_000_000;
+pub const GRAPH_HEAPS: u64 = 50_000_000;
+pub const GRAPH_MOVES: u64 = 100_000_000;
+
+/// The answers that are kept: positions times samples, or in `exact` positions times bots.
+pub const KEPT_ANSWERS: u64 = 100_000_000;
+
+pub const SAMPLED_POSITIONS: u64 = 1_000_000;
+
+/// How often a proof may ask in one position.
+pub const SAMPLES: u32 = 10_000;
+
+pub const TABLE_HEAPS: u64 = 10_000_000;
+/// The largest heap in the table of a game of two heaps, which tries every pair.
+pub const TABLE_PAIRS: u64 = 5_000;
