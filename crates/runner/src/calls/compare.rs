@@ -10,6 +10,7 @@ use crate::schedule::Shard;
 use crate::schedule::seeds::mix;
 use crate::stats::{Graded, Hypotheses, Sprt, Summary};
 use crate::text::quoted;
+use crate::text::setting;
 use crate::tournament::{self, BrokenBot, Recorder, Tournament};
 
 /// The test gives up after this many repeated pairs in a row, or a whole round of them if that is more.
@@ -128,13 +129,17 @@ impl Compare {
     fn check(&self) -> Result<(), Error> {
         let Hypotheses { elo0, elo1, alpha, beta } = self.hypotheses;
         let problem = if !(-1_000.0 <= elo0 && elo0 < elo1 && elo1 <= 1_000.0) {
-            "--elo0 must be below --elo1, and both within the limits of -1000 and 1000"
+            format!(
+                "{} must be below {}, and both within the limits of -1000 and 1000",
+                setting("elo0"),
+                setting("elo1")
+            )
         } else if ![alpha, beta].iter().all(|&chance| 0.0 < chance && chance < 0.5) {
-            "--alpha and --beta must be above 0 and below 0.5"
+            format!("{} and {} must be above 0 and below 0.5", setting("alpha"), setting("beta"))
         } else if self.max_games < 2 {
-            "--max-games must be at least 2"
+            format!("{} must be at least 2", setting("max_games"))
         } else if self.bots[0] == self.bots[1] {
-            "name two different bots; to test a bot against itself, enter it twice"
+            "name two different bots; to test a bot against itself, enter it twice".into()
         } else {
             return Ok(());
         };

@@ -14,6 +14,7 @@ use crate::log::{self, Catalog, Entry, Input, Ledger, LogReader, Selection};
 use crate::parallel::Control;
 use crate::stats::{Graded, Summary};
 use crate::text::no_such_bot;
+use crate::text::setting;
 use crate::view::csv::{MOVE_COLUMNS, moves};
 
 /// Logs to play again: what `runner replay` does. A [`Report`](crate::Report) reads them too.
@@ -180,7 +181,10 @@ impl Logs {
         if is_selective && summary.games + summary.conflicts == 0 {
             let problems: String = summary.problems.iter().map(|problem| format!("\n{problem}")).collect();
             return Err(Error::config(format!(
-                "no game in the logs has that --rules, --play or --run{problems}"
+                "no game in the logs has that {}, {} or {}{problems}",
+                setting("rules"),
+                setting("play"),
+                setting("run")
             )));
         }
         Ok((summary, highlights))

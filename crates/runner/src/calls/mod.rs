@@ -53,6 +53,7 @@ mod positions;
 mod prove;
 mod report;
 mod run;
+mod run_log;
 mod scope;
 mod solve;
 mod table;

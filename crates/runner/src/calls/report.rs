@@ -13,6 +13,7 @@ use crate::error::{Classify, Error, ErrorKind};
 use crate::log::manifest_beside;
 use crate::page;
 use crate::stats::{Band, Bands, Summary};
+use crate::text::setting;
 use crate::text::shell_command;
 use crate::view::csv;
 
@@ -153,7 +154,7 @@ impl Report {
         if let (Some(html), Some(csv)) = (&self.html, &self.csv)
             && std::path::absolute(html).ok() == std::path::absolute(csv).ok()
         {
-            bail!("--html and --csv name the same file");
+            bail!("{} and {} name the same file", setting("html"), setting("csv"));
         }
         Ok(())
     }

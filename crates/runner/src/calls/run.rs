@@ -1,17 +1,20 @@
 //! Plays a tournament.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde::Serialize;
 
+use super::run_log::{IfPresent, RunLog};
 use crate::config::Config;
 use crate::error::{Classify, Error, ErrorKind};
-use crate::log::{self, Destination, EarlierGames, LogFile, Manifest, WhenPresent};
+use crate::log::{Destination, LogFile};
 use crate::parallel::Control;
 use crate::schedule::Shard;
-use crate::stats::{Graded, Shortfall, Summary};
+use crate::stats::{Shortfall, Summary};
+use crate::text::setting;
 use crate::tournament::{self, BrokenBot, Recorder, Tournament};
 
 /// A tournament to play: what `runner run` does.
@@ -34,9 +37,8 @@ pub struct Run {
     rounds: Option<u64>,
     shard: Shard,
     log: Option<PathBuf>,
-    force: bool,
-    resume: bool,
-    update: bool,
+    /// The last in order is the one that counts.
+    if_present: BTreeSet<IfPresent>,
     control: Control,
 }
 
@@ -89,9 +91,7 @@ impl Run {
             rounds: None,
             shard: Shard::WHOLE,
             log: None,
-            force: false,
-            resume: false,
-            update: false,
+            if_present: BTreeSet::new(),
             control: Control::default(),
         }
     }
@@ -118,18 +118,27 @@ impl Run {
 
     /// Whether to overwrite an earlier log instead.
     pub fn force(self, force: bool) -> Run {
-        Run { force, ..self }
+        self.wish(IfPresent::Overwrite, force)
     }
 
     /// Whether to continue an earlier log instead. This takes precedence over [`force`](Run::force).
     pub fn resume(self, resume: bool) -> Run {
-        Run { resume, ..self }
+        self.wish(IfPresent::Resume, resume)
     }
 
     /// Whether to reuse the earlier log's games between bots that have not changed. That log is kept, and the new
     /// one is what a fresh run would write. This takes precedence over the other two.
     pub fn update(self, update: bool) -> Run {
-        Run { update, ..self }
+        self.wish(IfPresent::Update, update)
+    }
+
+    fn wish(mut self, choice: IfPresent, is_wanted: bool) -> Run {
+        if is_wanted {
+            self.if_present.insert(choice);
+        } else {
+            self.if_present.remove(&choice);
+        }
+        self
     }
 
     control_settings!();
@@ -138,152 +147,84 @@ impl Run {
 
     /// Plays the games. A run that is cancelled after play has begun returns those so far, and its log can be resumed.
     pub fn run(self) -> Result<RunResult, Error> {
-        let Run { mut config, shard, ref control, .. } = self;
+        let Run { mut config, shard, control, .. } = self;
+        let if_present = self.if_present.last().copied().unwrap_or(IfPresent::MoveAside);
         config.choose_seed(self.seed)?;
         config.rounds = self.rounds.unwrap_or(config.rounds);
-        if config.rounds == 0 || !(1..=shard.count).contains(&shard.index) {
-            return Err(Error::config("a run needs at least one round, and a shard from 1 to their count"));
-        }
-        if config.staging.is_some() && (shard.count > 1 || self.update) {
-            let flag = if self.update { "--update" } else { "--shard" };
+        check_settings(&config, shard, if_present)?;
+        let schedule = config.schedule(shard).map_err(Error::config)?;
+
+        let mut log =
+            RunLog::plan(self.log.as_deref(), if_present, &mut config, shard).or_kind(ErrorKind::Log)?;
+        if config.is_seed_fresh && shard.count > 1 {
+            let seed = setting("seed");
             return Err(Error::config(format!(
-                "{flag} is only for a round-robin: here each stage depends on the results of the one before"
+                "shards must share a seed: set `seed` in the config, or give {seed}"
             )));
         }
-        let (schedule, names) = (config.schedule(shard).map_err(Error::config)?, config.names());
-        let destination = self
-            .log
-            .map(|path| Destination::new(&path, &names, &config.inputs))
-            .transpose()
-            .or_kind(ErrorKind::Log)?;
-        let file = destination.as_ref().filter(|destination| destination.file().is_some());
-        let continued = match (file, self.update, self.resume) {
-            (_, false, false) => None,
-            (None, is_update, _) => {
-                let flag = if is_update { "--update" } else { "--resume" };
-                return Err(Error::new(
-                    ErrorKind::Log,
-                    format!("{flag} needs a log that is a regular file, not a pipe or a device"),
-                ));
-            }
-            (Some(file), true, _) => {
-                config.choose_seed(log::latest_seed(file.path()).filter(|_| config.is_seed_fresh))?;
-                None
-            }
-            (Some(file), false, true) => open_to_resume(file, &mut config, shard).or_kind(ErrorKind::Log)?,
-        };
-        if config.is_seed_fresh && shard.count > 1 {
-            return Err(Error::config("shards must share a seed: set `seed` in the config, or give --seed"));
-        }
-        let mut manifest = file.map(|_| Manifest::new(&config, shard)).transpose().or_kind(ErrorKind::Log)?;
-        let mut tournament = Tournament::new(config, schedule, control).or_kind(ErrorKind::Bot)?;
+        let mut tournament = Tournament::new(config, schedule, &control).or_kind(ErrorKind::Bot)?;
 
         // Only now that the config and every bot are known to be good is anything written or moved.
-        let when_present =
-            if self.force && !self.update { WhenPresent::Overwrite } else { WhenPresent::MoveAside };
-        let (log, old_manifest) = match continued {
-            Some((log, old_manifest)) => (Some(log), old_manifest),
-            None => {
-                let log =
-                    destination.as_ref().map(|destination| LogFile::open(destination, when_present, &names));
-                (log.transpose().or_kind(ErrorKind::Log)?, None)
-            }
-        };
-        if let Some((log, manifest)) = log.as_ref().zip(manifest.as_mut()) {
-            manifest.note_builds(&tournament.config);
-            manifest.broken = tournament.roster.broken.iter().map(|broken| broken.bot.clone()).collect();
-            old_manifest.iter().for_each(|old| log::note_changes(log, old, manifest));
-            if self.update {
-                let earlier =
-                    EarlierGames::gather(log.destination.path(), manifest, &tournament.schedule, control);
-                tournament.earlier = Some(earlier.or_kind(ErrorKind::Log)?);
-            }
-        }
-        let (config, mut recorder) = (&tournament.config, Recorder::new(&tournament));
-        if let Some(log) = log {
-            attach(log, manifest.as_ref(), &tournament, &mut recorder, control).or_kind(ErrorKind::Log)?;
-        }
-        if config.is_seed_fresh {
-            tracing::info!("drew the seed {0}; --seed {0} plays these games again", config.seed);
+        log.open(&mut tournament, &control).or_kind(ErrorKind::Log)?;
+        let mut recorder = Recorder::new(&tournament);
+        log.attach(&tournament, &mut recorder, &control).or_kind(ErrorKind::Log)?;
+        if tournament.config.is_seed_fresh {
+            let seed = tournament.config.seed;
+            tracing::info!("drew the seed {seed}; {} {seed} plays these games again", setting("seed"));
         }
 
-        let (resumed, began) = (recorder.tally.games, Instant::now());
-        let played = tournament::play(&tournament, &mut recorder, control);
+        let resumed = recorder.tally.games;
+        let began = Instant::now();
+        let played = tournament::play(&tournament, &mut recorder, &control);
         let seconds = began.elapsed().as_secs_f64();
-        played.and(recorder.log.as_mut().map_or(Ok(()), LogFile::sync)).or_kind(ErrorKind::Bot)?;
+        let synced = recorder.log.as_mut().map_or(Ok(()), LogFile::sync);
+        played.and(synced).or_kind(ErrorKind::Bot)?;
 
-        let (run, games, variant) =
-            (config.run_id(), recorder.tally.games, (config.oracle.rules(), config.oracle.play()));
-        let whole_run = config.schedule(Shard::WHOLE).map_err(Error::config)?.games();
-        let shortfall = (games < whole_run && config.staging.is_none()).then(|| Shortfall {
-            run: run.clone(),
-            games,
-            scheduled: whole_run,
-            shards: vec![shard],
-        });
-        let scheduled = recorder.scheduled();
-        let mut summary =
-            Summary::new(recorder.tally, &names, std::slice::from_ref(&run), Some(variant), None)
-                .with_shortfalls(shortfall.into_iter().collect());
-        if let Some(stages) = recorder.stages {
-            summary = summary.with_bracket(run.clone(), games, stages.bracket());
-        }
         Ok(RunResult {
-            summary,
-            run,
-            seed: config.seed,
-            log: destination.as_ref().map(|destination| destination.path().to_string_lossy().into()),
-            scheduled,
+            run: tournament.config.run_id(),
+            seed: tournament.config.seed,
+            log: log.destination.as_ref().map(|destination| destination.path().to_string_lossy().into()),
+            scheduled: recorder.scheduled(),
             resumed,
             reused: recorder.reused,
             broken: tournament.roster.broken.clone(),
             seconds,
-            games_per_second: (games - resumed - recorder.reused) as f64 / seconds,
-            destination,
+            games_per_second: (recorder.tally.games - resumed - recorder.reused) as f64 / seconds,
+            destination: log.destination,
             is_log_closed: recorder.is_log_closed,
+            summary: summarise(&tournament.config, shard, recorder)?,
         })
     }
 }
 
-/// `None` if there is no log yet, as when a run was killed before its first game.
-fn open_to_resume(
-    destination: &Destination,
-    config: &mut Config,
-    shard: Shard,
-) -> anyhow::Result<Option<(LogFile, Option<Manifest>)>> {
-    if !destination.path().exists() {
-        return Ok(None);
+fn check_settings(config: &Config, shard: Shard, if_present: IfPresent) -> Result<(), Error> {
+    if config.rounds == 0 || !(1..=shard.count).contains(&shard.index) {
+        return Err(Error::config("a run needs at least one round, and a shard from 1 to their count"));
     }
-    let log = LogFile::open(destination, WhenPresent::Keep, &[])?;
-    let manifest = log::adopt_manifest(&log, config, shard)?;
-    Ok(Some((log, manifest)))
+    let is_update = if_present == IfPresent::Update;
+    if config.staging.is_some() && (is_update || shard.count > 1) {
+        let name = setting(if is_update { "update" } else { "shard" });
+        return Err(Error::config(format!(
+            "{name} is only for a round-robin: here each stage depends on the results of the one before"
+        )));
+    }
+    Ok(())
 }
 
-/// Counts the games that the log has, writes the files beside it, and gives it to the recorder.
-fn attach(
-    mut log: LogFile,
-    manifest: Option<&Manifest>,
-    tournament: &Tournament,
-    recorder: &mut Recorder<'_>,
-    control: &Control,
-) -> anyhow::Result<()> {
-    let Tournament { config, roster, .. } = tournament;
-    if log.destination.file().is_some() && !log.is_empty() {
-        let count = |game: &Graded| {
-            let due = recorder.schedule()?.game_at(recorder.tally.games);
-            if (game.game, game.players) == (due.game, due.players) {
-                recorder.count(game);
-            }
-            Some(due)
-        };
-        log::read_played(&mut log, config, control, count)?;
+fn summarise(config: &Config, shard: Shard, recorder: Recorder<'_>) -> Result<Summary, Error> {
+    let run = config.run_id();
+    let games = recorder.tally.games;
+    let scheduled = config.schedule(Shard::WHOLE).map_err(Error::config)?.games();
+    let mut shortfalls = Vec::new();
+    if games < scheduled && config.staging.is_none() {
+        shortfalls.push(Shortfall { run: run.clone(), games, scheduled, shards: vec![shard] });
     }
-    if let Some(manifest) = manifest.filter(|_| recorder.schedule().is_some() || log.is_empty()) {
-        log.write_manifest(manifest)?;
-    }
-    for (place, bot) in config.bots.iter().enumerate() {
-        roster.pool.keep_stderr_at(place, log.destination.stderr_path(&bot.name));
-    }
-    recorder.log = Some(log);
-    Ok(())
+    let variant = (config.oracle.rules(), config.oracle.play());
+    let summary =
+        Summary::new(recorder.tally, &config.names(), std::slice::from_ref(&run), Some(variant), None)
+            .with_shortfalls(shortfalls);
+    Ok(match recorder.stages {
+        Some(stages) => summary.with_bracket(run, games, stages.bracket()),
+        None => summary,
+    })
 }

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 
 use crate::sys::Sample;
 use crate::text::quoted;
+use crate::text::setting;
 
 const SURVEY_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -65,9 +66,10 @@ impl OverloadMonitor {
             Some(_) => {}
             None => tracing::warn!(
                 "the machine is overloaded: {} waited {} ms for a processor in one move. Its clock stands still \
-                 meanwhile, but a bot that watches the time gets less done: lower --jobs, or stop other work",
+                 meanwhile, but a bot that watches the time gets less done: lower {}, or stop other work",
                 quoted(bot),
-                waited.as_millis()
+                waited.as_millis(),
+                setting("jobs")
             ),
         }
         let mut idle = HashMap::new();

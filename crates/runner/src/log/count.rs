@@ -12,6 +12,7 @@ use super::{Entry, Ledger, LogLine, LogReader};
 use crate::error::Error;
 use crate::stats::{Matches, Summary, Tally};
 use crate::text::no_such_bot;
+use crate::text::setting;
 
 /// Checks and counts every game. `add` gathers whatever else the caller wants of each game that counts.
 pub fn summarise<T: Default + Send>(
@@ -30,8 +31,10 @@ pub fn summarise<T: Default + Send>(
                     (&variants[entry.variant as usize], &variants[first_variant as usize]);
                 bail!(
                     "{}: this game is {play} {rules}, but earlier ones are {first_play} {first_rules}, and results under \
-                     different rules are never pooled: pick one, as with `--rules {rules} --play {play}`",
-                    entry.place
+                     different rules are never pooled: pick one, as with {} {rules} and {} {play}",
+                    entry.place,
+                    setting("rules"),
+                    setting("play")
                 );
             }
             if left_out.is_empty() || !left_out.contains(&entry.graded.identity()) {
@@ -73,7 +76,10 @@ pub fn summarise<T: Default + Send>(
     let mut summary = summary.with_shortfalls(shortfalls(reader, &ledger));
     match brackets.pop_first() {
         Some(_) if !brackets.is_empty() => {
-            tracing::warn!("these logs hold several brackets, so none is shown: pick one with --run")
+            tracing::warn!(
+                "these logs hold several brackets, so none is shown: pick one with {}",
+                setting("run")
+            )
         }
         Some((run, matches)) => {
             let (id, games) = (catalog.runs.items().swap_remove(run as usize), ledger.games_of(run as usize));

@@ -13,6 +13,7 @@ use super::protect::{Irreplaceable, create_parent, protect_inputs};
 use crate::schedule::seeds::stable_hash;
 use crate::sys;
 use crate::text::files::{self, has_content, shown};
+use crate::text::setting;
 
 const MANIFEST: &str = "manifest.json";
 
@@ -39,12 +40,13 @@ impl Destination {
         match target {
             _ if sys::is_device(path) => return Ok(Destination::Stream(path.to_owned())),
             Some(target) if target.is_dir() => {
-                bail!("{} is a folder: give --log the name of a file", shown(path))
+                bail!("{} is a folder: give {} the name of a file", shown(path), setting("log"))
             }
             Some(_) if is_stdout => {
                 bail!(
-                    "{} is also standard output, and the summary would overwrite it: use `--log -`",
-                    shown(path)
+                    "{} is also standard output, and the summary would overwrite it: give {} the name `-`",
+                    shown(path),
+                    setting("log")
                 )
             }
             _ => {}
@@ -232,7 +234,7 @@ fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Resul
         match lock(&file) {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => {
-                bail!("another run is writing it; wait for that, or choose another --log")
+                bail!("another run is writing it; wait for that, or choose another {}", setting("log"))
             }
             Err(TryLockError::Error(error)) => {
                 tracing::warn!("{} cannot be locked ({error}), so run only one writer", shown(path))

@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use same_file::Handle;
 
 use crate::text::files::{is_dash, open, shown};
+use crate::text::setting;
 
 /// Which regular file a path leads to. `-` is the `stream`. A pipe is never opened, since that can block.
 fn identity(path: &Path, stream: fn() -> io::Result<Handle>) -> Option<Handle> {
@@ -68,8 +69,9 @@ impl Irreplaceable {
             Irreplaceable::Config => "config",
         };
         anyhow!(
-            "refusing to write over {}, which is a {kind}: name another output, or add --force",
-            shown(path)
+            "refusing to write over {}, which is a {kind}: name another output, or use {}",
+            shown(path),
+            setting("force")
         )
     }
 }

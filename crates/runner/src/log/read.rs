@@ -18,6 +18,7 @@ use crate::limits::LOG_LINE_BYTES;
 use crate::parallel::{Control, Piece, Pipeline};
 use crate::stats::Graded;
 use crate::text::files;
+use crate::text::setting;
 
 /// A game that checks out.
 pub struct Entry<'a, 'input> {
@@ -242,7 +243,10 @@ impl Damage {
         let cause = match flaw {
             Some(Flaw::Unreadable(cause)) => bail!("{place}: {cause}"),
             Some(Flaw::Damaged(cause)) => cause,
-            None => "the last line is torn, as when a run is killed; the games before it count, and --resume mends it".into(),
+            None => format!(
+                "the last line is torn, as when a run is killed; the games before it count, and {} mends it",
+                setting("resume")
+            ),
         };
         if self.reports.len() < Damage::REPORTED {
             self.reports.push(format!("{place}: {cause}"));

@@ -12,13 +12,16 @@ use crate::parallel::Control;
 use crate::schedule::{ScheduledGame, Shard};
 use crate::stats::Graded;
 use crate::text::files::{self, has_content, shown};
-use crate::text::{listed, quoted};
+use crate::text::{listed, quoted, setting};
 
 /// Refuses a config that would play other games than the log's. One without a seed takes the log's.
 /// Returns the log's manifest, if it has games.
 pub fn adopt_manifest(log: &LogFile, config: &mut Config, shard: Shard) -> Result<Option<Manifest>> {
     let name = shown(log.destination.path());
-    let path = log.destination.manifest_path().context("--resume needs a log that is a regular file")?;
+    let path = log
+        .destination
+        .manifest_path()
+        .with_context(|| format!("{} needs a log that is a regular file", setting("resume")))?;
     if log.is_empty() && !has_content(&path) {
         return Ok(None);
     }
@@ -60,7 +63,8 @@ pub fn note_changes(log: &LogFile, old: &Manifest, new: &mut Manifest) {
     for bot in old.changed_bots(new) {
         let name = shown(log.destination.path());
         tracing::warn!(
-            "bot {bot} has changed since {name} was begun, so the log mixes two versions of it: --update plays its games again"
+            "bot {bot} has changed since {name} was begun, so the log mixes two versions of it: {} plays its games again",
+            setting("update")
         );
     }
     for bot in old.files.keys() {

@@ -14,6 +14,7 @@ use anyhow::{Context, Result};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use crate::error::{Error, ErrorKind};
+use crate::text::setting;
 
 /// No new work starts while this much for each thread waits for its turn.
 const WAITING_BYTES: usize = 512 << 10;
@@ -76,7 +77,9 @@ impl<'a, P: Piece> Pipeline<'a, P> {
                         self.stop(&mut self.queue.lock(), Some(error));
                     }
                 });
-                if let Err(error) = spawned.context("cannot start a thread; try fewer --jobs") {
+                if let Err(error) =
+                    spawned.with_context(|| format!("cannot start a thread; try fewer {}", setting("jobs")))
+                {
                     self.stop(&mut self.queue.lock(), Some(error));
                     break;
                 }

@@ -1,0 +1,123 @@
+//! The log of a run: what becomes of an earlier one, and how the new one is made ready for games.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use crate::config::Config;
+use crate::log::{self, Destination, EarlierGames, LogFile, Manifest, WhenPresent};
+use crate::parallel::Control;
+use crate::schedule::Shard;
+use crate::stats::Graded;
+use crate::text::setting;
+use crate::tournament::{Recorder, Tournament};
+
+/// What to do with a log that is there already. A later choice takes precedence over an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum IfPresent {
+    MoveAside,
+    Overwrite,
+    Resume,
+    Update,
+}
+
+pub(super) struct RunLog {
+    /// Absent if the run writes no log.
+    pub destination: Option<Destination>,
+    if_present: IfPresent,
+    file: Option<LogFile>,
+    /// Only a regular file has one.
+    manifest: Option<Manifest>,
+    /// That of a resumed log which has games.
+    old_manifest: Option<Manifest>,
+}
+
+impl RunLog {
+    /// Checks that the log can be used as asked, and writes nothing. A config with no seed takes that of the log which
+    /// it continues.
+    pub fn plan(
+        path: Option<&Path>,
+        if_present: IfPresent,
+        config: &mut Config,
+        shard: Shard,
+    ) -> Result<RunLog> {
+        let destination =
+            path.map(|path| Destination::new(path, &config.names(), &config.inputs)).transpose()?;
+        let mut plan = RunLog { destination, if_present, file: None, manifest: None, old_manifest: None };
+        let regular = plan.destination.as_ref().filter(|destination| destination.file().is_some());
+        match (if_present, regular) {
+            (IfPresent::Resume | IfPresent::Update, None) => {
+                let name = setting(if if_present == IfPresent::Update { "update" } else { "resume" });
+                bail!("{name} needs a log that is a regular file, not a pipe or a device");
+            }
+            (IfPresent::Update, Some(destination)) if config.is_seed_fresh => {
+                config.choose_seed(log::latest_seed(destination.path()))?;
+            }
+            // There is no log yet if a run was killed before its first game.
+            (IfPresent::Resume, Some(destination)) if destination.path().exists() => {
+                let file = LogFile::open(destination, WhenPresent::Keep, &[])?;
+                plan.old_manifest = log::adopt_manifest(&file, config, shard)?;
+                plan.file = Some(file);
+            }
+            _ => {}
+        }
+        if regular.is_some() {
+            plan.manifest = Some(Manifest::new(config, shard)?);
+        }
+        Ok(plan)
+    }
+
+    /// Opens the log. For an update, it gives the tournament the games that need not be played again.
+    pub fn open(&mut self, tournament: &mut Tournament, control: &Control) -> Result<()> {
+        let Some(destination) = &self.destination else { return Ok(()) };
+        let when_present = if self.if_present == IfPresent::Overwrite {
+            WhenPresent::Overwrite
+        } else {
+            WhenPresent::MoveAside
+        };
+        let file = match &mut self.file {
+            Some(resumed) => resumed,
+            vacant => vacant.insert(LogFile::open(destination, when_present, &tournament.config.names())?),
+        };
+        let Some(manifest) = &mut self.manifest else { return Ok(()) };
+        manifest.note_builds(&tournament.config);
+        manifest.broken = tournament.roster.broken.iter().map(|broken| broken.bot.clone()).collect();
+        if let Some(old) = &self.old_manifest {
+            log::note_changes(file, old, manifest);
+        }
+        if self.if_present == IfPresent::Update {
+            let earlier = EarlierGames::gather(destination.path(), manifest, &tournament.schedule, control)?;
+            tournament.earlier = Some(earlier);
+        }
+        Ok(())
+    }
+
+    /// Counts the games that the log has, writes the files beside it, and gives it to the recorder.
+    pub fn attach(
+        &mut self,
+        tournament: &Tournament,
+        recorder: &mut Recorder<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        let Some(mut file) = self.file.take() else { return Ok(()) };
+        if file.destination.file().is_some() && !file.is_empty() {
+            let count = |game: &Graded| {
+                let due = recorder.schedule()?.game_at(recorder.tally.games);
+                if game.game == due.game && game.players == due.players {
+                    recorder.count(game);
+                }
+                Some(due)
+            };
+            log::read_played(&mut file, &tournament.config, control, count)?;
+        }
+        let gets_games = recorder.schedule().is_some() || file.is_empty();
+        if gets_games && let Some(manifest) = &self.manifest {
+            file.write_manifest(manifest)?;
+        }
+        for (place, bot) in tournament.config.bots.iter().enumerate() {
+            tournament.roster.pool.keep_stderr_at(place, file.destination.stderr_path(&bot.name));
+        }
+        recorder.log = Some(file);
+        Ok(())
+    }
+}
