@@ -36,16 +36,37 @@ pub enum BotKind {
     Callback(Arc<dyn Callback>),
 }
 
+/// A callback cannot be written as TOML. Its table has only its name, by which it is found here.
+pub(super) type Callbacks = Vec<(String, Arc<dyn Callback>)>;
+
+/// What a table may refer to by name.
+#[derive(Clone, Copy)]
+pub(super) struct Known<'a> {
+    pub registry: &'a Registry,
+    pub callbacks: &'a [(String, Arc<dyn Callback>)],
+}
+
+impl<'a> Known<'a> {
+    pub fn strategies(registry: &'a Registry) -> Known<'a> {
+        Known { registry, callbacks: &[] }
+    }
+
+    fn callback(self, table: &BotTable) -> Option<Arc<dyn Callback>> {
+        let wanted = table.name.as_ref()?.get_ref();
+        self.callbacks.iter().find(|(name, _)| name == wanted).map(|(_, callback)| callback.clone())
+    }
+}
+
 impl Entrant {
     /// `matched` is what the table's `each` matched, if it has that key.
     pub(super) fn new(
         table: &Spanned<BotTable>,
         folder: &Path,
         matched: Option<&Match>,
-        registry: &Registry,
+        known: Known<'_>,
     ) -> Checked<Entrant> {
-        let (BotTable { name, expect_perfect, .. }, kind) =
-            (table.get_ref(), kind(table, folder, matched, registry)?);
+        let BotTable { name, expect_perfect, .. } = table.get_ref();
+        let kind = kind(table, folder, matched, known)?;
         let (default_name, is_perfect) = match &kind {
             BotKind::Strategy(definition, ..) => {
                 (definition.name().to_owned(), definition.name() == "perfect")
@@ -183,7 +204,7 @@ fn set_param(definition: &Definition, params: &mut Params, key: &str, value: &Va
 pub(super) fn resolve(
     tables: &[Spanned<BotTable>],
     folder: &Path,
-    registry: &Registry,
+    known: Known<'_>,
     mut origin: impl FnMut(usize) -> String,
 ) -> Checked<Vec<Entrant>> {
     let (mut names, mut bots) = (HashSet::new(), Vec::new());
@@ -199,10 +220,8 @@ pub(super) fn resolve(
             if bots.len() == BOTS {
                 return Err(ConfigError::at(table, format!("this bot is past the limit of {BOTS} bots")));
             }
-            let bot = Entrant {
-                origin: origin.clone(),
-                ..Entrant::new(table, folder, matched.as_ref(), registry)?
-            };
+            let bot =
+                Entrant { origin: origin.clone(), ..Entrant::new(table, folder, matched.as_ref(), known)? };
             if !names.insert(bot.name.clone()) {
                 let advice = if each.is_some() {
                     "write, say, name = \"student-{}\""
@@ -232,7 +251,7 @@ fn kind(
     spanned: &Spanned<BotTable>,
     folder: &Path,
     matched: Option<&Match>,
-    registry: &Registry,
+    known: Known<'_>,
 ) -> Checked<BotKind> {
     let table = spanned.get_ref();
     let mut settings = table.params.iter().flatten();
@@ -245,7 +264,7 @@ fn kind(
                     "this key is for a bot with a `command` or `python`: remove it",
                 ));
             }
-            let definition = parsed(strategy, |name| find_strategy(name, registry))?;
+            let definition = parsed(strategy, |name| find_strategy(name, known.registry))?;
             let mut params = definition.defaults();
             for (key, value) in settings {
                 parsed(key, |key| set_param(definition, &mut params, key, value.get_ref()))?;
@@ -259,10 +278,12 @@ fn kind(
             )),
             None => programs::resolve(table, folder, matched).map(|program| BotKind::Program(program.into())),
         },
-        (None, [None, None]) => Err(ConfigError::at(
-            spanned,
-            "add strategy = \"random\", python = \"agent.py:choose\" or command = \"./bot\" to this bot",
-        )),
+        (None, [None, None]) => known.callback(table).map(BotKind::Callback).ok_or_else(|| {
+            ConfigError::at(
+                spanned,
+                "add strategy = \"random\", python = \"agent.py:choose\" or command = \"./bot\" to this bot",
+            )
+        }),
         (_, [_, Some(span)] | [Some(span), _]) => Err(ConfigError::within(
             span.clone(),
             "a bot has a `strategy`, a `python` or a `command`: remove one",

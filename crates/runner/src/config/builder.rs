@@ -8,9 +8,10 @@ use nim_strategy::Registry;
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Table, Value};
 
+use super::bots::{Callbacks, Known};
 use super::error::ConfigError;
 use super::file::BotTable;
-use super::{BotKind, Config, Entrant};
+use super::{Config, Entrant};
 use crate::error::Error;
 use crate::external::{Callback, Program};
 use crate::text::quoted;
@@ -18,15 +19,6 @@ use crate::text::quoted;
 /// A table, or the first thing that went wrong in filling it.
 #[derive(Clone, Debug)]
 struct Keys(Result<Table, String>);
-
-/// Callbacks cannot be written as TOML. Each is entered as a strategy of its name, which it then replaces.
-type Callbacks = Vec<(String, Arc<dyn Callback>)>;
-
-fn put_in_place(callbacks: &Callbacks, bot: &mut Entrant) {
-    if let Some((_, callback)) = callbacks.iter().find(|(name, _)| *name == bot.name) {
-        bot.kind = BotKind::Callback(callback.clone());
-    }
-}
 
 impl Keys {
     fn new() -> Keys {
@@ -116,7 +108,7 @@ impl Bot {
 
     /// Its name must stay as it is.
     pub(crate) fn callback(name: &str, callback: Arc<dyn Callback>) -> Bot {
-        Bot(Bot::strategy("random").name(name).0, vec![(name.into(), callback)])
+        Bot(Keys::new().set("name", name), vec![(name.into(), callback)])
     }
 
     /// Sets its name in the log and the standings.
@@ -141,11 +133,10 @@ impl Bot {
             if let Some(each) = &table.get_ref().each {
                 return Err(ConfigError::at(each, "`each` enters many bots, and this takes one"));
             }
-            let mut bot = Entrant::new(&table, Path::new(""), None, registry)?;
+            let mut bot = Entrant::new(&table, Path::new(""), None, Known { registry, callbacks: &self.1 })?;
             let class =
                 bot.program().and_then(Program::java_class).filter(|_| table.get_ref().name.is_none());
             bot.name = class.map_or(bot.name.clone(), String::from);
-            put_in_place(&self.1, &mut bot);
             Ok(bot)
         };
         alone.and_then(resolve).map_err(|error| Error::config(error.message))
@@ -202,9 +193,7 @@ impl ConfigBuilder {
 
     /// Checks every key. Paths are relative to the current folder.
     pub fn build(self, registry: &Registry) -> Result<Config, Error> {
-        let mut config = Config::parse(&self.0.into_toml()?, None, registry)
-            .map_err(|error| Error::config(error.message))?;
-        config.bots.iter_mut().for_each(|bot| put_in_place(&self.1, bot));
-        Ok(config)
+        let known = Known { registry, callbacks: &self.1 };
+        Config::parse(&self.0.into_toml()?, None, known).map_err(|error| Error::config(error.message))
     }
 }

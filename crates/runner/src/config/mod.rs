@@ -15,6 +15,7 @@ mod starts;
 
 use std::path::{Path, PathBuf};
 
+use bots::Known;
 pub use bots::{BotKind, Entrant};
 pub use builder::{Bot, ConfigBuilder};
 pub use class_list::{ClassList, loosely};
@@ -86,13 +87,14 @@ impl Config {
                     + 1;
                 Error::config(format!("{name}:{line}: this line is not UTF-8: save the file as UTF-8"))
             })?;
-        Config::parse(&source, Some(path), registry)
+        Config::parse(&source, Some(path), Known::strategies(registry))
             .map_err(|error| Error::config(error.render(&name, &source)))
     }
 
     /// Reads TOML text. Paths in it are relative to the current folder.
     pub fn from_toml(text: &str, registry: &Registry) -> Result<Config, Error> {
-        Config::parse(text, None, registry).map_err(|error| Error::config(error.render("<config>", text)))
+        Config::parse(text, None, Known::strategies(registry))
+            .map_err(|error| Error::config(error.render("<config>", text)))
     }
 
     /// Begins a config in code.
@@ -100,7 +102,7 @@ impl Config {
         ConfigBuilder::new(play)
     }
 
-    fn parse(source: &str, path: Option<&Path>, registry: &Registry) -> Checked<Config> {
+    fn parse(source: &str, path: Option<&Path>, known: Known<'_>) -> Checked<Config> {
         let file: ConfigFile =
             toml::from_str(source).map_err(|error| ConfigError::from_toml(&error, source))?;
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
@@ -120,7 +122,7 @@ impl Config {
             line += source[std::mem::replace(&mut counted_to, offset)..offset].matches('\n').count();
             path.map_or(String::new(), |path| format!("{}:{line}: ", files::shown(path)))
         };
-        let bots = bots::resolve(&file.bot, folder, registry, origin)?;
+        let bots = bots::resolve(&file.bot, folder, known, origin)?;
         let gauntlet = file.gauntlet.iter().flatten().map(|name| parsed(name, |name| find_bot(&bots, name)));
         let mut gauntlet = gauntlet.collect::<Checked<Vec<_>>>()?;
         gauntlet.sort_unstable();
