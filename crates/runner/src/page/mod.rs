@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::analysis::highlights::{Highlights, NOTABLE_GAMES, ORDINARY_GAMES};
 use crate::log::StoryReader;
+use crate::schedule::Format;
 use crate::stats::{Band, Bracket, BracketMatch, Summary};
 use crate::text::json::inert_json;
 use crate::text::{counted, grouped, printable};
@@ -125,7 +126,7 @@ fn bracket(bracket: &Bracket, places: &Places<'_>) -> Value {
         )
     };
     json!({
-        "isKnockout": bracket.format == "knockout",
+        "isKnockout": bracket.kind == Format::Knockout,
         "stages": Vec::from_iter((0..bracket.stages).map(|stage| stage_name(bracket, stage))),
         "matches": Vec::from_iter(bracket.matches.iter().filter_map(encode)),
         "champion": champion(bracket),

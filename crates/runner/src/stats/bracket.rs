@@ -44,6 +44,8 @@ pub struct Bracket {
     /// By stage. In a knockout, the winners of neighbours meet next.
     #[serde(rename = "bracket")]
     pub matches: Vec<BracketMatch>,
+    #[serde(skip)]
+    pub(crate) kind: Format,
     /// The games that it is known to need.
     #[serde(skip)]
     pub(crate) scheduled: u64,
@@ -180,6 +182,7 @@ impl Matches {
         };
         Bracket {
             format: format.as_str(),
+            kind: format,
             stages,
             champion: leader.filter(|_| is_finished),
             champion_by: champion_by.filter(|_| is_finished),

@@ -1,6 +1,7 @@
 //! A knockout or a Swiss tournament as text.
 
 use super::{BOLD, DIM, GOOD, styled, table};
+use crate::schedule::Format;
 use crate::stats::{Bracket, BracketMatch};
 use crate::text::printable;
 
@@ -68,7 +69,7 @@ fn branches(bracket: &Bracket, played: &BracketMatch, indent: &str) -> String {
 
 pub fn bracket(bracket: &Bracket) -> String {
     let mut text = String::new();
-    match bracket.matches.last().filter(|_| bracket.format == "knockout" && bracket.champion.is_some()) {
+    match bracket.matches.last().filter(|_| bracket.kind == Format::Knockout && bracket.champion.is_some()) {
         Some(last) => {
             text += &format!("{} {}\n{}", styled(BOLD, "Final:"), line(last), branches(bracket, last, ""))
         }
