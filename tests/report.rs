@@ -98,7 +98,9 @@ fn different_games_under_one_identity_are_a_conflict_in_either_order() {
         assert_eq!(dir.run(&format!("replay {logs} --bot a --json")).json()["matches"], 3);
     }
     dir.write("torn", "{\"v\":1,\"game\":0");
-    dir.run("replay a torn absent --game 0").exits(0);
+    for _ in 0..20 {
+        dir.run("replay a torn absent --game 0 --jobs 8").exits(0);
+    }
     let uncompared = dir.shell("cat a b | TMPDIR=absent runner replay -");
     assert!(!uncompared.complains("could not be compared").stdout.contains("checks out"));
 

@@ -20,6 +20,8 @@ pub struct Blocks<'a> {
     /// The start of the line that the last block cut off.
     carried: Vec<u8>,
     number: u64,
+    /// Why the blocks ended early, if they did.
+    pub failure: Option<anyhow::Error>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -35,11 +37,19 @@ pub struct Block {
 
 impl<'a> Blocks<'a> {
     pub fn new(inputs: &'a [Input]) -> Self {
-        Blocks { inputs, file: 0, reader: None, carried: Vec::new(), number: 0 }
+        Blocks { inputs, file: 0, reader: None, carried: Vec::new(), number: 0, failure: None }
     }
 
     /// Fills the front of `buffer` with whole lines. Only a file's last line may lack its newline.
-    pub fn next(&mut self, buffer: &mut Vec<u8>) -> Result<Option<Block>> {
+    pub fn next(&mut self, buffer: &mut Vec<u8>) -> Option<Block> {
+        self.try_next(buffer).unwrap_or_else(|error| {
+            self.failure = Some(error);
+            self.file = self.inputs.len();
+            None
+        })
+    }
+
+    fn try_next(&mut self, buffer: &mut Vec<u8>) -> Result<Option<Block>> {
         while let Some(input) = self.inputs.get(self.file) {
             let mut reader = self.reader.take().map_or_else(|| input.open(), Ok)?;
             let mut block = Block { number: self.number, file: self.file, ..Block::default() };

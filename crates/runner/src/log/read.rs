@@ -108,6 +108,7 @@ impl<'a> LogReader<'a> {
     ) -> Result<Damage> {
         let (mut damage, mut file, mut lines_before) = (Damage::default(), 0, 0);
         let games = AtomicU64::new(0);
+        let mut has_seen_enough = false;
         let mut consume = |checked: &mut CheckedBlock| {
             self.control.check_cancelled()?;
             games.fetch_add(checked.games.len() as u64, Relaxed);
@@ -129,6 +130,7 @@ impl<'a> LogReader<'a> {
                     place: Place { input, line: line_number },
                 };
                 if visit(entry)?.is_break() {
+                    has_seen_enough = true;
                     return Ok(ControlFlow::Break(()));
                 }
             }
@@ -136,13 +138,13 @@ impl<'a> LogReader<'a> {
             Ok(ControlFlow::Continue(()))
         };
 
-        let (pipeline, blocks) =
-            (Pipeline::new(0, self.control.jobs(), &mut consume), Mutex::new(Blocks::new(self.inputs)));
+        let pipeline = Pipeline::new(0, self.control.jobs(), &mut consume);
+        let blocks = Mutex::new(Blocks::new(self.inputs));
         let work = |_| {
             let (mut checker, mut piece) =
                 (Checker::new(self.catalog, &self.selection), CheckedBlock::default());
             while pipeline.wait_for_room() {
-                let Some(block) = blocks.lock().next(&mut piece.buffer)? else { break };
+                let Some(block) = blocks.lock().next(&mut piece.buffer) else { break };
                 piece.block = block;
                 self.check_block(&mut checker, &mut piece);
                 piece = pipeline.hand_in(block.number..block.number + 1, piece);
@@ -151,7 +153,11 @@ impl<'a> LogReader<'a> {
         };
         pipeline.run(work, || self.control.report(games.load(Relaxed), None))?;
         drop(pipeline);
-        Ok(damage)
+        // A thread that reads ahead may meet a file which one thread alone would never have opened.
+        match blocks.into_inner().failure {
+            Some(error) if !has_seen_enough => Err(error),
+            _ => Ok(damage),
+        }
     }
 
     fn check_block(&self, checker: &mut Checker<'_>, piece: &mut CheckedBlock) {
