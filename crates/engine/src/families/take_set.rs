@@ -9,17 +9,13 @@ pub(crate) struct TakeSet {
 }
 
 impl TakeSet {
-    /// `truths` has a 1 or a 0 for each take, from 1 up.
-    pub fn from_truths(truths: &[i64]) -> TakeSet {
-        let mut set = TakeSet::default();
-        let mut total = 0;
+    /// `truths` has a 1 or a 0 for each further take. Only the last call may bring other than a multiple of 64.
+    pub fn extend(&mut self, truths: &[i64]) {
         for some in truths.chunks(64) {
             let word = some.iter().rev().fold(0, |word, &truth| word << 1 | truth as u64);
-            total += word.count_ones();
-            set.words.push(word);
-            set.totals.push(total);
+            self.totals.push(self.len() as u32 + word.count_ones());
+            self.words.push(word);
         }
-        set
     }
 
     pub fn len(&self) -> u64 {

@@ -19,6 +19,9 @@ const NEEDS_TRUTH: &str = "this needs true or false, not a number; compare it, a
 const NEEDS_NUMBER: &str = "this needs a number, not true or false";
 const OVERFLOW: &str = "the result overflows 64 bits";
 
+/// Up to this, listing a number's divisors costs less than a column of gcds.
+const SIEVED_NUMBER: i64 = 1 << 20;
+
 /// A node's value for each take. A truth is 0 or 1.
 struct Column {
     cells: Cells,
@@ -200,26 +203,37 @@ fn gcd(first: i64, second: i64) -> Result<i64, &'static str> {
     i64::try_from(larger).map_err(|_| OVERFLOW)
 }
 
-/// In `gcd(size, take)` one number is the same in every cell. A table of its divisors by remainder then replaces
-/// Euclid's algorithm, which takes a division for each step.
+/// In `gcd(size, take)` one number is the same in every cell, and the others lie close together. A sieve over their
+/// range then replaces Euclid's algorithm, which takes a division for each step.
 fn gcds(operands: [Cells; 2]) -> Result<Cells, &'static str> {
     match operands {
-        [Cells::Same(fixed), Cells::Each(mut values)] | [Cells::Each(mut values), Cells::Same(fixed)]
-            if (1..=2 * values.len() as i64).contains(&fixed) =>
-        {
-            let fixed = fixed as usize;
-            let mut divisors: Vec<usize> = (1..=fixed.isqrt()).filter(|&n| fixed.is_multiple_of(n)).collect();
-            divisors.extend(divisors.clone().into_iter().rev().map(|small| fixed / small));
-            // The divisors grow, so the last one that is written for a remainder is its greatest.
-            let mut by_remainder = vec![0; fixed];
-            for divisor in divisors {
-                by_remainder.iter_mut().step_by(divisor).for_each(|cell| *cell = divisor as i64);
+        [Cells::Same(fixed @ 1..=SIEVED_NUMBER), Cells::Each(mut values)]
+        | [Cells::Each(mut values), Cells::Same(fixed @ 1..=SIEVED_NUMBER)] => {
+            let least = values.iter().copied().min().unwrap_or(0);
+            let span = values.iter().map(|value| value.abs_diff(least)).max().unwrap_or(0);
+            if span > 8 * values.len() as u64 {
+                return combine([Cells::Same(fixed), Cells::Each(values)], gcd);
+            }
+            // The divisors grow, so the last one that is written for a number is its greatest.
+            let mut greatest = vec![0; span as usize + 1];
+            for divisor in divisors(fixed) {
+                let first_multiple = (divisor - least.rem_euclid(divisor)) % divisor;
+                for cell in greatest.iter_mut().skip(first_multiple as usize).step_by(divisor as usize) {
+                    *cell = divisor;
+                }
             }
             for value in &mut values {
-                *value = by_remainder[(value.unsigned_abs() % fixed as u64) as usize];
+                *value = greatest[value.abs_diff(least) as usize];
             }
             Ok(Cells::Each(values))
         }
         operands => combine(operands, gcd),
     }
+}
+
+/// Smallest first.
+fn divisors(number: i64) -> Vec<i64> {
+    let small: Vec<i64> = (1..=number.isqrt()).filter(|divisor| number % divisor == 0).collect();
+    let large = small.iter().rev().map(|divisor| number / divisor);
+    small.iter().copied().chain(large).collect()
 }

@@ -20,6 +20,9 @@ use crate::Move;
 use crate::limits::{EXPRESSION_CHARACTERS, EXPRESSION_HEAP};
 use crate::moves::Cause;
 
+/// A multiple of 64. Columns of this length stay in the cache, and the allocator reuses their memory.
+const COLUMN_TAKES: usize = 1_024;
+
 /// The legal takes from one size, or why the expression fails there.
 type Row = Result<TakeSet, String>;
 
@@ -72,16 +75,22 @@ impl When {
     }
 
     fn work_out(&self, size: i64) -> Row {
-        let takes: Vec<i64> = (1..size + 1).collect();
-        if takes.is_empty() {
-            return Ok(TakeSet::default());
+        let mut legal = TakeSet::default();
+        for first in (1..=size).step_by(COLUMN_TAKES) {
+            let takes: Vec<i64> = (first..(size + 1).min(first + COLUMN_TAKES as i64)).collect();
+            let Ok(column) = truths(&self.tree, size, &takes) else {
+                return Err(self.first_failure(size, &takes));
+            };
+            legal.extend(&column);
         }
-        if let Ok(truths) = truths(&self.tree, size, &takes) {
-            return Ok(TakeSet::from_truths(&truths));
-        }
-        // A column does not say which of its takes failed.
-        let failure_at = |take| Some(self.explain(truths(&self.tree, size, &[take]).err()?, size, take));
-        Err(takes.into_iter().find_map(failure_at).expect("a column fails only if one of its takes does"))
+        Ok(legal)
+    }
+
+    /// A column does not say which of its takes failed, so each is tried alone.
+    fn first_failure(&self, size: i64, takes: &[i64]) -> String {
+        let failure_at =
+            |&take: &i64| Some(self.explain(truths(&self.tree, size, &[take]).err()?, size, take));
+        takes.iter().find_map(failure_at).expect("a column fails only if one of its takes does")
     }
 
     fn explain(&self, failure: Failure, size: i64, take: i64) -> String {
