@@ -92,7 +92,7 @@ fn a_table_of_linked_heaps_lists_the_p_positions() {
         json!([[0, 0], [1, 2], [3, 5], [4, 7], [6, 10], [8, 13]])
     );
     assert_eq!(table("fibonacci").json()["p_heaps"], json!([0, 1, 2, 3, 5, 8, 13]));
-    table("staircase").exits(2).complains("positions --outcome P");
+    table("staircase").exits(2).complains("`positions`, with --outcome P");
     // The cold positions of "subtract a square", OEIS A030193.
     assert_eq!(table("subtraction:squares").json()["p_heaps"], json!([0, 2, 5, 7, 10, 12]));
 }
