@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-RUNNER = ROOT / "target/release/runner"
+RUNNER = ROOT / "target/dist/runner"
 PEERS = ROOT / "target/bench/bin"
 SCRATCH = ROOT / "target/bench/scratch"
 

@@ -26,11 +26,11 @@ jobs:
         with:
           python-version: "3.11"
       - run: cargo test --workspace --locked
-      - run: cargo build --release --locked --bin runner
+      - run: cargo build --profile dist --locked --bin runner
       # On Linux this builds in a container with an old C library, so that the wheel installs widely.
       - uses: PyO3/maturin-action@v1
         with:
-          args: --release --locked --out dist
+          args: --profile dist --locked --out dist
           manylinux: auto
       - run: pip install dist/*.whl --requirement .ci/requirements.txt
       - run: pytest
@@ -44,5 +44,5 @@ jobs:
           if-no-files-found: error
           path: |
             dist/*.whl
-            target/release/runner
-            target/release/runner.exe
+            target/dist/runner
+            target/dist/runner.exe
