@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 
-use crate::support::{Dir, LEGAL, config, finish, signal, wait_until};
+use crate::support::{Dir, LEGAL, config, finish, signal, state_of, wait_until};
 
 const HASTY: &str = "move_time = \"500ms\"\nstartup_time = \"0s\"";
 
@@ -30,9 +30,11 @@ fn a_bot_that_is_stopped_does_not_time_out_whether_or_not_the_runner_is_too() {
         dir.write("t.toml", config(1, "positions = [[1]]", &[&(bot + HASTY), "greedy"]));
         let runner = dir.spawn("--config t.toml");
         wait_until(|| dir.path("pid").exists() && dir.read("pid").ends_with('\n'));
+        wait_until(|| state_of(dir.read("pid").trim()) == Some('T'));
         if is_runner_stopped {
             signal(&runner, Signal::STOP);
         }
+        // Three times the bot's time.
         std::thread::sleep(Duration::from_millis(1_500));
         dir.shell(&format!("kill -CONT {} {}", runner.id(), dir.read("pid").trim())).exits(0);
         finish(runner).exits(0);
@@ -80,11 +82,13 @@ fn a_bot_that_computes_out_of_turn_is_named_and_costs_its_opponent_nothing() {
 #[test]
 fn a_bot_whose_standard_error_is_not_drained_does_not_time_out() {
     let dir = Dir::new();
-    let bot = dir.shell_bot("bot", "", &format!("yes | head -c 500000 >&2; {LEGAL}")) + HASTY;
+    let bot = dir.shell_bot("bot", "", &format!(": > asked; yes | head -c 500000 >&2; {LEGAL}")) + HASTY;
     dir.write("t.toml", config(1, "positions = [[1]]", &[&bot, "greedy"]));
     // With -v the runner passes the bot's words on, and blocks until someone reads them.
     let runner = dir.spawn("--config t.toml -v");
-    std::thread::sleep(Duration::from_secs(2));
+    wait_until(|| dir.path("asked").exists());
+    // Three times the bot's time.
+    std::thread::sleep(Duration::from_millis(1_500));
     finish(runner).exits(0);
     assert_eq!(count(&dir, "played"), 2);
 }

@@ -249,21 +249,16 @@ fn a_bot_that_has_never_answered_gets_less_time_to_start_after_each_timeout() {
 #[cfg(unix)]
 fn the_runners_delays_are_never_charged_to_a_bot() {
     let dir = Dir::new();
-    let bot = dir.bot("bot", &[], &[legal()]) + "move_time = \"500ms\"";
+    // The bot freezes the runner, as Ctrl-Z would, while a move of its own is in flight.
+    let each = format!("mkdir froze 2> /dev/null && kill -STOP $PPID; {}", crate::support::LEGAL);
+    let bot = dir.shell_bot("bot", "", &each) + "move_time = \"500ms\"";
     dir.write("t.toml", config(40, RANDOM_STARTS, &[&bot, "random"]));
-    let child = dir.spawn(&format!(
-        "--config t.toml --log - --jobs {}",
-        8 * std::thread::available_parallelism().unwrap().get()
-    ));
-    // Nobody reads the log meanwhile, and then the runner itself is frozen, as by Ctrl-Z.
-    for signal in [rustix::process::Signal::STOP, rustix::process::Signal::CONT] {
-        std::thread::sleep(std::time::Duration::from_millis(if signal == rustix::process::Signal::STOP {
-            150
-        } else {
-            1_000
-        }));
-        crate::support::signal(&child, signal);
-    }
+    let jobs = 8 * std::thread::available_parallelism().unwrap().get();
+    let child = dir.spawn(&format!("--config t.toml --log - --jobs {jobs}"));
+    crate::support::wait_until(|| crate::support::state_of(child.id()) == Some('T'));
+    // Each pause is twice the bot's time. In the second, nobody reads the log.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    crate::support::signal(&child, rustix::process::Signal::CONT);
     std::thread::sleep(std::time::Duration::from_secs(1));
     assert_eq!(crate::support::finish(child).exits(0).stdout.matches("\"end\":\"played\"").count(), 1_600);
 }

@@ -32,11 +32,39 @@ fn rust_files(path: &Path) -> Vec<PathBuf> {
     }
 }
 
+/// The first name of each path that begins with `crate::`, also within braces.
+fn modules_used(source: &str) -> Vec<&str> {
+    fn first_word(text: &str) -> &str {
+        text.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap()
+    }
+    let mut modules = Vec::new();
+    for path in source.split("crate::").skip(1) {
+        modules.push(first_word(path));
+        let mut depth = 0;
+        for (place, c) in path.char_indices() {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            if depth <= 0 {
+                break;
+            }
+            if depth == 1 && (c == '{' || c == ',') {
+                modules.push(first_word(&path[place + 1..]));
+            }
+        }
+    }
+    modules.retain(|module| !module.is_empty());
+    modules
+}
+
+#[test]
+fn every_form_of_import_is_seen() {
+    let source = "use crate::{log::{a, b}, cli::c,\n};\nfn f() { crate::view::g(x, y) }";
+    assert_eq!(modules_used(source), ["log", "cli", "view"]);
+}
+
 #[test]
 fn each_folder_keeps_to_its_layer() {
     for (height, layer) in LAYERS.into_iter().enumerate() {
-        let mut banned: Vec<String> =
-            LAYERS[height + 1..].iter().map(|above| format!("crate::{above}")).collect();
+        let mut banned: Vec<String> = Vec::new();
         if layer != "sys" {
             banned.extend(
                 [
@@ -59,6 +87,8 @@ fn each_folder_keeps_to_its_layer() {
         assert!(!files.is_empty(), "{layer}");
         for file in files {
             let source = std::fs::read_to_string(&file).unwrap();
+            let above = |module: &&str| LAYERS[height + 1..].contains(module);
+            assert_eq!(modules_used(&source).into_iter().find(above), None, "in {}", file.display());
             assert_eq!(banned.iter().find(|word| source.contains(*word)), None, "in {}", file.display());
         }
     }

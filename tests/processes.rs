@@ -3,19 +3,18 @@
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::support::{Dir, LEGAL, RANDOM_STARTS, config, finish, signal, wait_until};
+use crate::support::{Dir, LEGAL, RANDOM_STARTS, config, finish, signal, state_of, wait_until};
 
 /// A wrapper with a child. Both note their ids, and neither minds TERM.
 const STUBBORN: &str = "trap '' TERM HUP; sleep 9999 & echo $$ $! >> pids";
 
 fn is_any_alive(dir: &Dir) -> bool {
-    // A zombie is dead, and only waits for init to notice.
-    dir.read("pids").split_whitespace().any(|pid| {
-        let listed = std::fs::read_to_string(format!("/proc/{pid}/stat")).map(|stat| !stat.contains(") Z "));
-        listed.unwrap_or_else(|_| {
-            !cfg!(target_os = "linux") && dir.shell(&format!("kill -0 {pid}")).status == Some(0)
-        })
-    })
+    dir.read("pids").split_whitespace().any(is_alive)
+}
+
+fn is_alive(process: &str) -> bool {
+    // A zombie is dead, and only waits for its parent to notice.
+    state_of(process).is_some_and(|state| state != 'Z')
 }
 
 #[test]
@@ -157,9 +156,14 @@ fn an_interrupt_ends_a_thinking_bot_and_records_no_forfeit() {
 #[test]
 fn a_signal_that_was_inherited_as_ignored_stays_ignored() {
     let dir = Dir::new();
-    let bot = dir.shell_bot("bot", "kill -HUP $PPID; kill -INT $PPID; kill -TERM $PPID; sleep 0.3", LEGAL);
+    let bot = dir.shell_bot(
+        "bot",
+        "kill -HUP $PPID; kill -INT $PPID; kill -TERM $PPID; [ -e hang ] && sleep 9999",
+        LEGAL,
+    ) + "startup_time = '1h'";
     dir.write("t.toml", config(1, RANDOM_STARTS, &[&bot, "perfect"]));
     dir.shell("trap '' HUP INT TERM; exec runner --config t.toml").exits(0).says("40 games");
+    dir.write("hang", "");
     dir.run("--config t.toml").exits(130);
 }
 
@@ -170,7 +174,13 @@ fn a_bot_that_is_terminated_just_before_the_runner_has_not_crashed() {
     dir.write("t.toml", config(1, "positions = [[3]]", &[&(bot + "move_time = \"1h\""), "perfect"]));
     let child = dir.spawn("--config t.toml --jobs 1");
     wait_until(|| dir.path("pid").exists() && dir.read("pid").ends_with('\n'));
-    dir.shell(&format!("kill {}; sleep 0.02; kill {}", dir.read("pid").trim(), child.id())).exits(0);
+    // The runner is frozen meanwhile, so that it wakes to both at once however slow this machine is.
+    signal(&child, Signal::STOP);
+    wait_until(|| state_of(child.id()) == Some('T'));
+    dir.shell("kill $(cat pid)").exits(0);
+    wait_until(|| !is_alive(dir.read("pid").trim()));
+    signal(&child, Signal::TERM);
+    signal(&child, Signal::CONT);
     finish(child).exits(130);
     assert_eq!(dir.log(), "");
 }

@@ -233,6 +233,17 @@ pub fn signal(child: &Child, signal: rustix::process::Signal) {
     rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
 }
 
+/// The letter by which `ps` gives a process's state, such as `T` for stopped or `Z` for dead, unless it is gone.
+#[cfg(unix)]
+pub fn state_of(process: impl ToString) -> Option<char> {
+    if cfg!(target_os = "linux") {
+        let status = fs::read_to_string(format!("/proc/{}/stat", process.to_string())).ok()?;
+        return status.rsplit_once(") ")?.1.chars().next();
+    }
+    let listed = Command::new("ps").args(["-o", "state=", "-p", &process.to_string()]).output().unwrap();
+    String::from_utf8_lossy(&listed.stdout).trim().chars().next()
+}
+
 /// Tests spell paths with slashes.
 fn contains(output: &str, text: &str) -> bool {
     output.contains(text) || cfg!(windows) && output.replace('\\', "/").contains(text)

@@ -24,13 +24,21 @@ def has_games():
 def wait_until(condition):
     """The limit only makes a hang fail."""
     deadline = time.monotonic() + 120
-    while not condition() and time.monotonic() < deadline:
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.005)
 
 
 def interrupt_once(condition):
     """This needs a thread that runs while the call does."""
-    threading.Thread(target=lambda: (wait_until(condition), os.kill(os.getpid(), signal.SIGINT))).start()
+
+    def interrupt():
+        try:
+            wait_until(condition)
+        finally:
+            os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt).start()
 
 
 @pytest.fixture(autouse=True)
