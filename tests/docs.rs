@@ -66,6 +66,7 @@ fn the_pages_on_python_bots_are_true() {
     follow("docs/write-a-bot.md");
     follow("docs/entering-bots.md");
     follow("docs/grading.md");
+    follow("docs/verdicts.md");
 }
 
 #[test]

@@ -121,6 +121,9 @@ fn points_can_be_set_and_too_many_positions_are_sampled() {
         figures(&book, "perfect") == json!(["unrefuted", 80.0, 1.0, 1.0, null])
             && mark(&book, "perfect")["out_of"] == 80.0
     );
+    grade("samples = 5").exits(0);
+    assert!(dir.read("grades/timid/feedback.html").contains("Asked 5 times in each position"));
+    grade("samples = 0").exits(2).complains("samples");
     grade("held = -1").exits(2).complains("at least 0");
     grade("hled = 1").exits(2).complains("did you mean `held`?");
 }

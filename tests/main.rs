@@ -46,6 +46,7 @@ mod systems;
 mod terminal;
 mod tournament;
 mod update;
+mod verdicts;
 #[cfg(target_os = "linux")]
 mod wine_console;
 mod writing_a_bot;

@@ -55,7 +55,7 @@ fn xor_is_refuted_in_misere_with_its_pattern() {
 #[test]
 fn varying_answers_make_a_sample_and_not_a_proof() {
     let dir = Dir::new();
-    let sampled = "prove --bot mcts:simulations=100000 --heaps 3 --size 3";
+    let sampled = "prove --bot mcts:simulations=100000 --heaps 3 --size 3 --samples 2";
     dir.run(sampled).exits(0).says("a sample and not a proof");
     let proof = dir.run(&format!("{sampled} --json")).exits(0).json();
     assert_eq!(json!([proof["proved"], proof["counterexample"]]), json!([false, null]));
@@ -65,31 +65,35 @@ fn varying_answers_make_a_sample_and_not_a_proof() {
 
 #[test]
 fn a_strategy_that_draws_random_numbers_is_not_proved_by_a_lucky_sample() {
-    let (dir, lucky) = (Dir::new(), "prove --bot noisy:error_rate=0.001 --heaps 3 --size 7");
+    let (dir, lucky) = (Dir::new(), "prove --bot noisy:error_rate=0.00001 --heaps 3 --size 7");
     dir.run(lucky).exits(0).says("drew random numbers at 0 0 1").says("a sample and not a proof");
     let proof = dir.run(&format!("{lucky} --json")).exits(0).json();
     assert_eq!(
         json!([proof["proved"], proof["mistakes"], proof["draws_random_numbers"]]),
         json!([false, 0, true])
     );
+    dir.run("prove --bot noisy:error_rate=0.001 --heaps 3 --size 7").exits(1).says("Asked 7 times");
     // In misère play a lone stone is P, where any legal move will do.
     dir.run("prove --bot random --play misere --heaps 1 --size 1").exits(0).says("Proved");
 }
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a POSIX shell")]
-fn a_bot_is_asked_again_with_another_seed_and_last_move() {
+fn a_program_is_asked_again_with_another_seed_and_only_after_real_moves() {
     let dir = Dir::new();
-    dir.shell_bot("bot", "", "echo \"$request\" >> requests; echo 0 1");
-    dir.run("prove --command 'sh bot.sh' --heaps 1 --size 1 --samples 3").exits(0);
+    let takes_all = r#"echo "$request" >> requests; size=${request#*heaps\":[}; echo 0 ${size%%]*}"#;
+    dir.shell_bot("bot", "", takes_all);
+    dir.run("prove --command 'sh bot.sh' --from 3 --samples 3 --jobs 1").exits(0).says("Proved");
     let requests: Vec<serde_json::Value> =
         dir.read("requests").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(
-        requests.len() == 3
-            && requests[0]["last"].is_null()
-            && requests[1]["last"][0] == 0
-            && requests[0]["seed"] != requests[1]["seed"]
-    );
+    // A game comes first.
+    assert_eq!(json!([requests[0]["heaps"], requests[0]["last"]]), json!([[3], null]));
+    let mut seeds = std::collections::HashSet::new();
+    for request in requests.iter().filter(|request| request["heaps"] == json!([2])) {
+        assert_eq!(request["last"], json!([0, 1]));
+        seeds.insert(request["seed"].to_string());
+    }
+    assert!(seeds.len() >= 3);
 }
 
 #[test]
@@ -156,15 +160,17 @@ fn a_proof_that_stops_early_has_no_accuracy_and_gives_the_size_of_its_space() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a POSIX shell")]
-fn a_small_space_is_shared_among_the_processes_of_a_slow_program() {
+fn a_space_is_shared_among_the_processes_of_a_slow_program() {
     let dir = Dir::new();
-    // No process answers before four have been asked.
-    let wait = "until [ $(wc -l < started) -ge 4 ]; do sleep 0.01; done";
+    // The games that come first begin at the large heaps. About a small one, no process answers before there are four.
+    let wait = "[ ${request#1 } -gt 4 ] || until [ $(wc -l < started) -ge 4 ]; do sleep 0.01; done";
     dir.shell_bot("bot", "echo >> started", &format!("{wait}; echo 0 ${{request#1 }}"));
     for batch in [1, 64] {
         dir.write("started", "");
-        dir.run(&format!("prove --command 'sh bot.sh' --protocol text --heaps 1 --jobs 4 --batch {batch}"))
-            .exits(0);
+        let bot = "--command 'sh bot.sh' --protocol text";
+        dir.run(&format!("prove {bot} --heaps 1 --size 1100 --jobs 4 --batch {batch}"))
+            .exits(0)
+            .says("Proved");
     }
 }
 

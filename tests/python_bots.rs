@@ -223,13 +223,14 @@ fn a_function_has_a_memory_cap_and_a_sandbox() {
 
 #[test]
 #[ignore = "needs Python"]
-fn the_history_of_a_position_that_is_asked_alone_agrees_with_itself() {
+fn the_history_of_every_question_is_that_of_a_real_game() {
     let dir = with_agent(
         "def choose(heaps, last, moves, seat):\n    \
-         assert moves == [last] * bool(last) and seat == len(moves)\n    return first(heaps)",
+         assert heaps == [int((heap, 1) not in moves) for heap in range(4)] and sum(heaps) + len(moves) == 4\n    \
+         assert last == (moves or [None])[-1] and seat == len(moves) % 2\n    return first(heaps)",
     );
     let proof = dir.run("prove --python agent.py:choose --from '1 1 1 1' --json").exits(0).json();
-    assert_eq!(proof["answers"], 16);
+    assert_eq!(json!([proof["proved"], proof["method"]]), json!([true, "games"]));
 }
 
 #[test]

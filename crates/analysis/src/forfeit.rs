@@ -1,6 +1,7 @@
 //! The ways to lose a game other than by the rules.
 
 use nim_engine::{Board, IllegalMove, Move, display_position};
+use serde::Serialize;
 
 /// Why a game was forfeited: a log's `end`, when that is not `played`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +42,23 @@ impl Fault {
         let mut known = [IllegalMove, BadReply, Timeout, Crash, Disqualified, Resigned].into_iter();
         let is_played = end == "played" || end.eq_ignore_ascii_case("played");
         (!is_played).then(|| known.find(|fault| end.eq_ignore_ascii_case(fault.as_str())).unwrap_or(Unknown))
+    }
+}
+
+/// A bot of an `each` pattern that could not be built or started. It forfeits its games.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BrokenBot {
+    /// Its name.
+    pub bot: String,
+    /// What went wrong, with the end of what it printed.
+    pub cause: String,
+}
+
+impl BrokenBot {
+    #[doc(hidden)]
+    pub fn new(bot: &str, cause: String) -> BrokenBot {
+        BrokenBot { bot: bot.into(), cause }
     }
 }
 

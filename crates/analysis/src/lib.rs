@@ -11,11 +11,22 @@ pub mod bands;
 #[doc(hidden)]
 pub mod error;
 #[doc(hidden)]
+pub mod exact;
+#[doc(hidden)]
+pub mod examination;
+#[doc(hidden)]
 pub mod explanation;
 #[doc(hidden)]
 pub mod forfeit;
 #[doc(hidden)]
 pub mod limits;
+#[doc(hidden)]
+pub mod marking;
+#[doc(hidden)]
+pub mod marks;
+mod proof;
+#[doc(hidden)]
+pub mod request;
 #[doc(hidden)]
 pub mod space;
 #[doc(hidden)]
@@ -31,7 +42,12 @@ pub mod watch;
 
 pub use bands::Band;
 pub use error::{Error, ErrorKind};
+pub use exact::{ExactMeeting, ExactScores, ExactStanding};
+pub use examination::{Counterexample, Method};
 pub use explanation::Explanation;
+pub use forfeit::BrokenBot;
+pub use marks::{Gradebook, Mark, MarkPart, MarkVerdict};
+pub use proof::{Proof, StartResult};
 pub use story::Story;
 pub use values::ValueTable;
 pub use watch::{Cancel, Progress};

@@ -16,6 +16,23 @@ pub const SAMPLED_POSITIONS: u64 = 1_000_000;
 /// How often a proof may ask in one position.
 pub const SAMPLES: u32 = 10_000;
 
+/// For a bot that uses the last move: the pairs of a position and a last move that it is asked about.
+pub const EXPLORED_PAIRS: u64 = 1_000_000;
+
+/// The same, to find out whether a program looks at the last move that it is sent.
+pub const PROBED_PAIRS: u64 = 100_000;
+
+/// For a bot that uses more of the game: the games that it plays. From 1 3 5 7 a perfect one can meet about 7,800.
+pub const WINNING_SEAT_GAMES: u64 = 10_000;
+pub const LOSING_SEAT_GAMES: u64 = 1_000;
+
+/// An exact score needs every line from the losing seat as well.
+pub const SCORED_LOSING_SEAT_GAMES: u64 = 40_000;
+
+/// The answers in all those games, and the heaps of the different positions in them.
+pub const EXPLORED_ANSWERS: u64 = 500_000;
+pub const EXPLORED_HEAPS: u64 = 20_000_000;
+
 pub const TABLE_HEAPS: u64 = 10_000_000;
 /// The largest heap in the table of a game of two heaps, which tries every pair.
 pub const TABLE_PAIRS: u64 = 5_000;

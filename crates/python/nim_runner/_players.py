@@ -30,7 +30,9 @@ def generator_states() -> list[Any]:
 
 
 class Player:
-    needs_history = needs_legal_moves = needs_end = is_vectorized = has_seeded = False
+    is_vectorized = has_seeded = False
+    # The parameters that it names, and "class" if it is one.
+    needs = ""
 
     def __init__(self, bot: Any, batch: int, rules: str, play: str) -> None:
         self.label = (
@@ -55,15 +57,14 @@ class FunctionPlayer(Player):
     def __init__(self, bot: Any, rules: str, play: str) -> None:
         self.caller = calling.Caller(bot, rules, play)
         super().__init__(bot, 1 if self.caller.is_class else FUNCTION_BATCH, rules, play)
-        self.needs_history, self.needs_legal_moves = self.caller.needs_history, self.caller.needs_legal_moves
-        self.needs_end = self.caller.is_class
+        self.needs = self.caller.needs
         self.has_failed_to_end = False
         self.states_before: list[Any] = []
-        # Outside a game, the places in the batch of the positions for which it drew random numbers.
+        # If it is watched, the places in the batch of the positions for which it drew random numbers.
         self.draws: list[int] = []
 
     def begin_batch(
-        self, seed_bytes: bytes, is_lone: bool, histories: list[Any], legal_moves: list[Any]
+        self, seed_bytes: bytes, watches_draws: bool, histories: list[Any], legal_moves: list[Any]
     ) -> Any:
         """Returns a function to call with each position of the batch in turn.
 
@@ -83,7 +84,7 @@ class FunctionPlayer(Player):
             place, (seed, history, legal) = next(requests)
             calling.seed_generators(seeded, seed)
             move = self.caller.call(heaps, seed, history, legal)
-            if is_lone and calling.has_drawn(seeded):
+            if watches_draws and calling.has_drawn(seeded):
                 self.draws.append(place)
             return move
 
@@ -111,17 +112,18 @@ class VectorPlayer(Player):
         super().__init__(policy, batch, rules, play)
         self.policy, self.game = policy, {"rules": rules, "play": play}
         self.names = calling.named_parameters(policy)
+        self.needs = " ".join(self.names)
         if not {"rules", "play", "seed"}.issuperset(self.names):
             raise TypeError("after the positions, a vectorized policy can take only rules, play and seed")
 
-    def answer(self, sizes: bytearray, width: int, seeds: bytearray, is_lone: bool) -> bytes:
+    def answer(self, sizes: bytearray, width: int, seeds: bytearray, watches_draws: bool) -> bytes:
         import numpy as np
 
         positions = np.frombuffer(sizes, np.int64).reshape(-1, width)
         values: dict[str, Any] = {**self.game, "seed": np.frombuffer(seeds, np.int64)}
-        states = is_lone and generator_states()
+        states = watches_draws and generator_states()
         moves = np.asarray(self.policy(positions, **{name: values[name] for name in self.names}))
-        self.has_drawn = is_lone and generator_states() != states
+        self.has_drawn = watches_draws and generator_states() != states
         count = len(positions)
         if moves.shape not in ((count, 2), (count, 3), (count, 4)):
             raise ValueError(f"{count} positions need an array of shape ({count}, 2), not {moves.shape}")

@@ -228,6 +228,8 @@ class Proof(Result):
     accuracy_low: float | None
     accuracy_high: float | None
     stderr: str | None
+    method: str
+    games: int
 
 
 class ExactScores(Result):

@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 
 use nim_runner::Bot;
 use nim_runner::bindings::{
-    self, Answers, Callback, Forfeit, PYTHON_LEGAL_MOVES, Request, parse_python_reply,
+    self, Answers, Callback, Forfeit, Needs, PYTHON_LEGAL_MOVES, Request, parse_python_reply,
 };
 use nim_runner::engine::{Move, Rules};
 use pyo3::exceptions::{PyException, PySystemExit};
@@ -29,14 +29,12 @@ pub fn bot((spec, player, json): Entry<'_>, rules: &Rules, mailbox: &Mailbox) ->
         (Some(spec), _) => Bot::strategy(&spec),
         (None, None) => bindings::bot_without_keys(),
         (None, Some(player)) => {
-            let flag = |name| player.getattr(name)?.extract::<bool>();
             let function = Function {
                 label: player.getattr("label")?.extract()?,
                 batch: player.getattr("batch")?.extract()?,
-                needs_history: flag("needs_history")?,
-                needs_end: flag("needs_end")?,
-                legal_under: flag("needs_legal_moves")?.then(|| rules.clone()),
-                is_vectorized: flag("is_vectorized")?,
+                needs: Needs::of(&player.getattr("needs")?.extract::<String>()?),
+                rules: rules.clone(),
+                is_vectorized: player.getattr("is_vectorized")?.extract()?,
                 mailbox: mailbox.clone(),
                 player: Arc::new(player.unbind()),
             };
@@ -56,10 +54,8 @@ struct Function {
     mailbox: Mailbox,
     label: String,
     batch: usize,
-    needs_history: bool,
-    needs_end: bool,
-    /// The rules, if it needs the legal moves.
-    legal_under: Option<Rules>,
+    needs: Needs,
+    rules: Rules,
     is_vectorized: bool,
 }
 
@@ -72,10 +68,9 @@ struct Batch {
     sizes: Numbers,
     widths: Vec<usize>,
     seeds: Vec<[u8; 8]>,
-    histories: Vec<(u64, Option<Numbers>, Vec<Numbers>)>,
+    histories: Vec<(u64, Option<Numbers>, usize, Vec<Numbers>)>,
     legal_moves: Vec<Option<Vec<Numbers>>>,
-    /// Whether the positions are outside any game.
-    is_lone: bool,
+    watches_draws: bool,
 }
 
 impl Callback for Function {
@@ -87,6 +82,10 @@ impl Callback for Function {
         self.batch
     }
 
+    fn needs(&self) -> Needs {
+        self.needs
+    }
+
     fn choose(&self, requests: &mut dyn Iterator<Item = Request<'_>>) -> Option<Answers> {
         let count = requests.size_hint().0;
         let mut batch =
@@ -94,30 +93,31 @@ impl Callback for Function {
         for request @ Request { game, heaps, last, seed, .. } in requests {
             batch.sizes.extend_from_slice(heaps);
             batch.widths.push(heaps.len());
-            batch.is_lone = request.is_lone();
+            batch.watches_draws = request.watches_draws;
             batch.seeds.push(seed.to_ne_bytes());
-            if self.needs_history {
-                batch.histories.push((
-                    game,
-                    last.map(Move::to_numbers),
-                    request.moves().iter().copied().map(Move::to_numbers).collect(),
-                ));
+            if self.needs.history {
+                let listed = if self.needs.moves { request.moves } else { &[] };
+                let moves = listed.iter().copied().map(Move::to_numbers).collect();
+                batch.histories.push((game, last.map(Move::to_numbers), request.moves.len(), moves));
             }
-            if let Some(rules) = &self.legal_under {
+            if self.needs.legal_moves {
+                let rules = &self.rules;
                 let count = rules.count_moves(heaps);
                 batch.legal_moves.push(
                     (count <= PYTHON_LEGAL_MOVES).then(|| rules.moves(heaps).map(Move::to_numbers).collect()),
                 );
             }
         }
-        let ((reply, answers), player) = (mpsc::sync_channel(1), self.player.clone());
+        let (reply, answers) = mpsc::sync_channel(1);
+        let player = self.player.clone();
         let ask = if self.is_vectorized { ask_for_rows } else { ask_for_each };
         self.mailbox.post(move |py, _| ask(player.bind(py), batch).map(|answers| drop(reply.send(answers))));
         answers.recv().ok()
     }
 
     fn end(&self, game: u64, has_won: bool) {
-        if let Some(player) = self.needs_end.then(|| self.player.clone()) {
+        if self.needs.end {
+            let player = self.player.clone();
             self.mailbox.post(move |py, _| player.call_method1(py, "end", (game, has_won)).map(drop));
         }
     }
@@ -152,8 +152,10 @@ fn ask_for_each(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
     let py = player.py();
     loop {
         let seeds = PyBytes::new(py, batch.seeds.as_flattened());
-        let choose = player
-            .call_method1("begin_batch", (seeds, batch.is_lone, &batch.histories, &batch.legal_moves))?;
+        let choose = player.call_method1(
+            "begin_batch",
+            (seeds, batch.watches_draws, &batch.histories, &batch.legal_moves),
+        )?;
         let mut answers = Vec::with_capacity(batch.widths.len());
         for heaps in batch.positions() {
             let reply = choose.call1((PyList::new(py, heaps.iter().map(|&size| size as i64))?,));
@@ -185,7 +187,7 @@ fn ask_for_rows(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
             seeds.push(batch.seeds[place]);
         }
         let [sizes, seeds] = [sizes, seeds].map(|numbers| PyByteArray::new(py, numbers.as_flattened()));
-        let reply = player.call_method1("answer", (sizes, width, seeds, batch.is_lone));
+        let reply = player.call_method1("answer", (sizes, width, seeds, batch.watches_draws));
         let Ok(rows) = &reply else {
             let failure = interpret(player, reply)?;
             places.into_iter().for_each(|place| answers[place] = failure.clone());

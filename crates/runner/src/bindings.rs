@@ -6,7 +6,7 @@ use std::sync::Arc;
 use nim_engine::{Move, Oracle};
 
 pub use crate::analysis::story::grade_name;
-pub use crate::external::{Answers, Callback, Request, parse_python_reply, set_default_python};
+pub use crate::external::{Answers, Callback, Needs, Request, parse_python_reply, set_default_python};
 pub use crate::forfeit::Forfeit;
 pub use crate::limits::{JOBS, PYTHON_LEGAL_MOVES};
 pub use crate::log::MOVE_FORMS;

@@ -84,9 +84,6 @@ use std::process::ExitCode;
 
 pub use analysis::comparison::{Comparison, Pairs, Verdict};
 pub use analysis::diagnosis::{Check, Diagnosis, Latency};
-pub use analysis::exact::{ExactMeeting, ExactScores, ExactStanding};
-pub use analysis::marks::{Gradebook, Mark, MarkPart, MarkVerdict};
-pub use analysis::proof::{Counterexample, Proof, StartResult};
 pub use calls::{
     BotBand, Compare, Diagnose, Exact, Grading, LabelledPosition, Logs, Meeting, Positions, Prove, Report,
     ReportResult, Run, RunResult, Solve, Table,
@@ -94,12 +91,14 @@ pub use calls::{
 pub use config::{Bot, Config, ConfigBuilder};
 pub use error::{Error, ErrorKind};
 use nim_analysis::forfeit;
-pub use nim_analysis::{Explanation, Story, ValueTable};
+pub use nim_analysis::{
+    BrokenBot, Counterexample, ExactMeeting, ExactScores, ExactStanding, Explanation, Gradebook, Mark,
+    MarkPart, MarkVerdict, Method, Proof, StartResult, Story, ValueTable,
+};
 pub use nim_engine as engine;
 pub use nim_strategy as strategy;
 pub use parallel::{Cancel, Progress};
 pub use stats::{Band, Bracket, BracketMatch, Guarantee, Placing, Standing, Summary, Violation};
-pub use tournament::BrokenBot;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]

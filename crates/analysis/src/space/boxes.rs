@@ -38,6 +38,10 @@ fn sizes_from(rules: &Rules, start: u64) -> RoaringBitmap {
     (0..=start as u32).filter(|&size| is_reached[size as usize]).collect()
 }
 
+fn contains(sizes: &Sizes, heaps: &[u64]) -> bool {
+    sizes.len() == heaps.len() && sizes.iter().zip(heaps).all(|(sizes, &size)| sizes.contains(size as u32))
+}
+
 fn nth_size(sizes: &RoaringBitmap, index: u64) -> u64 {
     sizes.select(index as u32).expect("the index is below the number of sizes").into()
 }
@@ -79,10 +83,19 @@ impl Boxes {
     }
 
     fn is_in_earlier(&self, number: usize, heaps: &[u64]) -> bool {
-        self.boxes[..number].iter().any(|sizes| {
-            sizes.len() == heaps.len()
-                && sizes.iter().zip(heaps).all(|(sizes, &size)| sizes.contains(size as u32))
-        })
+        self.boxes[..number].iter().any(|sizes| contains(sizes, heaps))
+    }
+
+    /// A move by which some game from a start comes to one of the positions. A start needs none.
+    pub fn move_into(&self, rules: &Rules, heaps: &[u64]) -> Option<Move> {
+        let sizes = self.boxes.iter().find(|sizes| contains(sizes, heaps))?;
+        for (heap, (sizes, &size)) in sizes.iter().zip(heaps).enumerate() {
+            let mut takes = sizes.range(size as u32 + 1..).map(|before| u64::from(before) - size);
+            if let Some(take) = takes.find(|&take| rules.check(&[size + take], Move::new(0, take)).is_ok()) {
+                return Some(Move::new(heap, take));
+            }
+        }
+        None
     }
 
     /// Each position once: box by box, and lexicographically within each.

@@ -45,6 +45,11 @@ impl Cube {
         ))
     }
 
+    /// Whether it has no more than so many positions.
+    pub fn is_within(self, most: u64) -> bool {
+        (self.size as f64 + 1.0).powf(self.heaps as f64) <= most as f64
+    }
+
     /// The cube has passed [`check_size`](Cube::check_size).
     pub(super) fn len(self) -> u64 {
         (self.size + 1).pow(self.heaps as u32)

@@ -44,6 +44,8 @@ pub struct Graph {
     /// nothing included.
     order: Vec<u32>,
     mover_wins: Vec<[bool; 2]>,
+    /// For each position, the one from which it was found. A start has none.
+    parents: Vec<Option<u32>>,
 }
 
 #[inline]
@@ -67,23 +69,30 @@ impl Graph {
         most: Option<u64>,
         watch: &Watch,
     ) -> Result<Result<Graph, String>, Error> {
-        let (heaps, successors) = (Lists::new(), Lists::new());
-        let mut graph =
-            Graph { heaps, ids: HashTable::new(), successors, order: Vec::new(), mover_wins: Vec::new() };
+        let mut graph = Graph {
+            heaps: Lists::new(),
+            ids: HashTable::new(),
+            successors: Lists::new(),
+            order: Vec::new(),
+            mover_wins: Vec::new(),
+            parents: Vec::new(),
+        };
         for start in starts {
-            graph.add(start.as_ref());
+            graph.add(start.as_ref(), None);
             if let Some(excess) = most.and_then(|most| graph.excess(most)) {
                 return Ok(Err(excess));
             }
         }
-        let (mut id, mut position, mut after) = (0, Vec::new(), Vec::new());
+        let mut id = 0;
+        let mut position = Vec::new();
+        let mut after = Vec::new();
         while u64::from(id) < graph.len() {
             watch.check_cancelled()?;
             graph.position(id, &mut position);
             for option in rules.moves(&position) {
                 after.clone_from(&position);
                 rules.apply_legal(&mut after, option);
-                let next = graph.add(&after);
+                let next = graph.add(&after, Some(id));
                 graph.successors.items.push(next);
                 if let Some(excess) = most.and_then(|most| graph.excess(most)) {
                     return Ok(Err(excess));
@@ -114,11 +123,12 @@ impl Graph {
     }
 
     #[inline]
-    fn add(&mut self, heaps: &[u64]) -> u32 {
+    fn add(&mut self, heaps: &[u64], parent: Option<u32>) -> u32 {
         self.find(heaps).unwrap_or_else(|| {
             let id = self.len() as u32;
             self.heaps.items.extend(heaps.iter().map(|&size| size as u32));
             self.heaps.end_list();
+            self.parents.push(parent);
             let hash_of = |&id: &u32| hash(widened(self.heaps.get(id)));
             self.ids.insert_unique(hash_of(&id), id, hash_of);
             id
@@ -167,8 +177,26 @@ impl Graph {
 
     #[inline]
     pub fn locate(&self, heaps: &[u64]) -> Node {
-        let id = self.find(heaps).expect("every move leads to a position of the graph");
+        self.node(self.find(heaps).expect("every move leads to a position of the graph"))
+    }
+
+    #[inline]
+    pub fn node(&self, id: u32) -> Node {
         Node { id, mover_wins: self.mover_wins[id as usize] }
+    }
+
+    /// For each position, where it is in the [order](Graph::order).
+    pub fn places(&self) -> Vec<u32> {
+        let mut places = vec![0; self.order.len()];
+        for (place, &id) in (0..).zip(&self.order) {
+            places[id as usize] = place;
+        }
+        places
+    }
+
+    /// A move by which some game from a start comes to a position. A start needs none.
+    pub fn move_into(&self, rules: &Rules, id: u32) -> Option<Move> {
+        self.parents[id as usize].map(|parent| self.move_between(rules, parent, id))
     }
 
     /// The move from one position to a successor.

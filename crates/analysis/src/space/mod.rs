@@ -14,7 +14,7 @@ pub use boxes::Boxes;
 pub use cube::{Cube, numbered_position};
 pub use graph::Graph;
 use grid::Grid;
-use nim_engine::{Oracle, Play, Rules};
+use nim_engine::{Move, Oracle, Play, Rules};
 pub use node::{Bits, Node};
 pub use region::Region;
 pub use sample::{Sample, Sampling};
@@ -101,6 +101,25 @@ impl Space {
             Space::Grid(grid) => grid.locate(heaps),
             Space::Graph(graph) => graph.locate(heaps),
             Space::Sample(sample) => sample.locate(heaps),
+        }
+    }
+
+    /// The same as [`locate`](Space::locate), but quicker, for the position at `place`.
+    #[inline]
+    pub fn locate_at(&self, place: u64, heaps: &[u64]) -> Node {
+        match self {
+            Space::Graph(graph) => graph.node(graph.order()[place as usize]),
+            _ => self.locate(heaps),
+        }
+    }
+
+    /// A move by which some game from a start comes to the position at `place`. A start needs none.
+    #[inline]
+    pub fn move_into(&self, rules: &Rules, place: u64) -> Option<Move> {
+        match self {
+            Space::Grid(_) => None,
+            Space::Graph(graph) => graph.move_into(rules, graph.order()[place as usize]),
+            Space::Sample(sample) => sample.last_moves[place as usize],
         }
     }
 

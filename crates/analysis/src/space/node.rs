@@ -2,7 +2,7 @@
 
 use nim_engine::{Outcome, Play};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Node {
     /// Below the space's length. It means nothing in a sample.
     pub id: u32,

@@ -145,8 +145,9 @@ impl Region {
         {
             let draw = |rng: &mut Rng| {
                 let mut heaps = Vec::new();
-                graph.position(rng.below(graph.len()) as u32, &mut heaps);
-                heaps
+                let id = rng.below(graph.len()) as u32;
+                graph.position(id, &mut heaps);
+                (heaps, graph.move_into(rules, id))
             };
             return Sample::draw(oracle, sampling, true, draw, watch);
         }
@@ -164,12 +165,20 @@ impl Region {
                 in_random_games(&|rng| starts[rng.below(starts.len() as u64) as usize].clone())
             }
             Region::Cube(cube) => {
-                Sample::draw(oracle, sampling, true, Boxes::of_cube(*cube).sampler(), watch)
+                let boxes = Boxes::of_cube(*cube);
+                let sampler = boxes.sampler();
+                Sample::draw(oracle, sampling, true, |rng| (sampler(rng), None), watch)
             }
             Region::From(starts) => {
                 let boxed = boxed_starts(starts);
                 let boxes = Boxes::of_starts(rules, &boxed);
-                Sample::draw(oracle, sampling, boxed.len() == starts.len(), boxes.sampler(), watch)
+                let sampler = boxes.sampler();
+                let draw = |rng: &mut Rng| {
+                    let heaps = sampler(rng);
+                    let last = boxes.move_into(rules, &heaps);
+                    (heaps, last)
+                };
+                Sample::draw(oracle, sampling, boxed.len() == starts.len(), draw, watch)
             }
         }
     }

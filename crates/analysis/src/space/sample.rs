@@ -1,8 +1,8 @@
 //! A seeded sample of a space's positions. Backward induction cannot solve it, so the oracle does.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use nim_engine::{Board, Oracle, Outcome, Play};
+use nim_engine::{Board, Move, Oracle, Outcome, Play};
 use nim_strategy::Rng;
 
 use super::node::Node;
@@ -15,6 +15,8 @@ const FRUITLESS_DRAWS: u32 = 100_000;
 pub struct Sample {
     /// All different, by depth and then lexicographically.
     pub positions: Vec<Vec<u64>>,
+    /// For each, a move by which some game comes to it. A start needs none.
+    pub(super) last_moves: Vec<Option<Move>>,
     /// False if they come from random games, and so are not all equally likely.
     pub is_uniform: bool,
     /// For normal and for misère play.
@@ -30,34 +32,37 @@ pub struct Sampling {
 }
 
 impl Sample {
-    /// Draws positions that have a move. `oracle` has been prepared for all that `draw` gives.
+    /// Draws positions that have a move, each with the move before it. `oracle` has been prepared for all that `draw` gives.
     pub(super) fn draw(
         oracle: &Oracle,
         Sampling { count, seed, outcome }: Sampling,
         is_uniform: bool,
-        mut draw: impl FnMut(&mut Rng) -> Vec<u64>,
+        mut draw: impl FnMut(&mut Rng) -> (Vec<u64>, Option<Move>),
         watch: &Watch,
     ) -> Result<Sample, Error> {
-        let (mut rng, mut board) = (Rng::from_key([seed, 0, 0, 1]), Board::new(oracle.clone()));
-        let (mut found, mut fruitless) = (BTreeSet::new(), 0);
+        let mut rng = Rng::from_key([seed, 0, 0, 1]);
+        let mut board = Board::new(oracle.clone());
+        let mut found = BTreeMap::new();
+        let mut fruitless = 0;
         while (found.len() as u64) < count && fruitless < FRUITLESS_DRAWS {
             watch.check_cancelled()?;
-            let heaps = draw(&mut rng);
+            let (heaps, last) = draw(&mut rng);
             let is_wanted =
                 board.set(&heaps).is_ok() && outcome.is_none_or(|wanted| wanted == board.outcome());
-            let is_new = is_wanted && found.insert((board.rules().depth(&heaps), heaps));
+            let is_new = is_wanted && found.insert((board.rules().depth(&heaps), heaps), last).is_none();
             fruitless = if is_new { 0 } else { fruitless + 1 };
         }
 
         // The board's oracle has grown to cover the draws, so no clone of it has to.
         let oracle = board.solution().oracle();
         // The other play only helps to name a pattern. If it is out of reach, this one stands in for it.
-        let largest = found.iter().flat_map(|(_, heaps)| heaps).max().copied().unwrap_or(0);
-        let stones = found.last().map_or(0, |&(stones, _)| stones);
+        let largest = found.keys().flat_map(|(_, heaps)| heaps).max().copied().unwrap_or(0);
+        let stones = found.keys().next_back().map_or(0, |&(stones, _)| stones);
         let mut other = Oracle::new(oracle.rules().clone(), oracle.play().opposite());
         let mut oracles = [oracle.clone(), other.prepare(largest, stones).map_or(oracle.clone(), |()| other)];
         oracles.rotate_left(usize::from(oracle.play() == Play::Misere));
-        Ok(Sample { positions: found.into_iter().map(|(_, heaps)| heaps).collect(), is_uniform, oracles })
+        let (positions, last_moves) = found.into_iter().map(|((_, heaps), last)| (heaps, last)).unzip();
+        Ok(Sample { positions, last_moves, is_uniform, oracles })
     }
 
     pub(super) fn locate(&self, heaps: &[u64]) -> Node {
@@ -67,17 +72,23 @@ impl Sample {
     }
 }
 
-/// Any position of a random game from `start`. `board` is scratch space.
-pub(super) fn in_a_random_game(start: Vec<u64>, board: &mut Board, rng: &mut Rng) -> Vec<u64> {
-    let (mut moves, mut heaps) = (Vec::new(), start);
-    if board.set(&heaps).is_ok() {
+/// Any position of a random game from `start`, and the move before it. `board` is scratch space.
+pub(super) fn in_a_random_game(
+    start: Vec<u64>,
+    board: &mut Board,
+    rng: &mut Rng,
+) -> (Vec<u64>, Option<Move>) {
+    let mut moves = Vec::new();
+    if board.set(&start).is_ok() {
         while let Some(next) = board.nth_move(rng.below(board.move_count())) {
             moves.push(next);
             let _ = board.apply(next);
         }
     }
-    for played in &moves[..rng.below(moves.len() as u64) as usize] {
-        board.rules().apply_legal(&mut heaps, *played);
+    moves.truncate(rng.below(moves.len() as u64) as usize);
+    let mut heaps = start;
+    for &played in &moves {
+        board.rules().apply_legal(&mut heaps, played);
     }
-    heaps
+    (heaps, moves.pop())
 }

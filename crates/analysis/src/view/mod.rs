@@ -1,7 +1,11 @@
 //! Results as text for a terminal. Other people's text comes in only through [`crate::text::printable`].
 
 pub mod board;
+pub mod exact;
 pub mod explain;
+pub mod feedback;
+pub mod proof;
+pub mod scores;
 pub mod story;
 mod table;
 pub mod values;
@@ -12,7 +16,7 @@ use anstyle::{AnsiColor, Style};
 use nim_engine::Oracle;
 pub use table::table;
 
-use crate::{Explanation, Story, ValueTable};
+use crate::{ExactScores, Explanation, Gradebook, Proof, Story, ValueTable};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -49,6 +53,9 @@ macro_rules! display {
 
 display! {
     Explanation: |explanation| explain::explain(explanation, true),
+    ExactScores: exact::exact,
+    Gradebook: feedback::gradebook,
+    Proof: proof::proof,
     Story: story::unnumbered,
     ValueTable: values::value_table,
 }

@@ -3,18 +3,18 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use nim_engine::{Board, Game, Layout, Move, Oracle, StartError, display_position};
+use nim_engine::{Game, Layout, Move, Oracle, StartError, display_position};
 use nim_strategy::Rng;
 use serde::Serialize;
 
 use crate::config::Entrant;
 use crate::error::Error;
-use crate::external::{Failure, Pool, Request};
+use crate::external::{Failure, GameEnd, Pool, Request};
 use crate::forfeit::{Fault, Forfeit};
 use crate::parallel::Control;
 use crate::schedule::completed;
 use crate::text::{as_typed, quoted};
-use crate::tournament::{LonePosition, Player};
+use crate::tournament::{LoneRequest, Player};
 
 const CHECKS: [&str; 6] = ["starts", "answers", "flushes", "moves legally", "is reproducible", "exits"];
 
@@ -85,9 +85,6 @@ impl Diagnosis {
     }
 }
 
-/// A position from a random game, and the move that led to it.
-type Question = (Board, Option<Move>);
-
 /// `bot` is a program. Without `starts`, it is asked about positions of many shapes.
 pub fn diagnose(bot: &Entrant, oracle: &Oracle, starts: &[Vec<u64>], control: &Control) -> Result<Diagnosis> {
     let questions = if starts.is_empty() { usual_questions(oracle) } else { questions_from(starts, oracle)? };
@@ -128,7 +125,7 @@ pub fn diagnose(bot: &Entrant, oracle: &Oracle, starts: &[Vec<u64>], control: &C
     Ok(diagnosis)
 }
 
-fn usual_questions(oracle: &Oracle) -> Vec<Question> {
+fn usual_questions(oracle: &Oracle) -> Vec<Game> {
     let least = oracle.rules().takes().next().unwrap_or(0).min(1_000_000);
     let starts = [
         vec![3, 4, 5],
@@ -148,7 +145,7 @@ fn usual_questions(oracle: &Oracle) -> Vec<Question> {
     starts.iter().flat_map(|start| random_game(start, oracle, &mut rng)).flatten().collect()
 }
 
-fn questions_from(starts: &[Vec<u64>], oracle: &Oracle) -> Result<Vec<Question>> {
+fn questions_from(starts: &[Vec<u64>], oracle: &Oracle) -> Result<Vec<Game>> {
     let mut rng = Rng::from_key([0; 4]);
     let games = starts.iter().cycle().take(starts.len().max(GAMES_FROM_GIVEN_STARTS)).map(|start| {
         random_game(&completed(oracle.rules(), start.clone()), oracle, &mut rng)
@@ -157,14 +154,15 @@ fn questions_from(starts: &[Vec<u64>], oracle: &Oracle) -> Result<Vec<Question>>
     Ok(games.collect::<Result<Vec<_>, _>>()?.concat())
 }
 
-/// The first positions of a random game.
-fn random_game(start: &[u64], oracle: &Oracle, rng: &mut Rng) -> Result<Vec<Question>, StartError> {
-    let (mut game, mut questions) = (Game::new(oracle.clone()), Vec::new());
+/// A random game, as it stands before each of its first moves.
+fn random_game(start: &[u64], oracle: &Oracle, rng: &mut Rng) -> Result<Vec<Game>, StartError> {
+    let mut game = Game::new(oracle.clone());
+    let mut questions = Vec::new();
     game.begin(start)?;
     while questions.len() < QUESTIONS_PER_GAME
         && let Some(next) = game.board().nth_move(rng.below(game.board().move_count()))
     {
-        questions.push((game.board().clone(), game.moves().last().copied()));
+        questions.push(game.clone());
         let _ = game.apply(next);
     }
     Ok(questions)
@@ -172,7 +170,7 @@ fn random_game(start: &[u64], oracle: &Oracle, rng: &mut Rng) -> Result<Vec<Ques
 
 struct Checkup<'a> {
     player: Player<'a>,
-    questions: Vec<Question>,
+    questions: Vec<Game>,
     is_python: bool,
     control: &'a Control,
     diagnosis: &'a mut Diagnosis,
@@ -181,10 +179,25 @@ struct Checkup<'a> {
 impl Checkup<'_> {
     /// The outer error is the runner's own, and the inner one the bot's.
     fn ask(&mut self, number: usize) -> Result<Result<Move, Box<Forfeit>>> {
-        let ((board, last), cancel) = (&self.questions[number], &self.control.cancel);
-        let request = Request::lone(number as u64, board.heaps(), *last, 81_523 + number as u64);
-        match self.player.ask(&mut LonePosition::new(request, &mut board.clone()), &|| cancel.is_cancelled())
-        {
+        let game = &self.questions[number];
+        let board = game.board();
+        let cancel = &self.control.cancel;
+        let request = Request::in_game(number as u64, game, 81_523 + number as u64);
+        let answer =
+            self.player.ask(&mut LoneRequest::new(request, &mut board.clone()), &|| cancel.is_cancelled());
+        // Each question is a game of its own, for which a class must not keep an instance.
+        if self.is_python && answer.is_ok() {
+            let seat = game.seat_to_move();
+            let fault = Some(Fault::Resigned);
+            self.player.tell_end(&GameEnd {
+                game: request.game,
+                seat,
+                moves: game.moves(),
+                winner: seat,
+                fault,
+            });
+        }
+        match answer {
             Err(Failure::System(error)) => Err(error),
             Ok(chosen) if !cancel.is_cancelled() => Ok(Ok(chosen)),
             Err(Failure::Forfeit(forfeit)) => Ok(Err(forfeit.at(board.heaps()))),
@@ -193,7 +206,9 @@ impl Checkup<'_> {
     }
 
     fn run(mut self) -> Result<()> {
-        let (mut answers, mut times, mut illegal) = (Vec::new(), Vec::new(), None);
+        let mut answers = Vec::new();
+        let mut times = Vec::new();
+        let mut illegal = None;
         for number in 0..self.questions.len() {
             self.control.report(number as u64, Some(self.questions.len() as u64));
             let began = Instant::now();
@@ -202,7 +217,7 @@ impl Checkup<'_> {
                 Err(forfeit) => return self.explain_forfeit(number, &forfeit),
             };
             times.push(began.elapsed().as_secs_f64() * 1e3);
-            let board = &self.questions[number].0;
+            let board = self.questions[number].board();
             let cause = board.rules().check(board.heaps(), answer).err();
             illegal = illegal
                 .or(cause.map(|cause| Forfeit::illegal(board, answer, cause).at(board.heaps()).detail));
@@ -232,8 +247,10 @@ impl Checkup<'_> {
             match self.ask(number)? {
                 Ok(again) if again == before => {}
                 Ok(again) => {
-                    let (position, [before, again]) =
-                        (display_position(self.questions[number].0.heaps()), [before, again].map(as_typed));
+                    let (position, [before, again]) = (
+                        display_position(self.questions[number].board().heaps()),
+                        [before, again].map(as_typed),
+                    );
                     return Ok(Some(format!(
                         "the same request, for {position}, got `{before}` and then `{again}`"
                     )));

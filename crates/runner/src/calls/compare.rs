@@ -5,13 +5,14 @@ use std::ops::ControlFlow;
 use crate::analysis::comparison::Comparison;
 use crate::config::{Config, find_bot};
 use crate::error::{Classify, Error, ErrorKind};
+use crate::forfeit::BrokenBot;
 use crate::parallel::Control;
 use crate::schedule::Shard;
 use crate::schedule::seeds::mix;
 use crate::stats::{Graded, Hypotheses, Sprt, Summary};
 use crate::text::quoted;
 use crate::text::setting;
-use crate::tournament::{self, BrokenBot, Recorder, Tournament};
+use crate::tournament::{self, Recorder, Tournament};
 
 /// The test gives up after this many repeated pairs in a row, or a whole round of them if that is more.
 const REPEATS_IN_A_ROW: u64 = 500;
@@ -94,7 +95,7 @@ impl Compare {
         let schedule = config.schedule(Shard::WHOLE).map_err(Error::config)?.scattered();
         let tournament = Tournament::new(config, schedule, &control).or_kind(ErrorKind::Bot)?;
         let config = &tournament.config;
-        for BrokenBot { bot, cause } in &tournament.roster.broken {
+        for BrokenBot { bot, cause, .. } in &tournament.roster.broken {
             tracing::warn!("{} {cause}", quoted(bot));
         }
 

@@ -5,20 +5,14 @@ use nim_analysis::display;
 use super::{ReportResult, RunResult};
 use crate::analysis::comparison::Comparison;
 use crate::analysis::diagnosis::Diagnosis;
-use crate::analysis::exact::ExactScores;
-use crate::analysis::marks::Gradebook;
-use crate::analysis::proof::Proof;
 use crate::stats::Summary;
 use crate::view::{self, standings};
 
 display! {
     Comparison: view::comparison::comparison,
     Diagnosis: view::diagnosis::diagnosis,
-    ExactScores: view::exact::exact,
-    Gradebook: view::feedback::gradebook,
-    Proof: view::proof::proof,
     Summary: |summary| summarise(summary, ""),
-    RunResult: |result| summarise(result, &standings::broken(&result.broken)),
+    RunResult: |result| summarise(result, &view::scores::broken(&result.broken)),
     ReportResult: |report| summarise(report, &standings::cross_table(report)),
 }
 

@@ -1,18 +1,20 @@
-//! Scores a config's bots without playing a game.
+//! Scores a config's bots without a tournament.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use nim_analysis::ExactScores;
+use nim_analysis::exact::{Contestant, Scorer};
+use nim_analysis::examination::{Examination, Purpose, check_kept_answers};
 
-use super::prove::checked_samples;
-use crate::analysis::exact::{ExactMeeting, ExactScores, ExactStanding, Policy, score};
-use crate::analysis::proof::{Examination, LONG_JOB_POSITIONS, Patience, Record};
+use super::prove::{announce_if_long, checked_samples};
+use crate::analysis::candidate::Candidate;
 use crate::analysis::space::{Graph, Region, Space};
 use crate::config::{Config, Entrant};
 use crate::error::{Classify, Error, ErrorKind};
 use crate::limits::{GRAPH_POSITIONS, KEPT_ANSWERS};
 use crate::parallel::{self, Control};
 use crate::schedule::Shard;
-use crate::text::{grouped, quoted};
-use crate::tournament::{BrokenBot, PROGRAMS_AT_ONCE, Roster};
+use crate::text::grouped;
+use crate::tournament::{PROGRAMS_AT_ONCE, Roster, contain};
 
 /// How often a bot whose answers vary is asked in each position, unless the caller says or memory is short.
 const USUAL_SAMPLES: u64 = 32;
@@ -35,14 +37,6 @@ pub struct Exact {
     seed: Option<u64>,
     samples: Option<u32>,
     control: Control,
-}
-
-/// What is known of one bot's play.
-struct Player {
-    policy: Policy,
-    /// Present if the policy is an estimate.
-    samples: Option<u32>,
-    broken: Option<BrokenBot>,
 }
 
 impl Exact {
@@ -71,68 +65,34 @@ impl Exact {
         self.config.choose_seed(self.seed)?;
         self.samples.map(checked_samples).transpose()?;
         let Exact { config, control, .. } = &self;
-        let (starts, space) = self.explore()?;
-        let varying = config.bots.iter().filter(|bot| bot.usual_samples() > 1).count() as u64;
-        Record::check_size(space.len() * u64::from(self.samples.unwrap_or(0)) * varying)?;
-        let graph = space.graph().expect("`explore` makes one");
-        if space.len() >= LONG_JOB_POSITIONS {
-            Examination::announce(space.len());
-        }
-        let study = |bot: &Entrant| self.study(bot, &space, graph);
-        let players = parallel::map(&config.bots, control.jobs().max(PROGRAMS_AT_ONCE), control, study)
+        let (starts, graph) = self.explore()?;
+        let region = Region::From(starts.clone());
+        let space = Space::Graph(graph);
+        let varying = config.bots.iter().filter(|bot| !bot.is_deterministic()).count() as u64;
+        check_kept_answers(space.len() * u64::from(self.samples.unwrap_or(0)) * varying)?;
+        announce_if_long(space.len());
+        let study = |bot: &Entrant| self.study(bot, &region, &space);
+        let contestants = parallel::map(&config.bots, control.jobs().max(PROGRAMS_AT_ONCE), control, study)
             .or_kind(ErrorKind::Bot)?;
 
-        let schedule = config.schedule(Shard::WHOLE).ok();
-        let pairings: Vec<[usize; 2]> = schedule
-            .iter()
-            .flat_map(|schedule| schedule.pairings())
-            .map(|bots| bots.map(usize::from))
-            .collect();
-        let exploited = players.iter().map(|player| [&player.policy, &Policy::Exploiter]);
-        let sweeps: Vec<_> =
-            exploited.chain(pairings.iter().map(|bots| bots.map(|bot| &players[bot].policy))).collect();
-        let sweep = |&policies: &[&Policy; 2]| Ok(score(graph, config.oracle.play(), &starts, policies));
-        let scores = parallel::map(&sweeps, control.jobs(), &control.without_progress(), sweep)
-            .or_kind(ErrorKind::Internal)?;
-        let (against_best, scores) = scores.split_at(players.len());
-
-        let mut rows = vec![Vec::new(); players.len()];
-        for (&[a, b], &score) in pairings.iter().zip(scores) {
-            let exact = players[a].samples.is_none() && players[b].samples.is_none();
-            for (bot, opponent, score) in [(a, b, score), (b, a, 1.0 - score)] {
-                let names = [bot, opponent].map(|bot| config.bots[bot].name.clone());
-                rows[bot].push(ExactMeeting {
-                    bot: names[0].clone(),
-                    opponent: names[1].clone(),
-                    score,
-                    exact,
-                });
-            }
+        let mut pairings = Vec::new();
+        if let Ok(schedule) = config.schedule(Shard::WHOLE) {
+            pairings.extend(schedule.pairings().iter().map(|bots| bots.map(usize::from)));
         }
-        let standing = |(bot, row): (usize, &Vec<ExactMeeting>)| ExactStanding {
-            bot: config.bots[bot].name.clone(),
-            score: (!row.is_empty())
-                .then(|| row.iter().map(|cell| cell.score).sum::<f64>() / row.len() as f64),
-            against_best: against_best[bot],
-            exact: players[bot].samples.is_none() && row.iter().all(|cell| cell.exact),
-            samples: players[bot].samples,
-        };
-        let mut standings: Vec<_> = rows.iter().enumerate().map(standing).collect();
-        standings.sort_by(|a, b| b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0)));
-        Ok(ExactScores {
-            rules: config.oracle.rules().to_string(),
-            play: config.oracle.play().as_str(),
-            seed: config.seed,
-            starts: starts.len() as u64,
-            positions: graph.len(),
-            standings,
-            cross_table: rows.concat(),
-            broken: players.into_iter().filter_map(|player| player.broken).collect(),
-        })
+        let graph = space.graph().expect("it was made of one");
+        let scorer = Scorer { graph, play: config.oracle.play(), starts: &starts };
+        let quiet = control.without_progress();
+        let against_best =
+            parallel::map(&contestants, quiet.jobs(), &quiet, |bot| Ok(scorer.against_best(bot)))
+                .or_kind(ErrorKind::Internal)?;
+        let score = |bots: &[usize; 2]| Ok(scorer.score(bots.map(|bot| &contestants[bot])));
+        let scores = parallel::map(&pairings, quiet.jobs(), &quiet, score).or_kind(ErrorKind::Internal)?;
+        let meetings = pairings.into_iter().zip(scores);
+        Ok(ExactScores::new(&config.oracle, config.seed, &scorer, &contestants, &against_best, meetings))
     }
 
-    /// The starts' numbers, and all that follows from them.
-    fn explore(&self) -> Result<(Vec<u32>, Space), Error> {
+    /// The starts, and all that follows from them.
+    fn explore(&self) -> Result<(Vec<Vec<u64>>, Graph), Error> {
         let Exact { config, control, .. } = self;
         let most = GRAPH_POSITIONS.min(KEPT_ANSWERS / 2 / config.bots.len() as u64);
         let refusal = |size| {
@@ -142,55 +102,36 @@ impl Exact {
             .all_starts(most)
             .ok_or_else(|| refusal(format!("more starts than the limit of {}", grouped(most))))?;
         let graph = Region::From(starts.clone()).graph(&config.oracle, most, control)?.map_err(refusal)?;
-        Ok((starts.iter().map(|start| graph.locate(start).id).collect(), Space::Graph(graph)))
+        Ok((starts, graph))
     }
 
-    fn study(&self, bot: &Entrant, space: &Space, graph: &Graph) -> Result<Player> {
-        let (config, mut control) = (&self.config, self.control.without_progress());
-        let (oracle, seed, name) = (&config.oracle, config.seed, quoted(&bot.name));
+    fn study(&self, bot: &Entrant, region: &Region, space: &Space) -> Result<Contestant> {
+        let config = &self.config;
+        let oracle = &config.oracle;
+        let mut control = self.control.without_progress();
         let roster =
-            &Roster::new(std::slice::from_ref(bot), oracle, || config.sample_starts(), seed, &control)?;
-        if let Some(strategy) = roster.strategy(0) {
-            if let Some(policy) =
-                Policy::declared(strategy, graph, oracle, &control).with_context(|| format!("bot {name}"))?
-            {
-                return Ok(Player { policy, samples: None, broken: None });
+            Roster::new(std::slice::from_ref(bot), oracle, || config.sample_starts(), config.seed, &control)?;
+        if let Some((strategy, graph)) = roster.strategy(0).zip(space.graph()) {
+            let distribution = |board: &_| contain(|| strategy.distribution(board)).ok().flatten();
+            if let Some(declared) = Contestant::declared(&bot.name, distribution, graph, oracle, &control)? {
+                return Ok(declared);
             }
         } else {
             roster.pool.mute_overload_warnings();
-            control.jobs =
-                Some((control.jobs() / config.bots.iter().filter(|bot| !bot.is_built_in()).count()).max(1));
+            let programs = config.bots.iter().filter(|bot| !bot.is_built_in()).count();
+            control.jobs = Some((control.jobs() / programs).max(1));
         }
-
-        let ask = |samples: u32| -> Result<_> {
-            let mut record = Record::new(space, Some(samples))?;
-            let examination = Examination {
-                samples,
-                patience: Patience::OF_A_MARK,
-                ..Examination::new(space, oracle, bot, roster, seed)
-            };
-            let findings = examination.run(&mut record, &control)?;
-            Ok((record.table.expect("it was asked for"), findings, samples))
+        let affordable = KEPT_ANSWERS / space.len() / config.bots.len() as u64;
+        let examination = Examination {
+            region,
+            space,
+            oracle,
+            purpose: Purpose::Scores { samples_by_chance: USUAL_SAMPLES.min(affordable) as u32 },
+            seed: config.seed,
+            samples: self.samples,
+            watch: &control,
         };
-        let may_vary = bot.usual_samples() > 1;
-        let (mut table, mut findings, mut samples) =
-            ask(self.samples.filter(|_| may_vary).unwrap_or(bot.usual_samples()))?;
-        // One answer in each position cannot show that a bot never varies.
-        let varies = table.varies() || findings.has_drawn || may_vary && samples == 1;
-        let affordable = USUAL_SAMPLES.min(KEPT_ANSWERS / space.len() / config.bots.len() as u64) as u32;
-        if varies && !findings.has_given_up && self.samples.is_none() && affordable > samples {
-            (table, findings, samples) = ask(affordable)?;
-        }
-        let broken = roster.broken.first().cloned();
-        if let Some(forfeit) = findings.first_forfeit.filter(|_| broken.is_none()) {
-            let stop = if findings.has_given_up {
-                "\n  It failed so often that the larger positions were not asked, and count as forfeits."
-            } else {
-                ""
-            };
-            tracing::warn!("{name} forfeits ({}): {}{stop}", forfeit.fault.as_str(), forfeit.explained());
-        }
-        let is_estimate = broken.is_none() && (varies || findings.has_given_up);
-        Ok(Player { policy: Policy::Asked(table), samples: is_estimate.then_some(samples), broken })
+        let mut candidate = Candidate::new(bot, &roster, oracle, &control);
+        Ok(Contestant::examined(&bot.name, &mut candidate, roster.broken.first().cloned(), &examination)?)
     }
 }

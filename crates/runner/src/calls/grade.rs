@@ -2,15 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use nim_analysis::marking::Marker;
+use nim_analysis::{Gradebook, Mark, MarkVerdict};
+
 use super::grade_files::GradeFiles;
-use crate::analysis::marking::Marker;
-use crate::analysis::marks::Gradebook;
-use crate::analysis::proof::{Examination, LONG_JOB_POSITIONS};
+use super::prove::{LONG_JOB_POSITIONS, announce};
+use crate::analysis::candidate::Candidate;
 use crate::config::{ClassList, Config, Entrant, loosely};
 use crate::error::{Classify, Error, ErrorKind};
+use crate::external::Program;
+use crate::limits::GRAPH_POSITIONS;
 use crate::parallel::{self, Control};
 use crate::text::{listed, quoted};
-use crate::tournament::PROGRAMS_AT_ONCE;
+use crate::tournament::{PROGRAMS_AT_ONCE, Roster};
 
 /// A mark and feedback for each of a config's bots that is not built in: what `runner grade` does.
 ///
@@ -63,7 +67,7 @@ impl Grading {
 
     released_verb!(mark -> Gradebook);
 
-    /// Asks every bot about the same positions. Progress is in bots.
+    /// Examines every bot from the same starts. Progress is in bots.
     pub fn run(mut self) -> Result<Gradebook, Error> {
         self.config.choose_seed(self.seed.or(self.config.is_seed_fresh.then_some(0)))?;
         let Grading { config, control, .. } = &self;
@@ -79,27 +83,46 @@ impl Grading {
         let plan = |out| GradeFiles::plan(out, students.iter().map(|&(name, _)| name), &inputs, self.force);
         let files = self.out.as_deref().map(plan).transpose().or_kind(ErrorKind::Config)?;
 
-        let marker = Marker::new(config, control)?;
+        let all_starts = config.all_starts(GRAPH_POSITIONS);
+        let has_all_starts = all_starts.is_some();
+        let starts = all_starts.unwrap_or_else(|| config.sample_starts());
+        let marker =
+            Marker::new(&config.oracle, config.rubric, config.seed, starts, has_all_starts, control)?;
         if marker.positions * students.len() as u64 >= LONG_JOB_POSITIONS {
-            Examination::announce(marker.positions);
+            announce(marker.positions);
         }
         let mark = |&(name, bot): &(&str, Option<&Entrant>)| match bot {
-            Some(bot) => marker.mark(bot, control),
-            None => Ok(marker.absent(name, "no submission has this name".into())),
+            Some(bot) => self.mark_one(&marker, bot),
+            None => {
+                Ok(marker.without_answers(name, MarkVerdict::Missing, "no submission has this name".into()))
+            }
         };
-        let book = Gradebook {
-            rules: config.oracle.rules().to_string(),
-            play: config.oracle.play().as_str(),
-            seed: config.seed,
-            positions: marker.positions,
-            sampled: marker.space.is_sample(),
-            grades: parallel::map(&students, control.jobs().max(PROGRAMS_AT_ONCE), control, mark)
-                .or_kind(ErrorKind::Bot)?,
-            out: self.out.as_ref().map(|out| out.to_string_lossy().into()),
-            class_list: class_list.clone(),
-        };
-        files.map_or(Ok(()), |files| files.write(&book)).or_kind(ErrorKind::Config)?;
+        let grades = parallel::map(&students, control.jobs().max(PROGRAMS_AT_ONCE), control, mark)
+            .or_kind(ErrorKind::Bot)?;
+        let book = marker.gradebook(grades, self.out.as_ref().map(|out| out.to_string_lossy().into()));
+        if let Some(files) = files {
+            files.write(&book, &class_list).or_kind(ErrorKind::Config)?;
+        }
         Ok(book)
+    }
+
+    fn mark_one(&self, marker: &Marker<'_>, bot: &Entrant) -> anyhow::Result<Mark> {
+        if let Some(cause) = bot.program().and_then(Program::absence) {
+            return Ok(marker.without_answers(&bot.name, MarkVerdict::Missing, cause));
+        }
+        let Config { oracle, seed, .. } = &self.config;
+        let control = Control { jobs: Some(1), ..self.control.without_progress() };
+        let roster =
+            Roster::with_broken(std::slice::from_ref(bot), |_| true, oracle, Vec::new, *seed, &control)?;
+        if let Some(broken) = roster.broken.first() {
+            return Ok(marker.without_answers(
+                &bot.name,
+                MarkVerdict::Broken,
+                format!("it {}", broken.cause),
+            ));
+        }
+        roster.pool.mute_overload_warnings();
+        Ok(marker.mark(&bot.name, &mut Candidate::new(bot, &roster, oracle, &control), &control)?)
     }
 }
 

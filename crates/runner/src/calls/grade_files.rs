@@ -4,15 +4,16 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use nim_analysis::Gradebook;
 
 use super::output::{check_replaceable, write};
-use crate::analysis::marks::Gradebook;
+use crate::config::ClassList;
 use crate::log::numbered;
 use crate::page::grades;
 use crate::schedule::seeds::stable_hash;
 use crate::text::files::shown;
 use crate::text::{is_invisible, is_unprintable};
-use crate::view::{csv, feedback};
+use crate::view::{csv, gradescope};
 
 pub const CLASS_FILES: [&str; 2] = ["grades.csv", "index.html"];
 const STUDENT_FILES: [&str; 2] = ["feedback.html", "results.json"];
@@ -40,16 +41,16 @@ impl GradeFiles {
         Ok(files)
     }
 
-    pub fn write(&self, book: &Gradebook) -> Result<()> {
+    pub fn write(&self, book: &Gradebook, class_list: &ClassList) -> Result<()> {
         let [table, index] = CLASS_FILES.map(|file| self.out.join(file));
-        let rows = csv::gradebook(book)?;
+        let rows = csv::gradebook(book, class_list)?;
         keep_if_different(&table, &rows)?;
         write(&table, &rows)?;
         write(&index, grades::index(book, &self.folders).as_bytes())?;
         for (mark, folder) in book.grades.iter().zip(&self.folders) {
             let [page, results] = STUDENT_FILES.map(|file| self.out.join(folder).join(file));
             write(&page, grades::feedback(book, mark).as_bytes())?;
-            write(&results, format!("{:#}\n", feedback::gradescope(book, mark)).as_bytes())?;
+            write(&results, format!("{:#}\n", gradescope::results(book, mark)).as_bytes())?;
         }
         Ok(())
     }

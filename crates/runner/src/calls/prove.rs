@@ -1,15 +1,29 @@
 //! Tests a bot in every position of a space.
 
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use nim_analysis::Proof;
+use nim_analysis::examination::{Examination, Purpose, check_kept_answers};
+use nim_engine::Oracle;
 use nim_strategy::Registry;
+use parking_lot::Mutex;
 
 use super::scope::{Scope, scope_settings};
-use crate::analysis::proof::{Examination, LONG_JOB_POSITIONS, Proof, Record};
+use crate::analysis::candidate::Candidate;
 use crate::analysis::space::{Region, Space};
 use crate::config::{Bot, Entrant};
 use crate::error::{Classify, Error, ErrorKind};
 use crate::limits::SAMPLES;
-use crate::parallel::Control;
+use crate::parallel::{self, Control, Progress};
+use crate::text::counted;
 use crate::tournament::Roster;
+
+/// A space this large is announced at once, whatever the bot's speed.
+pub(super) const LONG_JOB_POSITIONS: u64 = 500_000;
+
+/// A longer proof says its size too, in case nobody can see a progress bar.
+const QUIET_TIME: Duration = Duration::from_secs(2);
 
 /// A test of a bot in every position of a space: what `runner prove` does.
 ///
@@ -57,7 +71,8 @@ impl Prove {
 
     scope_settings!();
 
-    /// Sets how often to ask in each position. The default is 2, or 1 for a deterministic strategy.
+    /// Sets how often to ask each question. The default is 2, or 1 for a deterministic strategy, or up to
+    /// 16 for a bot that plays by chance.
     pub fn samples(self, samples: u32) -> Prove {
         Prove { samples: Some(samples), ..self }
     }
@@ -66,48 +81,87 @@ impl Prove {
 
     released_verb!(examine -> Proof);
 
-    /// Asks the bot in every position.
+    /// Plays the bot from its winning seats, and asks it about all that it can meet.
     pub fn run(self) -> Result<Proof, Error> {
-        let (bot, Prove { scope, control, .. }) = (&self.bot.clone()?, &self);
-        let (region, samples) =
-            (scope.region()?, checked_samples(self.samples.unwrap_or(bot.usual_samples()))?);
-        let known_size = if scope.random.is_none() {
-            Space::check_size(&region, &scope.rules).map_err(Error::config)?
-        } else {
-            None
+        let bot = self.bot.clone()?;
+        let scope = &self.scope;
+        let region = scope.region()?;
+        self.samples.map(checked_samples).transpose()?;
+        let mut known_size = None;
+        if scope.random.is_none() {
+            known_size = Space::check_size(&region, &scope.rules).map_err(Error::config)?;
+        }
+        let oracle = scope.oracle(&region)?;
+        // Solving a large grid takes a while, so that is announced before it begins.
+        let mut is_announced = known_size.is_some_and(announce_if_long);
+        let space = self.solved_space(&region, &oracle)?;
+        is_announced = is_announced || announce_if_long(space.len());
+        if matches!((&region, &space), (Region::From(_), Space::Graph(_))) {
+            check_kept_answers(space.len() * u64::from(self.samples.unwrap_or(1)))?;
+        }
+        let starts = || space.training_starts(&region, oracle.rules());
+        let roster = Roster::new(std::slice::from_ref(&bot), &oracle, starts, scope.seed, &self.control)
+            .or_kind(ErrorKind::Bot)?;
+
+        // The examination has a thread of its own, and this one passes its progress on ten times a second.
+        let latest: Arc<Mutex<Option<Progress>>> = Arc::default();
+        let mut control = self.control.without_progress();
+        let inbox = latest.clone();
+        control.watch.on_progress = Some(Arc::new(move |progress| *inbox.lock() = Some(progress)));
+        let examination = Examination {
+            region: &region,
+            space: &space,
+            oracle: &oracle,
+            purpose: Purpose::Proof,
+            seed: scope.seed,
+            samples: self.samples,
+            watch: &control,
         };
-        let oracle = &scope.oracle(&region)?;
-        let announce =
-            |size: Option<u64>| size.filter(|&size| size >= LONG_JOB_POSITIONS).map(Examination::announce);
-        let announced = announce(known_size);
-        let space = &match scope.sampling(&region, oracle, None) {
-            Some(sampling) => Space::Sample(region.sample(oracle, sampling, control)?),
-            None => Space::whole(&region, oracle, control)?,
+        let examine = || Ok(examination.run(&mut Candidate::new(&bot, &roster, &oracle, &control))?);
+        let began = Instant::now();
+        let tick = || {
+            if !is_announced && began.elapsed() > QUIET_TIME {
+                is_announced = true;
+                announce(space.len());
+            }
+            let progress = *latest.lock();
+            let (done, total) =
+                progress.map_or((0, Some(space.len())), |progress| (progress.done, progress.total));
+            self.control.report(done, total);
+        };
+        self.control.report(0, Some(space.len()));
+        let (study, evidence) = parallel::in_background(examine, tick).or_kind(ErrorKind::Bot)?;
+        self.control.check_cancelled()?;
+        Ok(Proof::new(&bot.name, &examination, study, evidence))
+    }
+
+    fn solved_space(&self, region: &Region, oracle: &Oracle) -> Result<Space, Error> {
+        let control = self.control.without_progress();
+        let space = match self.scope.sampling(region, oracle, None) {
+            Some(sampling) => Space::Sample(region.sample(oracle, sampling, &control)?),
+            None => Space::whole(region, oracle, &control)?,
         };
         let solve_for = |&play: &_| {
             space.solve_for(play);
             Ok(())
         };
         let plays = [oracle.play(), oracle.play().opposite()];
-        crate::parallel::map(&plays, control.jobs(), &control.without_progress(), solve_for)
-            .or_kind(ErrorKind::Internal)?;
-        let announces = announced.or_else(|| announce(Some(space.len()))).is_none();
-
-        let keeps_answers = matches!((&region, space), (Region::From(_), Space::Graph(_)));
-        let mut record = Record::new(space, keeps_answers.then_some(samples))?;
-        let roster = &Roster::new(
-            std::slice::from_ref(bot),
-            oracle,
-            || space.training_starts(&region, oracle.rules()),
-            scope.seed,
-            control,
-        )
-        .or_kind(ErrorKind::Bot)?;
-        let examination =
-            Examination { samples, announces, ..Examination::new(space, oracle, bot, roster, scope.seed) };
-        let findings = examination.run(&mut record, control).or_kind(ErrorKind::Bot)?;
-        Ok(Proof::new(&bot.name, &examination, &region, findings, &record))
+        parallel::map(&plays, control.jobs(), &control, solve_for).or_kind(ErrorKind::Internal)?;
+        Ok(space)
     }
+}
+
+pub(super) fn announce(positions: u64) {
+    tracing::info!("this asks about {}", counted(positions, "position"));
+}
+
+/// Says whether it did.
+pub(super) fn announce_if_long(positions: u64) -> bool {
+    let is_long = positions >= LONG_JOB_POSITIONS;
+    if is_long {
+        announce(positions);
+    }
+    is_long
 }
 
 pub(super) fn checked_samples(samples: u32) -> Result<u32, Error> {

@@ -10,12 +10,13 @@ use serde::Serialize;
 use super::run_log::{IfPresent, RunLog};
 use crate::config::Config;
 use crate::error::{Classify, Error, ErrorKind};
+use crate::forfeit::BrokenBot;
 use crate::log::{Destination, LogFile};
 use crate::parallel::Control;
 use crate::schedule::Shard;
 use crate::stats::{Shortfall, Summary};
 use crate::text::setting;
-use crate::tournament::{self, BrokenBot, Recorder, Tournament};
+use crate::tournament::{self, Recorder, Tournament};
 
 /// A tournament to play: what `runner run` does.
 ///

@@ -14,8 +14,8 @@ pub struct Args {
     #[command(flatten)]
     space: SpaceArgs,
 
-    /// How often to ask in each position, each time with another seed and last move [default: 2, or 1 for
-    /// a deterministic strategy]
+    /// How often to ask in each position, each time with another seed [default: 2, or 1 for a deterministic
+    /// strategy, or up to 16 for a bot that plays by chance]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(SAMPLES)))]
     samples: Option<u32>,
 

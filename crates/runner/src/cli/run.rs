@@ -148,7 +148,7 @@ fn as_text(context: &Context<'_>, result: &RunResult) -> String {
     } else {
         String::new()
     };
-    let broken = standings::broken(&result.broken);
+    let broken = crate::view::scores::broken(&result.broken);
     format!(
         "{}{broken}{guarantee}\nLog: {log} (seed {seed})\n{reused}{played}\n",
         standings::standings(summary)

@@ -127,13 +127,9 @@ impl Entrant {
         }
     }
 
-    /// How often to ask it in a position. A second answer shows whether it varies.
-    pub fn usual_samples(&self) -> u32 {
-        if matches!(&self.kind, BotKind::Strategy(definition, ..) if definition.is_deterministic()) {
-            1
-        } else {
-            2
-        }
+    /// Whether it declares that its move depends on the position alone.
+    pub fn is_deterministic(&self) -> bool {
+        matches!(&self.kind, BotKind::Strategy(definition, ..) if definition.is_deterministic())
     }
 
     /// A folder, and the words of the bot's settings that may name files in it.

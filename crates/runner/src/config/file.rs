@@ -54,7 +54,7 @@ pub struct GradeTable {
     /// Times its accuracy. The default is 30.
     #[schemars(with = "Option<f64>", range(min = 0))]
     pub accuracy: Option<Spanned<f64>>,
-    /// Times the share of N positions that it holds against every line of replies. The default is 20.
+    /// Times the share of winning positions from which it wins, whatever its opponent plays. The default is 20.
     #[schemars(with = "Option<f64>", range(min = 0))]
     pub held: Option<Spanned<f64>>,
     /// For no wrong answer anywhere. The default is 20.
@@ -63,6 +63,9 @@ pub struct GradeTable {
     /// If more positions than this follow from the starts, a sample is asked. The default is 1,000,000.
     #[schemars(with = "Option<u64>", range(min = 1, max = crate::limits::GRAPH_POSITIONS))]
     pub positions: Option<Spanned<i64>>,
+    /// How often each position is asked. The default is 2, or up to 16 for a bot that plays by chance.
+    #[schemars(with = "Option<u32>", range(min = 1, max = crate::limits::SAMPLES))]
+    pub samples: Option<Spanned<i64>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

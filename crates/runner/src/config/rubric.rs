@@ -1,24 +1,13 @@
 //! Checks the `[grade]` table.
 
+pub use nim_analysis::marks::Rubric;
 use toml::Spanned;
 
 use super::error::{Checked, ConfigError, in_range};
 use super::file::GradeTable;
-use crate::limits::GRAPH_POSITIONS;
+use crate::limits::{GRAPH_POSITIONS, SAMPLES};
 
 const MOST_POINTS: f64 = 1e6;
-
-/// The points for each part of a mark.
-#[derive(Clone, Copy, Debug)]
-pub struct Rubric {
-    pub runs: f64,
-    pub legal: f64,
-    pub accuracy: f64,
-    pub held: f64,
-    pub proved: f64,
-    /// The most positions that are all asked about.
-    pub positions: u64,
-}
 
 pub(super) fn resolve(table: &GradeTable) -> Checked<Rubric> {
     let points = |key: &Option<Spanned<f64>>, default: f64| match key {
@@ -28,6 +17,7 @@ pub(super) fn resolve(table: &GradeTable) -> Checked<Rubric> {
         _ => Ok(key.as_ref().map_or(default, |points| *points.get_ref())),
     };
     let positions = table.positions.as_ref().map(|most| in_range("positions", most, 1..=GRAPH_POSITIONS));
+    let samples = table.samples.as_ref().map(|samples| in_range("samples", samples, 1..=SAMPLES.into()));
     Ok(Rubric {
         runs: points(&table.runs, 10.0)?,
         legal: points(&table.legal, 20.0)?,
@@ -35,5 +25,6 @@ pub(super) fn resolve(table: &GradeTable) -> Checked<Rubric> {
         held: points(&table.held, 20.0)?,
         proved: points(&table.proved, 20.0)?,
         positions: positions.transpose()?.unwrap_or(1_000_000),
+        samples: samples.transpose()?.map(|samples| samples as u32),
     })
 }

@@ -4,14 +4,14 @@ use std::fmt::Debug;
 
 use nim_engine::Move;
 
-use super::Request;
+use super::{Needs, Request};
 use crate::forfeit::Forfeit;
 
 /// What a [`Callback`] says to some requests.
 pub struct Answers {
     /// One for each request. A move may be illegal.
     pub moves: Vec<Result<Move, Box<Forfeit>>>,
-    /// Outside a game, the places of the requests for which it was seen to draw random numbers.
+    /// Of the requests that watch for it, the places of those for which it was seen to draw random numbers.
     pub draws: Vec<usize>,
 }
 
@@ -23,6 +23,9 @@ pub trait Callback: Debug + Send + Sync {
 
     /// The most requests that it takes at once.
     fn batch(&self) -> usize;
+
+    /// What it takes of a request.
+    fn needs(&self) -> Needs;
 
     /// `None` if the call has been cancelled.
     fn choose(&self, requests: &mut dyn Iterator<Item = Request<'_>>) -> Option<Answers>;

@@ -13,7 +13,7 @@ use tokio::runtime::Handle;
 
 use super::overload::OverloadMonitor;
 use super::program::{Program, Submission};
-use super::protocol::RequestWriter;
+use super::protocol::{Needs, RequestWriter};
 use super::stderr::StderrFile;
 use crate::forfeit::Forfeit;
 use crate::sys::{self, Confinement, ProcessTree, Sandbox, Watchdog};
@@ -49,6 +49,8 @@ pub struct Launcher {
     pub timeouts: AtomicU32,
     /// Why it cannot play, if it is a submission that could not be built or started.
     pub broken: OnceLock<Forfeit>,
+    /// Known once a Python bot has loaded.
+    pub needs: OnceLock<Needs>,
     /// Whether this runs a bot's build, which may write in the bot's folder.
     pub is_build: bool,
     pub oracle: Oracle,
@@ -74,6 +76,7 @@ impl Launcher {
             needs_no_warm_up: false.into(),
             timeouts: 0.into(),
             broken: OnceLock::new(),
+            needs: OnceLock::new(),
             is_build: false,
             oracle: oracle.clone(),
             environment: [("NIM_RULES", oracle.rules().to_string()), ("NIM_PLAY", oracle.play().to_string())],

@@ -9,7 +9,8 @@ use nim_engine::Move;
 use super::advice;
 use super::launcher::Launcher;
 use super::process::{Failure, Process};
-use super::protocol::{GameEnd, Protocol, Request};
+use super::protocol::Protocol;
+use super::{GameEnd, Request};
 use crate::forfeit::{Fault, Forfeit};
 use crate::text::{as_typed, quoted, shell_command};
 
@@ -128,6 +129,11 @@ impl<'a> Lease<'a> {
         self.process.as_ref().is_some_and(|process| process.needs_no_restart())
     }
 
+    /// Whether the next request will be the first of a process.
+    pub fn is_fresh(&self) -> bool {
+        self.process.as_ref().is_none_or(Process::is_fresh)
+    }
+
     /// Which of the last requests it was seen to draw random numbers for.
     pub fn draws(&self) -> &[usize] {
         self.process.as_ref().map_or(&[], |process| &process.draws)
@@ -198,7 +204,7 @@ impl<'a> Lease<'a> {
         }
     }
 
-    /// Has the next request be the process's last, with the input closed after it.
+    /// Closes the process's input after the next request, so that it exits.
     pub fn close_input_after_request(&mut self) {
         let _ = self.process().map(Process::close_input_after_requests);
     }

@@ -24,11 +24,12 @@ mod supervisor;
 pub use callback::{Answers, Callback};
 pub use fingerprint::{Fingerprints, LITTER, changed_files, fingerprints, own_fingerprint};
 pub use lease::Lease;
+pub use nim_analysis::request::{GameEnd, Request};
 pub use pool::Pool;
 pub use process::Failure;
 pub use program::{
     Program, PythonFunction, Submission, default_python, parse_memory, parse_move_time, parse_time,
     set_default_python, split_command,
 };
-pub use protocol::{GameEnd, Protocol, Request};
+pub use protocol::{Needs, Protocol};
 pub use reply::{parse_python_reply, parse_reply};

@@ -8,12 +8,12 @@ use anyhow::{Context, Result, bail};
 use nim_engine::Oracle;
 use parking_lot::{Condvar, Mutex};
 
-use super::Program;
 use super::build::build;
 use super::launcher::{Launcher, Services};
 use super::lease::{Lease, ProcessSource};
 use super::process::Process;
 use super::runtime::Runtime;
+use super::{Needs, Program};
 use crate::forfeit::{Fault, Forfeit};
 use crate::sys::{self, Watchdog};
 
@@ -129,6 +129,22 @@ impl Pool {
     pub fn mark_broken(&self, bot: usize, cause: &Forfeit) {
         let forfeit = Forfeit::new(Fault::Crash, format!("it {}", cause.detail));
         self.launchers[bot].iter().for_each(|launcher| drop(launcher.broken.set(*forfeit.clone())));
+    }
+
+    /// What a Python bot said that it needs, if it could be loaded.
+    pub fn needs(&self, bot: usize) -> Option<Needs> {
+        self.launchers[bot].as_ref()?.needs.get().copied()
+    }
+
+    /// Ends those of a bot's processes that nobody is using.
+    pub fn end_idle(&self, bot: usize) {
+        let mut state = self.state.lock();
+        let idle = std::mem::take(&mut state.bots[bot].idle);
+        for _ in &idle {
+            state.remove_slot(bot);
+        }
+        drop(state);
+        shut_down(idle.into_iter().map(|(process, _)| process).collect());
     }
 
     pub fn mute_overload_warnings(&self) {

@@ -12,9 +12,10 @@ use super::clock::{Clock, Expiry};
 use super::launcher::Launcher;
 use super::output::Output;
 use super::overload::Turns;
-use super::protocol::{GameEnd, Needs, Request};
+use super::protocol::Needs;
 use super::reply::{Line, parse_line};
 use super::supervisor::{Ending, Supervised};
+use super::{GameEnd, Request};
 use crate::forfeit::{Fault, Forfeit};
 use crate::sys::{self, Pipes, Sample};
 use crate::text::quoted;
@@ -117,7 +118,7 @@ impl Process {
         {
             return Err(unasked(line));
         }
-        let needs = self.needs.unwrap_or(Needs { history: true, legal_moves: true });
+        let needs = self.needs.unwrap_or(Needs::ALL);
         self.request_ends.clear();
         let (name, is_binary) = (&self.launcher.name, self.launcher.program.python.is_some());
         let requests = requests.inspect(|request| {
@@ -135,6 +136,11 @@ impl Process {
         self.turns.begin_or_end();
         self.outgoing.clear();
         result
+    }
+
+    /// Whether it has yet to be asked anything.
+    pub fn is_fresh(&self) -> bool {
+        self.request_ends.is_empty()
     }
 
     pub fn needs_no_restart(&self) -> bool {
@@ -168,8 +174,7 @@ impl Process {
 
     /// Tells it of a game's end, and waits for nothing. What the pipe has no room for goes with the next request.
     pub fn tell(&mut self, end: &GameEnd<'_>) {
-        // A Python function has no use for it. A class does, and is among the bots that need the history.
-        if self.needs.is_none_or(|needs| needs.history) {
+        if self.needs.is_none_or(|needs| needs.end) {
             self.child.resume();
             self.launcher.requests.write_end(end, &mut self.outgoing);
             let sent = self.pipes.write(&self.outgoing);
@@ -270,7 +275,11 @@ impl Process {
                     self.note = note;
                 }
                 Ok(Line::Drew) => self.draws.push(replies.len()),
-                Ok(Line::Ready(needs)) => (self.needs, self.asked_at) = (Some(needs), Instant::now()),
+                Ok(Line::Ready(needs)) => {
+                    self.needs = Some(needs);
+                    self.asked_at = Instant::now();
+                    let _ = self.launcher.needs.set(needs);
+                }
                 Err(mut forfeit) => {
                     if ["it raised MemoryError", "it raised PermissionError"]
                         .iter()

@@ -2,9 +2,12 @@
 
 use std::str::FromStr;
 
+use nim_analysis::examination::Sight;
+use nim_analysis::request::{GameEnd, Request};
 use nim_engine::{Move, Oracle, Rules};
 use serde_json::Value;
 
+use crate::forfeit::Fault;
 use crate::limits::{DIALOGUE_REPLY_BYTES, LEGAL_MOVES, PYTHON_LEGAL_MOVES, REPLY_BYTES};
 use crate::text::json::{push_list, push_move, push_moves, push_number};
 use crate::text::quoted;
@@ -45,66 +48,47 @@ impl FromStr for Protocol {
     }
 }
 
-/// All that a bot may be told when it is to move.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    /// The game's number.
-    pub game: u64,
-    /// The position.
-    pub heaps: &'a [u64],
-    /// The opponent's last move.
-    pub last: Option<Move>,
-    /// For this move.
-    pub seed: u64,
-    /// Where the game began, and its moves so far. A position outside any game has neither.
-    pub(crate) history: Option<(&'a [u64], &'a [Move])>,
-    /// Why the last reply to this request was refused.
-    pub error: Option<&'a str>,
-}
-
-impl<'a> Request<'a> {
-    /// The request for a position outside any game. It looks as if game number `game` began there, or
-    /// with a `last` move one move before.
-    #[inline]
-    pub fn lone(game: u64, heaps: &'a [u64], last: Option<Move>, seed: u64) -> Request<'a> {
-        Request { game, heaps, last, seed, history: None, error: None }
-    }
-
-    /// Whether it is about a position outside any game.
-    pub fn is_lone(&self) -> bool {
-        self.history.is_none()
-    }
-
-    /// The moves so far.
-    pub fn moves(&self) -> &[Move] {
-        self.history.map_or(self.last.as_slice(), |(_, moves)| moves)
-    }
-
-    fn start(&self) -> Vec<u64> {
-        let mut start = self.history.map_or(self.heaps, |(start, _)| start).to_vec();
-        if let Some(last) = self.last.filter(|_| self.history.is_none()) {
-            let split_off = last.left().and_then(|_| start.pop()).unwrap_or(0);
-            start[last.heap()] += last.take() + split_off;
-        }
-        start
-    }
-}
-
-/// A finished game, as one of its players is told of it.
-pub struct GameEnd<'a> {
-    pub game: u64,
-    pub seat: usize,
-    pub moves: &'a [Move],
-    pub winner: usize,
-    /// As in the log.
-    pub end: &'a str,
-}
-
-/// What a Python bot needs beyond the heaps and the seed. Until it has said, it gets everything.
-#[derive(Clone, Copy)]
-pub(super) struct Needs {
+/// What a Python bot needs beyond the heaps and the seed, as `python_calling.py` says in words.
+#[derive(Clone, Copy, Debug)]
+pub struct Needs {
+    /// The game's number, its last move and how many moves it has had.
     pub history: bool,
+    /// All of those moves.
+    pub moves: bool,
+    /// The position's legal moves.
     pub legal_moves: bool,
+    /// Whether it must hear when a game ends.
+    pub end: bool,
+    /// Whether it names the seed.
+    pub seed: bool,
+    /// How much of a game it can see.
+    pub sight: Sight,
+}
+
+impl Needs {
+    /// Until a bot has said what it needs, it gets everything.
+    pub(super) const ALL: Needs =
+        Needs { history: true, moves: true, legal_moves: true, end: true, seed: true, sight: Sight::Game };
+
+    /// `words` are the parameters that the bot names, and `class` if it is one.
+    pub fn of(words: &str) -> Needs {
+        let has = |wanted: &str| words.split_whitespace().any(|word| word == wanted);
+        let sight = if has("class") || has("moves") || has("seat") {
+            Sight::Game
+        } else if has("last") {
+            Sight::Last
+        } else {
+            Sight::Position
+        };
+        Needs {
+            history: sight != Sight::Position,
+            moves: has("moves"),
+            legal_moves: has("legal_moves"),
+            end: has("class"),
+            seed: has("seed"),
+            sight,
+        }
+    }
 }
 
 /// Writes one bot's requests, with the parts that never change spelled once.
@@ -168,10 +152,10 @@ impl RequestWriter {
         push_number(out, request.seed);
         out.extend_from_slice(self.after_seed.as_bytes());
         if is_dialogue {
-            out.extend_from_slice(format!(r#","seat":{},"start":["#, request.moves().len() % 2).as_bytes());
-            push_list(out, &request.start(), b',');
+            out.extend_from_slice(format!(r#","seat":{},"start":["#, request.moves.len() % 2).as_bytes());
+            push_list(out, request.start, b',');
             out.extend_from_slice(br#"],"moves":["#);
-            push_moves(out, request.moves());
+            push_moves(out, request.moves);
             out.extend_from_slice(br#"],"legal_moves":"#);
             self.push_legal_moves(out, request.heaps, LEGAL_MOVES);
             out.extend_from_slice(format!(r#","error":{}"#, Value::from(request.error)).as_bytes());
@@ -182,8 +166,10 @@ impl RequestWriter {
     fn write_for_python(&self, requests: &[Request<'_>], needs: Needs, out: &mut Vec<u8>) {
         let heaps = || requests.iter().map(|request| request.heaps);
         let numbers = 2 * requests.len() + heaps().map(<[u64]>::len).sum::<usize>();
-        let are_lone = requests.iter().all(Request::is_lone);
-        out.extend_from_slice(format!(r#"["move",{},{},{are_lone}"#, requests.len(), 8 * numbers).as_bytes());
+        let watches_draws = requests.iter().any(|request| request.watches_draws);
+        out.extend_from_slice(
+            format!(r#"["move",{},{},{watches_draws}"#, requests.len(), 8 * numbers).as_bytes(),
+        );
         let mut list = |is_wanted: bool, item: &dyn Fn(&mut Vec<u8>, &Request<'_>)| {
             out.extend_from_slice(b",[");
             for (index, request) in requests.iter().enumerate().take_while(|_| is_wanted) {
@@ -195,8 +181,10 @@ impl RequestWriter {
         list(needs.history, &|out, request| {
             out.extend_from_slice(format!("[{},", request.game).as_bytes());
             push_last(out, request.last);
-            out.extend_from_slice(b",[");
-            push_moves(out, request.moves());
+            out.extend_from_slice(format!(",{},[", request.moves.len()).as_bytes());
+            if needs.moves {
+                push_moves(out, request.moves);
+            }
             out.extend_from_slice(b"]]");
         });
         list(needs.legal_moves, &|out, request| {
@@ -204,7 +192,8 @@ impl RequestWriter {
         });
         out.extend_from_slice(b"]\n");
 
-        let (mut push, mut end) = (|number: u64| out.extend_from_slice(&number.to_ne_bytes()), 0);
+        let mut push = |number: u64| out.extend_from_slice(&number.to_ne_bytes());
+        let mut end = 0;
         requests.iter().for_each(|request| push(request.seed));
         for heaps in heaps() {
             end += heaps.len() as u64;
@@ -224,13 +213,14 @@ impl RequestWriter {
     }
 
     /// Appends nothing under a protocol that has no such line.
-    pub fn write_end(&self, &GameEnd { game, seat, moves, winner, end }: &GameEnd<'_>, out: &mut Vec<u8>) {
+    pub fn write_end(&self, &GameEnd { game, seat, moves, winner, fault }: &GameEnd<'_>, out: &mut Vec<u8>) {
         match self.protocol {
             Protocol::Json | Protocol::Text => {}
             Protocol::Python => {
                 out.extend_from_slice(format!("[\"end\",{game},{}]\n", seat == winner).as_bytes())
             }
             Protocol::Dialogue => {
+                let end = fault.map_or("played", Fault::as_str);
                 out.extend_from_slice(
                     format!(r#"{{"v":1,"event":"end","game":{game},"seat":{seat},"moves":["#).as_bytes(),
                 );

@@ -7,9 +7,6 @@ from typing import Any
 
 PARAMETERS = ("rules", "play", "last", "seed", "seat", "moves", "legal_moves")
 
-# A proof never ends its games, so the oldest instances of a class are dropped.
-MOST_INSTANCES = 10_000
-
 
 class UnusableBotError(TypeError):
     pass
@@ -44,26 +41,24 @@ class Caller:
         self.names = named_parameters(bot)
         self.is_class = inspect.isclass(bot)
         self.is_plain = not self.names and not self.is_class
-        self.needs_history = self.is_class or not {"last", "seat", "moves"}.isdisjoint(self.names)
-        self.needs_legal_moves = "legal_moves" in self.names
+        # For the runner, which sends no more than this calls for.
+        self.needs = " ".join(self.names + ["class"] * self.is_class)
         self.instances: dict[int, Any] = {}
         self.game = {"rules": rules, "play": play}
 
     def call(self, heaps: list[int], seed: int, history: Any, legal_moves: Any) -> Any:
-        """`history` is the game's number, its last move and all its moves."""
+        """`history` is the game's number, its last move, how many moves it has had, and those moves."""
         values: dict[str, Any] = {**self.game, "seed": seed}
-        if self.needs_history:
-            game, last, moves = history
-            values.update(last=last and tuple(last), seat=len(moves) % 2, moves=list(map(tuple, moves)))
+        if history:
+            game, last, move_count, moves = history
+            values.update(last=last and tuple(last), seat=move_count % 2, moves=list(map(tuple, moves)))
         if legal_moves is not None:
             legal_moves = list(map(tuple, legal_moves))
         values["legal_moves"] = legal_moves
         choose = self.bot
         if self.is_class:
-            if len(moves) < 2 or game not in self.instances:
+            if move_count < 2 or game not in self.instances:
                 self.instances[game] = self.bot()
-                if len(self.instances) > MOST_INSTANCES:
-                    del self.instances[next(iter(self.instances))]
             choose = self.instances[game].choose
         return choose(heaps, **{name: values[name] for name in self.names})
 

@@ -1,15 +1,15 @@
 """Runs a user's function or class as a bot. The runner starts it with `python -c`. It needs Python 3.9.
 
 The protocol is private, and built for speed. A request for many positions is a line of JSON,
-["move", positions, bytes, whether they are outside any game, each game's [number, last move, moves], each
-position's legal moves]. The two lists are empty unless the bot needs them. Then come so many bytes of 64-bit
-numbers: each position's seed, where each position's heaps end, and all the heaps. The line
+["move", positions, bytes, whether to watch for random draws, each game's [number, last move, count of moves,
+moves], each position's legal moves]. A list is empty unless the bot needs it. Then come so many bytes of
+64-bit numbers: each position's seed, where each position's heaps end, and all the heaps. The line
 ["end", game, whether the bot won] has no reply.
 
 A reply is a line for each position. Four other lines can come:
 
-    #words               it has loaded, and needs these: history, legal_moves
-    ~                    outside a game, it drew random numbers for the next reply
+    #words               it has loaded; these are the parameters that it names, and `class` if it is one
+    ~                    while it was watched, it drew random numbers for the next reply
     !text                it raised an exception
     ?text                it returned something that is not a move
 """
@@ -185,16 +185,15 @@ class Host:
         self.seeder = Seeder()
         self.spelled = Spellings(width)
         self.exceptions = 0
-        self.caller = caller = Caller(load(path, name), os.environ["NIM_RULES"], os.environ["NIM_PLAY"])
-        needs = ["history"] * caller.needs_history + ["legal_moves"] * caller.needs_legal_moves
-        self.send([f"#{' '.join(needs)}\n"])
+        self.caller = Caller(load(path, name), os.environ["NIM_RULES"], os.environ["NIM_PLAY"])
+        self.send([f"#{self.caller.needs}\n"])
 
     def send(self, lines: list[str]) -> None:
         self.replies.write("".join(lines).encode(errors="replace"))
         self.replies.flush()
 
     def answer(
-        self, count: int, data: bytes, is_lone: bool, histories: list[Any], legal_moves: list[Any]
+        self, count: int, data: bytes, watches_draws: bool, histories: list[Any], legal_moves: list[Any]
     ) -> None:
         numbers = memoryview(data).cast("Q")
         ends, sizes = numbers[count : 2 * count].tolist(), numbers[2 * count :].tolist()
@@ -221,7 +220,7 @@ class Host:
                     lines.append(spelled[move])
                 except TypeError:
                     lines.append(spell(move, spelled.width))
-                if is_lone and seeded and has_drawn(seeded):
+                if watches_draws and seeded and has_drawn(seeded):
                     lines[-1] = "~\n" + lines[-1]
             start = end
             if perf_counter() > deadline:

@@ -26,11 +26,7 @@ pub(super) enum Line {
 pub(super) fn parse_line(protocol: Protocol, line: &[u8]) -> Result<Line, Box<Forfeit>> {
     match (protocol, line) {
         (Protocol::Dialogue, _) => parse_dialogue(line),
-        (Protocol::Python, [b'#', needs @ ..]) => {
-            let [history, legal_moves] =
-                ["history", "legal_moves"].map(|word| String::from_utf8_lossy(needs).contains(word));
-            Ok(Line::Ready(Needs { history, legal_moves }))
-        }
+        (Protocol::Python, [b'#', words @ ..]) => Ok(Line::Ready(Needs::of(&String::from_utf8_lossy(words)))),
         (Protocol::Python, [b'~', ..]) => Ok(Line::Drew),
         (Protocol::Python, _) => parse_python_reply(line).map(|chosen| Line::Reply(chosen, None)),
         _ => parse_reply(line).map(|chosen| Line::Reply(chosen, None)),

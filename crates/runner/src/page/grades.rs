@@ -1,8 +1,8 @@
 //! The pages of `grade`: the teacher's index, and each student's feedback. They have no script.
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
+use nim_analysis::{Gradebook, Mark, MarkPart, MarkVerdict};
 
-use crate::analysis::marks::{Gradebook, Mark, MarkPart, MarkVerdict};
 use crate::text::printable;
 use crate::view::feedback::{self, COLUMNS, SAMPLE_NOTE, brief_cause, heading};
 use crate::view::unstyled;
@@ -66,7 +66,7 @@ pub fn feedback(book: &Gradebook, mark: &Mark) -> String {
     let tone = match mark.verdict {
         MarkVerdict::Proved | MarkVerdict::Unrefuted => "good",
         MarkVerdict::Refuted => "caution",
-        MarkVerdict::Broken | MarkVerdict::Missing => "bad",
+        _ => "bad",
     };
     let banner = format!(
         r#"<p class="banner {tone}"><strong>{} of {}.</strong> {}</p>"#,

@@ -48,3 +48,20 @@ pub fn map<Item: Sync, T: Send>(
     drop(pipeline);
     Ok(results)
 }
+
+/// Runs `task` on another thread, and meanwhile `tick` on this one, ten times a second.
+pub fn in_background<T: Send>(task: impl Fn() -> Result<T> + Sync, tick: impl FnMut()) -> Result<T> {
+    let mut result = None;
+    let mut consume = |piece: &mut Option<T>| {
+        result = piece.take();
+        Ok(ControlFlow::Continue(()))
+    };
+    let pipeline = Pipeline::new(0, 1, &mut consume);
+    let work = |_| {
+        pipeline.hand_in(0..1, Some(task()?));
+        Ok(())
+    };
+    pipeline.run(work, tick)?;
+    drop(pipeline);
+    Ok(result.expect("the task has ended without an error"))
+}

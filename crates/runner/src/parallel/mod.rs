@@ -6,7 +6,7 @@ mod pace;
 mod pipeline;
 
 pub use control::Control;
-pub use map::map;
+pub use map::{in_background, map};
 pub use nim_analysis::{Cancel, Progress};
 pub use pace::Pace;
 pub use pipeline::{Piece, Pipeline};

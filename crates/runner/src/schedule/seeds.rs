@@ -1,5 +1,6 @@
 //! Where every seeded draw comes from. Changing anything here changes the games that a seed gives.
 
+pub use nim_analysis::request::mix;
 use nim_strategy::Rng;
 use sha2::{Digest, Sha256};
 
@@ -9,13 +10,6 @@ const START_DRAWS: u64 = 1 << 63;
 /// A hash that is the same on every machine and in every release.
 pub fn stable_hash(bytes: &[u8]) -> u64 {
     Sha256::digest(bytes).iter().take(8).fold(0, |hash, &byte| hash << 8 | u64::from(byte))
-}
-
-/// Folds a word into a hash: both halves of a wide product, so that every bit affects every other.
-#[inline]
-pub fn mix(hash: u64, word: u64) -> u64 {
-    let product = u128::from(hash ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
 }
 
 /// The generator that draws start number `start` of a round.

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::player::{Player, Question};
+use super::player::{Player, Prompt};
 use super::referee::Match;
 use super::worker::{Worker, side_to_move};
 use crate::config::Config;

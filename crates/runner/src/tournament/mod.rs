@@ -16,11 +16,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use batch::Batcher;
 pub use panics::contain;
-pub use player::{LonePosition, Player};
+pub use player::{LoneRequest, Player};
 pub use recorder::Recorder;
 use recorder::Records;
 pub use referee::Match;
-pub use roster::{BrokenBot, PROGRAMS_AT_ONCE, Roster};
+pub use roster::{PROGRAMS_AT_ONCE, Roster};
 pub use setup::Tournament;
 use worker::{Outbox, Shared, Worker};
 

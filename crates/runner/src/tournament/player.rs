@@ -1,34 +1,33 @@
 //! The one way to ask a bot for a move, in a game, a proof or a check.
 
 use anyhow::Result;
+pub use nim_analysis::request::Answer;
 use nim_engine::{Board, Move, Rules};
 use nim_strategy::{Rng, Strategy, Turn};
 
 use super::panics::contain;
-use crate::external::{Callback, Failure, Lease, Request};
+use crate::external::{Callback, Failure, GameEnd, Lease, Request};
 use crate::forfeit::{Fault, Forfeit};
 use crate::text::quoted;
 
-pub type Answer = Result<Move, Box<Forfeit>>;
-
 /// A position to move in. Each kind of bot sees it in its own form, and only that form is worked out.
-pub trait Question {
+pub trait Prompt {
     fn request(&self) -> Request<'_>;
     fn turn(&mut self) -> Turn<'_>;
 }
 
-/// A position outside any game.
-pub struct LonePosition<'a> {
+/// A request that is not part of a tournament's game.
+pub struct LoneRequest<'a> {
     request: Request<'a>,
     /// Its oracle has been prepared for the position.
     board: &'a mut Board,
     rng: Rng,
 }
 
-impl<'a> LonePosition<'a> {
+impl<'a> LoneRequest<'a> {
     #[inline]
     pub fn new(request: Request<'a>, board: &'a mut Board) -> Self {
-        LonePosition { request, board, rng: Rng::from_key([request.seed, 0, 0, 0]) }
+        LoneRequest { request, board, rng: Rng::from_key([request.seed, 0, 0, 0]) }
     }
 
     /// Whether a strategy drew random numbers for its answer.
@@ -38,7 +37,7 @@ impl<'a> LonePosition<'a> {
     }
 }
 
-impl Question for LonePosition<'_> {
+impl Prompt for LoneRequest<'_> {
     fn request(&self) -> Request<'_> {
         self.request
     }
@@ -63,20 +62,20 @@ impl<'a> Player<'a> {
     #[inline(always)]
     pub fn ask(
         &mut self,
-        question: &mut impl Question,
+        prompt: &mut impl Prompt,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Move, Failure> {
         match self {
             Player::Strategy(strategy) => {
-                let mut turn = question.turn();
+                let mut turn = prompt.turn();
                 match (contain(|| strategy.choose(&mut turn)), turn.into_failure()) {
                     (Ok(chosen), None) => Ok(chosen),
                     (chosen, failure) => Err(crash(chosen.err(), failure)),
                 }
             }
-            Player::Program(lease) => lease.ask(question.request(), is_cancelled),
+            Player::Program(lease) => lease.ask(prompt.request(), is_cancelled),
             Player::Callback(callback, draws) => {
-                let answer = call_back(*callback, [question.request()].into_iter(), draws)
+                let answer = call_back(*callback, [prompt.request()].into_iter(), draws)
                     .and_then(|mut answers| answers.pop());
                 answer.ok_or(Failure::Cancelled)?.map_err(Failure::Forfeit)
             }
@@ -108,13 +107,24 @@ impl<'a> Player<'a> {
         Ok(are_legal.then(|| replies.into_iter().map(Ok).collect()))
     }
 
-    /// Which of the last requests outside a game a Python bot was seen to draw random numbers for.
+    /// Which of the last requests a Python bot drew random numbers for, if they watched for that.
     #[inline]
     pub fn draws(&self) -> &[usize] {
         match self {
             Player::Program(lease) => lease.draws(),
             Player::Callback(_, draws) => draws,
             Player::Strategy(_) => &[],
+        }
+    }
+
+    /// Tells it how a game ended. A program that forfeited loses its process instead.
+    pub fn tell_end(&mut self, end: &GameEnd<'_>) {
+        let has_won = end.seat == end.winner;
+        match self {
+            Player::Strategy(_) => {}
+            Player::Callback(callback, _) => callback.end(end.game, has_won),
+            Player::Program(lease) if end.fault.is_some() && !has_won => lease.restart(),
+            Player::Program(lease) => lease.tell(end),
         }
     }
 

@@ -1,9 +1,9 @@
-//! The one referee. Every answer, from a strategy, a process or a person, becomes a move or a forfeit here.
+//! The tournament's referee. Every answer, from a strategy, a process or a person, becomes a move or a forfeit here.
 
 use nim_engine::{Game, Oracle, StartError};
 use nim_strategy::{Rng, Turn};
 
-use super::player::{Answer, Player, Question};
+use super::player::{Answer, Player, Prompt};
 use crate::external::{Failure, GameEnd, Request};
 use crate::forfeit::{Fault, Forfeit};
 use crate::log::{LineWriter, LogLine, Remarks};
@@ -98,15 +98,15 @@ impl Match {
         Ok(())
     }
 
-    /// Tells the bot in `seat` how the finished game ended. A program that forfeited has no process left to tell.
+    /// Tells the bot in `seat` how the finished game ended.
     pub fn tell_end(&self, seat: usize, player: &mut Player<'_>) {
-        let (winner, end) =
-            (self.game.winner(), self.forfeit().map_or("played", |forfeit| forfeit.fault.as_str()));
-        if let Player::Callback(callback, _) = player {
-            callback.end(self.scheduled.game, seat == winner);
-        } else if let Some(lease) = player.lease().filter(|_| self.forfeit.is_none() || seat == winner) {
-            lease.tell(&GameEnd { game: self.scheduled.game, seat, moves: self.game.moves(), winner, end });
-        }
+        player.tell_end(&GameEnd {
+            game: self.scheduled.game,
+            seat,
+            moves: self.game.moves(),
+            winner: self.game.winner(),
+            fault: self.forfeit().map(|forfeit| forfeit.fault),
+        });
     }
 
     /// Finishes a game that has just begun as a line of an earlier log says that it went.
@@ -131,18 +131,9 @@ impl Match {
     }
 }
 
-impl Question for Match {
+impl Prompt for Match {
     fn request(&self) -> Request<'_> {
-        let moves = self.game.moves();
-        let (heaps, seed) = (self.game.board().heaps(), self.key.request_seed(moves.len()));
-        Request {
-            game: self.scheduled.game,
-            heaps,
-            last: moves.last().copied(),
-            seed,
-            history: Some((self.game.start(), moves)),
-            error: None,
-        }
+        Request::in_game(self.scheduled.game, &self.game, self.key.request_seed(self.game.moves().len()))
     }
 
     #[inline(always)]

@@ -6,12 +6,12 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Result, bail};
 use nim_engine::Oracle;
 use nim_strategy::{Setup, Strategy};
-use serde::Serialize;
 
 use super::panics::{contain, quiet_strategy_panics};
 use super::player::Player;
 use crate::config::{BotKind, Entrant};
 use crate::external::{Callback, Pool};
+use crate::forfeit::BrokenBot;
 use crate::parallel::{self, Control};
 use crate::schedule::seeds::training_seed;
 use crate::text::quoted;
@@ -24,16 +24,6 @@ pub struct Roster {
     callbacks: Vec<Option<Arc<dyn Callback>>>,
     pub pool: Pool,
     pub broken: Vec<BrokenBot>,
-}
-
-/// A bot of an `each` pattern that could not be built or started. It forfeits its games.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct BrokenBot {
-    /// Its name.
-    pub bot: String,
-    /// What went wrong, with the end of what it printed.
-    pub cause: String,
 }
 
 impl Roster {
@@ -72,7 +62,7 @@ impl Roster {
             let bot = &bots[place];
             if may_be_broken(bot) {
                 pool.mark_broken(place, &failure);
-                broken.push(BrokenBot { bot: bot.name.clone(), cause: failure.explained() });
+                broken.push(BrokenBot::new(&bot.name, failure.explained()));
             } else {
                 errors.push(format!("{}bot {} {}", bot.origin, quoted(&bot.name), failure.explained()));
             }

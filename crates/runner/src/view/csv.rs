@@ -1,9 +1,9 @@
 //! Tables for a spreadsheet.
 
 use anyhow::Result;
+use nim_analysis::Gradebook;
 
 use super::feedback::brief_cause;
-use crate::analysis::marks::Gradebook;
 use crate::analysis::story::{Story, grade_name};
 use crate::config::ClassList;
 use crate::stats::Standing;
@@ -41,8 +41,9 @@ fn would_be_converted(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_digit() || " .,-/:eE%".contains(c))
 }
 
-pub fn gradebook(book: &Gradebook) -> Result<Vec<u8>> {
-    let (mut table, ClassList { columns, rows }) = (csv::Writer::from_writer(Vec::new()), &book.class_list);
+pub fn gradebook(book: &Gradebook, class_list: &ClassList) -> Result<Vec<u8>> {
+    let ClassList { columns, rows } = class_list;
+    let mut table = csv::Writer::from_writer(Vec::new());
     let intact = |text: &String| if would_be_converted(text) { format!("'{text}") } else { inert(text) };
     let parts =
         book.grades.iter().take(1).flat_map(|mark| &mark.parts).map(|part| format!("{}_points", part.name));

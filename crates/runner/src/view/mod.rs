@@ -5,9 +5,7 @@ pub mod bracket;
 pub mod comparison;
 pub mod csv;
 pub mod diagnosis;
-pub mod exact;
-pub mod feedback;
-pub mod proof;
+pub mod gradescope;
 pub mod standings;
 
 pub use nim_analysis::view::*;

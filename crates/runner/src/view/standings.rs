@@ -1,14 +1,11 @@
 //! A summary as text: the standings, the cross-table and the guarantee.
 
 use super::bracket::bracket;
+use super::scores::{CROSS_TABLE_BOTS, scores_against};
 use super::{BAD, BOLD, DIM, GOOD, NOTABLE, styled, table};
 use crate::schedule::Shard;
 use crate::stats::{Shortfall, Standing, Summary, Violation};
-use crate::text::{counted, grouped, listed, percent, printable, printable_lines};
-use crate::tournament::BrokenBot;
-
-/// More bots than this do not fit 80 columns.
-pub(super) const CROSS_TABLE_BOTS: usize = 10;
+use crate::text::{counted, grouped, listed, percent, printable};
 
 const MISSING_SHARDS: usize = 10;
 
@@ -80,14 +77,6 @@ pub fn standings(summary: &Summary) -> String {
     text + &summary.bracket.as_ref().map(bracket).unwrap_or_default()
 }
 
-/// The submissions that could not play, each with its cause.
-pub fn broken(submissions: &[BrokenBot]) -> String {
-    let describe = |BrokenBot { bot, cause }: &BrokenBot| {
-        format!("{} {}\n\n", styled(BAD, printable(bot)), printable_lines(cause))
-    };
-    submissions.iter().map(describe).collect()
-}
-
 /// What is missing of each unfinished run.
 pub fn shortfalls(summary: &Summary) -> impl Iterator<Item = String> {
     summary.shortfalls.iter().map(|Shortfall { run, games, scheduled, shards }| {
@@ -133,22 +122,6 @@ pub fn cross_table(summary: &Summary) -> String {
     let cell = |row: usize, column: usize| percent(cells[row][column][0], cells[row][column][1]);
     scores_against(&top, cell, (top.len() < summary.standings.len()).then_some("--html and --json have more"))
         + "\n"
-}
-
-/// A row and a column for each bot. `the_rest` says where to find the bots that are left out.
-pub fn scores_against(
-    bots: &[&str],
-    cell: impl Fn(usize, usize) -> String,
-    the_rest: Option<&str>,
-) -> String {
-    let header = ["Score against".into()].into_iter().chain((1..=bots.len()).map(|place| place.to_string()));
-    let row = |(place, bot): (usize, &&str)| {
-        let cells = (0..bots.len()).map(|column| cell(place, column));
-        [format!("{} {}", place + 1, printable(bot))].into_iter().chain(cells).collect()
-    };
-    let note =
-        the_rest.map(|advice| styled(DIM, format!("These are the top {}. {advice}.", bots.len())) + "\n");
-    table([header.collect()].into_iter().chain(bots.iter().enumerate().map(row))) + &note.unwrap_or_default()
 }
 
 /// The guarantee's verdict as a few words, and the counts behind it as sentences.

@@ -2,11 +2,24 @@
 
 use serde::Serialize;
 
-use super::proof::{Counterexample, Findings};
-use super::story::Story;
-use crate::config::{ClassList, Rubric};
+use crate::examination::{Counterexample, Evidence, Findings, Method};
+use crate::story::Story;
 
-/// The result of [`Grading`](crate::Grading).
+/// The points for each part of a mark, and how much is asked for it.
+#[derive(Clone, Copy, Debug)]
+pub struct Rubric {
+    pub runs: f64,
+    pub legal: f64,
+    pub accuracy: f64,
+    pub held: f64,
+    pub proved: f64,
+    /// The most positions that are all asked about.
+    pub positions: u64,
+    /// How often each is asked, if the config says.
+    pub samples: Option<u32>,
+}
+
+/// The result of `Grading`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Gradebook {
@@ -24,8 +37,6 @@ pub struct Gradebook {
     pub grades: Vec<Mark>,
     /// The folder that the files were written in.
     pub out: Option<String>,
-    #[serde(skip)]
-    pub(crate) class_list: ClassList,
 }
 
 /// What became of a submission.
@@ -33,9 +44,9 @@ pub struct Gradebook {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MarkVerdict {
-    /// It wins from every N position.
+    /// It cannot lose from a winning seat.
     Proved,
-    /// No answer was wrong, but they may vary or the positions are a sample.
+    /// No answer was wrong, but it plays by chance, or not all that it can meet was asked.
     Unrefuted,
     /// Some answer was wrong.
     Refuted,
@@ -61,7 +72,7 @@ pub struct Mark {
     pub legal: Option<f64>,
     /// The share of its answers in N positions that were moves to P.
     pub accuracy: Option<f64>,
-    /// The share of N positions that it holds against every line of replies. A sample cannot tell.
+    /// The share of N positions from which it wins whatever its opponent plays, if enough was asked to tell.
     pub held: Option<f64>,
     /// The smallest position in which it is wrong.
     pub counterexample: Option<Counterexample>,
@@ -72,6 +83,12 @@ pub struct Mark {
     pub stopped_early: bool,
     /// How the mark is made up.
     pub parts: Vec<MarkPart>,
+    /// What it was asked about, if it could be started.
+    pub method: Option<Method>,
+    /// How many whole games it played.
+    pub games: u64,
+    #[serde(skip)]
+    pub(crate) evidence: Option<Evidence>,
     #[serde(skip)]
     pub(crate) findings: Findings,
     #[serde(skip)]
@@ -90,11 +107,38 @@ pub struct MarkPart {
     pub points: f64,
     /// Its full points.
     pub out_of: f64,
+    #[serde(skip)]
+    pub(crate) part: Part,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Part {
+    Runs,
+    Legal,
+    Accuracy,
+    Held,
+    Proved,
+}
+
+impl MarkPart {
+    fn new(part: Part, share: f64, out_of: f64) -> MarkPart {
+        let name = match part {
+            Part::Runs => "runs",
+            Part::Legal => "legal",
+            Part::Accuracy => "accuracy",
+            Part::Held => "held",
+            Part::Proved => "proved",
+        };
+        // The small addition keeps a product that is a whole number of hundredths from falling just below it.
+        let points = if share == 1.0 { out_of } else { (share * out_of * 100.0 + 1e-9).floor() / 100.0 };
+        MarkPart { name, share, points, out_of, part }
+    }
 }
 
 impl MarkVerdict {
     /// As in the JSON.
-    pub(crate) fn as_str(self) -> &'static str {
+    #[doc(hidden)]
+    pub fn as_str(self) -> &'static str {
         match self {
             MarkVerdict::Proved => "proved",
             MarkVerdict::Unrefuted => "unrefuted",
@@ -107,7 +151,7 @@ impl MarkVerdict {
 
 impl Mark {
     /// A mark that has no points yet.
-    pub(super) fn new(bot: &str, verdict: MarkVerdict, cause: Option<String>) -> Mark {
+    pub(crate) fn new(bot: &str, verdict: MarkVerdict, cause: Option<String>) -> Mark {
         Mark {
             bot: bot.into(),
             mark: 0.0,
@@ -120,28 +164,26 @@ impl Mark {
             cause,
             stopped_early: false,
             parts: Vec::new(),
+            method: None,
+            games: 0,
+            evidence: None,
             findings: Findings::default(),
             lost_game: None,
         }
     }
 
-    /// A sample cannot show what a bot holds, so it leaves that part out.
-    pub(super) fn with_points(self, rubric: &Rubric, is_sample: bool) -> Mark {
+    /// `held` is the share that this part's points go by. Without one the part is left out.
+    pub(crate) fn with_points(self, rubric: &Rubric, held: Option<f64>) -> Mark {
         let has_no_wrong_answer = matches!(self.verdict, MarkVerdict::Proved | MarkVerdict::Unrefuted);
-        let parts = [
-            ("runs", self.legal.map(|_| 1.0), rubric.runs),
-            ("legal", self.legal, rubric.legal),
-            ("accuracy", self.accuracy, rubric.accuracy),
-            ("held", self.held, if is_sample { 0.0 } else { rubric.held }),
-            ("proved", Some(has_no_wrong_answer.into()), rubric.proved),
+        let mut parts = vec![
+            MarkPart::new(Part::Runs, self.legal.is_some().into(), rubric.runs),
+            MarkPart::new(Part::Legal, self.legal.unwrap_or(0.0), rubric.legal),
+            MarkPart::new(Part::Accuracy, self.accuracy.unwrap_or(0.0), rubric.accuracy),
         ];
-        let part = |(name, share, out_of): (_, Option<f64>, f64)| {
-            let share = share.unwrap_or(0.0);
-            // The small addition keeps a product that is a whole number of hundredths from falling just below it.
-            let points = if share == 1.0 { out_of } else { (share * out_of * 100.0 + 1e-9).floor() / 100.0 };
-            MarkPart { name, share, points, out_of }
-        };
-        let parts: Vec<MarkPart> = parts.into_iter().filter(|&(.., out_of)| out_of > 0.0).map(part).collect();
+        parts.extend(held.map(|share| MarkPart::new(Part::Held, share, rubric.held)));
+        parts.push(MarkPart::new(Part::Proved, has_no_wrong_answer.into(), rubric.proved));
+        parts.retain(|part| part.out_of > 0.0);
+        // Rounding removes the error of adding hundredths, and the added zero the sign of an empty sum.
         let sum = |of: fn(&MarkPart) -> f64| (parts.iter().map(of).sum::<f64>() * 1e6).round() / 1e6 + 0.0;
         Mark { mark: sum(|part| part.points), out_of: sum(|part| part.out_of), parts, ..self }
     }

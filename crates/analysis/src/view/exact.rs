@@ -1,14 +1,16 @@
 //! What `exact` found, as text.
 
-use super::standings::{CROSS_TABLE_BOTS, broken, scores_against};
+use super::scores::{CROSS_TABLE_BOTS, broken, scores_against};
 use super::{BOLD, DIM, styled, table};
-use crate::analysis::exact::{ExactScores, ExactStanding};
+use crate::exact::{ExactScores, ExactStanding};
 use crate::text::{counted, printable};
 
 /// Only a certain result shows as 0% or 100%.
 fn chance(chance: f64, is_exact: bool, decimals: usize) -> String {
-    let (mark, least) = (if is_exact { "" } else { "~" }, 0.1f64.powi(decimals as i32));
+    let mark = if is_exact { "" } else { "~" };
+    let least = 0.1f64.powi(decimals as i32);
     match chance {
+        _ if chance.is_nan() => "?".into(),
         0.0 | 1.0 => format!("{mark}{}%", 100.0 * chance),
         _ => format!("{mark}{:.decimals$}%", (100.0 * chance).clamp(least, 100.0 - least)),
     }
@@ -16,7 +18,8 @@ fn chance(chance: f64, is_exact: bool, decimals: usize) -> String {
 
 pub fn exact(scores: &ExactScores) -> String {
     let ExactScores { play, rules, standings, seed, .. } = scores;
-    let (starts, positions) = (counted(scores.starts, "start"), counted(scores.positions, "position"));
+    let starts = counted(scores.starts, "start");
+    let positions = counted(scores.positions, "reachable position");
     let mut text = styled(BOLD, format!("{play} {rules}: {starts}, {positions}, seed {seed}")) + "\n\n";
 
     let row = |row: &ExactStanding| {
@@ -36,6 +39,11 @@ pub fn exact(scores: &ExactScores) -> String {
             "\n~: an estimate, from {} of {bot} in each position.",
             counted(samples.into(), "answer")
         );
+    }
+    let mut chances =
+        standings.iter().map(|row| row.against_best).chain(scores.cross_table.iter().map(|cell| cell.score));
+    if chances.any(f64::is_nan) {
+        legend += "\n?: not known. A bot that uses the game's history can meet more lines of play\nthan were followed. Its score leaves those opponents out.";
     }
     text += &(styled(DIM, legend) + "\n");
 

@@ -1,18 +1,15 @@
 //! What a bot's answers show, gathered a stretch of positions at a time.
 
-use nim_engine::{Layout, Move, Rules};
+use nim_engine::{Layout, Move};
 use serde::Serialize;
 
-use super::answers::Answer;
-use crate::forfeit::{Fault, Forfeit};
-use crate::parallel::Piece;
-use crate::stats::{Accuracy, Bands};
+use super::record::Step;
+use crate::accuracy::Accuracy;
+use crate::bands::Bands;
+use crate::forfeit::Forfeit;
 use crate::text::json::{serialize_moves, serialize_optional_move};
 
-/// What a timeout counts for against a test's patience, where a restart counts for 1.
-pub(super) const TIMEOUT_COST: u32 = 34;
-
-/// The smallest position in which a bot is wrong: the one of least [depth](Rules::depth), which is usually its
+/// The smallest position in which a bot is wrong: the one of least [depth](nim_engine::Rules::depth), which is usually its
 /// stones, and then the first in order.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -29,35 +26,15 @@ pub struct Counterexample {
     pub end: Option<&'static str>,
     /// What went wrong in that forfeit.
     pub detail: Option<String>,
+    /// The opponent's move before it, if the bot was told of one.
+    #[serde(serialize_with = "serialize_optional_move")]
+    pub last: Option<Move>,
     #[serde(skip)]
     pub(crate) forfeit: Option<Box<Forfeit>>,
     #[serde(skip)]
     pub(crate) layout: Layout,
     #[serde(skip)]
-    depth: u64,
-}
-
-impl Counterexample {
-    pub(super) fn new(
-        rules: &Rules,
-        heaps: Vec<u64>,
-        played: Option<Move>,
-        winning_moves: Vec<Move>,
-        forfeit: Option<Box<Forfeit>>,
-    ) -> Counterexample {
-        let (end, detail) =
-            forfeit.as_ref().map(|forfeit| (forfeit.fault.as_str(), forfeit.detail.clone())).unzip();
-        Counterexample {
-            layout: rules.layout(),
-            depth: rules.depth(&heaps),
-            heaps,
-            played,
-            winning_moves,
-            end,
-            detail,
-            forfeit,
-        }
-    }
+    pub(super) depth: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,31 +70,27 @@ pub struct Findings {
     pub(super) errs_in_other_play: bool,
     pub(super) errs_outside_endgame: bool,
     pub(super) is_right_outside_endgame: bool,
-    /// In N and P positions alike.
-    pub legal_answers: u64,
+    /// Of its answers in N and P positions alike, the right ones are the legal moves.
+    pub legality: Accuracy,
     /// Whether it ever replied with a move, legal or not.
     pub has_answered: bool,
-    /// Whether the bot drew random numbers anywhere.
+    /// Whether it drew random numbers anywhere.
     pub has_drawn: bool,
+    /// Whether it gave two different answers to any one question.
+    pub has_varied: bool,
     /// The first answer that never came, with its position in the detail.
     pub first_forfeit: Option<Box<Forfeit>>,
     pub has_given_up: bool,
-    pub(super) fault_cost: u32,
-    /// How many of the last positions had a timeout.
-    pub(super) timeouts_in_a_row: u64,
-    /// Those that are still to be recorded, in order of their positions.
-    pub(super) answers: Vec<Answer>,
+    /// The answers that are still to be recorded, in order of their positions.
+    pub(super) steps: Vec<Step>,
 }
 
 impl Findings {
     /// Adds the findings for other positions.
-    pub fn merge(&mut self, later: &mut Findings) {
-        let were_all_timeouts = later.timeouts_in_a_row == later.positions();
-        self.timeouts_in_a_row =
-            later.timeouts_in_a_row + if were_all_timeouts { self.timeouts_in_a_row } else { 0 };
-        self.legal_answers += later.legal_answers;
+    pub(super) fn merge(&mut self, later: &mut Findings) {
+        self.merge_signs_of_chance(later);
+        self.legality += later.legality;
         self.has_answered |= later.has_answered;
-        self.has_drawn |= later.has_drawn;
         self.has_given_up |= later.has_given_up;
         self.first_forfeit = self.first_forfeit.take().or(later.first_forfeit.take());
         self.won_positions += later.won_positions;
@@ -128,23 +101,42 @@ impl Findings {
         self.by_stones.merge(&later.by_stones);
         let found = self.counterexample.take().into_iter().chain(later.counterexample.take());
         self.counterexample = found.min_by_key(|found| (found.depth, found.heaps.clone()));
-        self.variation = self.variation.take().or(later.variation.take());
-        self.random_draw = self.random_draw.take().or(later.random_draw.take());
         self.errs_in_other_play |= later.errs_in_other_play;
         self.errs_outside_endgame |= later.errs_outside_endgame;
         self.is_right_outside_endgame |= later.is_right_outside_endgame;
-        self.fault_cost += later.fault_cost;
     }
 
-    /// Takes a position's first forfeit, or the lack of one.
+    pub(super) fn merge_signs_of_chance(&mut self, later: &Findings) {
+        self.has_drawn |= later.has_drawn;
+        self.has_varied |= later.has_varied;
+        self.variation = self.variation.take().or_else(|| later.variation.clone());
+        self.random_draw = self.random_draw.take().or_else(|| later.random_draw.clone());
+    }
+
+    /// Takes two answers to the same question. An absent one is a forfeit.
     #[inline]
-    pub(super) fn count_forfeit(&mut self, heaps: &[u64], forfeit: Option<&Forfeit>) {
-        let has_timed_out = forfeit.is_some_and(|forfeit| forfeit.fault == Fault::Timeout);
-        self.timeouts_in_a_row = if has_timed_out { self.timeouts_in_a_row + 1 } else { 0 };
-        if let Some(forfeit) = forfeit {
-            self.fault_cost += if has_timed_out { TIMEOUT_COST } else { u32::from(!forfeit.is_survived) };
-            self.first_forfeit.get_or_insert_with(|| Box::new(forfeit.clone()).at(heaps));
+    pub(super) fn compare_answers(&mut self, heaps: &[u64], is_won: bool, answers: [Option<Move>; 2]) {
+        if answers[0] == answers[1] {
+            return;
         }
+        self.has_varied = true;
+        if let [Some(first), Some(second)] = answers
+            && is_won
+        {
+            self.variation.get_or_insert_with(|| (heaps.to_vec(), [first, second]));
+        }
+    }
+
+    pub(super) fn note_random_draw(&mut self, heaps: &[u64], is_won: bool) {
+        self.has_drawn = true;
+        if is_won {
+            self.random_draw.get_or_insert_with(|| heaps.to_vec());
+        }
+    }
+
+    /// Whether chance has a part in its moves where it could win.
+    pub fn plays_by_chance(&self) -> bool {
+        self.variation.is_some() || self.random_draw.is_some()
     }
 
     /// Those that were asked about.
@@ -152,27 +144,28 @@ impl Findings {
         self.won_positions + self.lost_positions
     }
 
-    pub fn is_proved(&self) -> bool {
-        self.counterexample.is_none() && self.variation.is_none() && self.random_draw.is_none()
-    }
-
     pub fn patterns(&self) -> Vec<Pattern> {
-        let fits = [
-            (Pattern::OtherConvention, !self.errs_in_other_play),
-            (Pattern::MisereEndgame, !self.errs_outside_endgame && self.is_right_outside_endgame),
-        ];
-        let has_failures = self.counterexample.is_some() && !self.has_given_up;
-        fits.into_iter().filter(|&(_, fits)| fits && has_failures).map(|(pattern, _)| pattern).collect()
+        let mut patterns = Vec::new();
+        if self.counterexample.is_none() || self.has_given_up {
+            return patterns;
+        }
+        if !self.errs_in_other_play {
+            patterns.push(Pattern::OtherConvention);
+        }
+        if !self.errs_outside_endgame && self.is_right_outside_endgame {
+            patterns.push(Pattern::MisereEndgame);
+        }
+        patterns
     }
-}
 
-impl Piece for Findings {
-    fn bytes(&self) -> usize {
-        size_of::<Findings>() + 2_048 + size_of_val(&self.answers[..])
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Findings>() + 2_048 + size_of_val(&self.steps[..])
     }
 
-    fn clear(&mut self) {
-        self.answers.clear();
-        *self = Findings { answers: std::mem::take(&mut self.answers), ..Findings::default() };
+    /// Empties it, keeping its memory.
+    pub fn clear(&mut self) {
+        self.steps.clear();
+        *self = Findings { steps: std::mem::take(&mut self.steps), ..Findings::default() };
     }
 }

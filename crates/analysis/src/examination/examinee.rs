@@ -1,0 +1,69 @@
+//! The one way in which the analysis asks a bot. Processes, clocks and threads stay behind it.
+
+use std::ops::ControlFlow;
+
+use super::findings::Findings;
+use super::sweep::Sweep;
+use crate::error::Error;
+use crate::request::{Answer, GameEnd, Request};
+
+/// How much of a game a bot is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    /// Only the position.
+    Position,
+    /// The last move as well, but nobody knows whether it looks at that, as with a program that reads JSON.
+    PerhapsLast,
+    /// It asks for the last move.
+    Last,
+    /// It asks for more of the game, or is made anew for each.
+    Game,
+}
+
+/// What is known of a bot before it is asked.
+#[derive(Clone, Copy, Debug)]
+pub struct Profile {
+    pub sight: Sight,
+    pub asks_for_seed: bool,
+    /// Whether it declares that its move depends on the position alone.
+    pub is_deterministic: bool,
+    /// A built-in strategy cannot keep state from one answer to the next.
+    pub is_built_in: bool,
+    /// The most requests that it takes at once.
+    pub batch: usize,
+}
+
+pub struct Reply {
+    pub answer: Answer,
+    /// Whether the bot was seen to draw random numbers for it.
+    pub has_drawn: bool,
+}
+
+/// Takes the findings of a sweep's next stretch, and says whether to go on.
+pub type TakeFindings<'a> = dyn FnMut(&mut Findings) -> ControlFlow<()> + Send + 'a;
+
+/// A bot under examination. An error is the caller's own trouble, or a cancellation, and never the bot's fault.
+pub trait Examinee {
+    fn profile(&self) -> Profile;
+
+    /// A forfeit ends the bot's process. With `spares_process` one that has survived it goes on, which is quicker,
+    /// but the forfeit then lacks its standard error.
+    fn ask(&mut self, request: Request<'_>, spares_process: bool) -> Result<Reply, Error>;
+
+    /// A reply to each request, or `None` after a fault. The caller then asks them one by one.
+    fn ask_batch(&mut self, requests: &[Request<'_>]) -> Result<Option<Vec<Reply>>, Error>;
+
+    fn end_game(&mut self, end: &GameEnd<'_>);
+
+    /// Ends all of the bot's processes, so that the next request goes to a new one.
+    fn restart(&mut self);
+
+    /// Whether the next request will be the first of a process.
+    fn is_fresh(&mut self) -> bool;
+
+    /// Works through the stretches of `sweep` side by side, and hands their findings to `take` in order. Returns false
+    /// if it has no threads to do that with.
+    fn sweep_on_threads(&mut self, _sweep: &Sweep<'_>, _take: &mut TakeFindings<'_>) -> Result<bool, Error> {
+        Ok(false)
+    }
+}

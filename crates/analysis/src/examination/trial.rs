@@ -1,0 +1,105 @@
+//! The games that come before any other question: in a fresh process, from the winning seat, and largest start first.
+
+use std::collections::BTreeSet;
+
+use nim_engine::Move;
+use nim_strategy::Rng;
+
+use super::asker::{Observation, Question};
+use super::referee::{Loss, Referee, Turn};
+use crate::error::Error;
+
+/// The games go on until the bot has given so many answers for each position of the space, or the most in all.
+const ANSWERS_PER_POSITION: u64 = 4;
+const MOST_ANSWERS: u64 = 1_000;
+
+#[derive(Default)]
+pub(super) struct Trial {
+    /// The first request and its seed, if a move came for it.
+    pub opening: Option<(Question, u64)>,
+    pub observations: BTreeSet<Observation>,
+    /// The first N position in which the bot drew random numbers.
+    pub random_draw: Option<Vec<u64>>,
+    /// The game that ended the trial by being lost, and the turn that lost it.
+    pub loss: Option<(Loss, Turn)>,
+    pub has_forfeited: bool,
+    answers: u64,
+}
+
+impl Trial {
+    pub fn play(referee: &mut Referee<'_>) -> Result<Trial, Error> {
+        let examination = referee.examination;
+        let mut trial = Trial::default();
+        // A sample proves nothing anyway, and only a bot with state could play otherwise than it answers.
+        if examination.space.is_sample() && referee.bot.profile().is_built_in {
+            return Ok(trial);
+        }
+        let wanted = MOST_ANSWERS.min(ANSWERS_PER_POSITION * examination.space.len());
+        let (starts, _) = examination.largest_starts(MOST_ANSWERS);
+        let mut rng = Rng::from_key([examination.seed, 0, 0, 2]);
+        // Some games end before the bot has moved, so their number needs a bound of its own.
+        for (number, start) in starts.iter().cycle().enumerate().take(wanted as usize) {
+            trial.play_game(referee, start, number < starts.len(), &mut rng)?;
+            if trial.loss.is_some() || trial.answers >= wanted {
+                break;
+            }
+        }
+        Ok(trial)
+    }
+
+    fn play_game(
+        &mut self,
+        referee: &mut Referee<'_>,
+        start: &[u64],
+        is_first_from_start: bool,
+        rng: &mut Rng,
+    ) -> Result<(), Error> {
+        referee.begin(start, referee.examination.winning_seat(start))?;
+        let mut seeds = Vec::new();
+        let mut first_wrong = None;
+        while !referee.is_finished() {
+            if !referee.is_bots_turn() {
+                // The bot's first position should be as large as it can be, since that is where a cold start fails.
+                let stalls = is_first_from_start && referee.moves().is_empty();
+                referee.play(opponents_move(referee, stalls, rng));
+                continue;
+            }
+            let turn = referee.ask(referee.new_seed())?;
+            seeds.push(turn.seed);
+            if first_wrong.is_none() {
+                self.observe(&turn);
+                first_wrong = turn.is_wrong.then_some(turn);
+            }
+        }
+        let moves = referee.moves().to_vec();
+        self.has_forfeited = referee.end().is_some();
+        self.loss = first_wrong.map(|turn| (Loss { start: start.to_vec(), moves, seeds }, turn));
+        Ok(())
+    }
+
+    /// Takes a turn in an N position.
+    fn observe(&mut self, turn: &Turn) {
+        let played = turn.reply.answer.as_ref().ok().copied();
+        if self.answers == 0 && played.is_some() {
+            self.opening = Some((turn.question.clone(), turn.seed));
+        }
+        self.answers += 1;
+        if self.answers <= MOST_ANSWERS || turn.is_wrong {
+            self.observations.insert(Observation { question: turn.question.clone(), played });
+        }
+        if turn.reply.has_drawn {
+            self.random_draw.get_or_insert_with(|| turn.question.heaps.clone());
+        }
+    }
+}
+
+/// It punishes any mistake, and until then plays at random.
+fn opponents_move(referee: &Referee<'_>, stalls: bool, rng: &mut Rng) -> Move {
+    let board = referee.board();
+    let chosen = match board.winning_move() {
+        Some(winning) => Some(winning),
+        None if stalls => board.stalling_move(),
+        None => board.nth_move(rng.below(board.move_count())),
+    };
+    chosen.expect("the game is not over")
+}

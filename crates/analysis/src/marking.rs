@@ -1,0 +1,148 @@
+//! Marks submissions, by examining each from the same starts.
+
+use nim_engine::{Oracle, Outcome};
+
+use crate::accuracy::Accuracy;
+use crate::error::Error;
+use crate::examination::{Examination, Examinee, Findings, Method, Purpose};
+use crate::marks::{Gradebook, Mark, MarkVerdict, Rubric};
+use crate::space::{Region, Sampling, Space};
+use crate::story::Story;
+use crate::watch::Watch;
+
+/// Enough to know an accuracy to within a point, 19 times in 20.
+const MARKED_SAMPLE: u64 = 10_000;
+
+pub struct Marker<'a> {
+    oracle: &'a Oracle,
+    rubric: Rubric,
+    seed: u64,
+    region: Region,
+    space: Space,
+    /// Those with a move.
+    pub positions: u64,
+    /// Those of them that are N.
+    won_positions: u64,
+}
+
+impl<'a> Marker<'a> {
+    /// Unless `starts` are all of the config's, the marks rest on a sample.
+    pub fn new(
+        oracle: &'a Oracle,
+        rubric: Rubric,
+        seed: u64,
+        starts: Vec<Vec<u64>>,
+        has_all_starts: bool,
+        watch: &Watch,
+    ) -> Result<Marker<'a>, Error> {
+        let region = Region::From(starts);
+        let graph = if has_all_starts { region.graph(oracle, rubric.positions, watch)?.ok() } else { None };
+        let sampling = Sampling { count: rubric.positions.min(MARKED_SAMPLE), seed, outcome: None };
+        let space = match graph {
+            Some(graph) => Space::Graph(graph),
+            None => Space::Sample(region.sample(oracle, sampling, watch)?),
+        };
+        let mut marker = Marker { oracle, rubric, seed, region, space, positions: 0, won_positions: 0 };
+        let mut heaps = Vec::new();
+        for place in 0..marker.space.len() {
+            marker.space.advance(place, &mut heaps);
+            if oracle.rules().has_move(&heaps) {
+                let outcome = marker.space.locate_at(place, &heaps).outcome(oracle.play());
+                marker.positions += 1;
+                marker.won_positions += u64::from(outcome == Outcome::N);
+            }
+        }
+        Ok(marker)
+    }
+
+    pub fn gradebook(&self, grades: Vec<Mark>, out: Option<String>) -> Gradebook {
+        Gradebook {
+            rules: self.oracle.rules().to_string(),
+            play: self.oracle.play().as_str(),
+            seed: self.seed,
+            positions: self.positions,
+            sampled: self.space.is_sample(),
+            grades,
+            out,
+        }
+    }
+
+    /// The mark of a submission that is missing, or cannot be started.
+    pub fn without_answers(&self, name: &str, verdict: MarkVerdict, cause: String) -> Mark {
+        self.with_points(Mark::new(name, verdict, Some(cause)), 0.0)
+    }
+
+    /// A sample cannot show what a bot holds, so it leaves that part out.
+    fn with_points(&self, mark: Mark, held: f64) -> Mark {
+        mark.with_points(&self.rubric, (!self.space.is_sample()).then_some(held))
+    }
+
+    pub fn mark(&self, name: &str, bot: &mut dyn Examinee, watch: &Watch) -> Result<Mark, Error> {
+        let examination = Examination {
+            region: &self.region,
+            space: &self.space,
+            oracle: self.oracle,
+            purpose: Purpose::Mark,
+            seed: self.seed,
+            samples: self.rubric.samples,
+            watch,
+        };
+        let (study, evidence) = examination.run(bot)?;
+        let findings = &study.findings;
+        let verdict = if !findings.has_answered {
+            MarkVerdict::Broken
+        } else if findings.counterexample.is_some() {
+            MarkVerdict::Refuted
+        } else if examination.proves(&study, &evidence) {
+            MarkVerdict::Proved
+        } else {
+            MarkVerdict::Unrefuted
+        };
+        let mut mark = Mark::new(name, verdict, cause(findings));
+        mark.method = Some(study.method);
+        mark.games = evidence.games;
+        mark.evidence = Some(evidence);
+        if verdict == MarkVerdict::Broken {
+            return Ok(self.with_points(mark, 0.0));
+        }
+
+        // A sweep that gave up has left positions out, which count as wrong. The other methods have no list of them.
+        let mut unasked = 0;
+        let mut unasked_won = 0;
+        if study.method == Method::Positions {
+            unasked = self.positions.saturating_sub(findings.positions());
+            unasked_won = self.won_positions.saturating_sub(findings.won_positions);
+        }
+        let right_share = |answers: Accuracy, unasked: u64| {
+            share(answers.right(), answers.answers + unasked * u64::from(study.samples))
+        };
+        let held = share(study.held, findings.won_positions + unasked_won);
+        let is_held_known =
+            !self.space.is_sample() && (study.is_complete || study.method == Method::Positions);
+        mark.legal = Some(right_share(findings.legality, unasked));
+        mark.accuracy = Some(right_share(findings.accuracy, unasked_won));
+        mark.held = is_held_known.then_some(held);
+        mark.counterexample = findings.counterexample.clone();
+        mark.stopped_early = unasked > 0;
+        mark.lost_game = study
+            .losses
+            .first()
+            .map(|loss| Story::of_refutation(self.oracle, name, &loss.start, &loss.moves));
+        mark.findings = study.findings;
+        Ok(self.with_points(mark, held))
+    }
+}
+
+/// Nobody loses points for what never came up.
+fn share(part: u64, whole: u64) -> f64 {
+    if whole == 0 { 1.0 } else { part as f64 / whole as f64 }
+}
+
+/// The first answer that never came, or else an illegal move in the counterexample.
+fn cause(findings: &Findings) -> Option<String> {
+    if let Some(forfeit) = &findings.first_forfeit {
+        return Some(forfeit.explained());
+    }
+    let found = findings.counterexample.as_ref()?;
+    Some(found.forfeit.clone()?.at(&found.heaps).explained())
+}

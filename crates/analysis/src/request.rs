@@ -1,0 +1,71 @@
+//! What a bot is told: when it is to move, and when a game has ended.
+
+use nim_engine::{Game, Move};
+
+use crate::forfeit::{Fault, Forfeit};
+
+/// A move, which may be illegal, or why none came.
+pub type Answer = Result<Move, Box<Forfeit>>;
+
+/// All that a bot may be told when it is to move.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    /// The game's number.
+    pub game: u64,
+    /// The position.
+    pub heaps: &'a [u64],
+    /// The opponent's last move.
+    pub last: Option<Move>,
+    /// For this move.
+    pub seed: u64,
+    /// Where the game began.
+    pub start: &'a [u64],
+    /// The game's moves so far.
+    pub moves: &'a [Move],
+    /// Whether to look if the bot draws random numbers for its answer, which takes time.
+    pub watches_draws: bool,
+    /// Why the last reply to this request was refused.
+    pub error: Option<&'a str>,
+}
+
+impl<'a> Request<'a> {
+    /// The request for the next move of `game`, which has that `number`.
+    #[inline]
+    pub fn in_game(number: u64, game: &'a Game, seed: u64) -> Request<'a> {
+        Request {
+            game: number,
+            heaps: game.board().heaps(),
+            last: game.moves().last().copied(),
+            seed,
+            start: game.start(),
+            moves: game.moves(),
+            watches_draws: false,
+            error: None,
+        }
+    }
+
+    /// A request without the game around it. It is only for a bot that is never shown `start` and `moves`.
+    #[inline]
+    pub fn detached(game: u64, heaps: &'a [u64], last: Option<Move>, seed: u64) -> Request<'a> {
+        Request { game, heaps, last, seed, start: heaps, moves: &[], watches_draws: true, error: None }
+    }
+}
+
+/// A finished game, as one of its players is told of it.
+pub struct GameEnd<'a> {
+    pub game: u64,
+    pub seat: usize,
+    pub moves: &'a [Move],
+    pub winner: usize,
+    /// Why the loser forfeited, if it did.
+    pub fault: Option<Fault>,
+}
+
+/// Folds a word into a hash: both halves of a wide product, so that every bit affects every other.
+///
+/// Every request's seed comes from this, so changing it changes the games that a seed gives.
+#[inline]
+pub fn mix(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}

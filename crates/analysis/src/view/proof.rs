@@ -1,0 +1,239 @@
+//! What `prove` found, as text.
+
+use nim_engine::display_position;
+
+use super::board::{alternatives, draw};
+use super::{BAD, BOLD, DIM, GOOD, NOTABLE, story, styled, table};
+use crate::bands::{Band, Bands};
+use crate::examination::{Counterexample, Evidence, Findings, Method, Pattern};
+use crate::text::{as_typed, counted, grouped, listed, percent, printable, setting};
+use crate::{Proof, StartResult};
+
+pub fn proof(proof: &Proof) -> String {
+    let bot = printable(&proof.bot);
+    let space = format!("{} in {} {}", region(proof), proof.play, proof.rules);
+    let text = match &proof.counterexample {
+        Some(counterexample) => refutation(proof, counterexample, &bot, &space),
+        None if proof.proved => proved(proof, &bot, &space),
+        None => unrefuted(proof, &bot, &space),
+    };
+    let assumption = match proof.method {
+        Method::Positions if proof.proved => "\nThis assumes that it answers from the position alone.",
+        _ => "",
+    };
+    let game = proof.lost_game.as_ref().map(|game| {
+        format!(
+            "\n{}\n{}",
+            styled(BOLD, lost_game_title(&proof.evidence, &proof.findings)),
+            story::unnumbered(game)
+        )
+    });
+    format!("{text}{}\n{}", styled(DIM, evidence(&proof.evidence) + assumption), game.unwrap_or_default())
+}
+
+/// What a verdict rests on, in a line.
+pub fn evidence(evidence: &Evidence) -> String {
+    let games = counted(evidence.games, "whole game");
+    let times = if evidence.samples == 1 { "once".into() } else { format!("{} times", evidence.samples) };
+    let and_games = if evidence.games == 0 { String::new() } else { format!(", and tried in {games}") };
+    match evidence.method {
+        Method::Positions => format!("Asked {times} in each position{and_games}."),
+        Method::Pairs if evidence.is_complete => {
+            format!("Asked {times} after each move that it can meet in its own play{and_games}.")
+        }
+        Method::Pairs => format!("Asked {times} after only some of the moves that it can meet{and_games}."),
+        Method::Games if evidence.keeps_state => {
+            format!("Judged by {games} alone, since its answers depend on what it was asked before.")
+        }
+        Method::Games if evidence.is_complete => {
+            format!("Tried in {games}, with every line that it can meet from the winning seat.")
+        }
+        Method::Games => format!("Tried in {games}, which are only some of those that it can meet."),
+    }
+}
+
+/// Only a complete study of a bot that repeats itself can know that no game is shorter.
+pub fn lost_game_title(evidence: &Evidence, findings: &Findings) -> &'static str {
+    let is_shortest = evidence.is_complete && evidence.is_repeatable(findings);
+    if is_shortest { "A shortest game that beats it" } else { "A game that beats it" }
+}
+
+fn proved(proof: &Proof, bot: &str, space: &str) -> String {
+    let won = counted(proof.positions, "N position");
+    let lost = counted(proof.p_positions, "P position");
+    let claim = if proof.method == Method::Positions {
+        format!("wins from every N position of {space},\nagainst any opponent. In all {won} its move")
+    } else {
+        format!(
+            "wins from every winning seat of {space},\nagainst any opponent. In all {won} that it came to, its move"
+        )
+    };
+    format!(
+        "{}: {bot} {claim} leads to a P position,\n\
+         by backward induction on the rules. Its moves in {lost} are legal.\n{}",
+        styled(GOOD, "Proved"),
+        starts(proof),
+    )
+}
+
+fn unrefuted(proof: &Proof, bot: &str, space: &str) -> String {
+    let verdict = format!("{}: every answer of {bot} was right", styled(NOTABLE, "Not proved, not refuted"));
+    if proof.sampled {
+        return format!("{verdict}, in a sample\nof {space}.\n\n{}", accuracy(proof));
+    }
+    let doubt = if let Some((heaps, moves)) = &proof.findings.variation {
+        let [first, second] = moves.map(|chosen| chosen.in_words(proof.layout, heaps));
+        format!("its answers vary: at {} it chose both\n  {first}\n  {second}", display_position(heaps))
+    } else if let Some(heaps) = &proof.findings.random_draw {
+        format!("it drew random numbers at {}.", display_position(heaps))
+    } else if proof.evidence.asks_for_seed {
+        "it asks for `seed`, so it may play by chance.".into()
+    } else if proof.evidence.keeps_state {
+        "it keeps state from one request to the next.".into()
+    } else {
+        "it can meet more lines of play than the limit.".into()
+    };
+    format!(
+        "{verdict}, in {}\nof {space}. But {doubt}\n\
+         It may give other answers than these, so this is a sample and not a proof.\n{}",
+        counted(proof.positions, "N position"),
+        starts(proof),
+    )
+}
+
+fn region(Proof { heaps, size, starts, leaves_its_cube, .. }: &Proof) -> String {
+    match &starts[..] {
+        [] => format!(
+            "{} of 0..={size}{}",
+            counted(*heaps, "heap"),
+            if *leaves_its_cube { " and all that follow" } else { "" }
+        ),
+        _ => format!(
+            "the games from {}",
+            listed(starts.iter().map(|start| display_position(&start.heaps).to_string()), "and")
+        ),
+    }
+}
+
+fn refutation(proof: &Proof, found: &Counterexample, bot: &str, space: &str) -> String {
+    let findings = &proof.findings;
+    let mut text = format!("{}: {bot} is not perfect on {space}.\n\n", styled(BAD, "Refuted"));
+    let among = if proof.sampled { " in the sample" } else { "" };
+    text += &format!("Smallest counterexample{among}: {}\n", styled(BOLD, display_position(&found.heaps)));
+    text += &counterexample(found, &proof.evidence, false);
+    if found.played.is_none() && found.forfeit.as_ref().is_some_and(|forfeit| !forfeit.is_survived) {
+        text += &format!("  `check-bot` diagnoses a program. Is {} right?\n", setting("protocol"));
+    }
+    text.extend(
+        findings
+            .patterns()
+            .into_iter()
+            .map(|found| format!("\n{} {}", styled(NOTABLE, "Pattern:"), pattern(found))),
+    );
+    if findings.has_given_up {
+        text += "\nThe test stopped early, after too many timeouts, crashes or bad replies.\n";
+        let which = if proof.method == Method::Positions { "the smallest" } else { "only" };
+        let asked = grouped(findings.positions());
+        let all = counted(proof.listed, "position");
+        return format!(
+            "{text}It asked about {which} {asked} of {all}, so it gives no accuracy.\n{}",
+            starts(proof)
+        );
+    }
+    text += &format!("\n{}", accuracy(proof));
+    if let Some(held) = proof.held {
+        let positions = counted(proof.positions, "N position");
+        let share = percent(held, proof.positions);
+        text += &format!("It wins against any opponent from {} of {positions} ({share}).\n", grouped(held));
+    }
+    text += &starts(proof);
+    if findings.wrong_in_lost > 0 {
+        text += &format!("It would also forfeit in {}.\n", counted(findings.wrong_in_lost, "P position"));
+    }
+    format!("{text}\n{}", accuracy_by_stones(&findings.by_stones))
+}
+
+/// What the bot did there, and what it should have done.
+pub fn counterexample(found: &Counterexample, evidence: &Evidence, is_drawn: bool) -> String {
+    let Counterexample { heaps, played, forfeit, winning_moves, .. } = found;
+    let mut text = if is_drawn {
+        draw(found.layout, heaps, played.filter(|_| forfeit.is_none()), 30)
+    } else {
+        String::new()
+    };
+    if let Some(last) = found.last
+        && evidence.method != Method::Positions
+    {
+        text += &format!("  The opponent's last move was `{}`.\n", as_typed(last));
+    }
+    text += &match (forfeit, played) {
+        (Some(forfeit), _) => {
+            format!("  It would forfeit ({}): {}\n", forfeit.fault.as_str(), forfeit.explained())
+        }
+        (None, Some(played)) => {
+            format!("  It played: {}, after which the opponent wins.\n", played.in_words(found.layout, heaps))
+        }
+        (None, None) => String::new(),
+    };
+    if !winning_moves.is_empty() {
+        text += &format!(
+            "  These would have won:\n{}",
+            alternatives(found.layout, heaps, winning_moves.iter().copied())
+        );
+    }
+    text
+}
+
+pub fn pattern(pattern: Pattern) -> String {
+    let advice = match pattern {
+        Pattern::OtherConvention => "Its moves are perfect for the opposite play. Does it read `play`?",
+        Pattern::MisereEndgame => "Once at most one heap is above 1, leave an odd number of 1s.",
+    };
+    format!("it {}.\n  {advice}\n", pattern.name())
+}
+
+fn accuracy(proof: &Proof) -> String {
+    let Proof { answers, right_answers: right, positions, .. } = *proof;
+    let mut text = format!(
+        "Accuracy: {} ({} of {} in {}).\n",
+        percent(right, answers),
+        grouped(right),
+        counted(answers, "answer"),
+        counted(positions, "N position")
+    );
+    if let Some((low, high)) = proof.accuracy_low.zip(proof.accuracy_high) {
+        let whole = if proof.is_uniform {
+            "the whole space"
+        } else {
+            "positions drawn this way, which is not uniform"
+        };
+        let low = (1e3 * low).floor() / 10.0;
+        let high = (1e3 * high).ceil() / 10.0;
+        text += &format!("95% interval for {whole}: {low}% to {high}%.\n");
+    }
+    text
+}
+
+fn starts(proof: &Proof) -> String {
+    let describe = |StartResult { heaps, moves_first, holds, .. }: &StartResult| {
+        let verdict = if (*holds)? { "It holds" } else { "It does not hold" };
+        let seat = if *moves_first { "first" } else { "second" };
+        Some(format!("{verdict} {}, moving {seat}.\n", display_position(heaps)))
+    };
+    proof.starts.iter().filter_map(describe).collect()
+}
+
+pub fn accuracy_by_stones(bands: &Bands) -> String {
+    let rows = bands.coarsened(bands.most_stones(), 20).into_iter().map(|band| {
+        let Band { stones_from: from, stones_to: to, right_answers: right, .. } = band;
+        let filled = (30 * right / band.answers) as usize;
+        vec![
+            if from == to { from.to_string() } else { format!("{from}-{to}") },
+            band.answers.to_string(),
+            (band.answers - right).to_string(),
+            percent(right, band.answers),
+            "█".repeat(filled) + &"·".repeat(30 - filled),
+        ]
+    });
+    table([["Stones", "Answers", "Wrong", "Accuracy", ""].map(String::from).to_vec()].into_iter().chain(rows))
+}
