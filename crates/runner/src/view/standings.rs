@@ -35,7 +35,7 @@ pub fn figure_columns(summary: &Summary) -> Vec<Column> {
         ("Games", |bot| bot.games.to_string()),
         ("Wins", |bot| bot.wins.to_string()),
         ("Score", |bot| percent(bot.wins, bot.games)),
-        ("Held", |bot| format!("{}/{}", bot.winning_seat_wins, bot.winning_seat_games)),
+        ("Kept", |bot| format!("{}/{}", bot.winning_seat_wins, bot.winning_seat_games)),
         ("Stolen", |bot| bot.stolen_wins.to_string()),
         ("Mistakes", |bot| bot.mistakes.to_string()),
         ("Accuracy", |bot| percent(bot.right_answers, bot.answers)),
@@ -62,11 +62,11 @@ pub fn standings(summary: &Summary) -> String {
     let mut columns = figure_columns(summary);
     columns.insert(0, ("Bot", |bot| printable(&bot.bot) + if bot.answered { "" } else { " †" }));
     let mut legend = vec![
-        "Held: wins from the winning seat. Stolen: wins from the losing seat.",
+        "Kept: wins from the winning seat. Stolen: wins from the losing seat.",
         "Accuracy: answers in won positions that kept the win. ±: 95% interval.",
     ];
     if summary.standings.iter().any(|bot| bot.forfeit_wins > 0) {
-        legend.push("By forfeit: those of its wins, held or stolen, that the opponent forfeited.");
+        legend.push("By forfeit: those of its wins, kept or stolen, that the opponent forfeited.");
     }
     if summary.standings.iter().any(|bot| !bot.answered) {
         legend.push("†: it never made a legal move, so it has no rating. `check-bot` finds out why.");
