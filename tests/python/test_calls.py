@@ -184,3 +184,14 @@ def test_a_tournament_can_be_played_in_shards():
         for index in (1, 2)
     ]
     assert [shard.games for shard in shards] == [4, 2]
+
+
+def test_the_truth_of_a_proof_warns_and_names_proved():
+    proof = nim.prove("greedy", starts=[[2, 2]])
+    with pytest.warns(nim.RunnerWarning, match=r"`\.proved`") as caught:
+        assert proof
+    assert not proof.proved and caught[0].filename == __file__
+
+
+def test_a_round_robin_has_no_champion():
+    assert nim.tournament(["perfect", "random"], starts=[[3]], seed=1).champion is None

@@ -7,6 +7,7 @@ import json
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ._native import Output
+from ._reporter import warn
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -146,11 +147,11 @@ class Summary(Result):
     conflicts: int
     unfinished: bool
     anchor: str | None
-    # Only a knockout or a Swiss tournament has these.
+    # Only a knockout or a Swiss tournament has these. After a round-robin the champion is None.
     format: str
     stages: int
-    champion: str | None
-    champion_by: str | None
+    champion: str | None = None
+    champion_by: str | None = None
     placings: list[Record]
     bracket: list[Record]
 
@@ -230,6 +231,10 @@ class Proof(Result):
     stderr: str | None
     method: str
     games: int
+
+    def __bool__(self) -> bool:
+        warn("a proof is true even if the bot was refuted: test its `.proved` instead")
+        return True
 
 
 class ExactScores(Result):
