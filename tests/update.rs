@@ -111,3 +111,20 @@ fn an_interrupted_update_loses_nothing() {
     dir.shell("rm stall").exits(0);
     assert_eq!(update(&dir), 30 + played);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_retry_plays_again_the_games_that_an_outage_decided() {
+    let dir = with_class("");
+    submit(&dir, "cy", &format!("[ -e ../../down ] && exit 1; {LEGAL}"));
+    submit(&dir, "di", "echo 9 9");
+    dir.write("down", "");
+    dir.run("--config t.toml --update").exits(0);
+    let failures = dir.log().matches("\"crash\"").count() + dir.log().matches("\"disqualified\"").count();
+    assert!(failures > 10 && dir.log().contains("\"disqualified\""));
+    dir.shell("rm down").exits(0);
+    dir.run("--config t.toml --update").exits(0).says("Reused 60 games").complains("--retry plays");
+    dir.run("--config t.toml --retry").exits(2).complains("--update");
+    assert_eq!(dir.run("--config t.toml --update --retry --json").exits(0).json()["reused"], 60 - failures);
+    assert!(dir.log() == dir.run("--config t.toml --log -").stdout);
+}

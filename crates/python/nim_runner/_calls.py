@@ -44,6 +44,7 @@ def tournament(
     force: bool = False,
     resume: bool = False,
     update: bool = False,
+    retry: bool = False,
     jobs: int | None = None,
     progress: Progress = True,
 ) -> Tournament:
@@ -59,8 +60,8 @@ def tournament(
     """
     staging = {"format": format, "stages": stages, "extra_starts": extra_starts}
     config = config_arguments(bots, rules, play, starts, gauntlet=gauntlet, rounds=rounds, **staging)
-    flags = {"seed": seed, "log": log, "force": force, "resume": resume, "update": update, "jobs": jobs}
-    return Tournament(call("run", "games", progress, **config, **flags, shard=shard))
+    flags = {"log": log, "force": force, "resume": resume, "update": update, "retry": retry, "jobs": jobs}
+    return Tournament(call("run", "games", progress, **config, **flags, seed=seed, shard=shard))
 
 
 def run(
@@ -73,11 +74,12 @@ def run(
     force: bool = False,
     resume: bool = False,
     update: bool = False,
+    retry: bool = False,
     jobs: int | None = None,
     progress: Progress = True,
 ) -> Tournament:
     """Play a config file, as `runner --config` does. Without `log` no file is written."""
-    flags = {"log": log, "force": force, "resume": resume, "update": update, "jobs": jobs}
+    flags = {"log": log, "force": force, "resume": resume, "update": update, "retry": retry, "jobs": jobs}
     return Tournament(
         call(
             "run", "games", progress, config=os.fspath(config), seed=seed, rounds=rounds, shard=shard, **flags

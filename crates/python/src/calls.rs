@@ -36,7 +36,7 @@ pub fn call(name: &str, arguments: Bound<'_, PyDict>, reporter: Bound<'_, PyAny>
             let run = args.apply("shard", Run::new(config(args, &session)?), |run, (index, count)| {
                 run.shard(index, count)
             })?;
-            make!(run, [seed: u64, rounds: u64, log: PathBuf, force: bool, resume: bool, update: bool])
+            make!(run, [seed: u64, rounds: u64, log: PathBuf, force: bool, resume: bool, update: bool, retry: bool])
         }
         "compare" => {
             let [a, b] = [args.required::<String>("a")?, args.required("b")?];

@@ -40,6 +40,7 @@ pub struct Run {
     log: Option<PathBuf>,
     /// The last in order is the one that counts.
     if_present: BTreeSet<IfPresent>,
+    retry: bool,
     control: Control,
 }
 
@@ -93,6 +94,7 @@ impl Run {
             shard: Shard::WHOLE,
             log: None,
             if_present: BTreeSet::new(),
+            retry: false,
             control: Control::default(),
         }
     }
@@ -133,6 +135,11 @@ impl Run {
         self.wish(IfPresent::Update, update)
     }
 
+    /// Whether an update also plays again the games that ended in a crash, a timeout or a disqualification.
+    pub fn retry(self, retry: bool) -> Run {
+        Run { retry, ..self }
+    }
+
     fn wish(mut self, choice: IfPresent, is_wanted: bool) -> Run {
         if is_wanted {
             self.if_present.insert(choice);
@@ -153,6 +160,13 @@ impl Run {
         config.choose_seed(self.seed)?;
         config.rounds = self.rounds.unwrap_or(config.rounds);
         check_settings(&config, shard, if_present)?;
+        if self.retry && if_present != IfPresent::Update {
+            return Err(Error::config(format!(
+                "{} works only together with {}",
+                setting("retry"),
+                setting("update")
+            )));
+        }
         let schedule = config.schedule(shard).map_err(Error::config)?;
 
         let mut log =
@@ -166,7 +180,7 @@ impl Run {
         let mut tournament = Tournament::new(config, schedule, &control).or_kind(ErrorKind::Bot)?;
 
         // Only now that the config and every bot are known to be good is anything written or moved.
-        log.open(&mut tournament, &control).or_kind(ErrorKind::Log)?;
+        log.open(&mut tournament, self.retry, &control).or_kind(ErrorKind::Log)?;
         let mut recorder = Recorder::new(&tournament);
         log.attach(&tournament, &mut recorder, &control).or_kind(ErrorKind::Log)?;
         if tournament.config.is_seed_fresh {

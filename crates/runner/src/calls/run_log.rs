@@ -68,7 +68,7 @@ impl RunLog {
     }
 
     /// Opens the log. For an update, it gives the tournament the games that need not be played again.
-    pub fn open(&mut self, tournament: &mut Tournament, control: &Control) -> Result<()> {
+    pub fn open(&mut self, tournament: &mut Tournament, retry: bool, control: &Control) -> Result<()> {
         let Some(destination) = &self.destination else { return Ok(()) };
         let when_present = if self.if_present == IfPresent::Overwrite {
             WhenPresent::Overwrite
@@ -86,7 +86,8 @@ impl RunLog {
             log::note_changes(file, old, manifest);
         }
         if self.if_present == IfPresent::Update {
-            let earlier = EarlierGames::gather(destination.path(), manifest, &tournament.schedule, control)?;
+            let earlier =
+                EarlierGames::gather(destination.path(), manifest, &tournament.schedule, retry, control)?;
             tournament.earlier = Some(earlier);
         }
         Ok(())

@@ -17,7 +17,7 @@ use crate::view::standings;
 
 // clap leaves the group of a struct with flattened fields empty, and then cannot tell whether any was given.
 #[derive(clap::Args)]
-#[group(id = "run", multiple = true, args = ["config", "seed", "rounds", "jobs", "log", "force", "resume", "update", "shard", "json"])]
+#[group(id = "run", multiple = true, args = ["config", "seed", "rounds", "jobs", "log", "force", "resume", "update", "retry", "shard", "json"])]
 pub struct Args {
     /// The tournament's TOML file
     #[arg(short, long, value_name = "FILE")]
@@ -49,6 +49,10 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["force", "resume"])]
     update: bool,
 
+    /// With --update, also play again the games that ended in a crash, a timeout or a disqualification
+    #[arg(long, requires = "update")]
+    retry: bool,
+
     /// Play only part I of N, counted from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -77,6 +81,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         .force(args.force)
         .resume(args.resume)
         .update(args.update)
+        .retry(args.retry)
         .on_progress(move |progress| {
             interrupt.set_exit_message(|| exit_message.clone());
             show_progress(progress);

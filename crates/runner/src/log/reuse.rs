@@ -21,7 +21,7 @@ use crate::parallel::Control;
 use crate::schedule::{Schedule, Shard};
 use crate::stats::Graded;
 use crate::text::files::shown;
-use crate::text::listed;
+use crate::text::{counted, listed, setting};
 
 pub struct EarlierGames {
     /// The lines, in a temporary file.
@@ -34,7 +34,13 @@ struct EarlierGame {
     number: u64,
     offset: u64,
     length: u32,
-    is_disqualification: bool,
+    fault: Option<Fault>,
+}
+
+impl EarlierGame {
+    fn may_be_an_outage(&self) -> bool {
+        matches!(self.fault, Some(Fault::Crash | Fault::Timeout | Fault::Disqualified))
+    }
 }
 
 fn manifest_of(log: &Path) -> Result<Manifest> {
@@ -48,11 +54,12 @@ pub fn latest_seed(path: &Path) -> Option<u64> {
 
 impl EarlierGames {
     /// Reads the logs that were moved aside from `path`, back to the latest finished one. Any after that are
-    /// updates that were interrupted.
+    /// updates that were interrupted. With `retry`, the games that an outage may have decided are left out.
     pub fn gather(
         path: &Path,
         manifest: &mut Manifest,
         schedule: &Schedule,
+        retry: bool,
         control: &Control,
     ) -> Result<EarlierGames> {
         let spool = tempfile::tempfile_in(Path::new(".").join(path).with_file_name(""))?;
@@ -81,6 +88,16 @@ impl EarlierGames {
         let Gatherer { lines, mut games, .. } = gatherer;
         games.sort_by_key(|game| game.number);
         games.dedup_by_key(|game| game.number);
+        let failures = games.iter().filter(|game| game.may_be_an_outage()).count() as u64;
+        if retry {
+            games.retain(|game| !game.may_be_an_outage());
+        } else if failures > 0 {
+            tracing::info!(
+                "keeping {} that ended in a crash, a timeout or a disqualification; {} plays such games again",
+                counted(failures, "game"),
+                setting("retry")
+            );
+        }
         Ok(EarlierGames { lines: lines.into_inner()?.into(), games })
     }
 
@@ -91,13 +108,14 @@ impl EarlierGames {
     /// Whether this game of the new log is one that an earlier log had.
     pub fn has(&self, game: &Graded) -> bool {
         self.find(game.game)
-            .is_some_and(|earlier| !earlier.is_disqualification || game.fault == Some(Fault::Disqualified))
+            .is_some_and(|earlier| earlier.fault != Some(Fault::Disqualified) || game.fault == earlier.fault)
     }
 
     /// The earlier line of the game that now has this number.
     pub fn line(&self, number: u64) -> Result<Option<Vec<u8>>> {
         let Some(game) = self.find(number) else { return Ok(None) };
-        let (mut file, mut line) = (self.lines.lock(), vec![0; game.length as usize]);
+        let mut file = self.lines.lock();
+        let mut line = vec![0; game.length as usize];
         file.seek(SeekFrom::Start(game.offset)).and_then(|_| file.read_exact(&mut line))?;
         Ok(Some(line))
     }
@@ -167,9 +185,8 @@ impl Gatherer<'_> {
                 && let Some(number) = self.schedule.number_of(was.round, was.start, [first, second])
             {
                 self.lines.write_all(entry.line)?;
-                let (length, is_disqualification) =
-                    (entry.line.len() as u32, graded.fault == Some(Fault::Disqualified));
-                self.games.push(EarlierGame { number, offset: self.length, length, is_disqualification });
+                let length = entry.line.len() as u32;
+                self.games.push(EarlierGame { number, offset: self.length, length, fault: graded.fault });
                 self.length += u64::from(length);
             }
             Ok(ControlFlow::Continue(()))
