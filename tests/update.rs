@@ -128,3 +128,46 @@ fn a_retry_plays_again_the_games_that_an_outage_decided() {
     assert_eq!(dir.run("--config t.toml --update --retry --json").exits(0).json()["reused"], 60 - failures);
     assert!(dir.log() == dir.run("--config t.toml --log -").stdout);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_python_bot_has_changed_if_any_file_that_it_opened_has() {
+    let dir = Dir::new();
+    dir.write("hw.ipynb", r#"{"cells": [{"cell_type": "code", "source": "from helper import choose"}]}"#);
+    // It computes the path, and opens it only in the middle of a game.
+    let helper = "def choose(heaps):\n    take = 1 if sum(heaps) > 4 else int(open('da' + 'ta/k').read())\n    \
+                  return heaps.index(max(heaps)), min(take, max(heaps))\n";
+    dir.write("helper.py", helper);
+    dir.write("data/k", "1");
+    dir.shell("python3 -m compileall -q helper.py").exits(0);
+    dir.play(&config(1, STARTS, &["python = 'hw.ipynb:choose'", "random", "greedy"]), "").exits(0);
+    dir.write("notes.txt", "It never reads these.");
+    assert_eq!([update(&dir), update(&dir)], [30, 30]);
+    dir.write("data/k", "2");
+    assert_eq!([update(&dir), update(&dir)], [10, 30]);
+    dir.write("helper.py", helper.replace("> 4", "> 14"));
+    assert_eq!([update(&dir), update(&dir)], [10, 30]);
+    dir.write("helper.py", format!("import os\nos.system('true')\n{helper}"));
+    assert_eq!([update(&dir), update(&dir)], [10, 10]);
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn a_compiled_bot_has_changed_if_its_executable_has() {
+    let dir = Dir::new();
+    let source = "#include <iostream>\nint main() { for (int n, h; std::cin >> n >> h;) std::cout << \"0 \" << 1 << std::endl; }";
+    dir.write("source.cc", source);
+    let bot = "build = ['sh', '-c', 'c++ -o bot *.cc']\ncommand = './bot'\nprotocol = 'text'";
+    dir.play(&config(5, "positions = [[9]]", &[bot, "random"]), "").exits(0);
+    assert_eq!(update(&dir), 10);
+    dir.write("source.cc", source.replace("<< 1 <<", "<< h <<"));
+    assert_eq!([update(&dir), update(&dir)], [0, 10]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_script_in_a_shared_folder_is_always_played_again() {
+    let dir = Dir::new();
+    dir.play(&config(1, STARTS, &[&dir.shell_bot("bot", "", LEGAL), "random", "greedy"]), "").exits(0);
+    dir.run("--config t.toml --update").exits(0).says("Reused 10 games").complains("games of `bot` again");
+}

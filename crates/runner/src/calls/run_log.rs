@@ -80,14 +80,22 @@ impl RunLog {
             vacant => vacant.insert(LogFile::open(destination, when_present, &tournament.config.names())?),
         };
         let Some(manifest) = &mut self.manifest else { return Ok(()) };
-        manifest.note_builds(&tournament.config);
+        let config = &tournament.config;
+        manifest.note_builds(config);
+        manifest.note_opened(config, tournament.roster.pool.take_opened_files());
         manifest.broken = tournament.roster.broken.iter().map(|broken| broken.bot.clone()).collect();
         if let Some(old) = &self.old_manifest {
-            log::note_changes(file, old, manifest);
+            log::note_changes(file, old, manifest, config);
         }
         if self.if_present == IfPresent::Update {
-            let earlier =
-                EarlierGames::gather(destination.path(), manifest, &tournament.schedule, retry, control)?;
+            let earlier = EarlierGames::gather(
+                destination.path(),
+                manifest,
+                config,
+                &tournament.schedule,
+                retry,
+                control,
+            )?;
             tournament.earlier = Some(earlier);
         }
         Ok(())
@@ -118,6 +126,7 @@ impl RunLog {
         for (place, bot) in tournament.config.bots.iter().enumerate() {
             tournament.roster.pool.keep_stderr_at(place, file.destination.stderr_path(&bot.name));
         }
+        recorder.manifest = self.manifest.take();
         recorder.log = Some(file);
         Ok(())
     }

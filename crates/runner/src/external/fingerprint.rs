@@ -19,6 +19,8 @@ pub type Fingerprints = BTreeMap<String, String>;
 
 /// Covers the files that the words of a command name, and the files beside them that they mention, such as a module
 /// that is imported or a file of weights. With `is_whole_folder` it also covers all else in the folder.
+///
+/// A mention is only a guess. It can show that a bot has changed, and never that it has not.
 pub fn fingerprints(folder: &Path, words: &[String], is_whole_folder: bool) -> Fingerprints {
     let values = words
         .iter()
@@ -66,6 +68,13 @@ pub fn changed_files<'a>(old: &'a Fingerprints, new: &'a Fingerprints) -> impl I
     paths.filter(|path| old.get(*path) != new.get(*path))
 }
 
+/// The hash of one file, which need not be there.
+pub fn fingerprint(path: &Path) -> String {
+    // Opening a pipe could wait for ever.
+    let found = if path.is_file() { hash(path).ok() } else { None };
+    found.unwrap_or_else(|| "absent".into())
+}
+
 /// The hash of the running program.
 pub fn own_fingerprint() -> Option<&'static str> {
     static HASH: LazyLock<Option<String>> = LazyLock::new(|| hash(&std::env::current_exe().ok()?).ok());
@@ -73,7 +82,8 @@ pub fn own_fingerprint() -> Option<&'static str> {
 }
 
 fn hash(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher) = (BufReader::new(File::open(path)?), Sha256::new());
+    let mut file = BufReader::new(File::open(path)?);
+    let mut hasher = Sha256::new();
     while let bytes @ [_, ..] = file.fill_buf()? {
         let length = bytes.len();
         hasher.update(bytes);

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use tokio::process::{Child, Command};
 use tokio::runtime::Handle;
 
+use super::opened::OpenedFiles;
 use super::overload::OverloadMonitor;
 use super::program::{Program, Submission};
 use super::protocol::{Needs, RequestWriter};
@@ -23,6 +24,7 @@ pub struct Services {
     pub runtime: Handle,
     pub watchdog: Watchdog,
     pub overload: OverloadMonitor,
+    pub opened: OpenedFiles,
 }
 
 impl Services {

@@ -10,6 +10,7 @@ mod clock;
 mod fingerprint;
 mod launcher;
 mod lease;
+mod opened;
 mod output;
 mod overload;
 mod pool;
@@ -22,9 +23,10 @@ mod stderr;
 mod supervisor;
 
 pub use callback::{Answers, Callback};
-pub use fingerprint::{Fingerprints, LITTER, changed_files, fingerprints, own_fingerprint};
+pub use fingerprint::{Fingerprints, LITTER, changed_files, fingerprint, fingerprints, own_fingerprint};
 pub use lease::Lease;
 pub use nim_analysis::request::{GameEnd, Request};
+pub use opened::OpenedFile;
 pub use pool::Pool;
 pub use process::Failure;
 pub use program::{

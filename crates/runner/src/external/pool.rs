@@ -13,7 +13,7 @@ use super::launcher::{Launcher, Services};
 use super::lease::{Lease, ProcessSource};
 use super::process::Process;
 use super::runtime::Runtime;
-use super::{Needs, Program};
+use super::{Needs, OpenedFile, Program};
 use crate::forfeit::{Fault, Forfeit};
 use crate::sys::{self, Watchdog};
 
@@ -94,9 +94,14 @@ impl Pool {
             )));
         }
         let start_services = || -> Result<_> {
-            let (runtime, watchdog) = (Runtime::start()?, Watchdog::start().context("cannot start /bin/sh")?);
-            let services =
-                Services { runtime: runtime.handle.clone(), watchdog, overload: Default::default() };
+            let runtime = Runtime::start()?;
+            let watchdog = Watchdog::start().context("cannot start /bin/sh")?;
+            let services = Services {
+                runtime: runtime.handle.clone(),
+                watchdog,
+                overload: Default::default(),
+                opened: Default::default(),
+            };
             Ok((Arc::new(services), runtime))
         };
         let services = (programs > 0).then(start_services).transpose()?;
@@ -145,6 +150,11 @@ impl Pool {
         }
         drop(state);
         shut_down(idle.into_iter().map(|(process, _)| process).collect());
+    }
+
+    /// The files that Python bots have opened since the last call.
+    pub fn take_opened_files(&self) -> Vec<OpenedFile> {
+        self.services.as_ref().map_or(Vec::new(), |(services, _)| services.opened.take_new())
     }
 
     pub fn mute_overload_warnings(&self) {

@@ -274,6 +274,7 @@ impl Process {
                     replies.push(chosen);
                     self.note = note;
                 }
+                Ok(Line::Opened(path)) => self.launcher.services.opened.add(&self.launcher.name, path),
                 Ok(Line::Drew) => self.draws.push(replies.len()),
                 Ok(Line::Ready(needs)) => {
                     self.needs = Some(needs);

@@ -1,7 +1,8 @@
 //! How to run a bot: its command and its allowances.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -129,6 +130,24 @@ impl Program {
             Some(submission) => submission.path.is_dir(),
             None => self.dir.as_ref().is_some_and(|dir| Path::new(dir).file_name().is_some()),
         }
+    }
+
+    /// Whether its code is known without watching what it opens: it has a folder to itself and names nothing above
+    /// that, or it is an executable that its build compiles.
+    pub fn is_self_contained(&self) -> bool {
+        if self.has_own_folder() {
+            let own =
+                self.python.as_ref().map_or(&self.words[..], |function| std::slice::from_ref(&function.file));
+            let mut parts = own.iter().flat_map(|word| Path::new(word).components());
+            return parts.all(|part| part != Component::ParentDir);
+        }
+        let executable = self.folder.join(&self.words[0]);
+        let is_script =
+            || File::open(&executable).and_then(files::head).is_ok_and(|head| head.starts_with(b"#!"));
+        self.build.is_some()
+            && Path::new(&self.words[0]).is_relative()
+            && executable.is_file()
+            && !is_script()
     }
 
     /// Its build command as a program of its own, and the time limit.

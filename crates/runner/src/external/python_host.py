@@ -6,9 +6,10 @@ moves], each position's legal moves]. A list is empty unless the bot needs it. T
 64-bit numbers: each position's seed, where each position's heaps end, and all the heaps. The line
 ["end", game, whether the bot won] has no reply.
 
-A reply is a line for each position. Four other lines can come:
+A reply is a line for each position. Five other lines can come:
 
     #words               it has loaded; these are the parameters that it names, and `class` if it is one
+    @"path"              it opened this file; `@null` says that its files cannot all be known
     ~                    while it was watched, it drew random numbers for the next reply
     !text                it raised an exception
     ?text                it returned something that is not a move
@@ -48,6 +49,13 @@ MOST_SPELLINGS = 10_000
 # A proof goes on after an exception, and may meet thousands.
 MOST_TRACEBACKS = 1
 
+# Audit events. The last ones start another process, whose files nobody reports.
+WATCHED_EVENTS = {"open", "import", "ctypes.dlopen", "sqlite3.connect"}
+WATCHED_EVENTS |= {"subprocess.Popen", "os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn"}
+
+# The runner takes lines of up to 4 KB.
+LONGEST_PATH = 4_000
+
 
 class Seeder:
     """Seeds the global generators, but only those that get imported: seeding takes longer than most moves."""
@@ -73,6 +81,60 @@ class Seeder:
 
         spec.loader.exec_module = execute_and_seed
         return spec
+
+
+class FileWatcher:
+    """Notes each file that the bot reads, so that the runner can tell later whether the bot has changed."""
+
+    def __init__(self) -> None:
+        self.folder = os.getcwd()
+        # Python itself, and what the system makes up when it is read.
+        self.unwatched = (os.path.dirname(os.__file__) + os.sep, "/dev/", "/proc/", "/sys/")
+        self.seen: set[Any] = set()
+        self.unsent: list[str] = []
+        sys.addaudithook(self.hear)
+
+    def hear(self, event: str, details: tuple[Any, ...]) -> None:
+        if event not in WATCHED_EVENTS:
+            return
+        if event == "open":
+            self.note_file(details[0], details[2])
+        elif event == "import":
+            # It names a file only for a compiled extension, which Python does not `open`.
+            self.note_file(details[1])
+        elif event in ("ctypes.dlopen", "sqlite3.connect"):
+            self.note_file(details[0])
+        else:
+            self.note(None)
+
+    def note_file(self, name: Any, flags: int = os.O_RDONLY) -> None:
+        if not isinstance(name, (str, bytes, os.PathLike)):
+            return
+        path = os.path.abspath(os.fsdecode(name))
+        folder, file = os.path.split(path)
+        if path.startswith(self.unwatched) or "site-packages" in path or "dist-packages" in path:
+            return
+        if flags & (os.O_TRUNC | os.O_EXCL):
+            # What it reads there later is its own work.
+            self.seen.add(path)
+        elif os.path.basename(folder) == "__pycache__":
+            self.note(os.path.join(os.path.dirname(folder), file.split(".")[0] + ".py"))
+        elif not flags & os.O_WRONLY:
+            self.note(path)
+
+    def note(self, path: Any) -> None:
+        if path in self.seen:
+            return
+        self.seen.add(path)
+        # Windows has no relative path to another drive.
+        if path and os.path.splitdrive(path)[0] == os.path.splitdrive(self.folder)[0]:
+            path = os.path.relpath(path, self.folder).replace(os.sep, "/")
+        spelled = json.dumps(path)
+        self.unsent.append(f"@{spelled if len(spelled) < LONGEST_PATH else 'null'}\n")
+
+    def take_lines(self) -> list[str]:
+        lines, self.unsent = self.unsent, []
+        return lines
 
 
 class NotebookImporter:
@@ -182,6 +244,7 @@ class Spellings(dict[Any, str]):
 class Host:
     def __init__(self, path: str, name: str, width: int, replies: BinaryIO) -> None:
         self.replies = replies
+        self.watcher = FileWatcher()
         self.seeder = Seeder()
         self.spelled = Spellings(width)
         self.exceptions = 0
@@ -189,7 +252,7 @@ class Host:
         self.send([f"#{self.caller.needs}\n"])
 
     def send(self, lines: list[str]) -> None:
-        self.replies.write("".join(lines).encode(errors="replace"))
+        self.replies.write("".join(self.watcher.take_lines() + lines).encode(errors="replace"))
         self.replies.flush()
 
     def answer(

@@ -20,6 +20,8 @@ pub(super) enum Line {
     Ready(Needs),
     /// A Python bot drew random numbers for its next reply.
     Drew,
+    /// A Python bot opened this file, or else has files that cannot be known.
+    Opened(Option<String>),
 }
 
 #[inline]
@@ -27,6 +29,7 @@ pub(super) fn parse_line(protocol: Protocol, line: &[u8]) -> Result<Line, Box<Fo
     match (protocol, line) {
         (Protocol::Dialogue, _) => parse_dialogue(line),
         (Protocol::Python, [b'#', words @ ..]) => Ok(Line::Ready(Needs::of(&String::from_utf8_lossy(words)))),
+        (Protocol::Python, [b'@', path @ ..]) => Ok(Line::Opened(serde_json::from_slice(path).ok())),
         (Protocol::Python, [b'~', ..]) => Ok(Line::Drew),
         (Protocol::Python, _) => parse_python_reply(line).map(|chosen| Line::Reply(chosen, None)),
         _ => parse_reply(line).map(|chosen| Line::Reply(chosen, None)),

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::config::Config;
-use crate::external::{Fingerprints, changed_files};
+use crate::config::{BotKind, Config, Entrant};
+use crate::external::{Fingerprints, OpenedFile, changed_files, fingerprint};
 use crate::schedule::Shard;
 use crate::text::files;
 use crate::text::{listed, quoted};
@@ -35,6 +35,12 @@ pub struct Manifest {
     /// By bot, the files that its build has made. They are not in `files`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     built: BTreeMap<String, BTreeSet<String>>,
+    /// By bot with a build, the files that its command names, as that build left them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) executables: BTreeMap<String, Fingerprints>,
+    /// By Python bot, the files that it has opened, or `None` if they cannot all be known.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) opened: BTreeMap<String, Option<Fingerprints>>,
     /// The submissions that could not be built or started.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub broken: Vec<String>,
@@ -46,6 +52,8 @@ pub struct Manifest {
 impl Manifest {
     /// Call it before any bot is built.
     pub fn new(config: &Config, shard: Shard) -> Result<Manifest> {
+        let python_bots =
+            config.bots.iter().filter(|bot| bot.program().is_some_and(|program| program.python.is_some()));
         Ok(Manifest {
             v: VERSION,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -60,6 +68,8 @@ impl Manifest {
                 .filter(|(_, files)| !files.is_empty())
                 .collect(),
             built: BTreeMap::new(),
+            executables: BTreeMap::new(),
+            opened: python_bots.map(|bot| (bot.name.clone(), Some(Fingerprints::new()))).collect(),
             broken: Vec::new(),
             files_before_builds: BTreeMap::new(),
         })
@@ -67,9 +77,13 @@ impl Manifest {
 
     /// Looks again at the files of the bots that have a build, to see what that made or rewrote.
     pub fn note_builds(&mut self, config: &Config) {
-        for bot in
-            config.bots.iter().filter(|bot| bot.program().is_some_and(|program| program.build.is_some()))
-        {
+        for bot in &config.bots {
+            let Some(program) = bot.program().filter(|program| program.build.is_some()) else { continue };
+            let named = program.words().iter().map(|word| (word.clone(), program.folder().join(word)));
+            let files = named.filter(|(word, path)| Path::new(word).is_relative() && path.is_file());
+            self.executables
+                .insert(bot.name.clone(), files.map(|(word, path)| (word, fingerprint(&path))).collect());
+
             let before = self.files.remove(&bot.name).unwrap_or_default();
             let (kept, made): (Fingerprints, Fingerprints) =
                 bot.fingerprints().into_iter().partition(|(path, _)| before.contains_key(path));
@@ -79,8 +93,27 @@ impl Manifest {
         }
     }
 
-    /// Keeps on record what earlier builds made, since this run found those files already there.
-    pub(super) fn inherit_built(&mut self, earlier: &Manifest) {
+    /// Takes a fingerprint of each file that has none yet.
+    pub fn note_opened(&mut self, config: &Config, files: Vec<OpenedFile>) {
+        for (name, path) in files {
+            let program = config.bots.iter().find(|bot| bot.name == name).and_then(Entrant::program);
+            let Some((program, opened)) = program.zip(self.opened.get_mut(&name)) else { continue };
+            match (opened.as_mut(), path) {
+                (Some(known), Some(path)) => {
+                    known.entry(path).or_insert_with_key(|path| fingerprint(&program.folder().join(path)));
+                }
+                _ => *opened = None,
+            }
+        }
+    }
+
+    /// Keeps on record what earlier builds made, since this run found those files already there, and looks at the files
+    /// that earlier games opened, which this run may never come to.
+    pub(super) fn inherit(&mut self, earlier: &Manifest, config: &Config) {
+        for (bot, opened) in &earlier.opened {
+            let paths = opened.iter().flat_map(Fingerprints::keys);
+            self.note_opened(config, paths.map(|path| (bot.clone(), Some(path.clone()))).collect());
+        }
         for (bot, made) in self.built.iter_mut() {
             made.extend(earlier.built.get(bot).into_iter().flatten().cloned());
             self.files.entry(bot.clone()).or_default().retain(|path, _| !made.contains(path));
@@ -99,7 +132,28 @@ impl Manifest {
         let was_rebuilt = |path: &String| {
             later.files_before_builds.get(bot).is_some_and(|before| before.get(path) == old.get(path))
         };
-        changed_files(old, new).filter(|path| !is_built(path) && !was_rebuilt(path)).cloned().collect()
+        let mut changed: BTreeSet<&String> =
+            changed_files(old, new).filter(|path| !is_built(path) && !was_rebuilt(path)).collect();
+        if let Some((old, new)) = self.opened_by(bot).zip(later.opened_by(bot)) {
+            changed.extend(old.keys().filter(|path| new.get(*path).is_some_and(|hash| *hash != old[*path])));
+        }
+        changed.into_iter().cloned().collect()
+    }
+
+    pub(super) fn opened_by(&self, bot: &str) -> Option<&Fingerprints> {
+        self.opened.get(bot)?.as_ref()
+    }
+
+    /// Whether it would show in a `later` manifest if the bot had changed.
+    pub(super) fn knows_code_of(&self, bot: &Entrant, later: &Manifest) -> bool {
+        match &bot.kind {
+            BotKind::Strategy(..) => true,
+            BotKind::Callback(_) => false,
+            BotKind::Program(program) => {
+                let is_watched = self.opened_by(&bot.name).is_some() && later.opened_by(&bot.name).is_some();
+                is_watched || program.is_self_contained()
+            }
+        }
     }
 
     /// For each bot of both whose files differ, "`bot` (`file`)".

@@ -58,8 +58,8 @@ fn warn_of_callbacks(config: &Config, log: &str) {
 }
 
 /// Warns of bots whose files have changed since the log was begun, and records that the log mixes versions.
-pub fn note_changes(log: &LogFile, old: &Manifest, new: &mut Manifest) {
-    new.inherit_built(old);
+pub fn note_changes(log: &LogFile, old: &Manifest, new: &mut Manifest, config: &Config) {
+    new.inherit(old, config);
     for bot in old.changed_bots(new) {
         let name = shown(log.destination.path());
         tracing::warn!(
@@ -73,6 +73,13 @@ pub fn note_changes(log: &LogFile, old: &Manifest, new: &mut Manifest) {
             old.changed_files(bot, new).into_iter().map(|path| (path, "mixed".into())).collect();
         new.files.entry(bot.clone()).or_default().extend(mixed);
     }
+    // What was not known of the games so far is not known of the whole log.
+    for (bot, opened) in &mut new.opened {
+        if old.opened_by(bot).is_none() {
+            *opened = None;
+        }
+    }
+    new.executables.retain(|bot, files| old.executables.get(bot) == Some(files));
 }
 
 /// Checks that the log is the start of this run, and drops a torn last line. `count` takes each game, and returns the one

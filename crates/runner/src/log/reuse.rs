@@ -15,13 +15,13 @@ use serde_json::Value;
 use super::file::{logs_so_far, manifest_beside};
 use super::shortfalls::Plan;
 use super::{Catalog, Input, LogReader, Manifest, Selection};
-use crate::config::differences;
+use crate::config::{Config, Entrant, differences};
 use crate::forfeit::Fault;
 use crate::parallel::Control;
 use crate::schedule::{Schedule, Shard};
 use crate::stats::Graded;
 use crate::text::files::shown;
-use crate::text::{counted, listed, setting};
+use crate::text::{counted, listed, quoted, setting};
 
 pub struct EarlierGames {
     /// The lines, in a temporary file.
@@ -58,13 +58,20 @@ impl EarlierGames {
     pub fn gather(
         path: &Path,
         manifest: &mut Manifest,
+        config: &Config,
         schedule: &Schedule,
         retry: bool,
         control: &Control,
     ) -> Result<EarlierGames> {
         let spool = tempfile::tempfile_in(Path::new(".").join(path).with_file_name(""))?;
-        let mut gatherer =
-            Gatherer { lines: BufWriter::new(spool), length: 0, games: Vec::new(), schedule, control };
+        let mut gatherer = Gatherer {
+            lines: BufWriter::new(spool),
+            length: 0,
+            games: Vec::new(),
+            config,
+            schedule,
+            control,
+        };
         for log in logs_so_far(path) {
             let earlier = match manifest_of(&log) {
                 Ok(earlier) => earlier,
@@ -76,7 +83,7 @@ impl EarlierGames {
                     break;
                 }
             };
-            manifest.inherit_built(&earlier);
+            manifest.inherit(&earlier, config);
             if gatherer
                 .read(&log, &earlier, manifest)
                 .with_context(|| format!("cannot reuse {}", shown(&log)))?
@@ -121,10 +128,19 @@ impl EarlierGames {
     }
 }
 
+fn has_changed(bot: &Entrant, old: &Manifest, new: &Manifest) -> bool {
+    let name = &bot.name;
+    !old.changed_files(name, new).is_empty()
+        || old.executables.get(name) != new.executables.get(name)
+        || old.broken.contains(name) != new.broken.contains(name)
+        || bot.is_built_in() && old.version != new.version
+}
+
 struct Gatherer<'a> {
     lines: BufWriter<File>,
     length: u64,
     games: Vec<EarlierGame>,
+    config: &'a Config,
     schedule: &'a Schedule,
     control: &'a Control,
 }
@@ -132,9 +148,8 @@ struct Gatherer<'a> {
 impl Gatherer<'_> {
     /// Takes the log's games between unchanged bots, and says whether no older log is worth reading.
     fn read(&mut self, log: &Path, old: &Manifest, new: &Manifest) -> Result<bool> {
-        let [old_config, new_config] =
-            [old, new].map(|manifest| serde_json::from_str::<Value>(manifest.config.get()));
-        let (old_config, new_config) = (old_config?, new_config?);
+        let old_config: Value = serde_json::from_str(old.config.get())?;
+        let new_config: Value = serde_json::from_str(new.config.get())?;
         let shared_keys = |config: &Value| {
             ["seed", "game", "start"].into_iter().map(|key| (key, config[key].clone())).collect::<Value>()
         };
@@ -144,27 +159,35 @@ impl Gatherer<'_> {
         }
 
         // Numbered first, the old run and its bots get the numbers that they had.
-        let (catalog, no_bots) = (Catalog::default(), Vec::new());
+        let catalog = Catalog::default();
         catalog.runs.number(old.run.clone());
-        let [old_bots, new_bots] =
-            [&old_config, &new_config].map(|config| config["bot"].as_array().unwrap_or(&no_bots));
         let mut new_places = Vec::new();
-        for bot in old_bots {
-            let name = bot["name"].as_str().unwrap_or_default();
+        let mut unknown = Vec::new();
+        for keys in old_config["bot"].as_array().into_iter().flatten() {
+            let name = keys["name"].as_str().unwrap_or_default();
             catalog.bots.number(name.into());
-            let is_unchanged = old.changed_files(name, new).is_empty()
-                && old.broken.iter().any(|broken| broken == name)
-                    == new.broken.iter().any(|broken| broken == name)
-                // Nothing shows whether a callback's code has changed.
-                && bot["callback"].is_null()
-                && (bot["strategy"].is_null() || old.version == new.version);
-            let place =
-                new_bots.iter().position(|other| other["name"] == name && differences(bot, other).is_empty());
-            new_places.push(place.filter(|_| is_unchanged).map(|place| place as u16));
+            let mut place = self.config.bots.iter().position(|bot| bot.name == name);
+            if let Some(found) = place {
+                let bot = &self.config.bots[found];
+                if !differences(keys, &new_config["bot"][found]).is_empty() || has_changed(bot, old, new) {
+                    place = None;
+                } else if !old.knows_code_of(bot, new) {
+                    place = None;
+                    unknown.extend(bot.program().map(|_| quoted(name)));
+                }
+            }
+            new_places.push(place.map(|place| place as u16));
+        }
+        if !unknown.is_empty() {
+            tracing::info!(
+                "playing the games of {} again, since not all files of such a bot can be known unless it has a `dir` to itself",
+                listed(unknown, "and")
+            );
         }
 
         let old_schedule = serde_json::from_str::<Plan>(old.config.get())?.schedule()?;
-        let (inputs, control) = (&[Input::new(log)], &self.control.without_progress());
+        let inputs = &[Input::new(log)];
+        let control = &self.control.without_progress();
         let reader = LogReader {
             inputs,
             catalog: &catalog,

@@ -11,7 +11,7 @@ use super::referee::Match;
 use super::setup::{GameSetup, Tournament};
 use super::stages::Stages;
 use crate::forfeit::{Fault, Forfeit};
-use crate::log::{LineWriter, LogFile, Remarks};
+use crate::log::{LineWriter, LogFile, Manifest, Remarks};
 use crate::parallel::Piece;
 use crate::schedule::Schedule;
 use crate::stats::{Graded, Tally};
@@ -71,6 +71,8 @@ pub struct Recorder<'a> {
     /// Absent in a round-robin.
     pub stages: Option<Stages>,
     pub log: Option<LogFile>,
+    /// That of the log, which is kept up to date with the files that the bots open.
+    pub manifest: Option<Manifest>,
     /// Sees each game once it is counted, and may stop the run there.
     pub observer: Option<&'a mut Observer<'a>>,
     /// The log is a pipe that nobody reads any more.
@@ -91,6 +93,7 @@ impl<'a> Recorder<'a> {
             tally: Tally::default(),
             stages: tournament.config.staging.map(|staging| Stages::new(&tournament.config, staging)),
             log: None,
+            manifest: None,
             observer: None,
             is_log_closed: false,
             reused: 0,
@@ -133,9 +136,11 @@ impl<'a> Recorder<'a> {
 
     pub(super) fn record(&mut self, schedule: &Schedule, records: &mut Records) -> Result<ControlFlow<()>> {
         let disqualifications = &self.tournament.disqualifications;
-        let (mut flow, mut corrected) = (ControlFlow::Continue(()), Records::default());
+        let mut flow = ControlFlow::Continue(());
+        let mut corrected = Records::default();
         // The lines up to `settled` have been copied to `corrected`, or replaced there.
-        let (mut settled, mut end) = (0, 0);
+        let mut settled = 0;
+        let mut end = 0;
         for mut record in &records.games {
             let start = std::mem::replace(&mut end, record.line_end);
             if disqualifications.has_programs
@@ -158,11 +163,24 @@ impl<'a> Recorder<'a> {
                 break;
             }
         }
+        self.note_opened_files()?;
         if let Some(log) = &mut self.log {
             self.is_log_closed =
                 !(log.append(&corrected.lines)? && log.append(&records.lines[settled..end])?);
         }
         Ok(if self.is_log_closed { ControlFlow::Break(()) } else { flow })
+    }
+
+    /// The manifest must name a file before the log has a game that depends on it.
+    fn note_opened_files(&mut self) -> Result<()> {
+        let opened = self.tournament.roster.pool.take_opened_files();
+        if let Some((log, manifest)) = self.log.as_ref().zip(self.manifest.as_mut())
+            && !opened.is_empty()
+        {
+            manifest.note_opened(&self.tournament.config, opened);
+            log.write_manifest(manifest)?;
+        }
+        Ok(())
     }
 
     /// The next game, forfeited at a disqualified bot's first turn. Its worker played it before the
