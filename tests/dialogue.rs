@@ -80,3 +80,17 @@ fn notes_stay_text_and_are_cut_at_their_limit() {
     }
     assert!(!dir.run("report logs/t.jsonl --html -").exits(0).stdout.contains("</script><b>"));
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_reply_may_be_indented_and_prose_alone_is_asked_for_again() {
+    let dir = play("[3]", "", r#"printf '\r\n \t {"move":[0,1]}\n'"#);
+    assert_eq!(dir.games()[0]["end"], "played");
+
+    let clocks = "move_time = '300ms'\nstartup_time = '1s'\n";
+    let each = r#"case $request in *'only prose'*) echo '{"move":[0,1]}';; *) echo I take one.;; esac"#;
+    let games = play("[3]", &format!("{clocks}retries = 1"), each).games();
+    assert_eq!(json!([games[0]["end"], games[0]["retries"]]), json!(["played", [1, 0]]));
+    let games = play("[3]", clocks, each).games();
+    assert!(games[0]["end"] == "timeout" && games[0]["detail"].as_str().unwrap().contains("only prose"));
+}

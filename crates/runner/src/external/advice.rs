@@ -8,6 +8,10 @@ use crate::text::{is_invisible, quoted};
 
 const PROMPT: &str = "that looks like a prompt, which belongs on standard error: call input() with no text";
 
+/// For a dialogue's timeout.
+pub const ONLY_PROSE: &str =
+    r#"it printed only prose, and a reply is one line of JSON such as {"move":[0,1]}"#;
+
 /// For a line that is not a move.
 pub fn for_bad_reply(line: &[u8]) -> &'static str {
     let text = String::from_utf8_lossy(line);

@@ -18,11 +18,13 @@ pub struct Output {
     chatter: Option<Chatter>,
 }
 
-/// Lines that do not begin with `{`, which count as standard error.
+/// Lines that do not begin with `{` after any white space, which count as standard error.
 struct Chatter {
     launcher: Arc<Launcher>,
     tail: Tail,
     is_within_line: bool,
+    /// Whether it has had more than white space since the last request.
+    has_words: bool,
 }
 
 impl Output {
@@ -32,6 +34,7 @@ impl Output {
             launcher: launcher.clone(),
             tail: Tail::default(),
             is_within_line: false,
+            has_words: false,
         });
         Output { buffer: vec![0; protocol.reply_bytes() + 1].into(), start: 0, end: 0, chatter }
     }
@@ -39,7 +42,8 @@ impl Output {
     /// Reads what has arrived, and says whether anything had. Returns `None` once the output is closed.
     pub fn read(&mut self, pipes: &mut Pipes) -> io::Result<Option<bool>> {
         self.buffer.copy_within(self.start..self.end, 0);
-        (self.start, self.end) = (0, self.end - self.start);
+        self.end -= self.start;
+        self.start = 0;
         let Some(count) = pipes.read(&mut self.buffer[self.end..])? else { return Ok(None) };
         self.end += count;
         self.skip_chatter();
@@ -60,6 +64,11 @@ impl Output {
         Some(&self.buffer[self.start..self.end]).filter(|bytes| !bytes.is_empty())
     }
 
+    /// Whether a dialogue has printed words that are no reply since the last call.
+    pub fn take_has_chattered(&mut self) -> bool {
+        self.chatter.as_mut().is_some_and(|chatter| std::mem::take(&mut chatter.has_words))
+    }
+
     /// The end of its chatter, as printable text.
     pub fn chatter(&self) -> String {
         self.chatter.as_ref().map_or(String::new(), |chatter| chatter.tail.printable())
@@ -67,14 +76,19 @@ impl Output {
 
     #[inline]
     fn skip_chatter(&mut self) {
-        let Some(Chatter { launcher, tail, is_within_line }) = &mut self.chatter else { return };
+        let Some(Chatter { launcher, tail, is_within_line, has_words }) = &mut self.chatter else { return };
         let first = self.start;
         while let rest @ [lead, ..] = &self.buffer[self.start..self.end]
             && (*is_within_line || *lead != b'{')
         {
+            if !*is_within_line && lead.is_ascii_whitespace() {
+                self.start += 1;
+                continue;
+            }
             let newline = memchr::memchr(b'\n', rest);
-            (self.start, *is_within_line) =
-                (newline.map_or(self.end, |at| self.start + at + 1), newline.is_none());
+            self.start = newline.map_or(self.end, |at| self.start + at + 1);
+            *is_within_line = newline.is_none();
+            *has_words = true;
         }
         if let bytes @ [_, ..] = &self.buffer[first..self.start] {
             tracing::debug!(

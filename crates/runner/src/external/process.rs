@@ -53,7 +53,7 @@ pub struct Process {
     pub note: Option<String>,
     /// The replies of the last exchange for which a Python bot drew random numbers.
     pub draws: Vec<usize>,
-    /// Whether the last failure was one whole line that is not a move, so that the process can be asked again.
+    /// Whether the last failure was a whole line that is not a move, or only prose, so that the process can be asked again.
     can_retry: bool,
     /// When it was last asked, or if that is later, when a Python bot had loaded.
     asked_at: Instant,
@@ -107,7 +107,8 @@ impl Process {
     ) -> Result<(), Failure> {
         replies.clear();
         self.draws.clear();
-        (self.note, self.can_retry) = (None, false);
+        self.note = None;
+        self.can_retry = false;
         self.child.resume();
         if !self.has_replied {
             self.asked_at = Instant::now();
@@ -118,9 +119,11 @@ impl Process {
         {
             return Err(unasked(line));
         }
+        self.output.take_has_chattered();
         let needs = self.needs.unwrap_or(Needs::ALL);
         self.request_ends.clear();
-        let (name, is_binary) = (&self.launcher.name, self.launcher.program.python.is_some());
+        let name = &self.launcher.name;
+        let is_binary = self.launcher.program.python.is_some();
         let requests = requests.inspect(|request| {
             if is_binary {
                 tracing::trace!("to {name}: {}", display_position(request.heaps))
@@ -187,9 +190,12 @@ impl Process {
         is_cancelled: &dyn Fn() -> bool,
         replies: &mut Vec<Move>,
     ) -> Result<(), Failure> {
-        let (mut sent, mut clock) = (0, self.start_clock());
+        let mut sent = 0;
+        let mut clock = self.start_clock();
         while replies.len() < self.request_ends.len() {
-            let (sent_before, replies_before, was_loaded) = (sent, replies.len(), self.needs.is_some());
+            let sent_before = sent;
+            let replies_before = replies.len();
+            let was_loaded = self.needs.is_some();
             sent += self.pipes.write(&self.outgoing[sent..]);
             if self.closes_input && sent == self.outgoing.len() {
                 self.pipes.close_input();
@@ -199,7 +205,8 @@ impl Process {
             }
             // The clock and the exit flag are read before the pipe is. If the pipe is then empty, the bot really was silent for
             // that long, however late this thread was to look.
-            let (pause, had_exited) = (clock.until_next_sample(), self.child.has_exited());
+            let pause = clock.until_next_sample();
+            let had_exited = self.child.has_exited();
             let expiry = if pause.is_zero() { self.advance(&mut clock) } else { None };
             self.pipes.wait(sent < self.outgoing.len(), pause);
             let has_news = self.read()?;
@@ -305,8 +312,11 @@ impl Process {
         }
     }
 
-    fn timeout(&self, expiry: Expiry) -> Failure {
+    fn timeout(&mut self, expiry: Expiry) -> Failure {
+        // A language model that has answered in prose is waiting for the next request, and can be told what was wrong.
+        self.can_retry = self.output.take_has_chattered() && self.output.unread().is_none();
         let hint = match expiry {
+            Expiry::Spent if self.can_retry => advice::ONLY_PROSE.into(),
             Expiry::KeptWaiting => {
                 "it was stopped or waiting for a processor, for longer than the runner waits".into()
             }
