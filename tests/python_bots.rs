@@ -306,3 +306,15 @@ fn a_notebook_stands_in_for_the_script_of_its_name() {
     let marks = dir.run("grade --config t.toml --json").exits(0).json()["grades"].clone();
     assert!(marks[0]["mark"] == 42.5 && marks[1]["mark"] == 42.5, "{marks}");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn an_exception_that_only_a_batch_meets_is_not_silent() {
+    let dir = with_agent(
+        "import os\ncalls = []\ndef choose(heaps):\n    calls.append(heaps)\n    \
+         if len(calls) == 500 and not os.path.exists('failed'):\n        open('failed', 'w')\n        \
+         raise OSError('a hiccup')\n    return 0, heaps[0]",
+    );
+    let ran = dir.run("prove --python agent.py:choose --heaps 1 --size 99 --jobs 1");
+    ran.exits(0).complains("failed in a batch").complains("a hiccup");
+}

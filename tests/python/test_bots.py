@@ -179,3 +179,22 @@ def test_resuming_warns_that_a_function_may_have_changed():
     nim.tournament(bots, starts=[[5]], seed=1, log="t.jsonl", resume=True)
     with pytest.warns(nim.RunnerWarning, match="games of `mine` in t.jsonl are kept"):
         assert nim.tournament(bots, starts=[[5]], rounds=2, log="t.jsonl", resume=True).resumed == 2
+
+
+def test_an_exception_on_a_batch_forfeits_nothing_and_is_shown_once_in_every_call():
+    @nim.vectorized
+    def policy(positions):
+        if len(positions) > 1:
+            raise MemoryError("the batch is too large")
+        return [[0, positions[0, 0]]]
+
+    bots, starts = {"mine": policy, "other": "random"}, [[9]]
+    for passes in [
+        lambda: nim.prove(policy, starts=starts).proved,
+        lambda: nim.tournament(bots, starts=starts, rounds=50, seed=1).standings[0].forfeits == 0,
+        lambda: nim.exact(bots, starts=starts).standings[0].against_best == 0.5,
+        lambda: nim.grade(bots, starts=starts).grades[0].mark == 100,
+    ]:
+        with pytest.warns(nim.RunnerWarning, match="the batch is too large") as caught:
+            assert passes()
+        assert len(caught) == 1

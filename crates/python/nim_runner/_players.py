@@ -106,7 +106,8 @@ class FunctionPlayer(Player):
 
 
 class VectorPlayer(Player):
-    is_vectorized, has_drawn = True, False
+    is_vectorized = True
+    has_drawn = has_failed_in_batch = False
 
     def __init__(self, policy: Any, batch: int, rules: str, play: str) -> None:
         super().__init__(policy, batch, rules, play)
@@ -115,6 +116,11 @@ class VectorPlayer(Player):
         self.needs = " ".join(self.names)
         if not {"rules", "play", "seed"}.issuperset(self.names):
             raise TypeError("after the positions, a vectorized policy can take only rules, play and seed")
+
+    def warn_of_batch(self, cause: str) -> None:
+        if not self.has_failed_in_batch:
+            self.has_failed_in_batch = True
+            warn(f"{self.label} failed on a batch, and answered its positions one at a time: {cause}")
 
     def answer(self, sizes: bytearray, width: int, seeds: bytearray, watches_draws: bool) -> bytes:
         import numpy as np

@@ -173,41 +173,62 @@ fn ask_for_each(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
 
 /// Positions with the same number of heaps go in one array.
 fn ask_for_rows(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
-    let py = player.py();
-    let (mut answers, mut widths) = (vec![Ok(Move::new(0, 0)); batch.widths.len()], batch.widths.clone());
-    let mut draws = Vec::new();
+    let mut answers = Answers { moves: vec![Ok(Move::new(0, 0)); batch.widths.len()], draws: Vec::new() };
+    let mut widths = batch.widths.clone();
     widths.dedup();
     for width in BTreeSet::from_iter(widths) {
-        let mut places = Vec::with_capacity(answers.len());
-        let (mut sizes, mut seeds) =
-            (Vec::with_capacity(batch.sizes.len()), Vec::with_capacity(answers.len()));
-        for (place, heaps) in batch.positions().enumerate().filter(|(_, heaps)| heaps.len() == width) {
-            places.push(place);
-            sizes.extend(heaps.iter().map(|size| size.to_ne_bytes()));
-            seeds.push(batch.seeds[place]);
-        }
-        let [sizes, seeds] = [sizes, seeds].map(|numbers| PyByteArray::new(py, numbers.as_flattened()));
-        let reply = player.call_method1("answer", (sizes, width, seeds, batch.watches_draws));
-        let Ok(rows) = &reply else {
-            let failure = interpret(player, reply)?;
-            places.into_iter().for_each(|place| answers[place] = failure.clone());
-            continue;
-        };
-        if player.getattr("has_drawn")?.is_truthy()? {
-            draws.extend(&places);
-        }
-        let (numbers, _) = rows.cast::<PyBytes>()?.as_bytes().as_chunks::<8>();
-        for (&place, row) in places.iter().zip(numbers.chunks_exact(numbers.len() / places.len())) {
-            let number = |column: usize| row.get(column).map_or(0, |&bytes| i64::from_ne_bytes(bytes));
-            answers[place] = match [0, 1, 2, 3].map(number) {
-                [heap @ 0..10_000, take @ 0..1_000_000_000, 0, 0] => {
-                    Ok(Move::new(heap as usize, take as u64))
-                }
-                [heap, take, 0, 0] => parse_python_reply(format!("{heap} {take}").as_bytes()),
-                [heap, take, left, 0] => parse_python_reply(format!("{heap} {take} {left}").as_bytes()),
-                numbers => parse_python_reply(format!("{numbers:?}").as_bytes()),
-            };
-        }
+        let rows: Vec<_> = batch.positions().enumerate().filter(|(_, heaps)| heaps.len() == width).collect();
+        ask_for_array(player, &batch, &rows, &mut answers)?;
     }
-    Ok(Answers { moves: answers, draws })
+    Ok(answers)
+}
+
+/// Each of `rows` is a place in the batch and its position. As with a program, only a fault on a lone request
+/// forfeits, so after an exception the rows are asked one by one.
+fn ask_for_array(
+    player: &Bound<'_, PyAny>,
+    batch: &Batch,
+    rows: &[(usize, &[u64])],
+    answers: &mut Answers,
+) -> PyResult<()> {
+    let py = player.py();
+    let mut sizes = Vec::with_capacity(batch.sizes.len());
+    let mut seeds = Vec::with_capacity(rows.len());
+    for &(place, heaps) in rows {
+        sizes.extend(heaps.iter().map(|size| size.to_ne_bytes()));
+        seeds.push(batch.seeds[place]);
+    }
+    let [sizes, seeds] = [sizes, seeds].map(|numbers| PyByteArray::new(py, numbers.as_flattened()));
+    let reply = player.call_method1("answer", (sizes, rows[0].1.len(), seeds, batch.watches_draws));
+    let Ok(array) = &reply else {
+        let failure = interpret(player, reply)?;
+        if let [(place, _)] = rows {
+            answers.moves[*place] = failure;
+            return Ok(());
+        }
+        for row in rows.chunks(1) {
+            ask_for_array(player, batch, row, answers)?;
+        }
+        // A row that fails by itself is reported as a forfeit.
+        if let Err(forfeit) = failure
+            && rows.iter().all(|&(place, _)| answers.moves[place].is_ok())
+        {
+            player.call_method1("warn_of_batch", (forfeit.explained(),))?;
+        }
+        return Ok(());
+    };
+    if player.getattr("has_drawn")?.is_truthy()? {
+        answers.draws.extend(rows.iter().map(|&(place, _)| place));
+    }
+    let (numbers, _) = array.cast::<PyBytes>()?.as_bytes().as_chunks::<8>();
+    for (&(place, _), row) in rows.iter().zip(numbers.chunks_exact(numbers.len() / rows.len())) {
+        let number = |column: usize| row.get(column).map_or(0, |&bytes| i64::from_ne_bytes(bytes));
+        answers.moves[place] = match [0, 1, 2, 3].map(number) {
+            [heap @ 0..10_000, take @ 0..1_000_000_000, 0, 0] => Ok(Move::new(heap as usize, take as u64)),
+            [heap, take, 0, 0] => parse_python_reply(format!("{heap} {take}").as_bytes()),
+            [heap, take, left, 0] => parse_python_reply(format!("{heap} {take} {left}").as_bytes()),
+            numbers => parse_python_reply(format!("{numbers:?}").as_bytes()),
+        };
+    }
+    Ok(())
 }

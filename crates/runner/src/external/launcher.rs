@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use nim_engine::Oracle;
@@ -18,6 +18,7 @@ use super::protocol::{Needs, RequestWriter};
 use super::stderr::StderrFile;
 use crate::forfeit::Forfeit;
 use crate::sys::{self, Confinement, ProcessTree, Sandbox, Watchdog};
+use crate::text::quoted;
 
 /// What the processes of all bots in a pool share.
 pub struct Services {
@@ -51,6 +52,9 @@ pub struct Launcher {
     pub timeouts: AtomicU32,
     /// Why it cannot play, if it is a submission that could not be built or started.
     pub broken: OnceLock<Forfeit>,
+    /// The first exception of a Python bot in a batch, and whether it has raised any on a lone request.
+    pub batch_exception: OnceLock<String>,
+    pub has_raised_alone: AtomicBool,
     /// Known once a Python bot has loaded.
     pub needs: OnceLock<Needs>,
     /// Whether this runs a bot's build, which may write in the bot's folder.
@@ -78,10 +82,22 @@ impl Launcher {
             needs_no_warm_up: false.into(),
             timeouts: 0.into(),
             broken: OnceLock::new(),
+            batch_exception: OnceLock::new(),
+            has_raised_alone: false.into(),
             needs: OnceLock::new(),
             is_build: false,
             oracle: oracle.clone(),
             environment: [("NIM_RULES", oracle.rules().to_string()), ("NIM_PLAY", oracle.play().to_string())],
+        }
+    }
+
+    /// The requests of a batch that fails are asked again one by one. If none failed then, no forfeit tells of it.
+    pub fn warn_of_batch_exception(&self) {
+        if let Some(cause) = self.batch_exception.get()
+            && !self.has_raised_alone.load(Relaxed)
+        {
+            let name = quoted(&self.name);
+            tracing::warn!("{name} failed in a batch, and answered its requests one at a time: {cause}");
         }
     }
 

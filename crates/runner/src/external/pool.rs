@@ -224,6 +224,9 @@ fn shut_down(mut processes: Vec<Process>) {
 
 impl Drop for Pool {
     fn drop(&mut self) {
+        for launcher in self.launchers.iter().flatten() {
+            launcher.warn_of_batch_exception();
+        }
         shut_down(
             self.state
                 .get_mut()

@@ -295,6 +295,11 @@ impl Process {
                     {
                         forfeit.detail += &self.launcher.program.confinement();
                     }
+                    if forfeit.fault == Fault::Crash && wanted > 1 {
+                        self.launcher.batch_exception.get_or_init(|| forfeit.detail.clone());
+                    } else if forfeit.fault == Fault::Crash {
+                        self.launcher.has_raised_alone.store(true, Relaxed);
+                    }
                     self.can_retry = self.output.unread().is_none();
                     return Err(Failure::Forfeit(forfeit));
                 }
