@@ -99,3 +99,16 @@ def test_long_work_shows_progress_and_a_callback_can_stop_it(capsys):
 
     with pytest.raises(LookupError, match="2000000000000"):
         nim.tournament(["greedy", "random"], **ENDLESS, progress=stop)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_child_that_a_bot_forks_holds_up_neither_the_call_nor_the_log():
+    Path("agent.py").write_text("def choose(heaps):\n    return 0, 1")
+    script = """
+import concurrent.futures, multiprocessing, nim_runner as nim
+pool = concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context("fork"))
+bot = lambda heaps: (0, pool.submit(min, heaps).result())
+for other in ("agent.py:choose", "random"):
+    print(nim.tournament({"a": bot, "b": other}, starts=[[3]], seed=1, log="g.jsonl").games)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=120).split() == [b"2", b"2"]

@@ -138,6 +138,14 @@ pub struct LogFile {
     early_sync: (Option<JoinHandle<io::Result<()>>>, u64),
 }
 
+impl Drop for LogFile {
+    fn drop(&mut self) {
+        if self.destination.file().is_some() {
+            sys::unlock(&self.file);
+        }
+    }
+}
+
 impl LogFile {
     pub fn open(destination: &Destination, when_present: WhenPresent, bots: &[String]) -> Result<LogFile> {
         let file = match destination {

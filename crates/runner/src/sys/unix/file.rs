@@ -31,6 +31,11 @@ pub fn try_lock(file: &File) -> Result<(), TryLockError> {
     file.try_lock()
 }
 
+/// Closing the file would not do, since a child that the embedding program has forked shares the lock.
+pub fn unlock(file: &File) {
+    let _ = file.unlock();
+}
+
 pub fn cut_file(file: &File, _: &Path, length: u64) -> io::Result<()> {
     file.set_len(length)
 }

@@ -18,6 +18,7 @@ while read -r verb group; do
     case $verb in
         watch) eval "group_$group=1" ;;
         forget) unset "group_$group" ;;
+        quit) break ;;
     esac
 done
 set | while IFS== read -r name _; do
@@ -40,22 +41,23 @@ impl Watchdog {
     }
 
     pub fn watch(&self, tree: &ProcessTree) {
-        self.tell("watch", tree);
+        self.tell(&format!("watch {}", tree.id()));
     }
 
     pub fn forget(&self, tree: &ProcessTree) {
-        self.tell("forget", tree);
+        self.tell(&format!("forget {}", tree.id()));
     }
 
-    fn tell(&self, verb: &str, tree: &ProcessTree) {
-        let line = format!("{verb} {}\n", tree.id());
+    fn tell(&self, order: &str) {
+        let line = format!("{order}\n");
         if let Some(Err(error)) = self.0.lock().stdin.as_mut().map(|input| input.write_all(line.as_bytes())) {
             tracing::debug!("the watchdog is gone: {error}");
         }
     }
 
-    /// Ends its input and waits for it.
+    /// Closing its input would not do, since a child that the embedding program has forked holds that open too.
     pub fn shut_down(&self) {
+        self.tell("quit");
         let _ = self.0.lock().wait();
     }
 }

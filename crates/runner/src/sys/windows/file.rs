@@ -45,6 +45,9 @@ pub fn cut_file(_: &File, path: &Path, length: u64) -> io::Result<()> {
     OpenOptions::new().write(true).open(path)?.set_len(length)
 }
 
+/// Nothing forks here, so closing the file is enough.
+pub fn unlock(_: &File) {}
+
 /// A process may have millions of handles.
 pub fn open_file_limit() -> u64 {
     1 << 20
