@@ -112,3 +112,20 @@ for other in ("agent.py:choose", "random"):
     print(nim.tournament({"a": bot, "b": other}, starts=[[3]], seed=1, log="g.jsonl").games)
 """
     assert subprocess.check_output([sys.executable, "-c", script], timeout=120).split() == [b"2", b"2"]
+
+
+def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call():
+    script = """
+import threading, nim_runner as nim
+asked = threading.Event()
+def bot(heaps):
+    asked.set()
+    sum(range(1000))
+    return heaps.index(max(heaps)), 1
+play = lambda: nim.tournament([bot, "random"], starts=[[9, 9]], rounds=10**7, seed=1, progress=False)
+threading.Thread(target=play, daemon=True).start()
+asked.wait()
+"""
+    for _ in range(10):
+        ran = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120, check=False)
+        assert (ran.returncode, ran.stderr) == (0, b"")

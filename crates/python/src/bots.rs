@@ -14,7 +14,7 @@ use pyo3::types::{PyByteArray, PyBytes, PyList, PyTuple};
 use serde_json::{Map, Value};
 
 use crate::arguments::value_error;
-use crate::session::Mailbox;
+use crate::session::{Mailbox, check_exit};
 
 /// A strategy's spec or an in-process player or neither, and the bot's other keys as JSON.
 pub type Entry<'py> = (Option<String>, Option<Bound<'py, PyAny>>, String);
@@ -158,6 +158,7 @@ fn ask_for_each(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
         )?;
         let mut answers = Vec::with_capacity(batch.widths.len());
         for heaps in batch.positions() {
+            check_exit()?;
             let reply = choose.call1((PyList::new(py, heaps.iter().map(|&size| size as i64))?,));
             let pair = reply.as_ref().ok().and_then(|reply| reply.cast_exact::<PyTuple>().ok());
             answers.push(match pair.map(|pair| pair.extract::<(u16, u32)>()) {

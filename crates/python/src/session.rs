@@ -5,13 +5,15 @@
 
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::{Mutex, Once, OnceLock, PoisonError};
+use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
 use nim_runner::bindings::printable_lines;
 use nim_runner::{Cancel, Error, Progress};
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyRuntimeError, PySystemExit};
 use pyo3::prelude::*;
 use tracing::field::Field;
 use tracing::{Event, Level, Subscriber};
@@ -73,7 +75,9 @@ impl Session {
         reporter: &Bound<'_, PyAny>,
         call: impl FnOnce() -> Result<Output, Error> + Send + 'static,
     ) -> PyResult<Output> {
-        let (py, Session { mailbox, cancel, mut messages }) = (reporter.py(), self);
+        let py = reporter.py();
+        let Session { mailbox, cancel, mut messages } = self;
+        let _running = Running::begin()?;
         std::thread::Builder::new().spawn(move || {
             let bug = |_| Err(PyRuntimeError::new_err("the runner panicked; this is a bug"));
             let result =
@@ -99,6 +103,7 @@ fn serve(reporter: &Bound<'_, PyAny>, messages: &mut Receiver<Message>) -> PyRes
         let receiver = &mut *messages;
         let message = py.detach(move || receiver.recv_timeout(SIGNAL_INTERVAL));
         py.check_signals()?;
+        check_exit()?;
         show_notices(reporter)?;
         match message {
             Ok(Message::Task(task)) => task(py, reporter)?,
@@ -106,6 +111,50 @@ fn serve(reporter: &Bound<'_, PyAny>, messages: &mut Receiver<Message>) -> PyRes
             Err(_) => {}
         }
     }
+}
+
+/// How many calls are running, on all threads.
+static RUNNING: AtomicUsize = AtomicUsize::new(0);
+
+/// The thread that is shutting Python down, once one is.
+static EXITING: OnceLock<ThreadId> = OnceLock::new();
+
+struct Running;
+
+impl Running {
+    fn begin() -> PyResult<Running> {
+        check_exit()?;
+        RUNNING.fetch_add(1, SeqCst);
+        Ok(Running)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        RUNNING.fetch_sub(1, SeqCst);
+    }
+}
+
+/// Ends a daemon thread's call quietly once Python is shutting down.
+#[inline]
+pub fn check_exit() -> PyResult<()> {
+    match EXITING.get() {
+        Some(&exiting) if exiting != std::thread::current().id() => Err(PySystemExit::new_err(())),
+        _ => Ok(()),
+    }
+}
+
+/// For `atexit`. After that Python ends a daemon thread wherever it is, and that aborts the process if the thread is in
+/// a bot that Rust has called. So the calls are stopped first.
+#[pyfunction]
+pub fn stop_calls(py: Python<'_>) {
+    EXITING.get_or_init(|| std::thread::current().id());
+    let deadline = Instant::now() + 2 * STOP_TIMEOUT;
+    py.detach(|| {
+        while RUNNING.load(SeqCst) > 0 && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    });
 }
 
 /// The library's notes and warnings, with whether each is a warning. Any call that is running shows them.
