@@ -252,3 +252,16 @@ fn a_sandboxed_bot_opens_no_tcp_connection() {
     assert_eq!(said_by(&dir, &attempts, false), "started\nconnected\n");
     assert_eq!(said_by(&dir, &attempts, true), "started\n");
 }
+
+#[test]
+fn a_low_limit_on_open_files_is_raised_or_else_named() {
+    let dir = Dir::new();
+    let entry = dir.shell_bot("bot", "echo >> starts", LEGAL);
+    let bots: Vec<String> = (0..12).map(|number| format!("{entry}name = 'b{number}'")).collect();
+    dir.write("t.toml", config(1, "positions = [[2]]", &bots.iter().map(String::as_str).collect::<Vec<_>>()));
+    let ran = dir.shell("ulimit -Sn 64; runner --config t.toml --jobs 1");
+    assert!(!ran.exits(0).stderr.contains("open files") && dir.read("starts").len() == 12);
+    dir.shell("ulimit -n 64; runner --config t.toml")
+        .exits(0)
+        .complains("keeps only 4 of 12 programs running");
+}

@@ -85,13 +85,19 @@ impl Pool {
     ) -> Result<Pool> {
         let bots: Vec<_> = bots.collect();
         let programs = bots.iter().filter(|(_, program)| program.is_some()).count();
-        let open_files = sys::open_file_limit();
+        let open_files = if programs > 0 { sys::open_file_limit() } else { 0 };
         let capacity =
             (open_files.saturating_sub(FILES_FOR_OURSELVES) / FILES_PER_PROCESS).min(2_048) as usize;
         if programs > 0 && capacity < 2 {
             bail!(std::io::Error::other(format!(
                 "the limit of {open_files} open files is too low to run bots: raise it with `ulimit -n`"
             )));
+        }
+        if programs > capacity {
+            tracing::warn!(
+                "the limit of {open_files} open files keeps only {capacity} of {programs} programs running, so they \
+                 take turns, which is far slower: raise it with `ulimit -n`"
+            );
         }
         let start_services = || -> Result<_> {
             let runtime = Runtime::start()?;

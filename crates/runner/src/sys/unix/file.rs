@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use rustix::process::{Resource, getrlimit};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// Standard output as a file, with no buffer in between.
 pub fn standard_output() -> io::Result<File> {
@@ -40,8 +40,16 @@ pub fn cut_file(file: &File, _: &Path, length: u64) -> io::Result<()> {
     file.set_len(length)
 }
 
-/// How many files this process may have open at once.
+/// How many files this process may have open at once, after raising a low soft limit such as the 256 of macOS.
 pub fn open_file_limit() -> u64 {
+    /// macOS refuses more, whatever its hard limit says.
+    const WANTED: u64 = 10_240;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    if current.is_some_and(|current| current < WANTED) {
+        let raised = WANTED.min(maximum.unwrap_or(WANTED));
+        // If this is refused, the bots take turns within the old limit.
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(raised), maximum });
+    }
     getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX)
 }
 
