@@ -318,3 +318,21 @@ fn an_exception_that_only_a_batch_meets_is_not_silent() {
     let ran = dir.run("prove --python agent.py:choose --heaps 1 --size 99 --jobs 1");
     ran.exits(0).complains("failed in a batch").complains("a hiccup");
 }
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Python 3.8, 3.9 and 3.14, as python3.8 and so on"]
+fn the_oldest_and_the_newest_python_run_a_bot_and_an_older_one_says_so() {
+    let dir = with_agent("");
+    let prove = |version: &str, annotation: &str| {
+        let imports = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from numpy import ndarray";
+        dir.write(
+            "agent.py",
+            format!("{imports}\ndef choose(heaps: {annotation}, last):\n    return 0, heaps[0]"),
+        );
+        dir.run(&format!("prove --python agent.py:choose --heaps 1 --interpreter python{version}"))
+    };
+    prove("3.14", "ndarray").exits(0).says("Proved");
+    prove("3.9", "'ndarray'").exits(0).says("Proved");
+    prove("3.8", "'ndarray'").exits(2).complains("is Python 3.8, and a bot needs 3.9 or later");
+}

@@ -15,12 +15,16 @@ use crate::text::{files, printable, quoted};
 
 const SCRIPT_EXTENSIONS: [&str; 10] = ["py", "js", "mjs", "cjs", "sh", "rb", "pl", "lua", "jar", "java"];
 
-/// Its first line takes the bot's folder off the path, where a student's `json.py` would replace the real one.
-const PYTHON_HOST: &str = concat!(
-    "import sys; sys.path[:] = filter(None, sys.path)\n",
-    include_str!("python_calling.py"),
-    include_str!("python_host.py")
-);
+const PYTHON_HOST: &str = concat!(include_str!("python_calling.py"), include_str!("python_host.py"));
+
+/// Runs the host, which is its first argument. Any Python can read this, and so say that it is too old. It takes the
+/// bot's folder off the path, where a student's `json.py` would replace the real one.
+const PYTHON_START: &str = r#"import sys
+if sys.version_info < (3, 9):
+    print("!its interpreter is Python %d.%d, and a bot needs 3.9 or later: set `interpreter`" % sys.version_info[:2])
+    sys.exit(1)
+sys.path[:] = filter(None, sys.path)
+exec(sys.argv.pop(1))"#;
 
 static DEFAULT_PYTHON: OnceLock<String> = OnceLock::new();
 
@@ -108,7 +112,7 @@ impl Program {
         match &self.python {
             // -B keeps caches out of the bot's folder.
             Some(function) => {
-                vec!["-B", "-c", PYTHON_HOST, &function.file, &function.name]
+                vec!["-B", "-c", PYTHON_START, PYTHON_HOST, &function.file, &function.name]
             }
             None => self.words[1..].iter().map(String::as_str).collect(),
         }

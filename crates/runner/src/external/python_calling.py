@@ -1,6 +1,7 @@
 """How a user's function or class is called, in a process of its own or in the user's. It needs Python 3.9."""
 
 import inspect
+import sys
 import traceback
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
@@ -12,11 +13,20 @@ class UnusableBotError(TypeError):
     pass
 
 
+def signature(function: Any) -> inspect.Signature:
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        # Evaluating an annotation would fail for a name that is imported only under TYPE_CHECKING.
+        return inspect.signature(function, annotation_format=annotationlib.Format.STRING)
+    return inspect.signature(function)
+
+
 def named_parameters(bot: Any) -> list[str]:
     is_class = inspect.isclass(bot)
     if is_class and not hasattr(bot, "choose"):
         raise UnusableBotError(f"the class `{bot.__name__}` has no method `choose`")
-    parameters = list(inspect.signature(bot.choose if is_class else bot).parameters.values())
+    parameters = list(signature(bot.choose if is_class else bot).parameters.values())
     has_self = is_class and inspect.isfunction(inspect.getattr_static(bot, "choose"))
     if len(parameters) <= has_self:
         raise UnusableBotError("it must take the heaps, as in `def choose(heaps)`")
