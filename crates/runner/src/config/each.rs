@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glob::{MatchOptions, Pattern};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::external::{LITTER, Submission};
+use crate::external::{Class, LITTER, Submission};
 use crate::limits::{BOTS, NAME_CHARACTERS};
 use crate::text::files::shown;
 use crate::text::{printable, quoted};
@@ -42,11 +42,11 @@ pub fn matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, String> {
     }
     paths.sort();
 
-    let all: Arc<[PathBuf]> = paths.into();
+    let class = Arc::new(Class::new(paths.clone()));
     let file_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let stem =
         |path: &Path| if path.is_dir() { file_name(path) } else { file_name(&path.with_extension("")) };
-    let stems: Vec<String> = all.iter().map(|path| stem(path)).collect();
+    let stems: Vec<String> = paths.iter().map(|path| stem(path)).collect();
     // In `submissions/*/agent.py`, the folder names a match even if it is the only one.
     let has_wildcard =
         |part: Option<&OsStr>| part.is_some_and(|part| part.to_string_lossy().contains(['*', '?', '[']));
@@ -57,7 +57,7 @@ pub fn matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, String> {
         let relative = path.strip_prefix(&base).unwrap_or(path);
         let is_unique = stems.iter().filter(|other| *other == stem).count() == 1;
         let is_file_name_unique =
-            all.iter().filter(|other| other.file_name() == path.file_name()).count() == 1;
+            paths.iter().filter(|other| other.file_name() == path.file_name()).count() == 1;
         let name = match (is_unique, is_file_name_unique) {
             (true, _) if !is_named_by_folder => stem.clone(),
             (false, true) => file_name(path),
@@ -69,10 +69,10 @@ pub fn matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, String> {
             name: printable(&name).nfc().take(NAME_CHARACTERS).collect(),
             file_name: file_name(path),
             dir: crate::sys::with_forward_slashes(dir),
-            submission: Submission { path: path.clone(), all: all.clone() },
+            submission: Submission { path: path.clone(), class: class.clone() },
         }
     };
-    Ok(all.iter().zip(&stems).map(describe).collect())
+    Ok(paths.iter().zip(&stems).map(describe).collect())
 }
 
 impl Match {

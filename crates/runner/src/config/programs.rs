@@ -99,7 +99,7 @@ pub fn resolve(table: &BotTable, folder: &Path, matched: Option<&Match>) -> Chec
     check_combinations(table, &program)?;
     if program.memory.is_some()
         && !HAS_MEMORY_CAP
-        && matched.is_none_or(|one| one.submission.all[0] == one.submission.path)
+        && matched.is_none_or(|one| one.submission.class.paths[0] == one.submission.path)
     {
         tracing::warn!("this system cannot cap a process's memory, so `memory` has no effect");
     }

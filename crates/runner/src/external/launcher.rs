@@ -13,9 +13,9 @@ use tokio::runtime::Handle;
 
 use super::opened::OpenedFiles;
 use super::overload::OverloadMonitor;
-use super::program::{Program, Submission};
 use super::protocol::{Needs, RequestWriter};
 use super::stderr::StderrFile;
+use super::{Program, Submission};
 use crate::forfeit::Forfeit;
 use crate::sys::{self, Confinement, ProcessTree, Sandbox, Watchdog};
 use crate::text::quoted;
@@ -103,7 +103,8 @@ impl Launcher {
 
     /// Call it on the runtime's thread.
     pub fn spawn(&self, [input, output]: [Stdio; 2]) -> io::Result<Spawned> {
-        let (program, words) = (&self.program, self.program.words());
+        let program = &self.program;
+        let words = program.words();
         if !program.folder().is_dir() {
             return Err(io::Error::new(io::ErrorKind::NotFound, "its `dir` is not a folder"));
         }
@@ -141,22 +142,12 @@ impl Launcher {
                 .chain(self.is_build.then(|| program.folder()))
                 .map(Path::to_owned)
                 .collect(),
-            unreadable: program.submission.iter().flat_map(other_submissions).collect(),
+            readable: program.submission.as_ref().map(Submission::readable),
         });
         let (child, tree) =
             ProcessTree::spawn(&mut command, Confinement { memory: program.memory, sandbox })?;
         Ok(Spawned { child, tree, own_folder })
     }
-}
-
-/// What a sandboxed submission may not read, with links followed.
-fn other_submissions(Submission { path, all }: &Submission) -> Vec<PathBuf> {
-    // A submission that is only a link to a classmate's does not make that its own.
-    let own = path.canonicalize().ok().filter(|_| !path.is_symlink());
-    let compiled = path.is_file().then(|| path.with_file_name("__pycache__"));
-    let others =
-        all.iter().filter(|other| *other != path).chain(&compiled).flat_map(|other| other.canonicalize());
-    others.filter(|other| Some(other) != own.as_ref()).collect()
 }
 
 /// The JVM sizes its heap from the machine's memory and ignores `TMPDIR`, unless told otherwise.

@@ -20,6 +20,7 @@ mod protocol;
 mod reply;
 mod runtime;
 mod stderr;
+mod submission;
 mod supervisor;
 
 pub use callback::{Answers, Callback};
@@ -30,8 +31,9 @@ pub use opened::OpenedFile;
 pub use pool::Pool;
 pub use process::Failure;
 pub use program::{
-    Program, PythonFunction, Submission, default_python, parse_memory, parse_move_time, parse_time,
-    set_default_python, split_command,
+    Program, PythonFunction, default_python, parse_memory, parse_move_time, parse_time, set_default_python,
+    split_command,
 };
 pub use protocol::{Needs, Protocol};
 pub use reply::{parse_python_reply, parse_reply};
+pub use submission::{Class, Submission};

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::Protocol;
 use super::fingerprint::files_under;
+use super::{Protocol, Submission};
 use crate::limits::NAME_CHARACTERS;
 use crate::text::{files, printable, quoted};
 
@@ -65,14 +65,6 @@ pub struct PythonFunction {
     pub name: String,
     /// The `interpreter` key.
     pub interpreter: Option<String>,
-}
-
-/// One match of an `each` pattern.
-#[derive(Clone, Debug)]
-pub struct Submission {
-    pub path: PathBuf,
-    /// All matches, this one among them.
-    pub all: Arc<[PathBuf]>,
 }
 
 impl Program {

@@ -30,8 +30,8 @@ pub struct Confinement {
 pub struct Sandbox {
     /// The only folders in which the child may write.
     pub writable: Vec<PathBuf>,
-    /// Files and folders whose contents it may not read, as canonical paths.
-    pub unreadable: Vec<PathBuf>,
+    /// If it may not read everything, the only files and folders that it may, as canonical paths.
+    pub readable: Option<Vec<PathBuf>>,
 }
 
 /// A path as every system spells it in a manifest, and so in a run's id.

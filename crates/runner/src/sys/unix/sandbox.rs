@@ -33,7 +33,6 @@ pub fn confine(command: &mut Command, memory: Option<u64>, sandbox: Option<&Sand
 mod system {
     use std::error::Error;
     use std::io;
-    use std::path::{Path, PathBuf};
 
     use landlock::{
         ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset, RulesetAttr,
@@ -84,9 +83,9 @@ mod system {
         SeccompFilter::new(calls.into(), SeccompAction::Allow, refusal, processor)?.try_into()
     }
 
-    fn ruleset(Sandbox { writable, unreadable }: &Sandbox) -> Result<RulesetCreated, Box<dyn Error>> {
+    fn ruleset(Sandbox { writable, readable }: &Sandbox) -> Result<RulesetCreated, Box<dyn Error>> {
         let mut handled = AccessFs::from_write(NEEDED);
-        handled.set(AccessFs::ReadFile, !unreadable.is_empty());
+        handled.set(AccessFs::ReadFile, readable.is_some());
         let mut ruleset = Ruleset::default()
             .set_compatibility(CompatLevel::HardRequirement)
             .handle_access(handled)?
@@ -99,30 +98,11 @@ mod system {
             let rights = handled & !(AccessFs::MakeBlock | AccessFs::MakeChar);
             ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new(folder)?, rights))?;
         }
-        if !unreadable.is_empty() {
-            // A path that has vanished or that we cannot open needs no rule.
-            for path in all_but(Path::new("/"), unreadable).iter().flat_map(PathFd::new) {
-                ruleset = ruleset.add_rule(PathBeneath::new(path, AccessFs::ReadFile))?;
-            }
+        // A path that has vanished or that we cannot open needs no rule.
+        for path in readable.iter().flatten().flat_map(PathFd::new) {
+            ruleset = ruleset.add_rule(PathBeneath::new(path, AccessFs::ReadFile))?;
         }
         Ok(ruleset)
-    }
-
-    /// Paths that cover everything under `path` but the `excluded`. Landlock can only allow, and never deny.
-    fn all_but(path: &Path, excluded: &[PathBuf]) -> Vec<PathBuf> {
-        // A rule on a link would open what it leads to.
-        if path.is_symlink() || excluded.iter().any(|other| other == path) {
-            Vec::new()
-        } else if excluded.iter().any(|other| other.starts_with(path)) {
-            path.read_dir()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .flat_map(|entry| all_but(&entry.path(), excluded))
-                .collect()
-        } else {
-            vec![path.to_owned()]
-        }
     }
 }
 
