@@ -101,6 +101,11 @@ fn a_space_past_the_limit_is_refused_with_its_size_and_can_be_sampled() {
         .exits(2)
         .complains("100,000,000 positions")
         .complains("--random");
+    for space in ["--heaps 2 --size 1731", "--from '1731 1731'"] {
+        dir.run(&format!("prove --bot perfect --rules wythoff {space}"))
+            .exits(2)
+            .complains("100,000,000 moves");
+    }
     for space in
         ["--from '99 99 99 99'", "--heaps 500 --size 1000", "--rules subtraction:4,6 --from '900 900 900'"]
     {

@@ -46,6 +46,9 @@ pub struct Graph {
     mover_wins: Vec<[bool; 2]>,
     /// For each position, the one from which it was found. A start has none.
     parents: Vec<Option<u32>>,
+    /// The moves of all positions so far. They are counted when a position is found, so that too many are refused
+    /// long before they have been followed.
+    moves: u64,
 }
 
 #[inline]
@@ -76,9 +79,10 @@ impl Graph {
             order: Vec::new(),
             mover_wins: Vec::new(),
             parents: Vec::new(),
+            moves: 0,
         };
         for start in starts {
-            graph.add(start.as_ref(), None);
+            graph.add(rules, start.as_ref(), None);
             if let Some(excess) = most.and_then(|most| graph.excess(most)) {
                 return Ok(Err(excess));
             }
@@ -92,7 +96,7 @@ impl Graph {
             for option in rules.moves(&position) {
                 after.clone_from(&position);
                 rules.apply_legal(&mut after, option);
-                let next = graph.add(&after, Some(id));
+                let next = graph.add(rules, &after, Some(id));
                 graph.successors.items.push(next);
                 if let Some(excess) = most.and_then(|most| graph.excess(most)) {
                     return Ok(Err(excess));
@@ -108,11 +112,11 @@ impl Graph {
     #[inline]
     fn excess(&self, most: u64) -> Option<String> {
         let counts = [
-            (self.ids.len(), most, "positions"),
-            (self.successors.items.len(), GRAPH_MOVES, "moves"),
-            (self.heaps.items.len(), GRAPH_HEAPS, "heaps in all"),
+            (self.len(), most, "positions"),
+            (self.moves, GRAPH_MOVES, "moves"),
+            (self.heaps.items.len() as u64, GRAPH_HEAPS, "heaps in all"),
         ];
-        let (_, limit, noun) = counts.into_iter().find(|&(count, limit, _)| count as u64 > limit)?;
+        let (_, limit, noun) = counts.into_iter().find(|&(count, limit, _)| count > limit)?;
         Some(format!("more than the limit of {} {noun}", grouped(limit)))
     }
 
@@ -123,12 +127,13 @@ impl Graph {
     }
 
     #[inline]
-    fn add(&mut self, heaps: &[u64], parent: Option<u32>) -> u32 {
+    fn add(&mut self, rules: &Rules, heaps: &[u64], parent: Option<u32>) -> u32 {
         self.find(heaps).unwrap_or_else(|| {
             let id = self.len() as u32;
             self.heaps.items.extend(heaps.iter().map(|&size| size as u32));
             self.heaps.end_list();
             self.parents.push(parent);
+            self.moves = self.moves.saturating_add(rules.count_moves(heaps));
             let hash_of = |&id: &u32| hash(widened(self.heaps.get(id)));
             self.ids.insert_unique(hash_of(&id), id, hash_of);
             id
