@@ -1,6 +1,7 @@
 //! The file beside a log that says which config wrote it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -182,7 +183,10 @@ impl Manifest {
         let write = || -> io::Result<()> {
             let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
             // A temporary file would be private to its owner. This one gets the permissions of any new file.
-            let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+            let mut name = OsString::from(".");
+            name.push(path.file_name().unwrap_or_default());
+            let draft =
+                tempfile::Builder::new().prefix(&name).make_in(folder, |name| File::create_new(name))?;
             let mut writer = BufWriter::new(draft.as_file());
             serde_json::to_writer(&mut writer, self)?;
             writeln!(writer)?;
