@@ -158,7 +158,7 @@ fn a_compiled_bot_has_changed_if_its_executable_has() {
     let source = "#include <iostream>\nint main() { for (int n, h; std::cin >> n >> h;) std::cout << \"0 \" << 1 << std::endl; }";
     dir.write("source.cc", source);
     let bot = "build = ['sh', '-c', 'c++ -o bot *.cc']\ncommand = './bot'\nprotocol = 'text'";
-    dir.play(&config(5, "positions = [[9]]", &[bot, "random"]), "").exits(0);
+    dir.play(&config(1, "positions = [[5], [6], [7], [8], [9]]", &[bot, "random"]), "").exits(0);
     assert_eq!(update(&dir), 10);
     dir.write("source.cc", source.replace("<< 1 <<", "<< h <<"));
     assert_eq!([update(&dir), update(&dir)], [0, 10]);

@@ -114,7 +114,6 @@ def test_a_game_from_elsewhere_is_graded():
             ["solve", 99, "--rules", "kayles", "--play", "misere"],
         ),
         (lambda: nim.prove("prefect"), ["prove", "--bot", "prefect"]),
-        (lambda: nim.prove("perfect", heaps=99), ["prove", "--bot", "perfect", "--heaps", 99]),
         (lambda: nim.prove("absent.py:choose"), ["prove", "--python", "absent.py:choose"]),
     ],
 )
@@ -122,6 +121,12 @@ def test_a_bad_value_has_the_command_lines_message(runner, call, words):
     with pytest.raises(ValueError) as raised:
         call()
     assert str(raised.value) in runner(*words).stderr
+
+
+def test_an_error_names_a_keyword_where_the_command_line_names_a_flag(runner):
+    with pytest.raises(ValueError, match="lower `heaps` or `size`, or sample it with `random`$"):
+        nim.prove("perfect", heaps=99)
+    assert "lower --heaps or --size" in runner("prove", "--bot", "perfect", "--heaps", 99).stderr
 
 
 @pytest.mark.parametrize(
