@@ -1,15 +1,18 @@
 """Exact scores, grading and labelled positions."""
 
+import itertools
 import json
 import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 
 from measure import RANDOM, ROOT, RUNNER, SCRATCH, Word, config, fresh, medians, peak_megabytes, row, seconds
 from open_spiel.python import policy
 from open_spiel.python.algorithms import exploitability
+from peers import misere_function, xor_function
 from python_bots import spiel_nim
 
 LARGE = [1, 3, 5, 7, 9, 11, 13]
@@ -77,3 +80,20 @@ def grade() -> None:
     mixed, sound = medians(partial(grade_class, FAILURES), partial(grade_class, []), repeats=3)
     work = "`grade`, 30 functions: 3 hang, 2 are broken"
     row(work, f"{mixed:.1f} s", "30 that work", f"{sound:.2f} s", sound / mixed)
+
+    for name, module, play in [("a misère", misere_function, "misere"), ("the XOR", xor_function, "normal")]:
+        entry = f'python = "{module.__file__}:choose"\ninterpreter = "{sys.executable}"'
+        path = config(f"positions = [{LARGE}]", [entry], game=f'play = "{play}"')
+        command: list[Word] = [RUNNER, "grade", "--config", path, "--out", SCRATCH / "grades"]
+        marked, bare = medians(partial(seconds, *command), partial(bare_calls, module.choose), repeats=5)
+        work = f"`grade`, {name} function, 645,120 positions"
+        row(work, f"{marked:.2f} s", "the bare calls to it", f"{bare:.2f} s", bare / marked)
+
+
+def bare_calls(choose: Callable[[list[int]], tuple[int, int]]) -> float:
+    """The time for two calls in each position that has a move, as a mark makes."""
+    positions = [list(heaps) for heaps in itertools.product(*(range(size + 1) for size in LARGE))][1:]
+    began = time.perf_counter()
+    for heaps in positions * 2:
+        choose(heaps)
+    return time.perf_counter() - began

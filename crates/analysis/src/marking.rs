@@ -1,6 +1,6 @@
 //! Marks submissions, by examining each from the same starts.
 
-use nim_engine::{Oracle, Outcome};
+use nim_engine::Oracle;
 
 use crate::accuracy::Accuracy;
 use crate::error::Error;
@@ -42,17 +42,8 @@ impl<'a> Marker<'a> {
             Some(graph) => Space::Graph(graph),
             None => Space::Sample(region.sample(oracle, sampling, watch)?),
         };
-        let mut marker = Marker { oracle, rubric, seed, region, space, positions: 0, won_positions: 0 };
-        let mut heaps = Vec::new();
-        for place in 0..marker.space.len() {
-            marker.space.advance(place, &mut heaps);
-            if oracle.rules().has_move(&heaps) {
-                let outcome = marker.space.locate_at(place, &heaps).outcome(oracle.play());
-                marker.positions += 1;
-                marker.won_positions += u64::from(outcome == Outcome::N);
-            }
-        }
-        Ok(marker)
+        let [positions, won_positions] = space.count_with_a_move(oracle);
+        Ok(Marker { oracle, rubric, seed, region, space, positions, won_positions })
     }
 
     pub fn gradebook(&self, grades: Vec<Mark>, out: Option<String>) -> Gradebook {

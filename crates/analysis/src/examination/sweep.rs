@@ -51,9 +51,7 @@ impl<'a> Sweep<'a> {
         let first = rest.places.start;
         let end = self.positions().min(first + size);
         let claimed = Stretch { places: first..end, before: rest.before.clone() };
-        for place in first..end {
-            self.examination.space.advance(place, &mut rest.before);
-        }
+        self.examination.space.skip(first..end, &mut rest.before);
         rest.places = end..end;
         (first < end).then_some(claimed)
     }

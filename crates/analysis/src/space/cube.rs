@@ -109,7 +109,7 @@ impl Cube {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Graph, boxes::Boxes};
+    use super::super::{Boxes, Graph, Index};
     use super::*;
 
     #[test]
@@ -117,8 +117,13 @@ mod tests {
         for rules in ["kayles", "dawson", "grundy", "octal:4.3", "octal:0.6", "octal:0.04", "lasker"] {
             for (heaps, size) in [(1, 9), (2, 4), (3, 2)] {
                 let (rules, cube) = (rules.parse().unwrap(), Cube { heaps, size });
-                let graph =
-                    Graph::explore(&rules, Boxes::of_cube(cube).into_positions(), None, &Default::default());
+                let graph = Graph::explore(
+                    &rules,
+                    Boxes::of_cube(cube).into_positions(),
+                    Index::hashed(),
+                    None,
+                    &Default::default(),
+                );
                 let (bound, count) = (cube.most_split_positions(&rules), graph.unwrap().unwrap().len());
                 assert!(bound >= count as f64, "{rules} {heaps} {size}: {bound} < {count}");
             }

@@ -1,43 +1,19 @@
 //! Every position that can be reached from some starts, with the moves between them.
 
-use std::hash::{BuildHasher, Hasher};
-
-use hashbrown::HashTable;
 use nim_engine::{Move, Rules};
-use rustc_hash::FxBuildHasher;
 
+use super::index::Index;
+use super::lists::Lists;
 use super::node::Node;
 use crate::error::Error;
 use crate::limits::{GRAPH_HEAPS, GRAPH_MOVES};
 use crate::text::grouped;
 use crate::watch::Watch;
 
-/// Lists of numbers, end to end in one vector.
-struct Lists {
-    items: Vec<u32>,
-    /// Where each list begins, and where the last ends.
-    bounds: Vec<usize>,
-}
-
-impl Lists {
-    fn new() -> Lists {
-        Lists { items: Vec::new(), bounds: vec![0] }
-    }
-
-    #[inline]
-    fn get(&self, list: u32) -> &[u32] {
-        &self.items[self.bounds[list as usize]..self.bounds[list as usize + 1]]
-    }
-
-    fn end_list(&mut self) {
-        self.bounds.push(self.items.len());
-    }
-}
-
 /// Positions are numbered in the order that they were found.
 pub struct Graph {
     heaps: Lists,
-    ids: HashTable<u32>,
+    index: Index,
     /// In the order of the legal moves.
     successors: Lists,
     /// By depth, and then lexicographically. Every move leads to an earlier position, a split that takes
@@ -51,30 +27,19 @@ pub struct Graph {
     moves: u64,
 }
 
-#[inline]
-fn hash(sizes: impl Iterator<Item = u64>) -> u64 {
-    let mut hasher = FxBuildHasher.build_hasher();
-    sizes.for_each(|size| hasher.write_u64(size + 1));
-    hasher.finish()
-}
-
-#[inline]
-fn widened(sizes: &[u32]) -> impl Iterator<Item = u64> + '_ {
-    sizes.iter().copied().map(u64::from)
-}
-
 impl Graph {
     /// Finds and solves the positions. If there are more than `most`, or they pass another limit, the inner error
     /// says so in words that follow "has".
-    pub fn explore(
+    pub(super) fn explore(
         rules: &Rules,
         starts: impl IntoIterator<Item: AsRef<[u64]>>,
+        index: Index,
         most: Option<u64>,
         watch: &Watch,
     ) -> Result<Result<Graph, String>, Error> {
         let mut graph = Graph {
             heaps: Lists::new(),
-            ids: HashTable::new(),
+            index,
             successors: Lists::new(),
             order: Vec::new(),
             mover_wins: Vec::new(),
@@ -98,7 +63,8 @@ impl Graph {
                 rules.apply_legal(&mut after, option);
                 let next = graph.add(rules, &after, Some(id));
                 graph.successors.items.push(next);
-                if let Some(excess) = most.and_then(|most| graph.excess(most)) {
+                let is_newest = u64::from(next) + 1 == graph.len();
+                if is_newest && let Some(excess) = most.and_then(|most| graph.excess(most)) {
                     return Ok(Err(excess));
                 }
             }
@@ -121,23 +87,17 @@ impl Graph {
     }
 
     #[inline]
-    fn find(&self, heaps: &[u64]) -> Option<u32> {
-        let sizes = || heaps.iter().copied();
-        self.ids.find(hash(sizes()), |&id| widened(self.heaps.get(id)).eq(sizes())).copied()
-    }
-
-    #[inline]
     fn add(&mut self, rules: &Rules, heaps: &[u64], parent: Option<u32>) -> u32 {
-        self.find(heaps).unwrap_or_else(|| {
-            let id = self.len() as u32;
-            self.heaps.items.extend(heaps.iter().map(|&size| size as u32));
-            self.heaps.end_list();
-            self.parents.push(parent);
-            self.moves = self.moves.saturating_add(rules.count_moves(heaps));
-            let hash_of = |&id: &u32| hash(widened(self.heaps.get(id)));
-            self.ids.insert_unique(hash_of(&id), id, hash_of);
-            id
-        })
+        if let Some(known) = self.index.find(heaps, &self.heaps) {
+            return known;
+        }
+        let id = self.len() as u32;
+        self.heaps.items.extend(heaps.iter().map(|&size| size as u32));
+        self.heaps.end_list();
+        self.index.insert(id, heaps, &self.heaps);
+        self.parents.push(parent);
+        self.moves = self.moves.saturating_add(rules.count_moves(heaps));
+        id
     }
 
     fn solve(&mut self, rules: &Rules) {
@@ -147,21 +107,26 @@ impl Graph {
             rules.depth(&heaps) as u32
         };
         let depths: Vec<u32> = (0..self.len() as u32).map(depth).collect();
-        self.order = (0..self.len() as u32).collect();
-        self.order.sort_unstable_by_key(|&id| (depths[id as usize], self.heaps.get(id)));
+        self.order = self.index.in_order(&self.heaps);
+        self.order.sort_by_cached_key(|&id| depths[id as usize]);
         self.mover_wins = vec![[false; 2]; self.order.len()];
         for &id in &self.order {
-            let next = self.successors.get(id);
-            let has_winning_move =
-                |play: usize| next.iter().any(|&next| !self.mover_wins[next as usize][play]);
-            self.mover_wins[id as usize] = [has_winning_move(0), has_winning_move(1) || next.is_empty()];
+            let successors = self.successors.get(id);
+            let mut wins = [false, successors.is_empty()];
+            // Without a branch on each outcome, the processor can fetch many at once.
+            for &next in successors {
+                let [normal, misere] = self.mover_wins[next as usize];
+                wins[0] |= !normal;
+                wins[1] |= !misere;
+            }
+            self.mover_wins[id as usize] = wins;
         }
     }
 
     #[inline]
     #[expect(clippy::len_without_is_empty, reason = "no caller asks")]
     pub fn len(&self) -> u64 {
-        self.ids.len() as u64
+        self.parents.len() as u64
     }
 
     /// All positions, each after those that it has a move to.
@@ -177,12 +142,12 @@ impl Graph {
     #[inline]
     pub fn position(&self, id: u32, heaps: &mut Vec<u64>) {
         heaps.clear();
-        heaps.extend(widened(self.heaps.get(id)));
+        heaps.extend(self.heaps.widened(id));
     }
 
     #[inline]
     pub fn locate(&self, heaps: &[u64]) -> Node {
-        self.node(self.find(heaps).expect("every move leads to a position of the graph"))
+        self.node(self.index.find(heaps, &self.heaps).expect("every move leads to a position of the graph"))
     }
 
     #[inline]
@@ -206,7 +171,7 @@ impl Graph {
 
     /// The move from one position to a successor.
     pub fn move_between(&self, rules: &Rules, from: u32, to: u32) -> Move {
-        let heaps: Vec<u64> = widened(self.heaps.get(from)).collect();
+        let heaps: Vec<u64> = self.heaps.widened(from).collect();
         let index = self.successors(from).iter().position(|&next| next == to);
         index.and_then(|index| rules.nth_move(&heaps, index as u64)).expect("it is a successor")
     }

@@ -24,7 +24,7 @@ impl Grid {
         self.mover_wins[usize::from(play == Play::Misere)].get_or_init(|| sieve(&self.rules, self.cube, play))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, heaps: &[u64]) -> Node {
         let id = heaps.iter().fold(0, |index, size| index * (self.cube.size + 1) + size) as u32;
         Node {

@@ -6,15 +6,20 @@ mod boxes;
 mod cube;
 mod graph;
 mod grid;
+mod index;
+mod lists;
 mod node;
 mod region;
 mod sample;
+
+use std::ops::Range;
 
 pub use boxes::Boxes;
 pub use cube::{Cube, numbered_position};
 pub use graph::Graph;
 use grid::Grid;
-use nim_engine::{Move, Oracle, Play, Rules};
+use index::Index;
+use nim_engine::{Move, Oracle, Outcome, Play, Rules};
 pub use node::{Bits, Node};
 pub use region::Region;
 pub use sample::{Sample, Sampling};
@@ -51,9 +56,13 @@ impl Space {
                 return Ok(Space::Grid(Grid::new(oracle.rules(), cube)));
             }
             // `check_size` has bounded these.
-            Region::Cube(cube) if oracle.rules().splits() => {
-                Graph::explore(oracle.rules(), Boxes::starts_in(oracle.rules(), cube), None, watch)
-            }
+            Region::Cube(cube) if oracle.rules().splits() => Graph::explore(
+                oracle.rules(),
+                Boxes::starts_in(oracle.rules(), cube),
+                Index::hashed(),
+                None,
+                watch,
+            ),
             _ => region.graph(oracle, GRAPH_POSITIONS, watch),
         };
         graph?.map(Space::Graph).map_err(region::too_large)
@@ -94,8 +103,37 @@ impl Space {
         }
     }
 
+    /// Readies `heaps` to [advance](Space::advance) from the end of these places. Only a grid goes by the position before.
+    pub fn skip(&self, places: Range<u64>, heaps: &mut Vec<u64>) {
+        if let Space::Grid(grid) = self {
+            places.for_each(|place| grid.advance(place, heaps));
+        }
+    }
+
+    /// How many positions have a move, and how many of those are N.
+    pub fn count_with_a_move(&self, oracle: &Oracle) -> [u64; 2] {
+        let mut counts = [0; 2];
+        let mut count = |node: Node| {
+            counts[0] += 1;
+            counts[1] += u64::from(node.outcome(oracle.play()) == Outcome::N);
+        };
+        if let Space::Graph(graph) = self {
+            let ids = (0..graph.len() as u32).filter(|&id| !graph.successors(id).is_empty());
+            ids.for_each(|id| count(graph.node(id)));
+            return counts;
+        }
+        let mut heaps = Vec::new();
+        for place in 0..self.len() {
+            self.advance(place, &mut heaps);
+            if oracle.rules().has_move(&heaps) {
+                count(self.locate(&heaps));
+            }
+        }
+        counts
+    }
+
     /// `heaps` is one of its positions, or follows from one.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, heaps: &[u64]) -> Node {
         match self {
             Space::Grid(grid) => grid.locate(heaps),

@@ -8,6 +8,7 @@ use super::boxes::Boxes;
 use super::completed;
 use super::cube::Cube;
 use super::graph::Graph;
+use super::index::Index;
 use super::sample::{Sample, Sampling, in_a_random_game};
 use crate::error::Error;
 use crate::limits::{GRAPH_HEAPS, GRAPH_POSITIONS};
@@ -102,7 +103,13 @@ impl Region {
         let rules = oracle.rules();
         let starts = match self {
             Region::Cube(cube) => {
-                return Graph::explore(rules, Boxes::starts_in(rules, *cube), Some(most), watch);
+                return Graph::explore(
+                    rules,
+                    Boxes::starts_in(rules, *cube),
+                    Index::hashed(),
+                    Some(most),
+                    watch,
+                );
             }
             Region::From(starts) => starts,
         };
@@ -118,7 +125,7 @@ impl Region {
                 if magnitude < 12.0 { grouped(count as u64) } else { format!("about 10^{magnitude:.0}") };
             return Ok(Err(format!("{bound}{count} positions, past the limit of {}", grouped(most))));
         }
-        Graph::explore(rules, starts, Some(most), watch)
+        Graph::explore(rules, starts, Index::for_starts(rules, starts), Some(most), watch)
     }
 
     /// Whether it is sure to have no more than so many positions, going by what is quick to see.
