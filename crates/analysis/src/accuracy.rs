@@ -30,7 +30,8 @@ impl Accuracy {
     /// is one observation, however often it was asked.
     pub fn interval(self, positions: u64) -> Option<[f64; 2]> {
         const Z: f64 = Z_95;
-        let (share, n) = (self.share()?, positions as f64);
+        let share = self.share()?;
+        let n = positions as f64;
         let end = |sign: f64| {
             let p = (share + sign * 0.5 / n).clamp(0.0, 1.0);
             let margin = Z * (p * (1.0 - p) / n + Z * Z / (4.0 * n * n)).sqrt();

@@ -113,7 +113,8 @@ mod tests {
 
     #[test]
     fn bands_widen_and_merge_without_losing_counts() {
-        let (mut few, mut many) = (Bands::default(), Bands::default());
+        let mut few = Bands::default();
+        let mut many = Bands::default();
         [3, 4, 127].into_iter().for_each(|stones| few.add(stones, Accuracy::of_one(true)));
         [0, 2].into_iter().for_each(|wrong| many.add(500, Accuracy { answers: 3, wrong }));
         few.merge(&many);

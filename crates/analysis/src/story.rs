@@ -188,7 +188,8 @@ impl Cursor<'_> {
 pub fn apply_all(moves: &[Move], game: &mut Game) -> Result<(), String> {
     for &played in moves {
         if let Err(cause) = game.apply(played) {
-            let (index, position) = (game.moves().len(), display_position(game.board().heaps()));
+            let index = game.moves().len();
+            let position = display_position(game.board().heaps());
             return Err(format!("moves[{index}], {played}, is illegal at {position}: {cause}"));
         }
     }

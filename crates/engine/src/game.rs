@@ -92,7 +92,8 @@ impl Game {
     /// Takes back all but the first `moves` moves.
     pub fn rewind(&mut self, moves: usize) {
         if moves < self.moves.len() {
-            let (start, kept) = (self.start.clone(), self.moves[..moves].to_vec());
+            let start = self.start.clone();
+            let kept = self.moves[..moves].to_vec();
             self.begin(&start).expect("the game began from this start before");
             for earlier in kept {
                 self.apply(earlier).expect("the move was legal before");

@@ -108,7 +108,9 @@ fn check_separators(fields: &[Field<'_>]) -> Result<(), ParseError> {
     let some_gap_lacks_a_comma = gaps().any(|gap| !gap.contains([',', '，']));
     let gaps_differ = gaps().any(|gap| gap != ",");
     for pair in fields.windows(2) {
-        let (before, gap, after) = (pair[0].word, pair[0].gap, pair[1].word);
+        let before = pair[0].word;
+        let gap = pair[0].gap;
+        let after = pair[1].word;
         let like_thousands = before.len() <= 3 && after.len() == 3;
         let ambiguous = match gap {
             "," => some_gap_lacks_a_comma || like_thousands && (gaps_differ || after.starts_with('0')),

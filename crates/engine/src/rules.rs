@@ -146,7 +146,9 @@ impl Rules {
     #[inline(always)]
     pub(crate) fn nth_move_within(&self, heaps: &[u64], within: Range<usize>, index: u64) -> Option<Move> {
         // Counting the heaps that end before the move has no branch for a random index to mispredict.
-        let (mut heap, mut before, mut through) = (within.start, 0, 0u64);
+        let mut heap = within.start;
+        let mut before = 0;
+        let mut through = 0u64;
         for each in within.clone() {
             through = through.saturating_add(self.moves_in(heaps, each));
             let ends_before = through <= index;

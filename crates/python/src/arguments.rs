@@ -34,7 +34,8 @@ pub fn position(text: &str) -> PyResult<Vec<u64>> {
 
 /// The oracle for some rules and play, and a start under them.
 pub fn game(start: &str, rules: &str, play: &str) -> PyResult<(Oracle, Vec<u64>)> {
-    let (oracle, mut start) = (oracle(rules, play)?, position(start)?);
+    let oracle = oracle(rules, play)?;
+    let mut start = position(start)?;
     oracle.rules().complete(&mut start);
     Ok((oracle, start))
 }

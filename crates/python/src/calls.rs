@@ -16,7 +16,8 @@ use crate::session::Session;
 /// Makes the call of that name. `reporter` is told of its progress, notes and warnings.
 #[pyfunction]
 pub fn call(name: &str, arguments: Bound<'_, PyDict>, reporter: Bound<'_, PyAny>) -> PyResult<Output> {
-    let (args, session) = (&Arguments(arguments), Session::new());
+    let args = &Arguments(arguments);
+    let session = Session::new();
     let jobs = args.get::<u32>("jobs")?;
     if jobs.is_some_and(|jobs| !(1..=JOBS).contains(&jobs)) {
         return Err(value_error(format!("`jobs` must be at least 1, and its limit is {JOBS}")));

@@ -36,7 +36,8 @@ impl Table {
         let (oracle, start) = game(start, rules, play)?;
         let mut game = Game::new(oracle);
         game.begin(&start).map_err(value_error)?;
-        let (rules, tallest) = (game.board().rules(), start.iter().copied().max().unwrap_or(0));
+        let rules = game.board().rules();
+        let tallest = start.iter().copied().max().unwrap_or(0);
         let (most_taken, largest) = match rules.layout() {
             Layout::Stairs => (rules.stones(&start), start.iter().sum()),
             Layout::HeapAndLimit => (start[0], tallest.max(2 * start[0])),
@@ -46,11 +47,13 @@ impl Table {
             return Err(value_error(format!("an environment's heaps have a limit of {LARGEST_HEAP} stones")));
         }
         // Each part of a split holds a stone.
-        let new_heaps: u64 = start.iter().filter(|_| rules.splits()).map(|size| size.saturating_sub(1)).sum();
-        let (width, mut in_heap_zero) = (start.len() + new_heaps as usize, BTreeSet::new());
+        let new_heaps: u64 =
+            if rules.splits() { start.iter().map(|size| size.saturating_sub(1)).sum() } else { 0 };
+        let width = start.len() + new_heaps as usize;
+        let mut in_heap_zero = BTreeSet::new();
         let independent = (0..=most_taken).rev().flat_map(|size| rules.heap_moves(0, size));
-        let linked =
-            (1..=most_taken).filter(|_| !rules.has_independent_heaps()).map(|take| Move::new(0, take));
+        let most_if_linked = if rules.has_independent_heaps() { 0 } else { most_taken };
+        let linked = (1..=most_if_linked).map(|take| Move::new(0, take));
         for option in independent.chain(linked) {
             if in_heap_zero.insert(option) && in_heap_zero.len() * width > ACTIONS {
                 return Err(value_error(format!("this start is past the limit of {ACTIONS} actions")));
@@ -92,7 +95,8 @@ impl Table {
 
     /// A byte for each action, which is 1 if it is legal.
     fn mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
-        let (board, mut mask) = (self.game.board(), vec![0; self.moves.len()]);
+        let board = self.game.board();
+        let mut mask = vec![0; self.moves.len()];
         board.rules().moves(board.heaps()).for_each(|option| mask[self.actions[&option]] = 1);
         PyByteArray::new(py, &mask)
     }

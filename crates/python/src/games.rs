@@ -30,7 +30,8 @@ impl Games {
     #[new]
     fn new(arguments: Bound<'_, PyDict>) -> PyResult<Games> {
         collect_notices();
-        let (logs, (sender, items)) = (logs(&Arguments(arguments))?, mpsc::sync_channel(GAMES_AHEAD));
+        let logs = logs(&Arguments(arguments))?;
+        let (sender, items) = mpsc::sync_channel(GAMES_AHEAD);
         std::thread::Builder::new().spawn(move || {
             let send = |story: Story| {
                 sender.send(Item::Game(story.into())).map_or(ControlFlow::Break(()), ControlFlow::Continue)

@@ -33,8 +33,8 @@ pub fn review(py: Python<'_>, start: &str, moves: Vec<String>, rules: &str, play
         [heap, take, 0] | [heap, take, 0, 0] => Ok(Move::new(heap as usize, take)),
         ref numbers => Move::from_numbers(numbers).ok_or_else(|| value_error(MOVE_FORMS)),
     };
-    let ((oracle, start), moves) =
-        (game(start, rules, play)?, moves.iter().map(read).collect::<PyResult<Vec<_>>>()?);
+    let (oracle, start) = game(start, rules, play)?;
+    let moves = moves.iter().map(read).collect::<PyResult<Vec<_>>>()?;
     py.detach(|| story_of_moves(oracle, &start, &moves)).map(Output::new).map_err(value_error)
 }
 
@@ -49,9 +49,12 @@ pub fn label<'py>(
     rules: &str,
     play: &str,
 ) -> PyResult<(Bound<'py, PyByteArray>, Bound<'py, PyByteArray>)> {
-    let (mut oracle, mut wins, mut moves, mut heaps) =
-        (oracle(rules, play)?, Vec::new(), Vec::new(), Vec::new());
-    let (sizes, width) = (sizes.as_chunks::<8>().0, width.max(1));
+    let mut oracle = oracle(rules, play)?;
+    let mut wins = Vec::new();
+    let mut moves = Vec::new();
+    let mut heaps = Vec::new();
+    let sizes = sizes.as_chunks::<8>().0;
+    let width = width.max(1);
     for rows in sizes.chunks(width * ROWS_AT_ONCE) {
         py.check_signals()?;
         py.detach(|| {

@@ -62,7 +62,8 @@ impl Param {
     }
 
     fn expected(&self) -> String {
-        let (whole, (min, max)) = (if self.is_whole { "whole " } else { "" }, self.range().into_inner());
+        let whole = if self.is_whole { "whole " } else { "" };
+        let (min, max) = self.range().into_inner();
         self.default_text.map_or(format!("a {whole}number from {min} to {max}"), |_| "text".into())
     }
 

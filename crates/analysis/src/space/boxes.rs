@@ -100,10 +100,12 @@ impl Boxes {
 
     /// Each position once: box by box, and lexicographically within each.
     pub fn into_positions(self) -> impl Iterator<Item = Vec<u64>> {
-        let (mut number, mut digits) = (0, Vec::new());
+        let mut number = 0;
+        let mut digits = Vec::new();
         std::iter::from_fn(move || {
             loop {
-                let (sizes, current) = (self.boxes.get(number)?, number);
+                let sizes = self.boxes.get(number)?;
+                let current = number;
                 digits.resize(sizes.len(), 0);
                 let heaps: Vec<u64> =
                     sizes.iter().zip(&digits).map(|(sizes, &digit)| nth_size(sizes, digit)).collect();
@@ -122,7 +124,8 @@ impl Boxes {
     /// Gives uniform draws.
     pub fn sampler(&self) -> impl Fn(&mut Rng) -> Vec<u64> + '_ {
         const PRECISION: f64 = (1u64 << 40) as f64;
-        let (largest, mut total) = (self.magnitude(), 0);
+        let largest = self.magnitude();
+        let mut total = 0;
         let add = |magnitude: &f64| {
             total += (10f64.powf(magnitude - largest) * PRECISION).round() as u64;
             total

@@ -116,7 +116,8 @@ mod tests {
     fn the_bound_is_never_below_the_true_count() {
         for rules in ["kayles", "dawson", "grundy", "octal:4.3", "octal:0.6", "octal:0.04", "lasker"] {
             for (heaps, size) in [(1, 9), (2, 4), (3, 2)] {
-                let (rules, cube) = (rules.parse().unwrap(), Cube { heaps, size });
+                let rules = rules.parse().unwrap();
+                let cube = Cube { heaps, size };
                 let graph = Graph::explore(
                     &rules,
                     Boxes::of_cube(cube).into_positions(),
@@ -124,7 +125,8 @@ mod tests {
                     None,
                     &Default::default(),
                 );
-                let (bound, count) = (cube.most_split_positions(&rules), graph.unwrap().unwrap().len());
+                let bound = cube.most_split_positions(&rules);
+                let count = graph.unwrap().unwrap().len();
                 assert!(bound >= count as f64, "{rules} {heaps} {size}: {bound} < {count}");
             }
         }

@@ -34,7 +34,8 @@ impl Grid {
     }
 
     pub fn has_move_to(&self, id: u32, is_wanted: impl Fn(u32) -> bool) -> bool {
-        let (sizes, mut stride) = (self.cube.size + 1, 1);
+        let sizes = self.cube.size + 1;
+        let mut stride = 1;
         (0..self.cube.heaps).any(|_| {
             let mut moves = self.rules.heap_moves(0, u64::from(id) / stride % sizes);
             let is_found = moves.any(|option| is_wanted(id - (option.take() * stride) as u32));
@@ -103,7 +104,8 @@ mod tests {
         let cube = Cube { heaps: 4, size: 3 };
         let mut expected: Vec<_> = (0..256).map(|index| cube.position(index)).collect();
         expected.sort_by_key(|heaps| heaps.iter().sum::<u64>());
-        let (grid, mut heaps) = (Grid::new(&Rules::default(), cube), Vec::new());
+        let grid = Grid::new(&Rules::default(), cube);
+        let mut heaps = Vec::new();
         for (place, expected) in (0..).zip(expected) {
             grid.advance(place, &mut heaps);
             assert_eq!(heaps, expected);

@@ -37,8 +37,8 @@ pub fn draw(layout: Layout, heaps: &[u64], played: Option<Move>, most_rows: usiz
     let largest = rows.iter().map(|&heap| heaps[heap]).max().unwrap_or(0);
     let scale = largest.div_ceil(WIDEST).max(1);
     let marks = |mark: &str, stones: u64| mark.repeat(stones.div_ceil(scale) as usize);
-    let (heap_width, size_width) =
-        (heaps.len().saturating_sub(1).to_string().len(), largest.to_string().len());
+    let heap_width = heaps.len().saturating_sub(1).to_string().len();
+    let size_width = largest.to_string().len();
 
     let mut drawing = String::new();
     for &heap in &rows {

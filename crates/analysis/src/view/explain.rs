@@ -53,7 +53,8 @@ pub fn explain(solution: &Explanation, is_brief: bool) -> String {
 
 /// The nim-sum is left out where it does not decide the position.
 fn binary_table(solution: &Explanation, nim_sum: u128) -> String {
-    let (heaps, decides) = (&solution.heaps, solution.decided_by == Reason::NimSum);
+    let heaps = &solution.heaps;
+    let decides = solution.decided_by == Reason::NimSum;
     let nim_sum = if decides { nim_sum } else { 0 };
     let bits = solution.values.iter().copied().fold(1, |all, value| all | value).ilog2() + 1;
     // Past this the columns' weights would not fit a line, so the bits are packed without them.

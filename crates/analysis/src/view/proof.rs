@@ -157,7 +157,8 @@ fn refutation(proof: &Proof, found: &Counterexample, bot: &str, space: &str) -> 
 pub fn counterexample(found: &Counterexample, evidence: &Evidence, is_drawn: bool) -> String {
     let Counterexample { heaps, played, forfeit, winning_moves, .. } = found;
     let mut text = if is_drawn {
-        draw(found.layout, heaps, played.filter(|_| forfeit.is_none()), 30)
+        let legal = if forfeit.is_none() { *played } else { None };
+        draw(found.layout, heaps, legal, 30)
     } else {
         String::new()
     };

@@ -24,12 +24,14 @@ pub fn one_line(story: &Story) -> String {
     let game = story.game();
     let [winner, loser] = [game.winner(), 1 - game.winner()].map(|seat| name(story, seat));
     let ending = if game.is_over() { String::new() } else { format!(" ({})", printable(&facts.end)) };
-    let (start, moves) = (display_position(game.start()), counted(game.moves().len() as u64, "move"));
+    let start = display_position(game.start());
+    let moves = counted(game.moves().len() as u64, "move");
     format!("game {}: {winner} beat {loser}{ending} in {moves} from {start}\n", facts.game)
 }
 
 pub fn heading(story: &Story) -> String {
-    let (game, [first, second]) = (story.game(), [0, 1].map(|seat| name(story, seat)));
+    let game = story.game();
+    let [first, second] = [0, 1].map(|seat| name(story, seat));
     let title = format!(
         "Game {}, {}: {first} against {second}",
         story.facts.game,
@@ -43,7 +45,8 @@ pub fn heading(story: &Story) -> String {
 }
 
 fn opening(story: &Story) -> String {
-    let (start, outcome) = (display_position(story.game().start()), story.game().start_outcome());
+    let start = display_position(story.game().start());
+    let outcome = story.game().start_outcome();
     let [first, favoured] = [0, outcome.winning_seat()].map(|seat| name(story, seat));
     format!("{first} moves first. The start, {start}, is {outcome}: {favoured} can force a win.\n")
 }
@@ -51,7 +54,8 @@ fn opening(story: &Story) -> String {
 /// A position, and its move or else the ending.
 pub fn frame(story: &Story, step: &Step<'_>) -> String {
     let Step { index, solution, played, ref better } = *step;
-    let (layout, heaps) = (solution.oracle().rules().layout(), solution.heaps());
+    let layout = solution.oracle().rules().layout();
+    let heaps = solution.heaps();
     let title = if played.is_some() { format!("Move {}", index + 1) } else { "End".into() };
     let ground = match solution.reason() {
         Reason::NimSum => format!(", nim-sum {}", solution.nim_sum()),
@@ -89,7 +93,8 @@ fn ending(story: &Story) -> String {
     }
     let facts = &story.facts;
     let game = story.game();
-    let (mover, winner) = (name(story, game.seat_to_move()), name(story, game.winner()));
+    let mover = name(story, game.seat_to_move());
+    let winner = name(story, game.winner());
     let how = match game.is_over() {
         true => format!("{mover} cannot move"),
         false => format!(
@@ -119,13 +124,14 @@ fn tell_moves(story: &Story, out: &mut impl Write, in_full: bool, advice: &str) 
     let ends = (0..4).chain(length.saturating_sub(4)..=length);
     let excerpts: BTreeSet<usize> =
         ends.chain(story.mistakes().take(4)).chain(story.mistakes().rev().take(4)).collect();
-    let (mut cursor, mut told) = (story.cursor(), 0);
+    let mut cursor = story.cursor();
+    let mut told = 0;
     for index in (0..=length).filter(|index| in_full || length <= LONGEST_IN_FULL || excerpts.contains(index))
     {
         if index > told {
             let mistakes = story.mistakes().filter(|mistake| (told..index).contains(mistake)).count();
-            let (moves, mistakes) =
-                (counted((index - told) as u64, "move"), counted(mistakes as u64, "mistake"));
+            let moves = counted((index - told) as u64, "move");
+            let mistakes = counted(mistakes as u64, "mistake");
             writeln!(out, "\n{}", styled(DIM, format!("… {moves} with {mistakes} left out{advice} …")))?;
         }
         write!(out, "\n{}", frame(story, &cursor.step(index)))?;

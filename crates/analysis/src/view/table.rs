@@ -17,7 +17,8 @@ pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let beside_first = terminal_width().map(|width| width.saturating_sub(widths[0]));
     let room = beside_first.filter(|&room| widths[1..].iter().all(|&width| width < room));
 
-    let (mut parts, mut first) = (Vec::new(), 1);
+    let mut parts = Vec::new();
+    let mut first = 1;
     while first < widths.len() {
         let fits = |&end: &usize| room.is_none_or(|room| spaced(&widths[first..end]) <= room);
         let end = (first + 1..=widths.len()).rfind(fits).unwrap_or(widths.len());

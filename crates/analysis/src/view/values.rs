@@ -51,7 +51,8 @@ fn values(table: &ValueTable) -> String {
 
 /// Rows of ten or twenty, each led by its first heap.
 fn grid(text: &mut String, cells: &[impl std::fmt::Display], width: usize) {
-    let (per_row, lead) = (if width <= 2 { 20 } else { 10 }, cells.len().to_string().len() + 2);
+    let per_row = if width <= 2 { 20 } else { 10 };
+    let lead = cells.len().to_string().len() + 2;
     for (row, cells) in cells.chunks(per_row).enumerate() {
         let _ = write!(text, "{:>lead$}:", row * per_row);
         let _ = cells.iter().try_for_each(|cell| write!(text, " {cell:>width$}"));

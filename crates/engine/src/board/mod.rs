@@ -147,7 +147,8 @@ impl Board {
     }
 
     fn apply_by_the_rules(&mut self, chosen: Move) -> Result<(), IllegalMove> {
-        let (oracle, heap) = (&self.oracle, chosen.heap());
+        let oracle = &self.oracle;
+        let heap = chosen.heap();
         let rules = oracle.rules();
         rules.check(&self.heaps, chosen)?;
         if let Some(family) = rules.linked() {
@@ -308,7 +309,9 @@ impl Board {
 #[inline(always)]
 fn nth_move_of_nim(heaps: &[u64], index: u64) -> Move {
     // Past the move's heap `rest` wraps to a huge number, so the loop needs no branch.
-    let (mut heap, mut within, mut rest) = (0u32, index, index);
+    let mut heap = 0u32;
+    let mut within = index;
+    let mut rest = index;
     for &size in &heaps[..heaps.len() - 1] {
         rest = rest.wrapping_sub(size);
         heap += u32::from(rest <= index);

@@ -85,7 +85,8 @@ impl Linked for Euclid {
 
     fn argument(&self, heaps: &[u64], play: Play) -> String {
         let [a, b] = pair(heaps);
-        let (smaller, larger) = (a.min(b), a.max(b));
+        let smaller = a.min(b);
+        let larger = a.max(b);
         let finding = match (a == b, self.mover_wins(heaps, play)) {
             (true, true) => return "The heaps are equal, so any move empties one and wins.".into(),
             (true, false) => return "The heaps are equal, so any move empties one and loses.".into(),

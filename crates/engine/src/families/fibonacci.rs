@@ -10,7 +10,8 @@ pub(super) struct Fibonacci;
 
 /// 1, 2, 3, 5 and so on: all that fit 64 bits.
 const NUMBERS: [u64; 92] = {
-    let (mut numbers, mut next) = ([1; 92], 2);
+    let mut numbers = [1; 92];
+    let mut next = 2;
     numbers[1] = 2;
     while next < numbers.len() {
         numbers[next] = numbers[next - 1] + numbers[next - 2];

@@ -92,7 +92,8 @@ impl ValueFormula for Lasker {
 /// With the parts' values written 4x + r and 4y + s, the size fixes x + y and the target fixes x XOR y. Those two
 /// fix x AND y, and x is that with any of the XOR's bits.
 fn lefts_reaching(size: u64, target: u64, residue: usize) -> impl Iterator<Item = u64> {
-    let (size, xor) = (i128::from(size), i128::from(target >> 2));
+    let size = i128::from(size);
+    let xor = i128::from(target >> 2);
     let eight_ands = size - OFFSETS[residue] - OFFSETS[residue ^ (target & 3) as usize] - 4 * xor;
     let and = eight_ands / 8;
     let is_possible = eight_ands >= 0 && eight_ands % 8 == 0 && and & xor == 0;

@@ -81,7 +81,8 @@ impl Step {
 
     /// `size` is at least the take.
     fn check(self, size: u64, left: Option<u64>) -> Result<(), Cause> {
-        let (take, rest) = (self.take, size - self.take);
+        let take = self.take;
+        let rest = size - self.take;
         match left {
             None if self.allows_plain(size) => Ok(()),
             None if self.may_split() && rest >= 2 => Err(Cause::MustSplit { take }),

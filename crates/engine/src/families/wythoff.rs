@@ -102,7 +102,8 @@ impl Linked for Wythoff {
         let from_both = Move::from_both(down_to(a.min(b), smaller_of_pair(a.abs_diff(b), play)));
         let from_one = [0, 1].into_iter().flat_map(|heap| {
             // The heap that stays is in one pair, as its larger or its smaller heap.
-            let (stays, scaled) = (u128::from(heaps[1 - heap]), u128::from(over_golden(heaps[1 - heap])));
+            let stays = u128::from(heaps[1 - heap]);
+            let scaled = u128::from(over_golden(heaps[1 - heap]));
             [0, 1, 2, scaled, stays + scaled + 1].map(|left| Move::new(heap, down_to(heaps[heap], left)))
         });
         winners_among(self, heaps, play, from_one.chain([from_both]))
@@ -114,7 +115,8 @@ impl Linked for Wythoff {
 
     fn argument(&self, heaps: &[u64], play: Play) -> String {
         let [a, b] = pair(heaps);
-        let (difference, smaller) = (a.abs_diff(b), smaller_of_pair(a.abs_diff(b), play));
+        let difference = a.abs_diff(b);
+        let smaller = smaller_of_pair(a.abs_diff(b), play);
         let exception =
             if play == Play::Misere { "\nMisère play has 2 2 and 0 1 in place of 0 0 and 1 2." } else { "" };
         let found = if self.mover_wins(heaps, play) { "which this is not" } else { "which this is" };

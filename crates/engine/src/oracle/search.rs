@@ -88,7 +88,8 @@ impl MisereSearch {
 
     /// The multiset's place among all, ordered by largest heap, then second largest, and so on.
     fn rank(&self, set: &Multiset) -> usize {
-        let (mut rank, mut stones) = (0, SIZES - 1);
+        let mut rank = 0;
+        let mut stones = SIZES - 1;
         for size in set.sizes_downwards() {
             for _ in 0..set.counts[size] {
                 rank += self.multisets[stones][size - 1] as usize;
@@ -101,7 +102,8 @@ impl MisereSearch {
     fn mover_wins(&self, set: &Multiset) -> bool {
         const DECIDED: u64 = 2;
         let rank = self.rank(set);
-        let (word, shift) = (&self.known[rank / 32], rank % 32 * 2);
+        let word = &self.known[rank / 32];
+        let shift = rank % 32 * 2;
         let bits = word.load(Relaxed) >> shift;
         if bits & DECIDED != 0 {
             return bits & 1 == 1;

@@ -55,7 +55,8 @@ impl Sieve {
         }
         let mut before: Vec<Vec<u32>> = Vec::new();
         for &bound in bounds.iter().rev() {
-            let (mut counts, mut total) = (vec![0], 0);
+            let mut counts = vec![0];
+            let mut total = 0;
             for size in 0..=bound {
                 total += before.last().map_or(1, |next| next[(size + 1).min(next.len() - 1)]);
                 if u64::from(total) > SEARCH_POSITIONS {

@@ -81,7 +81,8 @@ impl<'a> Solution<'a> {
     /// with a sentence on each line.
     pub fn argument(&self) -> Option<String> {
         let Oracle { rules, play, .. } = self.oracle;
-        rules.linked().filter(|_| rules.has_move(self.heaps)).map(|family| family.argument(self.heaps, *play))
+        let family = rules.linked()?;
+        rules.has_move(self.heaps).then(|| family.argument(self.heaps, *play))
     }
 
     /// What decides the outcome.
@@ -124,7 +125,8 @@ impl<'a> Solution<'a> {
     /// The moves in `heap` after which the formula for `play` says P.
     #[inline]
     pub(crate) fn balancing_moves(self, heap: usize, play: Play) -> impl Iterator<Item = Move> + use<'a> {
-        let (oracle, size) = (self.oracle, self.heaps[heap]);
+        let oracle = self.oracle;
+        let size = self.heaps[heap];
         let value = oracle.value(size);
         let target = self.balance.without(value).completion(play);
 
@@ -165,7 +167,8 @@ fn moves_to(oracle: &Oracle, heap: usize, size: u64, target: u64) -> Box<dyn Ite
 /// The ways to split `rest` stones into parts whose values XOR to `target`.
 fn lefts_reaching(oracle: &Oracle, step: Step, rest: u64, target: u64) -> impl Iterator<Item = u64> + '_ {
     let end = if step.may_split() { rest } else { 0 };
-    let (mut left, mut misses) = (0, 0);
+    let mut left = 0;
+    let mut misses = 0;
     std::iter::from_fn(move || {
         while left + 1 < end {
             left += 1;

@@ -56,7 +56,8 @@ fn repeats(values: &[u16]) -> impl Iterator<Item = Period> + '_ {
     let count = values.len();
     let from_end = move |index: usize| values[count - 1 - index];
     let mut matched = vec![0u32; count];
-    let (mut window_start, mut window_end) = (0, 0);
+    let mut window_start = 0;
+    let mut window_end = 0;
     (1..count).map(move |shift| {
         let mut run = match shift < window_end {
             true => (matched[shift - window_start] as usize).min(window_end - shift),
@@ -66,7 +67,8 @@ fn repeats(values: &[u16]) -> impl Iterator<Item = Period> + '_ {
             run += 1;
         }
         if shift + run > window_end {
-            (window_start, window_end) = (shift, shift + run);
+            window_start = shift;
+            window_end = shift + run;
         }
         matched[shift] = run as u32;
         Period { preperiod: (count - shift - run) as u64, length: shift as u64 }

@@ -79,9 +79,11 @@ impl Comparison {
         [a, b]: [Standing; 2],
         was_cancelled: bool,
     ) -> Comparison {
-        let (rating, [lost, split, won]) = (test.rating(), test.pairs);
+        let rating = test.rating();
+        let [lost, split, won] = test.pairs;
         Comparison {
-            verdict: match stop.filter(|_| a.answered && b.answered) {
+            verdict: match stop {
+                _ if !a.answered || !b.answered => Verdict::Undecided,
                 Some(Stop::Stronger) => Verdict::Stronger,
                 Some(Stop::NotStronger) => Verdict::NotStronger,
                 Some(Stop::OnlyRepeats) | None => Verdict::Undecided,

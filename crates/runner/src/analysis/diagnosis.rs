@@ -247,10 +247,8 @@ impl Checkup<'_> {
             match self.ask(number)? {
                 Ok(again) if again == before => {}
                 Ok(again) => {
-                    let (position, [before, again]) = (
-                        display_position(self.questions[number].board().heaps()),
-                        [before, again].map(as_typed),
-                    );
+                    let position = display_position(self.questions[number].board().heaps());
+                    let [before, again] = [before, again].map(as_typed);
                     return Ok(Some(format!(
                         "the same request, for {position}, got `{before}` and then `{again}`"
                     )));

@@ -89,7 +89,8 @@ impl Compare {
         let Compare { mut config, bots, hypotheses, max_games, seed, control } = self;
         let [a, b] = bots.map(|name| find_bot(&config.bots, &name).map_err(Error::config));
         config.bots = [a?, b?].map(|place| config.bots[usize::from(place)].clone()).into();
-        (config.gauntlet, config.staging) = (Vec::new(), None);
+        config.gauntlet = Vec::new();
+        config.staging = None;
         config.rounds = max_games.div_ceil(2 * config.starts.count());
         config.choose_seed(seed)?;
         let schedule = config.schedule(Shard::WHOLE).map_err(Error::config)?.scattered();
@@ -100,7 +101,8 @@ impl Compare {
         }
 
         let mut test = Sprt::new(hypotheses, REPEATS_IN_A_ROW.max(config.starts.count()));
-        let (mut stop, mut first_of_pair) = (None, None);
+        let mut stop = None;
+        let mut first_of_pair = None;
         let mut observe = |game: &Graded| {
             // A sits first in a pair's first game, and second in its second.
             let Some(first) = first_of_pair.take() else {
@@ -122,8 +124,10 @@ impl Compare {
 
         let mut summary = Summary::new(recorder.tally, &config.names(), &[config.run_id()], None, None);
         summary.standings.sort_by_key(|standing| standing.number);
-        let bots =
-            summary.standings.try_into().ok().filter(|_| summary.games > 1).ok_or_else(Error::cancelled)?;
+        if summary.games < 2 {
+            return Err(Error::cancelled());
+        }
+        let bots = summary.standings.try_into().map_err(|_| Error::cancelled())?;
         Ok(Comparison::new(config, &test, stop, bots, stop.is_none() && control.cancel.is_cancelled()))
     }
 

@@ -39,7 +39,8 @@ pub struct Duel {
 impl Duel {
     pub fn begin(settings: DuelSettings) -> Result<Duel> {
         let DuelSettings { bot, oracle, start, .. } = settings;
-        let (seed, mut game) = (settings.seed.unwrap_or_else(fresh_seed), Match::new(&oracle));
+        let seed = settings.seed.unwrap_or_else(fresh_seed);
+        let mut game = Match::new(&oracle);
         let players = if settings.person_moves_first { [PERSON, BOT] } else { [BOT, PERSON] };
         game.begin(
             ScheduledGame { players, ..ScheduledGame::default() },
@@ -126,7 +127,8 @@ impl Duel {
         if !is_finished {
             resign(&mut finished);
         }
-        let (bot, game) = (&self.bot, finished.game());
+        let bot = &self.bot;
+        let game = finished.game();
         // A person's moves follow from no seed, so they are part of what tells this game from others.
         let run =
             run_id(&(self.seed, &bot.name, finished.scheduled.players, game.start(), as_lists(game.moves())));
@@ -134,10 +136,8 @@ impl Duel {
             (bot.name.as_str(), bot.expect_perfect),
             (if bot.name == "human" { "person" } else { "human" }, false),
         ];
-        let (writer, mut line) = (
-            LineWriter::new(&run, self.seed, game.board().solution().oracle(), players.into_iter()),
-            Vec::new(),
-        );
+        let writer = LineWriter::new(&run, self.seed, game.board().solution().oracle(), players.into_iter());
+        let mut line = Vec::new();
         finished.write(&writer, &mut line);
         log.replace(&line)
     }

@@ -148,7 +148,8 @@ impl Logs {
             }
             Err(other) => unreachable!("the rows are text of one length: {other:?}"),
         };
-        let (mut table, mut header) = (csv::Writer::from_writer(out), Some(MOVE_COLUMNS.map(String::from)));
+        let mut table = csv::Writer::from_writer(out);
+        let mut header = Some(MOVE_COLUMNS.map(String::from));
         let found = self.find(filter, u64::MAX, |story| {
             flow(header.take().into_iter().chain(moves(&story)).try_for_each(|row| table.write_record(row)))
         })?;
@@ -166,7 +167,9 @@ impl Logs {
         anchor: Option<&str>,
         detail: Detail,
     ) -> Result<(Summary, Highlights), Error> {
-        let (inputs, catalog, Logs { selection, control, .. }) = (&self.inputs(), &Catalog::default(), self);
+        let inputs = &self.inputs();
+        let catalog = &Catalog::default();
+        let Logs { selection, control, .. } = self;
         let is_selective = selection.rules.is_some() || selection.play.is_some() || selection.run.is_some();
         let wants_highlights = detail != Detail::None;
         let reader =
@@ -213,12 +216,15 @@ impl Logs {
         shown: u64,
         mut visit: impl FnMut(Story) -> anyhow::Result<ControlFlow<()>> + Send,
     ) -> Result<Found, Error> {
-        let (inputs, catalog) = (&self.inputs(), &Catalog::default());
+        let inputs = &self.inputs();
+        let catalog = &Catalog::default();
         let bot = filter.bot.clone().map(|name| catalog.bots.number(name));
         let selection = Selection { game: filter.game, ..self.selection };
         let reader =
             LogReader { inputs, catalog, selection, control: &self.control, grades_each_move: false };
-        let (mut has_met_bot, mut matches, mut stories) = (false, 0, StoryReader::default());
+        let mut has_met_bot = false;
+        let mut matches = 0;
+        let mut stories = StoryReader::default();
         let sift = |entry: &Entry<'_, '_>| {
             has_met_bot |= entry.graded.players.iter().any(|&player| Some(player.into()) == bot);
             let passes = filter.passes(entry.graded, bot);
@@ -242,7 +248,10 @@ impl Logs {
             })
             .or_kind(ErrorKind::Log)?;
         }
-        if let Some(name) = filter.bot.as_ref().filter(|_| !has_met_bot && filter.game.is_none()) {
+        if let Some(name) = filter.bot.as_ref()
+            && !has_met_bot
+            && filter.game.is_none()
+        {
             return Err(Error::config(no_such_bot(
                 name,
                 catalog.bots.items()[1..].iter().map(String::as_str),

@@ -11,7 +11,10 @@ use crate::text::files;
 /// Refuses to replace an input, or without `force` a log, a manifest or a config.
 pub fn check_replaceable(path: &Path, inputs: &[PathBuf], force: bool) -> Result<()> {
     protect_inputs(path, inputs)?;
-    Irreplaceable::at(path).filter(|_| !force).map_or(Ok(()), |file| Err(file.refusal(path)))
+    match Irreplaceable::at(path) {
+        Some(file) if !force => Err(file.refusal(path)),
+        _ => Ok(()),
+    }
 }
 
 pub fn write(path: &Path, contents: &[u8]) -> Result<()> {

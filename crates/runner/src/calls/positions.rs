@@ -55,7 +55,8 @@ impl Positions {
 
     /// Gives them one at a time. Memory stays constant, except for a sample, linked heaps and rules that split.
     pub fn run(self) -> Result<impl Iterator<Item = LabelledPosition> + Send + use<>, Error> {
-        let (Positions { scope, outcome }, control) = (self, &Control::default());
+        let Positions { scope, outcome } = self;
+        let control = &Control::default();
         let region = scope.region()?;
         let mut oracle = scope.oracle(&region)?;
         let positions = match scope.sampling(&region, &oracle, outcome) {
@@ -72,7 +73,8 @@ impl Positions {
             }
         };
         // A sample has only positions with a move, even if it is large enough to take them all.
-        let (is_sample, rules) = (scope.random.is_some(), oracle.rules().clone());
+        let is_sample = scope.random.is_some();
+        let rules = oracle.rules().clone();
         let positions = positions.filter(move |heaps| !is_sample || rules.has_move(heaps));
         Ok(positions.filter_map(move |heaps| label(&mut oracle, heaps, outcome)))
     }

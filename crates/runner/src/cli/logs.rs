@@ -65,7 +65,8 @@ pub fn replay_arguments<'a>(
 /// The guarantee's verdict, with the command that shows the first violation in these logs.
 pub fn guarantee(context: &Context<'_>, paths: &[PathBuf], summary: &Summary) -> String {
     standings::guarantee(summary, |first| {
-        let (paths, run) = (paths.iter().map(|path| Some(path.as_path())), first.run.as_str());
+        let paths = paths.iter().map(|path| Some(path.as_path()));
+        let run = first.run.as_str();
         context.command(replay_arguments(paths, first.game, summary.has_several_runs.then_some(run)))
     })
 }

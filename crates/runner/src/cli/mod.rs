@@ -167,7 +167,8 @@ impl Context<'_> {
     /// The progress callback of a call that can be cancelled. Its first report shows that the call now watches for
     /// that. Before then, as while a bot trains, a signal ends the process at once.
     fn progress(&self, unit: &'static str) -> impl Fn(Progress) + Send + Sync + use<> {
-        let (interrupt, bar) = (self.interrupt, console::Bar::new(unit));
+        let interrupt = self.interrupt;
+        let bar = console::Bar::new(unit);
         move |progress| {
             interrupt.leave_to_command();
             bar.show(progress);
@@ -252,10 +253,9 @@ fn dispatch(context: &Context<'_>, cli: Cli) -> Result<Status> {
         Command::Init(args) => init::run(context, &args),
         Command::Schema(args) => schema::run(&args),
         Command::Completions { shell } => {
-            let (mut script, name) = (
-                Vec::new(),
-                context.words.first().and_then(|path| std::path::Path::new(path).file_stem()?.to_str()),
-            );
+            let mut script = Vec::new();
+            let name =
+                context.words.first().and_then(|path| std::path::Path::new(path).file_stem()?.to_str());
             clap_complete::generate(shell, &mut Cli::command(), name.unwrap_or("runner"), &mut script);
             console::print(&String::from_utf8_lossy(&script)).map(|()| Status::Done)
         }

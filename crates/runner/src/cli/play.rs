@@ -118,7 +118,8 @@ fn instructions(board: &Board) -> &'static str {
 }
 
 fn take_turn(duel: &mut Duel, name: &str) -> Result<()> {
-    let (layout, before) = (duel.game().board().rules().layout(), duel.game().board().heaps().to_vec());
+    let layout = duel.game().board().rules().layout();
+    let before = duel.game().board().heaps().to_vec();
     if duel.is_persons_turn() {
         duel.save()?;
         print(&format!("\n{}", draw(layout, &before, None, MOST_ROWS)))?;

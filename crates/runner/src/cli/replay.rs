@@ -113,7 +113,8 @@ fn check(context: &Context<'_>, args: &Args) -> Result<Status> {
 }
 
 fn list(context: &Context<'_>, args: &Args, filter: &Filter) -> Result<Status> {
-    let (mut listed, shown) = (Vec::new(), if args.all { u64::MAX } else { LISTED });
+    let mut listed = Vec::new();
+    let shown = if args.all { u64::MAX } else { LISTED };
     // The games are printed as they are found, where a progress bar would be in the way.
     let found = args.logs.logs().on_progress(|_| ()).find(filter, shown, |story| {
         if !args.output.json {

@@ -69,7 +69,8 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     } else {
         String::new()
     };
-    let (interrupt, show_progress) = (context.interrupt, context.progress("games"));
+    let interrupt = context.interrupt;
+    let show_progress = context.progress("games");
     let exit_message = format!("Interrupted in the middle of a move.{advice}");
 
     let played = Run::new(Config::load(&args.config, context.registry)?)
@@ -101,7 +102,8 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     }
     let status = conclude(&result);
     if result.games < result.scheduled {
-        let (games, scheduled) = (grouped(result.games), counted(result.scheduled, "game"));
+        let games = grouped(result.games);
+        let scheduled = counted(result.scheduled, "game");
         console::print_to_stderr(&format!("Interrupted after {games} of {scheduled}.{advice}\n"));
         return Ok(Status::Interrupted);
     }
@@ -109,12 +111,10 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
 }
 
 fn default_log(args: &Args) -> PathBuf {
-    let mut name = args
-        .config
-        .file_stem()
-        .filter(|_| !files::is_dash(&args.config))
-        .unwrap_or("stdin".as_ref())
-        .to_owned();
+    let mut name = match args.config.file_stem() {
+        Some(stem) if !files::is_dash(&args.config) => stem.to_owned(),
+        _ => "stdin".into(),
+    };
     name.push(args.shard.map_or(String::new(), |shard| format!(".shard-{}-of-{}", shard.index, shard.count)));
     name.push(".jsonl");
     Path::new("logs").join(name)

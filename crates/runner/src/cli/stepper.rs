@@ -24,7 +24,8 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// Returns false for the key that quits.
     fn press(&mut self, key: char) -> bool {
-        let (index, moves) = (self.index, self.story.game().moves());
+        let index = self.index;
+        let moves = self.story.game().moves();
         self.index = match key {
             'n' | 'l' | ' ' => moves.len().min(index + 1),
             'p' | 'b' | 'h' => index.saturating_sub(1),

@@ -77,10 +77,10 @@ impl Entrant {
                 let has_later_keys =
                     program.build.is_some() || program.dir.is_some() || !program.env.is_empty();
                 (
-                    program
-                        .java_class()
-                        .filter(|_| has_later_keys)
-                        .map_or_else(|| program.default_name(), String::from),
+                    match program.java_class() {
+                        Some(class) if has_later_keys => class.into(),
+                        _ => program.default_name(),
+                    },
                     false,
                 )
             }
@@ -203,9 +203,11 @@ pub(super) fn resolve(
     known: Known<'_>,
     mut origin: impl FnMut(usize) -> String,
 ) -> Checked<Vec<Entrant>> {
-    let (mut names, mut bots) = (HashSet::new(), Vec::new());
+    let mut names = HashSet::new();
+    let mut bots = Vec::new();
     for table in tables {
-        let (BotTable { name, each, .. }, origin) = (table.get_ref(), origin(table.span().start));
+        let BotTable { name, each, .. } = table.get_ref();
+        let origin = origin(table.span().start);
         let matches = match each {
             Some(pattern) => {
                 parsed(pattern, |pattern| each::matches(pattern, folder))?.into_iter().map(Some).collect()

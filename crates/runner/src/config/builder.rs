@@ -29,7 +29,8 @@ impl Keys {
     fn with(self, key: &str, value: impl Serialize, change: fn(&mut Table, &str, Value)) -> Keys {
         Keys(self.0.and_then(|mut root| {
             let value = Value::try_from(value).map_err(|error| format!("{}: {error}", quoted(key)))?;
-            let (mut parts, mut table) = (key.split('.'), &mut root);
+            let mut parts = key.split('.');
+            let mut table = &mut root;
             let last = parts.next_back().unwrap_or(key);
             for part in parts {
                 let inner = table.entry(part).or_insert(Table::new().into()).as_table_mut();
@@ -134,9 +135,11 @@ impl Bot {
                 return Err(ConfigError::at(each, "`each` enters many bots, and this takes one"));
             }
             let mut bot = Entrant::new(&table, Path::new(""), None, Known { registry, callbacks: &self.1 })?;
-            let class =
-                bot.program().and_then(Program::java_class).filter(|_| table.get_ref().name.is_none());
-            bot.name = class.map_or(bot.name.clone(), String::from);
+            if table.get_ref().name.is_none()
+                && let Some(class) = bot.program().and_then(Program::java_class)
+            {
+                bot.name = class.into();
+            }
             Ok(bot)
         };
         alone.and_then(resolve).map_err(|error| Error::config(error.message))

@@ -53,14 +53,16 @@ impl ClassList {
         let mut format = csv::ReaderBuilder::new();
         format.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
 
-        let (mut list, mut names, mut is_cut) = (ClassList::default(), HashSet::new(), false);
+        let mut list = ClassList::default();
+        let mut names = HashSet::new();
+        let mut is_cut = false;
         let mut widest = 0;
         let records: Vec<StringRecord> =
             format.from_reader(text.as_bytes()).into_records().collect::<Result<_, _>>()?;
         let column = column_of_names(&records, submissions);
         for record in records {
-            let (line, student) =
-                (record.position().map_or(0, csv::Position::line), record.get(column).unwrap_or_default());
+            let line = record.position().map_or(0, csv::Position::line);
+            let student = record.get(column).unwrap_or_default();
             let others = record.iter().enumerate().filter(|&(place, _)| place != column);
             let cells = others.map(|(_, cell)| String::from(cell));
             let width = record.iter().filter(|cell| !cell.is_empty()).count();

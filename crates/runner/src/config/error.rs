@@ -27,7 +27,8 @@ impl ConfigError {
 
     /// Rewords the parser's complaint for someone who has never heard of serde.
     pub fn from_toml(error: &toml::de::Error, source: &str) -> ConfigError {
-        let (span, message) = (error.span().unwrap_or(0..0), error.message());
+        let span = error.span().unwrap_or(0..0);
+        let message = error.message();
         let line = &source[line_around(source, span.start)];
         let named: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
         let message = match named[..] {

@@ -24,7 +24,9 @@ fn named(name: &str) -> Result<Option<Format>, String> {
 /// `None` for a round-robin.
 pub(super) fn resolve(file: &ConfigFile, bots: usize) -> Checked<Option<Staging>> {
     let format = file.format.as_ref().map(|name| parsed(name, named)).transpose()?.flatten();
-    if let Some(stages) = file.stages.as_ref().filter(|_| format != Some(Format::Swiss)) {
+    if let Some(stages) = file.stages.as_ref()
+        && format != Some(Format::Swiss)
+    {
         return Err(ConfigError::at(stages, "`stages` is for format = \"swiss\": remove it"));
     }
     let Some((format, key)) = format.zip(file.format.as_ref()) else {
@@ -37,7 +39,8 @@ pub(super) fn resolve(file: &ConfigFile, bots: usize) -> Checked<Option<Staging>
             "in this format the results choose the pairings: remove `gauntlet`",
         ));
     }
-    let (halvings, most) = (bots.next_power_of_two().ilog2().max(1), draw::most_swiss_stages(bots));
+    let halvings = bots.next_power_of_two().ilog2().max(1);
+    let most = draw::most_swiss_stages(bots);
     let stages = match (format, &file.stages) {
         (Format::Knockout, _) => halvings.into(),
         (Format::Swiss, None) => {
@@ -47,7 +50,8 @@ pub(super) fn resolve(file: &ConfigFile, bots: usize) -> Checked<Option<Staging>
             ));
         }
         (Format::Swiss, Some(stages)) if *stages.get_ref() > most as i64 => {
-            let (bots, most) = (counted(bots as u64, "bot"), counted(most as u64, "stage"));
+            let bots = counted(bots as u64, "bot");
+            let most = counted(most as u64, "stage");
             return Err(ConfigError::at(stages, format!("{bots} can play at most {most} without a rematch")));
         }
         (Format::Swiss, Some(stages)) => in_range("stages", stages, 1..=most as u64)?,

@@ -79,7 +79,8 @@ pub fn checked_seed(seed: u64) -> Result<u64, Error> {
 impl Config {
     /// Reads a TOML file. Paths in it are relative to its folder. `registry` has the strategies that it may name.
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Config, Error> {
-        let (path, name) = (path.as_ref(), files::shown(path.as_ref()));
+        let path = path.as_ref();
+        let name = files::shown(path);
         let source =
             String::from_utf8(files::read_small(path).or_kind(ErrorKind::Config)?).map_err(|error| {
                 let line = memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()])
@@ -117,7 +118,8 @@ impl Config {
         let rules = game.rules.as_ref().map(|rules| parsed(rules, str::parse)).transpose()?;
         let mut oracle = Oracle::new(rules.unwrap_or_default(), parsed(&game.play, str::parse)?);
 
-        let (mut line, mut counted_to) = (1, 0);
+        let mut line = 1;
+        let mut counted_to = 0;
         let origin = |offset: usize| {
             line += source[std::mem::replace(&mut counted_to, offset)..offset].matches('\n').count();
             path.map_or(String::new(), |path| format!("{}:{line}: ", files::shown(path)))
@@ -136,7 +138,9 @@ impl Config {
         inputs.extend(bots.iter().flat_map(Entrant::possible_files));
 
         let rubric = rubric::resolve(&file.grade.unwrap_or_default())?;
-        let (is_seed_fresh, seed, rounds) = (seed.is_none(), seed.unwrap_or(0), rounds.unwrap_or(1));
+        let is_seed_fresh = seed.is_none();
+        let seed = seed.unwrap_or(0);
+        let rounds = rounds.unwrap_or(1);
         let config =
             Config { seed, is_seed_fresh, rounds, oracle, starts, bots, gauntlet, staging, rubric, inputs };
         let place = file.rounds.map_or(file.start.span(), |rounds| rounds.span());
@@ -167,9 +171,10 @@ impl Config {
 
     /// The starts, each as often as it is played relative to the others, unless there are more than `most`.
     pub(crate) fn all_starts(&self, most: u64) -> Option<Vec<Vec<u64>>> {
-        let (rounds, count) =
-            (if self.starts.random.is_some() { self.rounds } else { 1 }, self.starts.count());
-        let (mut board, mut heaps_left) = (Board::new(self.oracle.clone()), GRAPH_HEAPS);
+        let rounds = if self.starts.random.is_some() { self.rounds } else { 1 };
+        let count = self.starts.count();
+        let mut board = Board::new(self.oracle.clone());
+        let mut heaps_left = GRAPH_HEAPS;
         let get = |number: u64| {
             let mut heaps = Vec::new();
             self.starts.get(self.seed, number / count, number % count, &mut board, &mut heaps);

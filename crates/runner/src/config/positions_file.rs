@@ -9,10 +9,13 @@ use crate::text::{listed, quoted};
 
 /// Gives each position to `add`.
 pub fn read(path: &Path, mut add: impl FnMut(Vec<u64>) -> Result<(), String>) -> Result<(), String> {
-    let (name, bytes) = (files::shown(path), files::read_small(path).map_err(|error| format!("{error:#}"))?);
+    let name = files::shown(path);
+    let bytes = files::read_small(path).map_err(|error| format!("{error:#}"))?;
     // Bytes that are not UTF-8 do no harm in a comment or a heading, and anywhere else they are not a number.
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-    let (mut has_position, mut headings, mut separator) = (false, Vec::new(), None);
+    let mut has_position = false;
+    let mut headings = Vec::new();
+    let mut separator = None;
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         let line = without_comment(line);
         let at_line = |cause: String| format!("{name}:{number}: {cause}");

@@ -61,7 +61,8 @@ pub fn resolve(table: &BotTable, folder: &Path, matched: Option<&Match>) -> Chec
         (Some(python), _) => python_program(table, python, [folder, &own_folder], fill)?,
         (None, line) => command(line.as_ref().expect("the table has one of the two keys"))?,
     };
-    (program.dir, program.submission) = (dir, matched.map(|matched| matched.submission.clone()));
+    program.dir = dir;
+    program.submission = matched.map(|matched| matched.submission.clone());
 
     if let Some(protocol) = &table.protocol {
         program.protocol = parsed(protocol, str::parse)?;
@@ -108,9 +109,13 @@ pub fn resolve(table: &BotTable, folder: &Path, matched: Option<&Match>) -> Chec
 
 fn check_combinations(table: &BotTable, program: &Program) -> Checked<()> {
     fn refuse<T>(key: &Option<Spanned<T>>, is_wrong: bool, message: &str) -> Checked<()> {
-        key.as_ref().filter(|_| is_wrong).map_or(Ok(()), |key| Err(ConfigError::at(key, message)))
+        match key {
+            Some(key) if is_wrong => Err(ConfigError::at(key, message)),
+            _ => Ok(()),
+        }
     }
-    let (is_python, is_dialogue) = (program.python.is_some(), program.protocol == Protocol::Dialogue);
+    let is_python = program.python.is_some();
+    let is_dialogue = program.protocol == Protocol::Dialogue;
     let shares_its_folder = program.submission.is_some() && !program.has_own_folder();
     refuse(
         &table.sandbox,
@@ -175,8 +180,8 @@ fn python_program(
     if memchr::memmem::find(&source, format!("def {name}(").as_bytes()).is_some() {
         program.batch = FUNCTION_BATCH;
     }
-    (program.protocol, program.python) =
-        (Protocol::Python, Some(PythonFunction { file, name: name.into(), interpreter }));
+    program.protocol = Protocol::Python;
+    program.python = Some(PythonFunction { file, name: name.into(), interpreter });
     Ok(program)
 }
 

@@ -92,7 +92,8 @@ pub fn for_command(program: &Program) -> Option<String> {
 }
 
 fn has_windows_first_line(program: &Program) -> bool {
-    let (path, mut line) = (program.folder().join(&program.words()[0]), Vec::new());
+    let path = program.folder().join(&program.words()[0]);
+    let mut line = Vec::new();
     let read = |file: File| BufReader::new(file.take(256)).read_until(b'\n', &mut line);
     path.is_file()
         && File::open(path).and_then(read).is_ok()

@@ -43,7 +43,8 @@ pub fn build(bot: &Launcher, is_cancelled: &dyn Fn() -> bool) -> Result<(), Box<
             failure(format!("did not finish within its `build_time` of {}", humantime::format_duration(time)))
         }
     };
-    let (mut printed, mut tail) = (Vec::new(), Tail::default());
+    let mut printed = Vec::new();
+    let mut tail = Tail::default();
     let _ = output.seek(SeekFrom::End(-(Tail::BYTES as i64))).or_else(|_| output.seek(SeekFrom::Start(0)));
     let _ = output.take(Tail::BYTES as u64).read_to_end(&mut printed);
     tail.push(&printed);

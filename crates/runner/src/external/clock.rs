@@ -69,7 +69,8 @@ impl Clock {
 
     /// Accounts for the time up to `now`, when `sample` was taken.
     pub fn advance(&mut self, sample: Sample, now: Instant) -> Option<Expiry> {
-        let (span, lateness) = (now - self.sampled_at, now.saturating_duration_since(self.next_sample));
+        let span = now - self.sampled_at;
+        let lateness = now.saturating_duration_since(self.next_sample);
         let counted = if lateness > SUSPENSION { span - lateness } else { span };
         let mut is_waiting = false;
         match &self.sample {
@@ -89,7 +90,9 @@ impl Clock {
         let left = self.allowance.saturating_sub(self.elapsed.saturating_sub(self.excused).max(self.worked));
         let interval = (self.allowance / 10).min(INTERVAL);
         let pause = if left.is_zero() { interval } else { interval.min(left) };
-        (self.sample, self.sampled_at, self.next_sample) = (Some(sample), now, now + pause);
+        self.sample = Some(sample);
+        self.sampled_at = now;
+        self.next_sample = now + pause;
 
         // A wait that is still going on has not been excused yet.
         if self.worked >= self.allowance || left.is_zero() && !is_waiting {
@@ -109,7 +112,8 @@ mod tests {
         let began = Instant::now();
         let mut clock = Clock::start(Duration::from_secs(1), Duration::from_secs(10), began);
         loop {
-            let (now, elapsed) = (clock.next_sample, clock.next_sample - began);
+            let now = clock.next_sample;
+            let elapsed = clock.next_sample - began;
             if let Some(expiry) = clock.advance(bot(elapsed.as_nanos() as u64), now) {
                 return (expiry, elapsed.as_millis() / 100);
             }

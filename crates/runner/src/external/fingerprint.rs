@@ -34,7 +34,8 @@ pub fn fingerprints(folder: &Path, words: &[String], is_whole_folder: bool) -> F
     let mut found = Fingerprints::new();
     while let Some(path) = unread.pop() {
         let path: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
-        let (name, whole_path) = (crate::sys::with_forward_slashes(&path), folder.join(&path));
+        let name = crate::sys::with_forward_slashes(&path);
+        let whole_path = folder.join(&path);
         if !found.contains_key(&name)
             && whole_path.is_file()
             && let Ok(hash) = hash(&whole_path)

@@ -130,11 +130,9 @@ impl Launcher {
         command.envs(self.environment.clone()).envs(writable.map(|folder| ("TMPDIR", folder)));
         // Sets of strings then have the same order in every process, a notebook's plots open no window, and text is
         // UTF-8 on Windows too.
-        command.envs(
-            [("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg"), ("PYTHONUTF8", "1")]
-                .into_iter()
-                .filter(|_| program.python.is_some()),
-        );
+        if program.python.is_some() {
+            command.envs([("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg"), ("PYTHONUTF8", "1")]);
+        }
         command.envs(&program.env).envs(java_options(program, writable));
         let sandbox = writable.map(|own_folder| Sandbox {
             writable: [own_folder]

@@ -98,7 +98,8 @@ impl<'a> Lease<'a> {
     /// Its move, which may be illegal. A bot with `retries` is asked again after a wrong reply, with the reason.
     pub fn ask(&mut self, request: Request<'_>, is_cancelled: &dyn Fn() -> bool) -> Result<Move, Failure> {
         let mut error = None;
-        (self.note, self.retries) = (None, 0);
+        self.note = None;
+        self.retries = 0;
         loop {
             let answer =
                 self.exchange([Request { error: error.as_deref(), ..request }].into_iter(), is_cancelled);
@@ -120,7 +121,8 @@ impl<'a> Lease<'a> {
                 }
                 Err(failure) => return Err(self.fail(failure, is_cancelled)),
             };
-            (self.note, self.retries) = (None, self.retries + 1);
+            self.note = None;
+            self.retries += 1;
         }
     }
 
@@ -195,10 +197,8 @@ impl<'a> Lease<'a> {
         if self.launcher.program.protocol == Protocol::Dialogue && self.launcher.broken.get().is_none() {
             let _ = self.process();
         }
-        if let Some(process) = self
-            .process
-            .as_mut()
-            .filter(|_| matches!(self.launcher.program.protocol, Protocol::Dialogue | Protocol::Python))
+        if let Some(process) = &mut self.process
+            && matches!(self.launcher.program.protocol, Protocol::Dialogue | Protocol::Python)
         {
             process.tell(end);
         }

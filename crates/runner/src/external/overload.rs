@@ -50,8 +50,8 @@ impl OverloadMonitor {
 
     /// The process is watched for as long as the result lives.
     pub fn watch(&self, bot: &str, process: u32) -> Arc<Turns> {
-        let (turns, mut state) =
-            (Arc::new(Turns { bot: bot.to_owned(), process, count: 0.into() }), self.0.lock());
+        let turns = Arc::new(Turns { bot: bot.to_owned(), process, count: 0.into() });
+        let mut state = self.0.lock();
         state.processes.retain(|process| process.strong_count() > 0);
         state.processes.push(Arc::downgrade(&turns));
         turns
@@ -76,7 +76,8 @@ impl OverloadMonitor {
         for turns in
             processes.iter().filter_map(Weak::upgrade).filter(|turns| turns.count.load(Relaxed) % 2 == 0)
         {
-            let (sample, count) = (Sample::of(turns.process), turns.count.load(Relaxed));
+            let sample = Sample::of(turns.process);
+            let count = turns.count.load(Relaxed);
             if let Some((time, earlier)) = survey
                 && let Some((earlier_count, earlier_sample)) = earlier.get(&turns.process)
                 && *earlier_count == count

@@ -307,7 +307,8 @@ impl Process {
         }
         match self.output.unread().filter(|line| line.len() > protocol.reply_bytes()) {
             Some(line) => {
-                let (line, limit) = (quoted(line), protocol.reply_bytes() >> 10);
+                let line = quoted(line);
+                let limit = protocol.reply_bytes() >> 10;
                 Err(forfeit(
                     Fault::BadReply,
                     format!("it printed {line}, which is past the limit of {limit} KB for a reply"),

@@ -157,7 +157,10 @@ impl Program {
         let is_class = |pair: &&[String]| {
             !pair[1].starts_with('-') && !["-cp", "-classpath", "--class-path"].contains(&&*pair[0])
         };
-        self.words.windows(2).find(is_class).filter(|_| self.default_name() == "java")?[1].rsplit('.').next()
+        if self.default_name() != "java" {
+            return None;
+        }
+        self.words.windows(2).find(is_class)?[1].rsplit('.').next()
     }
 
     /// The script that an interpreter is told to run, and the words before it, as in `python3 -u bot.py`.
@@ -206,8 +209,9 @@ impl Program {
         let script = self.script().map(|(script, _)| script);
         if self.has_own_folder() && files_under(&self.folder, Path::new("")).is_empty() {
             Some("its folder has no files".into())
-        } else if let Some(script) =
-            self.missing_script().filter(|_| self.build.is_none() && !self.has_own_folder())
+        } else if let Some(script) = self.missing_script()
+            && self.build.is_none()
+            && !self.has_own_folder()
         {
             Some(self.no_such_file(script))
         } else {

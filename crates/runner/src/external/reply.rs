@@ -90,7 +90,9 @@ pub fn parse_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
     let words =
         inner.split(|&byte| byte == b',' || byte.is_ascii_whitespace()).filter(|word| !word.is_empty());
 
-    let (mut numbers, mut count, mut is_in_range) = ([0; 4], 0, true);
+    let mut numbers = [0; 4];
+    let mut count = 0;
+    let mut is_in_range = true;
     for word in words {
         let digits = word.strip_prefix(b"-").unwrap_or(word);
         if count == numbers.len() || digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {

@@ -14,8 +14,8 @@ pub struct Runtime {
 
 impl Runtime {
     pub fn start() -> io::Result<Runtime> {
-        let (runtime, (stop, stopped)) =
-            (Builder::new_current_thread().enable_all().build()?, oneshot::channel());
+        let runtime = Builder::new_current_thread().enable_all().build()?;
+        let (stop, stopped) = oneshot::channel();
         let handle = runtime.handle().clone();
         let thread = std::thread::Builder::new()
             .name("bots".into())

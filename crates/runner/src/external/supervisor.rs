@@ -41,10 +41,13 @@ impl Supervised {
     /// Starts a child and suspends it, so that a class of bots does not load the machine all at once, and
     /// `startup_time` runs from the first request.
     pub fn start(launcher: &Arc<Launcher>, streams: [Stdio; 2]) -> io::Result<Supervised> {
-        let ((report_start, started), (report_ending, ending)) = (mpsc::channel(), mpsc::channel());
-        let ((resume, resumed), (stop, stopped)) = (oneshot::channel(), oneshot::channel());
+        let (report_start, started) = mpsc::channel();
+        let (report_ending, ending) = mpsc::channel();
+        let (resume, resumed) = oneshot::channel();
+        let (stop, stopped) = oneshot::channel();
         let has_exited = Arc::new(AtomicBool::new(false));
-        let (owned_launcher, exit_flag) = (launcher.clone(), has_exited.clone());
+        let owned_launcher = launcher.clone();
+        let exit_flag = has_exited.clone();
         launcher.services.runtime.spawn(async move {
             let spawned = match owned_launcher.spawn(streams) {
                 Ok(spawned) => spawned,

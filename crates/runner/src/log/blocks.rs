@@ -77,7 +77,8 @@ impl<'a> Blocks<'a> {
         buffer[..filled].copy_from_slice(&self.carried);
         self.carried.clear();
 
-        let (mut long_line, mut spilled) = (tempfile::spooled_tempfile(IN_MEMORY_BYTES), 0);
+        let mut long_line = tempfile::spooled_tempfile(IN_MEMORY_BYTES);
+        let mut spilled = 0;
         let is_at_end = loop {
             let count = match reader.read(&mut buffer[filled..]) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
@@ -96,7 +97,8 @@ impl<'a> Blocks<'a> {
                 long_line
                     .write_all(buffer)
                     .context("cannot set a long line aside in the temporary folder")?;
-                (spilled, filled) = (spilled + filled, 0);
+                spilled += filled;
+                filled = 0;
             }
             if spilled as u64 > LOG_LINE_BYTES {
                 block.is_too_long = true;

@@ -101,7 +101,8 @@ impl<'a> Checker<'a> {
             None => LogLine::parse(bytes)?,
         };
         let checked = self.check_parsed(&line);
-        (self.start, self.moves) = (line.start, line.moves);
+        self.start = line.start;
+        self.moves = line.moves;
         let Some((graded, variant)) = checked? else { return Ok(None) };
         Ok(self.games[variant as usize].as_ref().map(|game| Checked { graded, variant, game }))
     }
@@ -113,7 +114,8 @@ impl<'a> Checker<'a> {
             return Ok(None);
         }
         let variant = self.variant(line)?;
-        let (run, seats) = (self.run(&line.run)?, [self.seat(line, 0)?, self.seat(line, 1)?]);
+        let run = self.run(&line.run)?;
+        let seats = [self.seat(line, 0)?, self.seat(line, 1)?];
         let Some(game) = &mut self.games[variant as usize] else { return Ok(None) };
         let damaged = |cause| Flaw::Damaged(format!("game {}: {cause}", line.game));
         if seats[0].bot == seats[1].bot {

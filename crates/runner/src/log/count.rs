@@ -21,14 +21,16 @@ pub fn summarise<T: Default + Send>(
     add: impl Fn(&mut T, &Entry<'_, '_>) + Sync,
 ) -> Result<(Summary, T)> {
     let count_without = |left_out: &FxHashSet<Identity>| -> Result<_> {
-        let (mut tally, mut extra, mut variant) = (Tally::default(), T::default(), None);
+        let mut tally = Tally::default();
+        let mut extra = T::default();
+        let mut variant = None;
         let mut brackets = BTreeMap::new();
         let visit = |entry: &Entry<'_, '_>| {
             let first_variant = *variant.get_or_insert(entry.variant);
             if entry.variant != first_variant {
                 let variants = reader.catalog.variants.items();
-                let ((rules, play), (first_rules, first_play)) =
-                    (&variants[entry.variant as usize], &variants[first_variant as usize]);
+                let (rules, play) = &variants[entry.variant as usize];
+                let (first_rules, first_play) = &variants[first_variant as usize];
                 bail!(
                     "{}: this game is {play} {rules}, but earlier ones are {first_play} {first_rules}, and results under \
                      different rules are never pooled: pick one, as with {} {rules} and {} {play}",
@@ -56,7 +58,8 @@ pub fn summarise<T: Default + Send>(
     }
     ledger.warn_of_duplicates();
 
-    let (catalog, (tally, mut brackets)) = (reader.catalog, counts);
+    let catalog = reader.catalog;
+    let (tally, mut brackets) = counts;
     let variant = variant.map(|variant| catalog.variants.items().swap_remove(variant as usize));
     let variant = variant.as_ref().map(|(rules, play)| (rules, *play));
     let summary = Summary {
@@ -67,7 +70,9 @@ pub fn summarise<T: Default + Send>(
         conflicts: ledger.conflicts.len() as u64,
         ..Summary::new(tally, &catalog.bots.items(), &catalog.runs.items(), variant, anchor)
     };
-    if let Some(name) = anchor.filter(|_| summary.anchor.is_none()) {
+    if let Some(name) = anchor
+        && summary.anchor.is_none()
+    {
         bail!(Error::config(no_such_bot(
             name,
             summary.standings.iter().map(|standing| standing.bot.as_str())
@@ -82,7 +87,8 @@ pub fn summarise<T: Default + Send>(
             )
         }
         Some((run, matches)) => {
-            let (id, games) = (catalog.runs.items().swap_remove(run as usize), ledger.games_of(run as usize));
+            let id = catalog.runs.items().swap_remove(run as usize);
+            let games = ledger.games_of(run as usize);
             summary = summary.with_bracket(id, games, matches.bracket(&catalog.bots.items()));
         }
         None => {}

@@ -59,7 +59,8 @@ struct Tee {
 
 impl Read for Tee {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (count, mut copy) = (self.pipe.read(buffer)?, self.copy.lock());
+        let count = self.pipe.read(buffer)?;
+        let mut copy = self.copy.lock();
         if let PipeCopy::Kept { file, length } = &mut *copy {
             *length += count as u64;
             if *length > PIPE_COPY_BYTES || file.write_all(&buffer[..count]).is_err() {

@@ -71,7 +71,8 @@ impl Ledger {
         reader: &LogReader<'_>,
         mut visit: impl FnMut(&Entry<'_, '_>) -> Result<ControlFlow<()>> + Send,
     ) -> Result<Ledger> {
-        let (mut ledger, mut repeated) = (Ledger::default(), FxHashMap::<u32, RoaringTreemap>::default());
+        let mut ledger = Ledger::default();
+        let mut repeated = FxHashMap::<u32, RoaringTreemap>::default();
         let mut was_stopped = false;
         let visit_if_new = |entry: Entry<'_, '_>| {
             let (run, game) = entry.graded.identity();
@@ -161,7 +162,9 @@ impl Ledger {
     }
 
     pub fn warn_of_duplicates(&self) {
-        if let Some(first) = self.first_duplicate.as_ref().filter(|_| self.duplicates > 0) {
+        if let Some(first) = self.first_duplicate.as_ref()
+            && self.duplicates > 0
+        {
             let duplicates = counted(self.duplicates, "duplicate line");
             tracing::warn!("{duplicates} not counted: the same game was given twice, first {first}");
         }
@@ -175,7 +178,8 @@ mod tests {
     #[test]
     fn seen_agrees_with_a_plain_set_in_any_order() {
         let mut rng = nim_strategy::Rng::from_key([1, 0, 0, 0]);
-        let (mut seen, mut plain) = (Seen::default(), std::collections::HashSet::new());
+        let mut seen = Seen::default();
+        let mut plain = std::collections::HashSet::new();
         for _ in 0..400 {
             let first = [0, u64::MAX - 1_000][rng.below(50) as usize / 49] + rng.below(990);
             for game in first..=first + rng.below(10) {

@@ -43,8 +43,8 @@ impl Irreplaceable {
         fs::metadata(path).ok().filter(|file| !is_dash(path) && file.is_file() && file.len() > 0)?;
         let mut head = Vec::new();
         let _ = open(path).map(|file| file.take(64 << 10).read_to_end(&mut head));
-        let (head, name) =
-            (String::from_utf8_lossy(&head), path.file_name()?.to_string_lossy().to_lowercase());
+        let head = String::from_utf8_lossy(&head);
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
         let has_line = |start: &str| head.lines().any(|line| line.trim_start().starts_with(start));
         let has_key = |key: &str| head.contains(&format!("\"{key}\":"));
         let is_packed_log = head.is_empty() && name.contains(".jsonl.");

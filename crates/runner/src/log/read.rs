@@ -106,14 +106,17 @@ impl<'a> LogReader<'a> {
         &self,
         mut visit: impl FnMut(Entry<'_, 'a>) -> Result<ControlFlow<()>> + Send,
     ) -> Result<Damage> {
-        let (mut damage, mut file, mut lines_before) = (Damage::default(), 0, 0);
+        let mut damage = Damage::default();
+        let mut file = 0;
+        let mut lines_before = 0;
         let games = AtomicU64::new(0);
         let mut has_seen_enough = false;
         let mut consume = |checked: &mut CheckedBlock| {
             self.control.check_cancelled()?;
             games.fetch_add(checked.games.len() as u64, Relaxed);
             if checked.block.file != file {
-                (file, lines_before) = (checked.block.file, 0);
+                file = checked.block.file;
+                lines_before = 0;
             }
             let input = &self.inputs[file];
             for (line, flaw) in checked.flaws.drain(..) {
@@ -121,7 +124,8 @@ impl<'a> LogReader<'a> {
             }
             for CheckedLine { graded, variant, line, bytes, chances } in &checked.games {
                 let widened = |range: &Range<u32>| range.start as usize..range.end as usize;
-                let (line_number, line) = (lines_before + u64::from(*line), &checked.buffer[widened(bytes)]);
+                let line_number = lines_before + u64::from(*line);
+                let line = &checked.buffer[widened(bytes)];
                 let entry = Entry {
                     graded,
                     variant: *variant,
@@ -141,8 +145,8 @@ impl<'a> LogReader<'a> {
         let pipeline = Pipeline::new(0, self.control.jobs(), &mut consume);
         let blocks = Mutex::new(Blocks::new(self.inputs));
         let work = |_| {
-            let (mut checker, mut piece) =
-                (Checker::new(self.catalog, &self.selection), CheckedBlock::default());
+            let mut checker = Checker::new(self.catalog, &self.selection);
+            let mut piece = CheckedBlock::default();
             while pipeline.wait_for_room() {
                 let Some(block) = blocks.lock().next(&mut piece.buffer) else { break };
                 piece.block = block;
@@ -177,8 +181,10 @@ impl<'a> LogReader<'a> {
         let mut start = 0;
         *lines = 0;
         for end in memchr::memchr_iter(b'\n', bytes).chain(unfinished_end) {
-            let (range, line) = (start..end, &bytes[start..end]);
-            (start, *lines) = (end + 1, *lines + 1);
+            let range = start..end;
+            let line = &bytes[start..end];
+            start = end + 1;
+            *lines += 1;
             let is_first = block.number == 0 && *lines == 1;
             if is_blank(line)
                 || digits.as_ref().is_some_and(|digits| !is_first && digits.find(line).is_none())
@@ -192,8 +198,8 @@ impl<'a> LogReader<'a> {
                     if self.grades_each_move {
                         list_chances(game, &graded, chances);
                     }
-                    let (bytes, chances) =
-                        (range.start as u32..range.end as u32, first_chance..chances.len() as u32);
+                    let bytes = range.start as u32..range.end as u32;
+                    let chances = first_chance..chances.len() as u32;
                     games.push(CheckedLine { graded, variant, line: *lines as u32, bytes, chances });
                 }
                 Err(_) if unfinished_end == Some(end) && is_cut_short(line) => flaws.push((*lines, None)),

@@ -34,7 +34,9 @@ impl Remarks {
         if index == 0 {
             self.opening_retries = retries.into();
         }
-        if let Some(text) = note.filter(|_| self.note_bytes[index % 2] < GAME_NOTE_BYTES) {
+        if let Some(text) = note
+            && self.note_bytes[index % 2] < GAME_NOTE_BYTES
+        {
             self.note_bytes[index % 2] += text.len();
             self.notes.push(Note { r#move: index, text });
         }

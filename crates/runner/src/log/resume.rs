@@ -33,8 +33,8 @@ pub fn adopt_manifest(log: &LogFile, config: &mut Config, shard: Shard) -> Resul
         bail!("cannot resume {name}: it holds shard {}, not shard {shard}", old.shard);
     }
     if old.run != config.run_id() {
-        let (old, new) =
-            (serde_json::from_str::<Value>(old.config.get())?, serde_json::to_value(config.resolved())?);
+        let old = serde_json::from_str::<Value>(old.config.get())?;
+        let new = serde_json::to_value(config.resolved())?;
         bail!(
             "cannot resume {name}, which was played with another config: {}",
             listed(differences(&old, &new), "and")
@@ -125,7 +125,8 @@ pub fn read_played(
         bail!("cannot resume {name}: {}", damage.reports[0]);
     }
 
-    let (whole, length) = (end_of_last_line(log)?, log.length());
+    let whole = end_of_last_line(log)?;
+    let length = log.length();
     if damage.torn > 0 {
         log.cut_to(whole)?;
         tracing::info!("dropped a torn last line");
@@ -136,7 +137,8 @@ pub fn read_played(
 }
 
 fn end_of_last_line(log: &LogFile) -> Result<u64> {
-    let (mut end, mut buffer) = (log.length(), vec![0; 64 << 10]);
+    let mut end = log.length();
+    let mut buffer = vec![0; 64 << 10];
     while end > 0 {
         let start = end.saturating_sub(buffer.len() as u64);
         let window = &mut buffer[..(end - start) as usize];

@@ -28,7 +28,9 @@ pub fn scan<'a>(line: &'a str, start: &mut Vec<u64>, moves: &mut Vec<Move>) -> O
     if !matches!(at.after(br#","end":"played"}"#)?.rest, [] | [b'\r']) {
         return None;
     }
-    let (start, moves, end) = (std::mem::take(start), std::mem::take(moves), "played".into());
+    let start = std::mem::take(start);
+    let moves = std::mem::take(moves);
+    let end = "played".into();
     Some(LogLine {
         v,
         run,
@@ -84,8 +86,11 @@ impl<'a> Cursor<'a> {
     /// Up to 18 digits with no leading zero.
     #[inline(always)]
     fn number(&mut self) -> Option<u64> {
-        let (mut number, mut length) = (0, 0);
-        while let Some(digit @ b'0'..=b'9') = self.rest.get(length).filter(|_| length < 18) {
+        let mut number = 0;
+        let mut length = 0;
+        while length < 18
+            && let Some(digit @ b'0'..=b'9') = self.rest.get(length)
+        {
             number = number * 10 + u64::from(digit - b'0');
             length += 1;
         }
@@ -100,14 +105,17 @@ impl<'a> Cursor<'a> {
         if let [b'[', heap @ b'0'..=b'9', b',', first @ b'1'..=b'9', second, third, ..] = *self.rest {
             let has_two = second.is_ascii_digit();
             if std::hint::select_unpredictable(has_two, third, second) == b']' {
-                let (first, second) = (u64::from(first - b'0'), u64::from(second.wrapping_sub(b'0')));
+                let first = u64::from(first - b'0');
+                let second = u64::from(second.wrapping_sub(b'0'));
                 self.rest = &self.rest[5 + usize::from(has_two)..];
                 let take = std::hint::select_unpredictable(has_two, 10 * first + second, first);
                 return Some(Move::new((heap - b'0').into(), take));
             }
         }
-        let (heap, take) = (self.after(b"[")?.number()?, self.after(b",")?.number()?);
-        let (mut numbers, mut count) = ([heap, take, 0, 0], 2);
+        let heap = self.after(b"[")?.number()?;
+        let take = self.after(b",")?.number()?;
+        let mut numbers = [heap, take, 0, 0];
+        let mut count = 2;
         while self.after(b",").is_some() {
             *numbers.get_mut(count)? = self.number()?;
             count += 1;

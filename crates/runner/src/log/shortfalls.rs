@@ -81,9 +81,11 @@ impl Plan {
 
 /// The runs that the logs hold only part of. It also warns of a bot whose files differ between the logs.
 pub(super) fn shortfalls(reader: &LogReader<'_>, ledger: &Ledger) -> Vec<Shortfall> {
-    let (runs, selection) = (reader.catalog.runs.items(), &reader.selection);
+    let runs = reader.catalog.runs.items();
+    let selection = &reader.selection;
     let mut by_run = BTreeMap::<String, Shortfall>::new();
-    let (mut first, mut changed) = (None::<Manifest>, BTreeSet::new());
+    let mut first = None::<Manifest>;
+    let mut changed = BTreeSet::new();
     for input in reader.inputs {
         let Some(path) = manifest_beside(&input.path).filter(|path| has_content(path)) else { continue };
         let read = Manifest::read(&path).and_then(|manifest| {

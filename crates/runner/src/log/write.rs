@@ -40,7 +40,8 @@ impl LineWriter {
             )
         };
         let rules = oracle.rules().to_string();
-        let (version, rules) = (version_for(&rules), Value::from(rules));
+        let version = version_for(&rules);
+        let rules = Value::from(rules);
         LineWriter {
             before_round: format!(r#"{{"v":{version},"run":"{run}","seed":{seed},"round":"#),
             before_start: format!(r#","rules":{rules},"play":"{}","start":["#, oracle.play()),
@@ -90,7 +91,8 @@ impl LineWriter {
         match forfeit {
             None => out.extend_from_slice(b",\"end\":\"played\"}\n"),
             Some(forfeit) => {
-                let (end, detail) = (forfeit.fault.as_str(), Value::from(forfeit.detail.as_str()));
+                let end = forfeit.fault.as_str();
+                let detail = Value::from(forfeit.detail.as_str());
                 out.extend_from_slice(format!(",\"end\":\"{end}\",\"detail\":{detail}}}\n").as_bytes());
             }
         }

@@ -45,7 +45,8 @@ impl Phrases {
 
 /// `[its words, its heap, its take]`, and then each place that it changes with the new number there.
 fn encode(solution: &Solution<'_>, played: Move, phrases: &mut Phrases) -> Vec<u64> {
-    let (rules, before) = (solution.oracle().rules(), solution.heaps());
+    let rules = solution.oracle().rules();
+    let before = solution.heaps();
     let mut after = before.to_vec();
     rules.apply_legal(&mut after, played);
     let changes = after.iter().enumerate().filter(|&(heap, size)| before.get(heap) != Some(size));
@@ -58,9 +59,14 @@ pub fn for_viewer(story: &Story, kind: Kind, places: &Places<'_>, phrases: &mut 
     let facts = &story.facts;
     let game = story.game();
     let mut cursor = story.cursor();
-    let (mut moves, mut outcomes, mut reasons) = (Vec::<Vec<u64>>::new(), String::new(), Vec::new());
-    let (mut nim_sums, mut better, mut values) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
-    let (length, turn) = (game.moves().len(), turning_point(game));
+    let mut moves = Vec::<Vec<u64>>::new();
+    let mut outcomes = String::new();
+    let mut reasons = Vec::new();
+    let mut nim_sums = Vec::new();
+    let mut better = BTreeMap::new();
+    let mut values = BTreeMap::new();
+    let length = game.moves().len();
+    let turn = turning_point(game);
     let last = turn
         .filter(|_| length > LONGEST_IN_FULL)
         .map_or(length, |turn| length.min(turn.max(EXCERPT_MOVES / 2) + EXCERPT_MOVES / 2));
@@ -68,7 +74,8 @@ pub fn for_viewer(story: &Story, kind: Kind, places: &Places<'_>, phrases: &mut 
     let start = cursor.step(skipped).solution.heaps().to_vec();
     for index in skipped..=last {
         let step = cursor.step(index);
-        let (solution, heaps) = (step.solution, step.solution.heaps());
+        let solution = step.solution;
+        let heaps = step.solution.heaps();
         if solution.oracle().rules().has_independent_heaps() {
             let changed =
                 moves.last().map(|last| last[3..].iter().step_by(2).map(|&heap| heap as usize).collect());

@@ -9,8 +9,10 @@ use crate::view::unstyled;
 
 /// `title` is text, and the others are HTML.
 fn page(book: &Gradebook, title: &str, banner: &str, body: &str) -> String {
-    let (style, subject) = ([include_str!("base.css"), include_str!("grades.css")].concat(), heading(book));
-    let (title, subject) = (encode_text(title), encode_text(&subject));
+    let style = [include_str!("base.css"), include_str!("grades.css")].concat();
+    let subject = heading(book);
+    let title = encode_text(title);
+    let subject = encode_text(&subject);
     let note = if book.sampled { format!(r#"<p class="note">{SAMPLE_NOTE}</p>"#) } else { String::new() };
     format!(
         r#"<!doctype html>
@@ -45,9 +47,11 @@ fn table(columns: &[&str], rows: impl Iterator<Item = String>) -> String {
 /// `folders` has the folder of each mark.
 pub fn index(book: &Gradebook, folders: &[String]) -> String {
     let row = |(mark, folder): (&Mark, &String)| {
-        let (cells, link) = (feedback::row(mark), encode_double_quoted_attribute(folder).replace(' ', "%20"));
+        let cells = feedback::row(mark);
+        let link = encode_double_quoted_attribute(folder).replace(' ', "%20");
         let figures: String = cells[1..].iter().map(|cell| format!("<td>{cell}</td>")).collect();
-        let (name, cause) = (encode_text(&cells[0]), brief_cause(mark));
+        let name = encode_text(&cells[0]);
+        let cause = brief_cause(mark);
         format!(
             r#"<th scope="row"><a href="./{link}/feedback.html">{name}</a></th>{figures}<td class="cause">{}</td>"#,
             encode_text(&cause)

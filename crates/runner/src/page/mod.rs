@@ -60,9 +60,12 @@ pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result
     data["bracket"] = summary.bracket.as_ref().map(|played| bracket(played, &places)).into();
 
     let mut room = PAGE_BYTES.saturating_sub(shell.len() + embed(&data)?.len());
-    let (mut games, mut reader, mut phrases) = (Vec::new(), StoryReader::default(), Phrases::default());
+    let mut games = Vec::new();
+    let mut reader = StoryReader::default();
+    let mut phrases = Phrases::default();
     for (kind, line) in highlights.into_lines() {
-        let (story, known_phrases) = (reader.read(&line)?, phrases.all.len());
+        let story = reader.read(&line)?;
+        let known_phrases = phrases.all.len();
         let mut game = game::for_viewer(&story, kind, &places, &mut phrases);
         game["id"] = game_id(&story.facts.run, story.facts.game).into();
         match room.checked_sub(embed(&game)?.len() + 1).filter(|&left| left >= phrases.bytes) {
@@ -94,7 +97,9 @@ fn figures(summary: &Summary, highlights: &Highlights) -> Value {
     let anchor =
         summary.anchor.as_ref().map_or(String::new(), |bot| format!(", rated against {}", printable(bot)));
     let unfinished = shortfalls(summary).map(|shortfall| format!("this is unfinished, with {shortfall}"));
-    let ((headline, counts), bots, columns) = (verdict(summary), &summary.standings, figure_columns(summary));
+    let (headline, counts) = verdict(summary);
+    let bots = &summary.standings;
+    let columns = figure_columns(summary);
     let point = |band: Band| [band.stones_from, band.stones_to, band.answers, band.right_answers];
     let curves = highlights
         .curves(bots, CHART_POINTS)

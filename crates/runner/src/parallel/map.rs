@@ -25,17 +25,18 @@ pub fn map<Item: Sync, T: Send>(
     control: &Control,
     task: impl Fn(&Item) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let (mut results, claimed, done) = (Vec::new(), AtomicUsize::new(0), AtomicUsize::new(0));
+    let mut results = Vec::new();
+    let claimed = AtomicUsize::new(0);
+    let done = AtomicUsize::new(0);
     let mut consume = |result: &mut Option<T>| {
         results.extend(result.take());
         Ok(ControlFlow::Continue(()))
     };
     let pipeline = Pipeline::new(0, threads.min(items.len()), &mut consume);
     let work = |_| {
-        while let index = claimed.fetch_add(1, Relaxed)
-            && let Some(item) =
-                items.get(index).filter(|_| !pipeline.is_stopped() && !control.cancel.is_cancelled())
-        {
+        while !pipeline.is_stopped() && !control.cancel.is_cancelled() {
+            let index = claimed.fetch_add(1, Relaxed);
+            let Some(item) = items.get(index) else { break };
             pipeline.hand_in(index as u64..index as u64 + 1, Some(task(item)?));
             done.fetch_add(1, Relaxed);
         }

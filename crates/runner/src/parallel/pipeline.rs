@@ -51,7 +51,8 @@ struct Queue<'a, P> {
 impl<'a, P: Piece> Pipeline<'a, P> {
     /// `consume` gets every piece in order, from item `first` on, until it breaks or fails.
     pub fn new(first: u64, jobs: usize, consume: &'a mut Consume<'a, P>) -> Self {
-        let (waiting, spare) = (BTreeMap::new(), Vec::new());
+        let waiting = BTreeMap::new();
+        let spare = Vec::new();
         let queue =
             Queue { due: first, waiting, waiting_bytes: 0, spare, consume: Some(consume), error: None };
         Pipeline {
@@ -67,7 +68,8 @@ impl<'a, P: Piece> Pipeline<'a, P> {
         std::thread::scope(|scope| {
             let (running, all_done) = mpsc::channel::<()>();
             for job in 0..self.jobs {
-                let (running, work) = (running.clone(), &work);
+                let running = running.clone();
+                let work = &work;
                 let spawned = std::thread::Builder::new().spawn_scoped(scope, move || {
                     let _running = running;
                     // The other workers would wait for ever for the piece of one that panicked.
@@ -184,7 +186,8 @@ mod tests {
 
     /// Works on the items from 5 to 500 one at a time, and returns those consumed and how the run ended.
     fn run(work: impl Fn(u64, u64) -> Result<()> + Sync, last_wanted: u64) -> (Vec<u64>, Result<()>) {
-        let (mut consumed, unclaimed) = (Vec::new(), AtomicU64::new(5));
+        let mut consumed = Vec::new();
+        let unclaimed = AtomicU64::new(5);
         let mut consume = |piece: &mut Vec<u64>| {
             consumed.extend_from_slice(piece);
             Ok(if piece[0] == last_wanted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

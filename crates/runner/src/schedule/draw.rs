@@ -8,7 +8,8 @@ use super::seeds::draw_rng;
 
 /// The bots in the order of the seeded draw.
 pub fn shuffled(seed: u64, bots: u16) -> Vec<u16> {
-    let (mut rng, mut order) = (draw_rng(seed), Vec::from_iter(0..bots));
+    let mut rng = draw_rng(seed);
+    let mut order = Vec::from_iter(0..bots);
     for last in (1..order.len()).rev() {
         order.swap(last, rng.below(last as u64 + 1) as usize);
     }
@@ -19,7 +20,8 @@ pub fn shuffled(seed: u64, bots: u16) -> Vec<u16> {
 /// get them meet each other as seldom as can be.
 pub fn knockout(bots: &[u16]) -> Vec<(u16, Option<u16>)> {
     let slots = bots.len().next_power_of_two() / 2;
-    let (byes, mut next) = (2 * slots - bots.len(), bots.iter().copied());
+    let byes = 2 * slots - bots.len();
+    let mut next = bots.iter().copied();
     let is_bye = |slot: usize| (slot + 1) * byes / slots > slot * byes / slots;
     (0..slots)
         .filter_map(|slot| Some((next.next()?, if is_bye(slot) { None } else { next.next() })))
@@ -35,7 +37,8 @@ pub fn most_swiss_stages(bots: usize) -> usize {
 ///
 /// With an odd number of bots, the number after the last is a phantom whose opponent has the bye.
 pub fn swiss(drawn: &[u16], points: &[u16], met: &HashSet<[u16; 2]>, stages: usize) -> Vec<[u16; 2]> {
-    let (bots, size) = (drawn.len(), drawn.len().next_multiple_of(2));
+    let bots = drawn.len();
+    let size = drawn.len().next_multiple_of(2);
     let is_new = |a: u16, b: u16| !met.contains(&pairing([a, b]));
     if stages > size / 2 {
         // Free pairing could leave a later stage impossible. So each is a round of one fixed round-robin.
@@ -48,7 +51,8 @@ pub fn swiss(drawn: &[u16], points: &[u16], met: &HashSet<[u16; 2]>, stages: usi
         return unused.min_by_key(|pairs| pairs.iter().map(gap).sum::<u64>()).unwrap_or_default();
     }
 
-    let (mut waiting, mut pairs) = (drawn.to_vec(), Vec::<[u16; 2]>::new());
+    let mut waiting = drawn.to_vec();
+    let mut pairs = Vec::<[u16; 2]>::new();
     waiting.sort_by_key(|&bot| Reverse(points[usize::from(bot)]));
     if bots < size {
         let lowest = waiting.iter().rposition(|&bot| is_new(bot, bots as u16)).unwrap_or(0);
@@ -90,7 +94,9 @@ mod tests {
     fn every_allowed_swiss_pairs_everyone_with_no_rematch_and_no_second_bye() {
         for (bots, seed) in (2..=17u16).flat_map(|bots| (0..20).map(move |seed| (bots, seed))) {
             for stages in 1..=most_swiss_stages(bots.into()) {
-                let (mut met, mut points, mut rng) = (HashSet::new(), vec![0; bots.into()], draw_rng(seed));
+                let mut met = HashSet::new();
+                let mut points = vec![0; bots.into()];
+                let mut rng = draw_rng(seed);
                 for _ in 0..stages {
                     let pairs = swiss(&shuffled(seed, bots), &points, &met, stages);
                     assert_eq!(

@@ -128,7 +128,8 @@ impl Schedule {
         pairings: Vec<[u16; 2]>,
     ) -> Schedule {
         let games = first_game + 2 * (rounds.end - rounds.start) * starts * pairings.len() as u64;
-        let (stage, first_round) = (Some(stage), rounds.start);
+        let stage = Some(stage);
+        let first_round = rounds.start;
         Schedule { stage, first_game, first_round, starts, stride: 1, pairings, shard: Shard::WHOLE, games }
     }
 
@@ -172,14 +173,17 @@ impl Schedule {
     #[inline]
     pub fn game_at(&self, place: u64) -> ScheduledGame {
         let pair = (place - self.first_game) / 2 * self.shard.count + (self.shard.index - 1);
-        let (slot, pairing) = (pair / self.pairings.len() as u64, pair % self.pairings.len() as u64);
-        let (pairing, swapped) = (self.pairings[pairing as usize], (place % 2) as usize);
+        let slot = pair / self.pairings.len() as u64;
+        let pairing = pair % self.pairings.len() as u64;
+        let pairing = self.pairings[pairing as usize];
+        let swapped = (place % 2) as usize;
         let players = [pairing[swapped], pairing[1 - swapped]];
         let start = match self.stride {
             1 => slot % self.starts,
             stride => (u128::from(slot) * u128::from(stride) % u128::from(self.starts)) as u64,
         };
-        let (game, round) = (self.first_game + 2 * pair + place % 2, self.first_round + slot / self.starts);
+        let game = self.first_game + 2 * pair + place % 2;
+        let round = self.first_round + slot / self.starts;
         ScheduledGame { game, round, start, players }
     }
 }

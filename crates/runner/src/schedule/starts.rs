@@ -59,7 +59,8 @@ impl Starts {
         }
         self.get(seed, round, rng.below(self.count()), board, heaps);
         for _ in 0..=rng.below(MOST_MOVES) {
-            let (rules, mut next) = (board.rules(), heaps.clone());
+            let rules = board.rules();
+            let mut next = heaps.clone();
             let chosen = rules.nth_move(heaps, rng.below(rules.count_moves(heaps)));
             if chosen.is_some_and(|chosen| rules.apply(&mut next, chosen).is_ok()) && board.set(&next).is_ok()
             {
@@ -72,9 +73,12 @@ impl Starts {
     pub fn sample(&self, seed: u64, oracle: &Oracle) -> Vec<Vec<u64>> {
         const STARTS: u64 = 4_096;
         const HEAPS: usize = 100_000;
-        let (count, mut board) = (self.count(), Board::new(oracle.clone()));
+        let count = self.count();
+        let mut board = Board::new(oracle.clone());
         let wanted = if self.random.is_some() { STARTS } else { count.min(STARTS) };
-        let (mut rng, mut sample, mut sampled_heaps) = (start_rng(seed, u64::MAX, u64::MAX), Vec::new(), 0);
+        let mut rng = start_rng(seed, u64::MAX, u64::MAX);
+        let mut sample = Vec::new();
+        let mut sampled_heaps = 0;
         for number in 0..wanted {
             let index = if count <= STARTS { number % count } else { rng.below(count) };
             let mut heaps = Vec::new();
@@ -245,7 +249,8 @@ mod tests {
         assert!(!losing(3, [8, 15]).is_drawable(&oracle));
         assert!(!losing(1, [0, 9]).is_drawable(&oracle));
 
-        let (wide, mut heaps) = (losing(3, [1, 3_000_000]), Vec::new());
+        let wide = losing(3, [1, 3_000_000]);
+        let mut heaps = Vec::new();
         assert!(wide.is_drawable(&oracle));
         for index in 0..20 {
             assert!(wide.draw(

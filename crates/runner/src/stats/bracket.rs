@@ -108,7 +108,8 @@ impl Matches {
     }
 
     pub fn add(&mut self, stage: u16, keys: &MatchKeys, game: &Graded) {
-        let (bots, first) = (pairing(game.players), (game.game, game.players));
+        let bots = pairing(game.players);
+        let first = (game.game, game.players);
         let blank = Meeting { first, regular: Score::default(), extra: Score::default() };
         let meeting = self.meetings.entry((stage, bots)).or_insert(blank);
         meeting.first = meeting.first.min(first);
@@ -153,8 +154,8 @@ impl Matches {
         let name = |bot: u16| names[usize::from(bot)].clone();
         let describe =
             |&(&(stage, bots), Meeting { first, regular, extra }): &(&(u16, [u16; 2]), &Meeting)| {
-                let (sides, decision) =
-                    (first.1.map(|bot| usize::from(bot == bots[1])), self.decide(stage, bots, names));
+                let sides = first.1.map(|bot| usize::from(bot == bots[1]));
+                let decision = self.decide(stage, bots, names);
                 BracketMatch {
                     stage,
                     bots: first.1.map(name).into(),
@@ -170,7 +171,8 @@ impl Matches {
         let is_finished = matches.iter().all(|played| played.winner.is_some())
             && games.saturating_mul(matches.len() as u64) == self.keys.least_games();
 
-        let (mut placings, mut champion_by) = (Vec::new(), None);
+        let mut placings = Vec::new();
+        let mut champion_by = None;
         let leader = if format == Format::Knockout {
             add_knockout_byes(&mut matches);
             matches.last().and_then(|last| last.winner.clone())
@@ -184,8 +186,8 @@ impl Matches {
             format: format.as_str(),
             kind: format,
             stages,
-            champion: leader.filter(|_| is_finished),
-            champion_by: champion_by.filter(|_| is_finished),
+            champion: if is_finished { leader } else { None },
+            champion_by: if is_finished { champion_by } else { None },
             placings,
             matches,
             scheduled: self.keys.least_games().saturating_add(level.saturating_mul(extra_games)),
@@ -233,7 +235,8 @@ impl Matches {
 }
 
 fn bye(stage: u16, bot: &str) -> BracketMatch {
-    let (bots, winner) = (vec![bot.into()], Some(bot.into()));
+    let bots = vec![bot.into()];
+    let winner = Some(bot.into());
     BracketMatch { stage, bots, wins: vec![0], mistakes: vec![0], winner, decided_by: Some("bye") }
 }
 

@@ -88,10 +88,11 @@ impl Clusters {
         size: usize,
         chance: impl Fn([usize; 2]) -> f64,
     ) -> Option<Scatter> {
-        let (mut steps, mut totals) =
-            (FxHashMap::<u32, u32>::default(), FxHashMap::<[u16; 2], [f64; 3]>::default());
+        let mut steps = FxHashMap::<u32, u32>::default();
+        let mut totals = FxHashMap::<[u16; 2], [f64; 3]>::default();
         for (&(run, bots), track) in &self.tracks {
-            let (step, total) = (steps.entry(run).or_default(), totals.entry(bots).or_default());
+            let step = steps.entry(run).or_default();
+            let total = totals.entry(bots).or_default();
             *step = gcd(track.step.into(), (*step).into()) as u32;
             total
                 .iter_mut()
@@ -104,7 +105,8 @@ impl Clusters {
         // By run and place within a cluster.
         let mut expectations = FxHashMap::default();
         for (&(run, bots), track) in &self.tracks {
-            let ([pairs, games, wins], places) = (totals[&bots], bots.map(|bot| places[usize::from(bot)]));
+            let [pairs, games, wins] = totals[&bots];
+            let places = bots.map(|bot| places[usize::from(bot)]);
             let expectation = match pairs > 1.0 {
                 true => {
                     Expectation { places, score: wins / games, correction: (pairs / (pairs - 1.0)).sqrt() }
@@ -123,7 +125,8 @@ impl Clusters {
         let mut block = Matrix::zeros(size, BLOCK_CLUSTERS);
         let mut current = None;
         for (&(run, page_number), page) in pages {
-            let (step, cells) = (step_of(run), page.iter().flat_map(|byte| [byte & 15, byte >> 4]));
+            let step = step_of(run);
+            let cells = page.iter().flat_map(|byte| [byte & 15, byte >> 4]);
             for (pair, cell) in (page_number * PAGE_PAIRS..).zip(cells).filter(|&(_, cell)| cell != 0) {
                 if current.replace((run, pair / step)) != current {
                     if scatter.clusters > 0 && scatter.clusters.is_multiple_of(BLOCK_CLUSTERS as u64) {

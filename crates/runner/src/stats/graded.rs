@@ -78,7 +78,7 @@ impl Graded {
     /// The fault, if this seat forfeited.
     #[inline]
     pub fn fault_of(&self, seat: usize) -> Option<Fault> {
-        self.fault.filter(|_| !self.has_won(seat))
+        if self.has_won(seat) { None } else { self.fault }
     }
 
     #[inline]

@@ -55,8 +55,8 @@ pub fn rate(
     let (_, information) = slope_and_information(&strengths, pairings);
 
     // With one pairing a cluster is a pair, and all of those have been counted.
+    let clusters = if pairings.len() > 1 { clusters } else { None };
     let scatter = clusters
-        .filter(|_| pairings.len() > 1)
         .and_then(|(clusters, places)| {
             clusters.scatter(places, bots, |[a, b]| win_chance(strengths[a] - strengths[b]))
         })
@@ -101,7 +101,8 @@ fn t_95(degrees_of_freedom: f64) -> f64 {
 fn groups(bots: usize, pairings: &[Pairing]) -> Vec<usize> {
     let mut groups: Vec<usize> = (0..bots).collect();
     for &([a, b], _) in pairings {
-        let (kept, merged) = (groups[a].min(groups[b]), groups[a].max(groups[b]));
+        let kept = groups[a].min(groups[b]);
+        let merged = groups[a].max(groups[b]);
         if kept != merged {
             groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
         }
@@ -155,7 +156,8 @@ fn slope_and_information(strengths: &[f64], pairings: &[Pairing]) -> (Vec<f64>, 
     let curvatures: Vec<f64> = against_prior().map(|chance| chance * (1.0 - chance)).collect();
     let mut information = Matrix::from_diagonal(&curvatures);
     for &([a, b], results) in pairings {
-        let (chance, games) = (win_chance(strengths[a] - strengths[b]), results.games() as f64);
+        let chance = win_chance(strengths[a] - strengths[b]);
+        let games = results.games() as f64;
         let surplus = results.wins() as f64 - games * chance;
         slope[a] += surplus;
         slope[b] -= surplus;
@@ -260,7 +262,9 @@ mod tests {
     #[test]
     fn extreme_results_give_finite_intervals_with_some_width() {
         for pairs in [1, 50, 1_000_000_000] {
-            let (won, split, lost) = (duel([0, 0, pairs]), duel([0, pairs, 0]), duel([pairs, 0, 0]));
+            let won = duel([0, 0, pairs]);
+            let split = duel([0, pairs, 0]);
+            let lost = duel([pairs, 0, 0]);
             for rating in [won, split, lost] {
                 assert!(
                     rating.low < rating.elo && rating.elo < rating.high && rating.high < 3_000.0,

@@ -37,7 +37,8 @@ impl Hypotheses {
     }
 
     fn verdict(self, pairs: [u64; 3]) -> Option<Stop> {
-        let (ratio, [lower, upper]) = (self.log_likelihood_ratio(pairs), self.bounds());
+        let ratio = self.log_likelihood_ratio(pairs);
+        let [lower, upper] = self.bounds();
         (ratio >= upper).then_some(Stop::Stronger).or((ratio <= lower).then_some(Stop::NotStronger))
     }
 }
@@ -45,7 +46,8 @@ impl Hypotheses {
 /// The chances of a lost, split and won pair that best explain the counts, among those with the given mean.
 fn likeliest_chances(pairs: [u64; 3], score: f64) -> [f64; 3] {
     let [lost, split, won] = pairs.map(|count| count as f64);
-    let (total, lead) = (lost + split + won, 2.0 * score - 1.0);
+    let total = lost + split + won;
+    let lead = 2.0 * score - 1.0;
     // The chances are q, 1 - lead - 2q and q + lead. Setting the derivative to 0 gives a quadratic in q.
     let linear = (lost + won) * (1.0 - lead) - 2.0 * lead * (lost + split);
     let q = (linear + (linear * linear + 8.0 * total * lost * lead * (1.0 - lead)).sqrt()) / (4.0 * total);
@@ -146,8 +148,8 @@ mod tests {
     #[test]
     fn both_error_rates_hold() {
         for split in [0.0, 0.5, 0.9] {
-            let (false_positives, false_negatives) =
-                (rate_of_stronger(0.0, split), 1.0 - rate_of_stronger(30.0, split));
+            let false_positives = rate_of_stronger(0.0, split);
+            let false_negatives = 1.0 - rate_of_stronger(30.0, split);
             // The upper ends allow two standard errors of the simulation.
             assert!((0.01..0.058).contains(&false_positives), "{false_positives} with {split} split");
             assert!((0.02..0.111).contains(&false_negatives), "{false_negatives} with {split} split");

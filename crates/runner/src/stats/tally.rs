@@ -94,7 +94,8 @@ impl Tally {
         }
         for seat in 0..2 {
             let counts = &mut self.bots[usize::from(game.players[seat])];
-            let (has_won, was_favoured) = (game.has_won(seat), usize::from(game.winning_seat) == seat);
+            let has_won = game.has_won(seat);
+            let was_favoured = usize::from(game.winning_seat) == seat;
             counts.games += 1;
             counts.wins += u64::from(has_won);
             counts.winning_seat_games += u64::from(was_favoured);

@@ -34,8 +34,11 @@ pub struct Activity {
 
 impl Sample {
     pub fn of(process: u32) -> Sample {
-        let (mut sample, mut unvisited) = (Sample::default(), vec![process]);
-        while let Some(process) = unvisited.pop().filter(|_| cfg!(target_os = "linux")) {
+        let mut sample = Sample::default();
+        let mut unvisited = vec![process];
+        while cfg!(target_os = "linux")
+            && let Some(process) = unvisited.pop()
+        {
             let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
             for thread in threads.take(MOST_THREADS - sample.threads.len()) {
                 let read = |file| fs::read_to_string(thread.path().join(file)).unwrap_or_default();
@@ -69,12 +72,16 @@ impl Sample {
     }
 
     pub fn since(&self, earlier: &Sample) -> Activity {
-        let (mut total, mut busiest, mut waited) = (Duration::ZERO, Duration::ZERO, Duration::ZERO);
+        let mut total = Duration::ZERO;
+        let mut busiest = Duration::ZERO;
+        let mut waited = Duration::ZERO;
         for (id, times) in &self.threads {
             let before = earlier.threads.get(id).copied().unwrap_or_default();
             let [ran, wait] =
                 [0, 1].map(|kind| Duration::from_nanos(times[kind].saturating_sub(before[kind])));
-            (total, busiest, waited) = (total + ran, busiest.max(ran), waited.max(wait));
+            total += ran;
+            busiest = busiest.max(ran);
+            waited = waited.max(wait);
         }
         Activity { processor_time: total, least_time: busiest.max(total / *CORES), waited }
     }

@@ -23,11 +23,13 @@ const DIGITS: [u32; 1000] = {
 
 /// `[0,take],` for each take below 1,000.
 const SHORT_MOVES: [u64; 1000] = {
-    let (opening, closing) = (u64::from_le_bytes(*b"[0,\0\0\0\0\0"), u16::from_le_bytes(*b"],") as u64);
+    let opening = u64::from_le_bytes(*b"[0,\0\0\0\0\0");
+    let closing = u16::from_le_bytes(*b"],") as u64;
     let mut table = [0; 1000];
     let mut take = 0;
     while take < 1000 {
-        let (digits, count) = (DIGITS[take] as u64 & 0xff_ffff, DIGITS[take] >> 24);
+        let digits = DIGITS[take] as u64 & 0xff_ffff;
+        let count = DIGITS[take] >> 24;
         table[take] = opening | (digits | closing << (8 * count)) << 24;
         take += 1;
     }

@@ -62,13 +62,15 @@ impl Cost {
     fn add_batch(&mut self, bot: usize, requests: usize, time: Duration) {
         self.quickest[bot] = self.quickest[bot].min(time);
         self.overhead += self.quickest[bot];
-        (self.batches, self.requests) = (self.batches + 1, self.requests + requests);
+        self.batches += 1;
+        self.requests += requests;
     }
 
     /// The part of a chunk's `time` that grows with its games. The count then starts afresh.
     pub fn of_games(&mut self, time: Duration) -> Duration {
-        let (overhead, batches, requests) =
-            (take(&mut self.overhead), take(&mut self.batches), take(&mut self.requests));
+        let overhead = take(&mut self.overhead);
+        let batches = take(&mut self.batches);
+        let requests = take(&mut self.requests);
         // The overhead includes one request of each batch, and the rest of the time is that of the others.
         match requests - batches {
             0 => time,
@@ -110,7 +112,9 @@ impl Batcher {
         for (place, game) in chunk.clone().zip(&mut self.games) {
             worker.setup.prepare_or_restore(place, game)?;
         }
-        (self.chunk, self.handed_in, self.held_since) = (chunk, Cell::new(0), Cell::new(Instant::now()));
+        self.chunk = chunk;
+        self.handed_in = Cell::new(0);
+        self.held_since = Cell::new(Instant::now());
 
         let pairings = self.games.iter().map(|game| pairing(game.scheduled.players));
         let mut by_pairing: Vec<([u16; 2], usize)> =
@@ -126,7 +130,8 @@ impl Batcher {
                     return Ok(());
                 }
             }
-            let (bots, games) = (pairing[0].0, pairing.iter().map(|&(_, index)| index));
+            let bots = pairing[0].0;
+            let games = pairing.iter().map(|&(_, index)| index);
             if !bots.iter().any(|bot| failed.contains(bot) || worker.is_out((*bot).into()))
                 && let Some(culprit) = self.play_pairing(worker, bots, games.clone())?
             {
@@ -160,8 +165,8 @@ impl Batcher {
         bots: [u16; 2],
         mut unstarted: impl Iterator<Item = usize>,
     ) -> Result<Option<u16>> {
-        let (mut players, batches) =
-            (worker.players(bots), bots.map(|bot| self.batches[usize::from(bot)].unwrap_or(0)));
+        let mut players = worker.players(bots);
+        let batches = bots.map(|bot| self.batches[usize::from(bot)].unwrap_or(0));
         // By side, the games that wait for that program, latest first.
         let mut waiting: [Vec<usize>; 2] = Default::default();
         let mut moved = Vec::new();
@@ -187,10 +192,8 @@ impl Batcher {
                 return Ok(None);
             }
             let bot = bots[side];
-            let Some(player) = players[side].as_mut().filter(|_| !worker.is_out(bot.into())) else {
-                return Ok(Some(bot));
-            };
-            if !self.ask(worker, bot, player, &moved)? {
+            let Some(player) = players[side].as_mut() else { return Ok(Some(bot)) };
+            if worker.is_out(bot.into()) || !self.ask(worker, bot, player, &moved)? {
                 return Ok(Some(bot));
             }
         }
@@ -236,7 +239,8 @@ mod tests {
     #[test]
     fn only_the_time_that_grows_with_the_requests_counts_against_a_chunk() {
         let milliseconds_of_games = |for_batch: u64, for_request: u64| {
-            let (mut cost, mut total) = (Cost::new(1), Duration::ZERO);
+            let mut cost = Cost::new(1);
+            let mut total = Duration::ZERO;
             for requests in [1, 9, 10] {
                 let time = Duration::from_millis(for_batch + for_request * requests);
                 cost.add_batch(0, requests as usize, time);

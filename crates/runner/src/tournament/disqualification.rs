@@ -38,7 +38,9 @@ impl Disqualifications {
         // would each have their count reset by the other's failure.
         for seat in (0..2).filter(|&seat| game.was_asked(seat)) {
             let bot = usize::from(game.players[seat]);
-            if let Some(streak) = self.streaks[bot].as_ref().filter(|_| !self.is_disqualified(bot)) {
+            if let Some(streak) = self.streaks[bot].as_ref()
+                && !self.is_disqualified(bot)
+            {
                 let has_failed = matches!(game.fault_of(seat), Some(Fault::Timeout | Fault::Crash));
                 streak.store(if has_failed { streak.load(Relaxed) + 1 } else { 0 }, Relaxed);
                 disqualified = disqualified.or(self.is_disqualified(bot).then_some(bot));

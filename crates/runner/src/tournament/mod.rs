@@ -56,7 +56,8 @@ fn play_schedule(
     control: &Control,
     report: &dyn Fn(u64),
 ) -> Result<()> {
-    let (first, jobs) = (recorder.tally.games, control.jobs().min(tournament.roster.pool.most_jobs()));
+    let first = recorder.tally.games;
+    let jobs = control.jobs().min(tournament.roster.pool.most_jobs());
     tracing::debug!("playing {} games on {jobs} threads", schedule.games() - first);
     let mut consume = |records: &mut Records| recorder.record(schedule, records);
     let pipeline = Pipeline::new(first, jobs, &mut consume);

@@ -41,8 +41,8 @@ impl Records {
             let end = self.lines.len() - b"}\n".len();
             self.lines.splice(end..end, stage.line_keys.bytes());
         }
-        let (opening, forfeit) =
-            (finished.game().moves().first().copied(), finished.forfeit().cloned().map(Box::new));
+        let opening = finished.game().moves().first().copied();
+        let forfeit = finished.forfeit().cloned().map(Box::new);
         let opening_remarks = finished.remarks.as_ref().map(|remarks| remarks.of_opening().into());
         self.games.push(Record { graded, line_end: self.lines.len(), opening, opening_remarks, forfeit });
     }
@@ -149,12 +149,15 @@ impl<'a> Recorder<'a> {
             {
                 corrected.lines.extend_from_slice(&records.lines[settled..start]);
                 corrected.push(&self.tournament.writer, schedule, &self.cut_short(schedule, record, seat)?);
-                (settled, record) = (end, &corrected.games[corrected.games.len() - 1]);
+                settled = end;
+                record = &corrected.games[corrected.games.len() - 1];
             }
             let is_reused =
                 self.tournament.earlier.as_ref().is_some_and(|earlier| earlier.has(&record.graded));
             self.reused += u64::from(is_reused);
-            if let Some(forfeit) = record.forfeit.as_ref().filter(|_| !is_reused) {
+            if let Some(forfeit) = record.forfeit.as_ref()
+                && !is_reused
+            {
                 self.warn(&record.graded, forfeit);
             }
             self.count(&record.graded);
@@ -188,7 +191,9 @@ impl<'a> Recorder<'a> {
     fn cut_short(&self, schedule: &Schedule, record: &Record, seat: usize) -> Result<Match> {
         let mut game = Match::new(&self.tournament.config.oracle);
         GameSetup::new(self.tournament, schedule).prepare(self.tally.games, &mut game)?;
-        if let Some(opening) = record.opening.filter(|_| seat == 1) {
+        if let Some(opening) = record.opening
+            && seat == 1
+        {
             game.submit(Ok(opening));
             game.remarks.clone_from(&record.opening_remarks);
         }

@@ -38,7 +38,10 @@ impl Match {
     #[inline(always)]
     pub fn begin(&mut self, scheduled: ScheduledGame, start: &[u64], key: GameKey) -> Result<(), StartError> {
         self.game.begin(start)?;
-        (self.scheduled, self.key, self.forfeit, self.remarks) = (scheduled, key, None, None);
+        self.scheduled = scheduled;
+        self.key = key;
+        self.forfeit = None;
+        self.remarks = None;
         self.rng = key.rng();
         Ok(())
     }

@@ -50,7 +50,8 @@ impl Roster {
     ) -> Result<Roster> {
         quiet_strategy_panics();
         let pool = Pool::new(bots.iter().map(|bot| (bot.name.as_str(), bot.program())), oracle)?;
-        let (mut errors, mut broken) = (Vec::new(), Vec::new());
+        let mut errors = Vec::new();
+        let mut broken = Vec::new();
         let programs: Vec<usize> = (0..bots.len()).filter(|&place| bots[place].program().is_some()).collect();
         let threads = control.jobs().max(PROGRAMS_AT_ONCE).min(pool.most_jobs());
         let start = |&place: &usize| {

@@ -27,7 +27,8 @@ pub struct Tournament {
 impl Tournament {
     /// Builds the bots. Nothing is written yet.
     pub fn new(config: Config, schedule: Schedule, control: &Control) -> Result<Tournament> {
-        let (oracle, bots) = (&config.oracle, &config.bots);
+        let oracle = &config.oracle;
+        let bots = &config.bots;
         let entries = bots.iter().map(|bot| (bot.name.as_str(), bot.expect_perfect));
         Ok(Tournament {
             schedule,
@@ -84,8 +85,10 @@ impl<'a> GameSetup<'a> {
 
     #[inline(always)]
     pub fn prepare(&mut self, place: u64, game: &mut Match) -> Result<()> {
-        let (Tournament { config, writer, .. }, stage) = (self.tournament, self.schedule.stage.as_ref());
-        let (scheduled, seed) = (self.schedule.game_at(place), stage.map_or(config.seed, |stage| stage.seed));
+        let Tournament { config, writer, .. } = self.tournament;
+        let stage = self.schedule.stage.as_ref();
+        let scheduled = self.schedule.game_at(place);
+        let seed = stage.map_or(config.seed, |stage| stage.seed);
         if self.drawn.replace((scheduled.round, scheduled.start)) != self.drawn {
             let get =
                 if stage.is_some_and(|stage| stage.is_extra) { Starts::draw_extra } else { Starts::get };

@@ -29,9 +29,12 @@ pub struct Stages {
 
 impl Stages {
     pub fn new(config: &Config, Staging { format, stages, extra_starts }: Staging) -> Stages {
-        let (bots, seed, rounds, starts) =
-            (config.bots.len() as u16, config.seed, config.rounds, config.starts.count());
-        let (games, extra_games) = (2 * rounds * starts, 2 * extra_starts);
+        let bots = config.bots.len() as u16;
+        let seed = config.seed;
+        let rounds = config.rounds;
+        let starts = config.starts.count();
+        let games = 2 * rounds * starts;
+        let extra_games = 2 * extra_starts;
         let keys = MatchKeys { format, stages, bots, games, extra_games, extra: false, bye: None };
         let mut stages = Stages {
             matches: Matches::new(keys.clone(), seed),
@@ -76,14 +79,16 @@ impl Stages {
         if self.keys.format == Format::Knockout {
             self.field = winners;
         }
-        (self.stage, self.schedule) = (self.stage + 1, None);
+        self.stage += 1;
+        self.schedule = None;
         if self.stage < self.keys.stages {
             self.begin_stage(first);
         }
     }
 
     fn begin_stage(&mut self, first: u64) {
-        (self.keys.extra, self.keys.bye) = (false, None);
+        self.keys.extra = false;
+        self.keys.bye = None;
         if self.keys.format == Format::Knockout {
             self.slots = draw::knockout(&self.field);
         } else {

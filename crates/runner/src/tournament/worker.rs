@@ -68,7 +68,8 @@ impl<'a, 'p> Worker<'a, 'p> {
         if !self.shared.pipeline.wait_for_room() || self.should_stop() {
             return None;
         }
-        let (first, games) = (self.shared.unclaimed.fetch_add(size, Relaxed), self.shared.schedule.games());
+        let first = self.shared.unclaimed.fetch_add(size, Relaxed);
+        let games = self.shared.schedule.games();
         (first < games).then(|| first..games.min(first + size))
     }
 
@@ -113,10 +114,12 @@ impl<'a, 'p> Worker<'a, 'p> {
     /// Plays until the game ends, a program is to move, or the run stops.
     #[inline]
     pub fn play_built_in_turns(&self, game: &mut Match) -> Result<()> {
-        let (pipeline, roster) = (self.shared.pipeline, &self.shared.tournament.roster);
-        let (seat, players) = (game.game().seat_to_move(), game.scheduled.players);
-        let (mut mover, mut other) =
-            (roster.strategy(players[seat].into()), roster.strategy(players[1 - seat].into()));
+        let pipeline = self.shared.pipeline;
+        let roster = &self.shared.tournament.roster;
+        let seat = game.game().seat_to_move();
+        let players = game.scheduled.players;
+        let mut mover = roster.strategy(players[seat].into());
+        let mut other = roster.strategy(players[1 - seat].into());
         while !game.is_finished()
             && !pipeline.is_stopped()
             && let Some(strategy) = mover
@@ -149,7 +152,9 @@ impl<'a, 'p> Worker<'a, 'p> {
     /// `players` are the finished game's, the lower first.
     pub fn tell_end(&self, game: &Match, players: &mut [Option<Player<'_>>; 2]) {
         for (bot, player) in pairing(game.scheduled.players).into_iter().zip(players) {
-            if let Some(player) = player.as_mut().filter(|_| !self.is_out(bot.into())) {
+            if let Some(player) = player.as_mut()
+                && !self.is_out(bot.into())
+            {
                 game.tell_end(usize::from(game.scheduled.players[1] == bot), player);
             }
         }

@@ -7,10 +7,10 @@ use crate::text::printable;
 
 /// `Final`, `Semi-finals` or `Stage 2`, counted from 1.
 pub fn stage_name(bracket: &Bracket, stage: u16) -> String {
-    match (bracket.format, bracket.stages.saturating_sub(stage)) {
-        ("knockout", 1) => "Final".into(),
-        ("knockout", 2) => "Semi-finals".into(),
-        ("knockout", 3) => "Quarter-finals".into(),
+    match (bracket.kind, bracket.stages.saturating_sub(stage)) {
+        (Format::Knockout, 1) => "Final".into(),
+        (Format::Knockout, 2) => "Semi-finals".into(),
+        (Format::Knockout, 3) => "Quarter-finals".into(),
         _ => format!("Stage {}", u32::from(stage) + 1),
     }
 }
@@ -44,8 +44,10 @@ fn line(played: &BracketMatch) -> String {
         return format!("{} had a bye", printable(&played.bots[0]));
     };
     let verb = if played.winner.is_some() { "beat" } else { "against" };
-    let (name, other) = (printable(&played.bots[first]), printable(other));
-    let (score, how) = (format!("{}–{}", played.wins[first], played.wins[1 - first]), decision(played));
+    let name = printable(&played.bots[first]);
+    let other = printable(other);
+    let score = format!("{}–{}", played.wins[first], played.wins[1 - first]);
+    let how = decision(played);
     format!("{name} {verb} {other} {score} {}", styled(DIM, format!("({how})")))
 }
 
@@ -69,11 +71,11 @@ fn branches(bracket: &Bracket, played: &BracketMatch, indent: &str) -> String {
 
 pub fn bracket(bracket: &Bracket) -> String {
     let mut text = String::new();
-    match bracket.matches.last().filter(|_| bracket.kind == Format::Knockout && bracket.champion.is_some()) {
-        Some(last) => {
+    match bracket.matches.last() {
+        Some(last) if bracket.kind == Format::Knockout && bracket.champion.is_some() => {
             text += &format!("{} {}\n{}", styled(BOLD, "Final:"), line(last), branches(bracket, last, ""))
         }
-        None => {
+        _ => {
             for stage in bracket.matches.chunk_by(|a, b| a.stage == b.stage) {
                 text += &format!("{}\n", styled(BOLD, stage_name(bracket, stage[0].stage)));
                 text.extend(stage.iter().map(|played| format!("  {}\n", line(played))));

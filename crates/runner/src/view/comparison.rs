@@ -8,8 +8,8 @@ use crate::text::{counted, grouped, listed, percent, printable};
 pub fn comparison(comparison: &Comparison) -> String {
     let Comparison { elo, elo_low, elo_high, llr, llr_bounds: [lower, upper], rules, play, seed, .. } =
         comparison;
-    let (Pairs { lost, split, won, repeated }, Hypotheses { elo0, elo1, .. }) =
-        (comparison.pairs, comparison.hypotheses);
+    let Pairs { lost, split, won, repeated } = comparison.pairs;
+    let Hypotheses { elo0, elo1, .. } = comparison.hypotheses;
     let bots = [&comparison.a, &comparison.b];
     let [a, b] = bots.map(|bot| printable(&bot.bot));
     let silent = listed(bots.iter().filter(|bot| !bot.answered).map(|bot| printable(&bot.bot)), "and");

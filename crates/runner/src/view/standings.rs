@@ -128,7 +128,8 @@ pub fn cross_table(summary: &Summary) -> String {
 pub fn verdict(summary: &Summary) -> (&'static str, String) {
     let held: Vec<&Standing> = summary.standings.iter().filter(|bot| bot.expect_perfect).collect();
     let names = listed(held.iter().map(|bot| printable(&bot.bot)), "and");
-    let (checked, violations) = (summary.guarantee.checked, summary.guarantee.violations);
+    let checked = summary.guarantee.checked;
+    let violations = summary.guarantee.violations;
     let total = |count: fn(&Standing) -> u64| held.iter().map(|bot| count(bot)).sum::<u64>();
     let (subject, verb) = if held.len() == 1 { ("it", "It") } else { ("they", "They") };
     let from_winning_seat = format!(

@@ -80,7 +80,8 @@ impl Node {
         }
         // `libm` gives the same bits on every machine, which the platform's logarithm need not.
         let weight = exploration * libm::logf(self.visits as f32).sqrt();
-        let (mut best, mut best_bound) = (0, f32::NEG_INFINITY);
+        let mut best = 0;
+        let mut best_bound = f32::NEG_INFINITY;
         for (index, edge) in self.edges.iter().enumerate() {
             let bound = edge.mean + weight * edge.inverse_sqrt_visits;
             best = std::hint::select_unpredictable(bound > best_bound, index, best);

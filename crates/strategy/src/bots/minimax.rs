@@ -22,7 +22,8 @@ struct Minimax {
 impl Strategy for Minimax {
     fn choose(&self, turn: &mut Turn<'_>) -> Move {
         let board = turn.board();
-        let (rules, heaps) = (board.rules(), board.heaps());
+        let rules = board.rules();
+        let heaps = board.heaps();
         let key = Key::of(rules, heaps);
         // The memo lasts one move. Kept longer, it would make play depend on the games played before.
         let mut search = Search { rules, play: board.play(), budget: self.nodes, outcomes: FxHashMap::default() };
@@ -76,12 +77,16 @@ impl Search<'_> {
     }
 
     fn outcome_after(&mut self, heaps: &mut Vec<u64>, key: Key, option: Move, depth: u32) -> Result<Outcome, OutOfBudget> {
-        self.budget = self.budget.checked_sub(1).filter(|_| depth <= MAX_DEPTH).ok_or(OutOfBudget)?;
+        if self.budget == 0 || depth > MAX_DEPTH {
+            return Err(OutOfBudget);
+        }
+        self.budget -= 1;
         let key = key.after(self.rules, heaps, option);
         if let Some(&outcome) = self.outcomes.get(&key) {
             return Ok(outcome);
         }
-        let (count, size) = (heaps.len(), heaps[option.heap()]);
+        let count = heaps.len();
+        let size = heaps[option.heap()];
         let linked_before = (!self.rules.has_independent_heaps()).then(|| heaps.clone());
         self.rules.apply_legal(heaps, option);
         let outcome = match self.rules.has_move(heaps) {

@@ -21,7 +21,9 @@ fn evening_move(board: &Board) -> Option<Move> {
     let mut unpaired = board.unpaired_heaps();
     let heap = unpaired.next()?;
     let mut next_size = || unpaired.next().map_or(0, |heap| board.heaps()[heap]);
-    let (size, second, third) = (board.heaps()[heap], next_size(), next_size());
+    let size = board.heaps()[heap];
+    let second = next_size();
+    let third = next_size();
 
     let copied_split = |left| Some(Move::split(heap, size.checked_sub(second + third)?, left));
     let equal_halves = |take| Move::split(heap, take, (size - take) / 2);
@@ -30,6 +32,6 @@ fn evening_move(board: &Board) -> Option<Move> {
     evening.or_else(|| {
         let may_halve = second == 0 && board.rules().splits();
         let takes = board.rules().takes().take_while(|&take| may_halve && take < size);
-        takes.filter(|take| (size - take) % 2 == 0).map(equal_halves).find(legal)
+        takes.filter(|take| (size - take).is_multiple_of(2)).map(equal_halves).find(legal)
     })
 }

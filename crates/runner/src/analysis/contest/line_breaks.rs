@@ -24,7 +24,8 @@ impl CaseLines {
         if let Some(first) = self.first.get_mut(self.numbers as usize) {
             *first = line;
         }
-        (self.last, self.numbers) = (line, self.numbers + 1);
+        self.last = line;
+        self.numbers += 1;
     }
 }
 
@@ -56,6 +57,6 @@ impl LineBreaks {
 
     /// A line and what is odd about it. Cases that are all on one line show nothing.
     pub fn doubt(&self) -> Option<(u64, String)> {
-        self.first_misfit.clone().filter(|_| self.has_several_lines)
+        if self.has_several_lines { self.first_misfit.clone() } else { None }
     }
 }

@@ -43,7 +43,8 @@ pub struct Cases<'a, R> {
 
 impl<'a, R: Read> Cases<'a, R> {
     pub fn new(input: R, layout: Layout, oracle: &'a mut Oracle) -> Self {
-        let (numbers, line_breaks) = (Numbers::new(input), LineBreaks::default());
+        let numbers = Numbers::new(input);
+        let line_breaks = LineBreaks::default();
         Cases { numbers, oracle, layout, promised: None, answered: 0, line_breaks, is_last_case_zeros: false }
     }
 
@@ -63,7 +64,8 @@ impl<'a, R: Read> Cases<'a, R> {
         if end == End::Counted && self.promised.is_none() {
             self.promised = Some(self.numbers.expect(|| "the count of cases".into())?);
         }
-        let (number, promised) = (self.answered + 1, self.promised);
+        let number = self.answered + 1;
+        let promised = self.promised;
         if promised == Some(self.answered) {
             let cases = counted(self.answered, "case");
             return match self.numbers.next() {
@@ -83,8 +85,10 @@ impl<'a, R: Read> Cases<'a, R> {
         };
         let mut lines = CaseLines::new(line_before, self.line());
 
-        let (mut sum, mut is_zeros) = (self.oracle.running_sum(), first == 0);
-        let (heaps, heaps_read) = (fixed_heaps.unwrap_or(first), u64::from(fixed_heaps.is_some()));
+        let mut sum = self.oracle.running_sum();
+        let mut is_zeros = first == 0;
+        let heaps = fixed_heaps.unwrap_or(first);
+        let heaps_read = u64::from(fixed_heaps.is_some());
         if fixed_heaps.is_some() {
             sum.add(first).map_err(|error| format!("{}: {error}", case()))?;
         }
@@ -108,7 +112,8 @@ impl<'a, R: Read> Cases<'a, R> {
         }
         let outcome = outcome.map_err(|error| format!("{}: {error}", case()))?;
         self.line_breaks.add_case(number, &lines);
-        (self.answered, self.is_last_case_zeros) = (number, is_zeros);
+        self.answered = number;
+        self.is_last_case_zeros = is_zeros;
         Ok(Some(outcome))
     }
 

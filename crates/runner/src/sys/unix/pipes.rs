@@ -18,7 +18,8 @@ fn should_try_again(error: &io::Error) -> bool {
 impl Pipes {
     /// Also returns the child's ends: its input and its output.
     pub fn new() -> io::Result<(Pipes, [Stdio; 2])> {
-        let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
+        let (their_input, input) = io::pipe()?;
+        let (output, their_output) = io::pipe()?;
         rustix::io::ioctl_fionbio(&input, true)?;
         rustix::io::ioctl_fionbio(&output, true)?;
         Ok((Pipes { input: Some(input), output }, [their_input.into(), their_output.into()]))
@@ -27,7 +28,10 @@ impl Pipes {
     /// Writes what the pipe has room for, and returns how much that was. A closed pipe takes everything,
     /// because the child's output will show whether it has crashed or is only silent.
     pub fn write(&mut self, bytes: &[u8]) -> usize {
-        match self.input.as_mut().filter(|_| !bytes.is_empty()).map(|input| input.write(bytes)) {
+        if bytes.is_empty() {
+            return 0;
+        }
+        match self.input.as_mut().map(|input| input.write(bytes)) {
             Some(Ok(written)) => written,
             Some(Err(error)) if should_try_again(&error) => 0,
             Some(Err(_)) | None => bytes.len(),
@@ -51,9 +55,11 @@ impl Pipes {
     pub fn wait(&self, wants_to_write: bool, timeout: Duration) {
         let output = PollFd::new(&self.output, PollFlags::IN);
         let timeout = Timespec::try_from(timeout).unwrap_or_default();
-        let _ = match self.input.as_ref().filter(|_| wants_to_write) {
-            Some(input) => poll(&mut [output, PollFd::new(input, PollFlags::OUT)], Some(&timeout)),
-            None => poll(&mut [output], Some(&timeout)),
+        let _ = match &self.input {
+            Some(input) if wants_to_write => {
+                poll(&mut [output, PollFd::new(input, PollFlags::OUT)], Some(&timeout))
+            }
+            _ => poll(&mut [output], Some(&timeout)),
         };
     }
 }

@@ -10,9 +10,8 @@ use crate::sys::{HAS_MEMORY_CAP, Sandbox};
 pub fn confine(command: &mut Command, memory: Option<u64>, sandbox: Option<&Sandbox>) -> io::Result<()> {
     let mut enter_sandbox = sandbox.map(system::sandbox).transpose()?;
     // RLIMIT_AS would stop Node and the JVM from starting, since they reserve gigabytes that they never use.
-    let cap = memory
-        .filter(|_| HAS_MEMORY_CAP)
-        .map(|bytes| bytes.min(getrlimit(Resource::Data).maximum.unwrap_or(u64::MAX)));
+    let memory = if HAS_MEMORY_CAP { memory } else { None };
+    let cap = memory.map(|bytes| bytes.min(getrlimit(Resource::Data).maximum.unwrap_or(u64::MAX)));
     let in_child = move || {
         system::die_with_parent()?;
         if cap.is_some() {

@@ -53,7 +53,8 @@ impl Shared {
 
     fn drain(&self, mut pipe: PipeReader) {
         let has_room = |queues: &Queues| queues.output.bytes.len() < CAPACITY || queues.output.is_closed;
-        let (mut buffer, mut is_closed) = (vec![0; CAPACITY], false);
+        let mut buffer = vec![0; CAPACITY];
+        let mut is_closed = false;
         while !is_closed {
             let count = pipe.read(&mut buffer).unwrap_or(0);
             is_closed = self.change(has_room, |Queues { output, .. }| {
@@ -70,9 +71,11 @@ pub struct Pipes(Arc<Shared>);
 impl Pipes {
     /// Also returns the child's ends: its input and its output.
     pub fn new() -> io::Result<(Pipes, [Stdio; 2])> {
-        let ((their_input, input), (output, their_output)) = (io::pipe()?, io::pipe()?);
+        let (their_input, input) = io::pipe()?;
+        let (output, their_output) = io::pipe()?;
         let pipes = Pipes(Arc::default());
-        let (feeder, drainer) = (pipes.0.clone(), pipes.0.clone());
+        let feeder = pipes.0.clone();
+        let drainer = pipes.0.clone();
         std::thread::Builder::new().spawn(move || feeder.feed(input))?;
         std::thread::Builder::new().spawn(move || drainer.drain(output))?;
         Ok((pipes, [their_input.into(), their_output.into()]))

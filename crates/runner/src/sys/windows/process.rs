@@ -97,7 +97,8 @@ fn new_job(memory: Option<u64>) -> io::Result<OwnedHandle> {
     // SAFETY: null asks for a new job with no name, and `limits` has the type and size that the class names.
     unsafe {
         let job = owned(CreateJobObjectW(std::ptr::null(), std::ptr::null()))?;
-        let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+        let class = JobObjectExtendedLimitInformation;
+        let size = size_of_val(&limits) as u32;
         succeeded(SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size))?;
         Ok(job)
     }
