@@ -2,6 +2,8 @@
 "use strict";
 
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
 const { after, before, test } = require("node:test");
 const axe = require("axe-core");
 const { chromium } = require("playwright-core");
@@ -259,4 +261,15 @@ for (const colorScheme of ["light", "dark"]) {
     const swiss = config(classOf(9), { top: 'format = "swiss"\nstages = 3' });
     await withPage(`${reportOf(swiss)}#bot=cs101-2026-hw3-student3`, { colorScheme, ...PHONE }, check);
   });
+}
+
+// As in tests/snapshots.rs, a change of wording is accepted with UPDATE_EXPECT=1.
+for (const name of ["misere", "knockout"]) {
+  test(`the text of the page for ${name}.toml is as in its snapshot`, () =>
+    withPage(reportOf(sample(name), "--rounds", "1"), {}, async (page) => {
+      const text = `${await page.innerText("body")}\n`;
+      const file = path.join(__dirname, `../snapshots/report-${name}.txt`);
+      if (process.env.UPDATE_EXPECT) fs.writeFileSync(file, text);
+      assert.equal(text, fs.readFileSync(file, "utf8"));
+    }));
 }
