@@ -4,7 +4,7 @@ import globals from "globals";
 export default [
   { ignores: ["**/target/"] },
   js.configs.recommended,
-  { files: ["crates/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["crates/**/*.js"], languageOptions: { sourceType: "module", globals: globals.browser } },
   { files: ["bots/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
   {
     files: ["tests/**/*.js"],

@@ -129,7 +129,7 @@ impl Report {
             .flat_map(|(row, bands)| bands.into_iter().map(|band| BotBand { bot: row.bot.clone(), band }))
             .collect();
         if let Some(path) = &self.html {
-            page::render(&summary, highlights, &replay)
+            page::report::render(&summary, highlights, &replay)
                 .and_then(|page| write(path, page.as_bytes()))
                 .or_kind(ErrorKind::Log)?;
         }

@@ -1,12 +1,11 @@
-//! A game as the viewer's data.
+//! A game as a page's data, which `scripts/game.js` reads.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
-use nim_engine::{Layout, Move, Reason, Solution};
+use nim_engine::{Game, Layout, Move, Reason, Rules};
 use serde_json::{Value, json};
 
-use super::Places;
-use crate::analysis::highlights::Kind;
 use crate::analysis::story::{Story, turning_point};
 use crate::view::explain::caption;
 
@@ -43,72 +42,86 @@ impl Phrases {
     }
 }
 
-/// `[its words, its heap, its take]`, and then each place that it changes with the new number there.
-fn encode(solution: &Solution<'_>, played: Move, phrases: &mut Phrases) -> Vec<u64> {
-    let rules = solution.oracle().rules();
-    let before = solution.heaps();
+/// `[its words, its take]`, and then each heap that it changes with the new size.
+pub fn packed_move(rules: &Rules, before: &[u64], played: Move, phrases: &mut Phrases) -> Vec<u64> {
+    let words = phrases.number(played.in_words(rules.layout(), before));
+    let mut packed = vec![words as u64, played.take()];
     let mut after = before.to_vec();
     rules.apply_legal(&mut after, played);
-    let changes = after.iter().enumerate().filter(|&(heap, size)| before.get(heap) != Some(size));
-    let words = phrases.number(played.in_words(rules.layout(), before));
-    let lead = [words as u64, played.heap() as u64, played.take()];
-    lead.into_iter().chain(changes.flat_map(|(heap, &size)| [heap as u64, size])).collect()
+    for (heap, &size) in after.iter().enumerate() {
+        if before.get(heap) != Some(&size) {
+            packed.extend([heap as u64, size]);
+        }
+    }
+    packed
 }
 
-pub fn for_viewer(story: &Story, kind: Kind, places: &Places<'_>, phrases: &mut Phrases) -> Value {
+pub fn layout_name(rules: &Rules) -> &'static str {
+    match rules.layout() {
+        Layout::Stairs => "stairs",
+        Layout::HeapAndLimit => "heap and limit",
+        _ => "heaps",
+    }
+}
+
+/// The numbers of the moves that the page has.
+fn excerpt(game: &Game) -> Range<usize> {
+    let length = game.moves().len();
+    if length <= LONGEST_IN_FULL {
+        return 0..length;
+    }
+    let centre = turning_point(game).unwrap_or(length);
+    let end = length.min(centre.max(EXCERPT_MOVES / 2) + EXCERPT_MOVES / 2);
+    end - EXCERPT_MOVES..end
+}
+
+pub fn packed(story: &Story, phrases: &mut Phrases) -> Value {
     let facts = &story.facts;
     let game = story.game();
+    let rules = game.board().rules();
+    let shown = excerpt(game);
     let mut cursor = story.cursor();
-    let mut moves = Vec::<Vec<u64>>::new();
+    let start = cursor.step(shown.start).solution.heaps().to_vec();
+
+    let mut moves = Vec::new();
     let mut outcomes = String::new();
     let mut reasons = Vec::new();
     let mut nim_sums = Vec::new();
     let mut better = BTreeMap::new();
     let mut values = BTreeMap::new();
-    let length = game.moves().len();
-    let turn = turning_point(game);
-    let last = turn
-        .filter(|_| length > LONGEST_IN_FULL)
-        .map_or(length, |turn| length.min(turn.max(EXCERPT_MOVES / 2) + EXCERPT_MOVES / 2));
-    let skipped = if length > LONGEST_IN_FULL { last - EXCERPT_MOVES } else { 0 };
-    let start = cursor.step(skipped).solution.heaps().to_vec();
-    for index in skipped..=last {
+    let mut changed_heaps = Vec::from_iter(0..start.len());
+    for index in shown.start..=shown.end {
         let step = cursor.step(index);
         let solution = step.solution;
-        let heaps = step.solution.heaps();
-        if solution.oracle().rules().has_independent_heaps() {
-            let changed =
-                moves.last().map(|last| last[3..].iter().step_by(2).map(|&heap| heap as usize).collect());
-            let new: Vec<usize> = changed.unwrap_or_else(|| (0..heaps.len()).collect());
-            let valued = new.into_iter().filter_map(|heap| Some((heaps[heap], solution.value(heap)?)));
-            values.extend(valued.filter(|(size, value)| size != value));
-        }
-        moves.extend(
-            step.played.filter(|_| index < last).map(|(played, _)| encode(&solution, played, phrases)),
-        );
+        let heaps = solution.heaps();
         outcomes.push_str(solution.outcome().as_str());
         reasons.push(phrases.number(caption(&solution)));
         nim_sums.push(if solution.reason() == Reason::NimSum { solution.nim_sum() as i64 } else { -1 });
-        if !step.better.is_empty() && index < last {
-            let shown = step.better.iter().take(SHOWN_WINNING_MOVES);
-            let shown: Vec<_> =
-                shown.map(|&option| encode(&solution, option, phrases)[..2].to_vec()).collect();
-            better.insert(index - skipped, json!({"moves": shown, "more": step.better.len() > shown.len()}));
+        if rules.has_independent_heaps() {
+            let valued = changed_heaps.iter().filter_map(|&heap| Some((heaps[heap], solution.value(heap)?)));
+            values.extend(valued.filter(|(size, value)| size != value));
+        }
+        if index == shown.end {
+            break;
+        }
+
+        let played = packed_move(rules, heaps, game.moves()[index], phrases);
+        changed_heaps = played[2..].iter().step_by(2).map(|&heap| heap as usize).collect();
+        moves.push(played);
+        if !step.better.is_empty() {
+            let first_few = step.better.iter().take(SHOWN_WINNING_MOVES);
+            let options: Vec<_> =
+                first_few.map(|&option| packed_move(rules, heaps, option, phrases)).collect();
+            let has_more = step.better.len() > options.len();
+            better.insert(index - shown.start, json!({ "moves": options, "more": has_more }));
         }
     }
-    let layout = match game.board().rules().layout() {
-        Layout::Stairs => "stairs",
-        Layout::HeapAndLimit => "heap and limit",
-        _ => "heaps",
-    };
+    let detail = facts.detail.as_deref().unwrap_or("no detail");
     json!({
-        "number": facts.game,
-        "kind": kind,
-        "players": facts.players.each_ref().map(|name| places.get(&**name)),
-        "layout": layout,
-        "skipped": skipped,
-    "length": length,
-    "start": start,
+        "layout": layout_name(rules),
+        "skipped": shown.start,
+        "length": game.moves().len(),
+        "start": start,
         "moves": moves,
         "outcomes": outcomes,
         "reasons": reasons,
@@ -116,8 +129,8 @@ pub fn for_viewer(story: &Story, kind: Kind, places: &Places<'_>, phrases: &mut 
         "values": values,
         "better": better,
         "winner": game.winner(),
-        "turn": turn.map(|index| index + 1),
-        "forfeit": (!game.is_over()).then(|| format!("{}: {}", facts.end, facts.detail.as_deref().unwrap_or("no detail"))),
+        "turn": turning_point(game).map(|index| index + 1),
+        "forfeit": (!game.is_over()).then(|| format!("{}: {detail}", facts.end)),
         "decision": story.decision(),
     })
 }

@@ -9,7 +9,7 @@ use crate::view::unstyled;
 
 /// `title` is text, and the others are HTML.
 fn page(book: &Gradebook, title: &str, banner: &str, body: &str) -> String {
-    let style = [include_str!("base.css"), include_str!("grades.css")].concat();
+    let style = [include_str!("styles/base.css"), include_str!("styles/grades.css")].concat();
     let subject = heading(book);
     let title = encode_text(title);
     let subject = encode_text(&subject);

@@ -1,7 +1,10 @@
 // The matches of a knockout or a Swiss tournament, in a column for each stage.
-/* global bots, make, shortName, linkTo */
-/* exported drawBracket */
-"use strict";
+
+/** @import { Bracket, Match } from "./report.js" */
+import { linkTo } from "./address.js";
+import { make } from "./dom.js";
+import { shortName } from "./names.js";
+import { bots } from "./report.js";
 
 /**
  * @param {Match | undefined} match
@@ -29,7 +32,7 @@ function matchCard(match, isDecided, isKnown) {
  * @param {number} reached Only the results of so many matches are shown, and nothing that follows from the others.
  * @returns {Element[]} The columns. With nothing held back, a match links to its games.
  */
-function drawBracket({ isKnockout, stages, matches }, reached = Infinity) {
+export function drawBracket({ isKnockout, stages, matches }, reached = Infinity) {
   const stageReached = matches[reached]?.stage ?? Infinity;
   const columns = stages.map((name, stage) => {
     /** @param {number} bot */

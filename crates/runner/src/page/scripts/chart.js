@@ -1,25 +1,29 @@
 // Accuracy by the stones left.
-/* global report, bots, byId, make, grouped, shortName, roving */
-/* exported drawChart, drawOverviewChart, drawLegend */
-"use strict";
+
+import { byId, grouped, make, roving } from "./dom.js";
+import { shortName } from "./names.js";
+import { bots, curveOf, report } from "./report.js";
+import { state } from "./state.js";
 
 const COLOURS = 10;
 const charted = [...report.curves.keys()].slice(0, 100);
 
-/** The bot that has each of the overview's colours. At first they are spread over the standings. */
-const coloured = Array.from({ length: COLOURS }, (_, colour) => {
-  if (charted.length > COLOURS) return Math.round((colour * (charted.length - 1)) / (COLOURS - 1));
-  return colour < charted.length ? colour : -1;
-});
+/** At first the colours are spread over the standings. */
+const firstColours = () =>
+  Array.from({ length: COLOURS }, (_, colour) => {
+    if (charted.length > COLOURS) return Math.round((colour * (charted.length - 1)) / (COLOURS - 1));
+    return colour < charted.length ? colour : -1;
+  });
 
 /**
  * @param {HTMLElement} holder
  * @param {number[]} shown The bots to draw.
  * @param {number[]} colours The bot that has each colour. The others are faint.
  */
-function drawChart(holder, shown, colours) {
-  const [width, height] = [Math.max(200, holder.clientWidth), 270];
-  const most = Math.max(1, ...shown.map((bot) => report.curves[bot].at(-1)?.[1] ?? 0));
+export function drawChart(holder, shown, colours) {
+  const width = Math.max(200, holder.clientWidth);
+  const height = 270;
+  const most = Math.max(1, ...shown.map((bot) => curveOf(bot).at(-1)?.to ?? 0));
   /** @param {number} stones */
   const x = (stones) => 42 + ((width - 66) * stones) / most;
   /** @param {number} share */
@@ -44,7 +48,7 @@ function drawChart(holder, shown, colours) {
     .reverse()
     .sort((a, b) => Number(colours.includes(a)) - Number(colours.includes(b)));
   for (const bot of colouredLast) {
-    const points = report.curves[bot].map(([from, to, answers, right]) => ({
+    const points = curveOf(bot).map(({ from, to, answers, right }) => ({
       cx: x((from + to) / 2),
       cy: y(right / answers),
       isThin: answers < 10,
@@ -66,7 +70,8 @@ function drawChart(holder, shown, colours) {
   holder.replaceChildren(svg);
 }
 
-function drawOverviewChart() {
+export function drawOverviewChart() {
+  const { coloured } = state;
   drawChart(byId("chart"), charted, coloured);
   [...byId("legend").children].forEach((button, bot) => {
     button.setAttribute(
@@ -77,7 +82,9 @@ function drawOverviewChart() {
   });
 }
 
-function drawLegend() {
+export function drawLegend() {
+  const { coloured } = state;
+  coloured.push(...firstColours());
   let nextToGiveUp = 0;
   const buttons = charted.map((bot) => {
     const button = make("button", { title: bots[bot].bot }, make("span", { class: "name" }, shortName(bot)));

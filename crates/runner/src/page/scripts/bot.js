@@ -1,13 +1,15 @@
 // One bot's view, and the search box that leads to it.
-/* global report, bots, byId, make, grouped, counted, shortName, roving, view, linkTo, botLink, drawChart */
-/* exported drawBot, setUpSearch */
-"use strict";
+
+import { botLink, linkTo } from "./address.js";
+import { drawChart } from "./chart.js";
+import { byId, counted, grouped, make, roving } from "./dom.js";
+import { shortName } from "./names.js";
+import { bots, games, report, resultsOf } from "./report.js";
+import { state } from "./state.js";
 
 /** @param {number} bot */
 function opponentsOf(bot) {
-  const met = (report.cross[bot] ?? []).flatMap(([wins, games], opponent) =>
-    games > 0 ? [{ opponent, wins, games }] : [],
-  );
+  const met = resultsOf(bot).filter((result) => result.games > 0);
   const links = met.map(({ opponent }) => botLink(opponent, { bot, opponent }));
   const rows = met.map(({ wins, games }, index) =>
     make(
@@ -34,8 +36,8 @@ function opponentsOf(bot) {
 /** @param {number} bot */
 function thrownAwayBy(bot) {
   const { winning_seat_games: favoured, winning_seat_wins: held } = bots[bot];
-  const games = report.games.filter((game) => game.turn !== null && game.players[1 - game.winner] === bot);
-  const links = games.map(({ id, number, turn, players, winner }) =>
+  const thrown = games.filter((game) => game.turn !== null && game.players[1 - game.winner] === bot);
+  const links = thrown.map(({ id, number, turn, players, winner }) =>
     linkTo(
       { bot, game: id, move: turn },
       `Game ${number} against ${shortName(players[winner])}, move ${grouped(turn ?? 0)}`,
@@ -48,14 +50,14 @@ function thrownAwayBy(bot) {
   );
   const lead = `It lost ${grouped(favoured - held)} of the ${counted(favoured, "game")} that it began in the winning seat.`;
   const sample =
-    games.length > 0
+    thrown.length > 0
       ? " Here are some that it lost from a won position, each at the move that gave it away."
       : "";
-  return [make("p", {}, lead + sample), ...(games.length > 0 ? [list] : [])];
+  return [make("p", {}, lead + sample), ...(thrown.length > 0 ? [list] : [])];
 }
 
-function drawBot() {
-  const { bot } = view;
+export function drawBot() {
+  const { bot } = state.view;
   byId("bot").hidden = bot < 0;
   if (bot < 0) return;
   byId("bot-name").textContent = bots[bot].bot;
@@ -75,7 +77,7 @@ function drawBot() {
   drawChart(byId("bot-chart"), [bot], [bot]);
 }
 
-function setUpSearch() {
+export function setUpSearch() {
   const MOST_FOUND = 8;
   const box = /** @type {HTMLInputElement} */ (byId("search"));
   /** @param {string} text */

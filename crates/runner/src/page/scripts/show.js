@@ -1,7 +1,14 @@
 // Presentation mode, for a projector: games play themselves, and no result is shown before it is reached.
-/* global report, bots, byId, make, view, go, chosenGames, drawBoard, commentOn, drawBracket, jumpTo */
-/* exported drawPresentation, setUpPresentation */
-"use strict";
+
+/** @import { LoggedGame as Game } from "./report.js" */
+import { go } from "./address.js";
+import { drawBoard } from "./board.js";
+import { drawBracket } from "./bracket.js";
+import { byId, jumpTo, make } from "./dom.js";
+import { commentOn, positionAt } from "./game.js";
+import { bots, games as allGames, report } from "./report.js";
+import { state } from "./state.js";
+import { chosenGames } from "./viewer.js";
 
 /**
  * @typedef {{title: string, game: Game} | {title: string, reached: number}} Scene
@@ -14,7 +21,7 @@ const GAMES_OF_A_MATCH = 2;
 const RESULT_BEATS = 3;
 
 const pacePicker = /** @type {HTMLSelectElement} */ (byId("pace"));
-const show = { scenes: /** @type {Scene[]} */ ([]), scene: 0, step: 0, timer: 0, isPaused: false };
+const { show, view } = state;
 
 /** @returns {Scene[]} */
 function listScenes() {
@@ -25,9 +32,7 @@ function listScenes() {
   const played = bracket.matches.flatMap((match, index) => {
     if (match.bots.length === 1) return [];
     const title = bracket.stages[match.stage];
-    const games = inOrder(
-      report.games.filter(({ players }) => match.bots.every((bot) => players.includes(bot))),
-    );
+    const games = inOrder(allGames.filter(({ players }) => match.bots.every((bot) => players.includes(bot))));
     return [
       ...games.slice(0, GAMES_OF_A_MATCH).map((game) => ({ title, game })),
       { title, reached: index + 1 },
@@ -50,7 +55,7 @@ function drawScene() {
       make("b", { class: seat === mover ? "mover" : "" }, bots[bot].bot),
     );
     byId("show-players").replaceChildren(first, " against ", second);
-    byId("show-board").replaceChildren(...drawBoard(game, show.step, 7));
+    byId("show-board").replaceChildren(...drawBoard(positionAt(game, show.step), { mostRows: 7 }));
     byId("show-comment").replaceChildren(...commentOn(game, show.step));
   } else if (report.bracket !== null) {
     byId("show-bracket").replaceChildren(...drawBracket(report.bracket, scene.reached));
@@ -77,7 +82,7 @@ function advance() {
   drawScene();
 }
 
-function drawPresentation() {
+export function drawPresentation() {
   if (view.isPresenting === !byId("presentation").hidden) return;
   [byId("presentation").hidden, byId("report").hidden] = [!view.isPresenting, view.isPresenting];
   clearTimeout(show.timer);
@@ -87,7 +92,7 @@ function drawPresentation() {
   jumpTo("presentation");
 }
 
-function setUpPresentation() {
+export function setUpPresentation() {
   const togglePause = () => {
     show.isPaused = !show.isPaused;
     drawScene();

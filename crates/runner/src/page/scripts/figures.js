@@ -1,9 +1,11 @@
 // The heading, the verdict, the standings and the cross-table.
-/* global report, bots, byId, make, grouped, roving, linkTo, botLink, replayAdvice */
-/* exported drawHeader, drawStandings, drawCrossTable */
-"use strict";
 
-function drawHeader() {
+import { botLink, linkTo } from "./address.js";
+import { byId, grouped, make, roving } from "./dom.js";
+import { bots, games, report, resultsOf } from "./report.js";
+import { replayAdvice } from "./viewer.js";
+
+export function drawHeader() {
   const { guarantee, bad_lines: badLines } = report.summary;
   document.title = byId("heading").textContent = report.title;
   byId("rules").textContent = report.rules;
@@ -11,7 +13,7 @@ function drawHeader() {
   const tone = guarantee.violations > 0 ? "bad" : guarantee.checked > 0 ? "good" : "plain";
   const damage = badLines > 0 ? [`bad lines in the log, which are not counted: ${grouped(badLines)}`] : [];
   const { headline, counts, game } = report.verdict;
-  const isEmbedded = report.games.some(({ id }) => id === game);
+  const isEmbedded = games.some(({ id }) => id === game);
   const evidence =
     game === null ? [] : isEmbedded ? [linkTo({ game }, "See that game.")] : replayAdvice(game);
   byId("banners").append(
@@ -28,7 +30,7 @@ function drawHeader() {
   );
 }
 
-function drawStandings() {
+export function drawStandings() {
   const low = Math.min(...bots.map((bot) => bot.elo_low));
   const span = Math.max(...bots.map((bot) => bot.elo_high)) - low;
   /** @param {number} elo */
@@ -67,7 +69,7 @@ function drawStandings() {
   );
 }
 
-function drawCrossTable() {
+export function drawCrossTable() {
   const MOST_BOTS = 100;
   const count = Math.min(bots.length, MOST_BOTS);
   byId("charts").classList.toggle("few", count <= 6);
@@ -76,8 +78,9 @@ function drawCrossTable() {
   byId("cross").style.setProperty("--cell", `clamp(26px, (100vw - 170px) / ${count}, ${widest}px)`);
   if (count < bots.length) byId("cross-note").append(` This table and the chart show the top ${count} bots.`);
 
-  const controls = report.cross.slice(0, count).map((results, bot) => {
-    const cells = results.slice(0, count).map(([wins, games], opponent) => {
+  const controls = bots.slice(0, count).map((_, bot) => {
+    const results = resultsOf(bot).slice(0, count);
+    const cells = results.map(({ opponent, wins, games }) => {
       if (games === 0) return /** @type {never} */ (null);
       const score = wins / games;
       // Only a clean sweep reads 100 or 0.

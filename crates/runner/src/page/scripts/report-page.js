@@ -1,18 +1,24 @@
 // Draws the page, and keeps it in step with its address.
-/* global report, byId, make, roving, jumpTo, view, readAddress, drawHeader, drawStandings, drawCrossTable */
-/* global drawLegend, drawOverviewChart, drawBot, setUpSearch, drawBracket, drawViewer, setUpViewer */
-/* global drawPresentation, setUpPresentation */
-/* exported render */
-"use strict";
 
-/** What the parts that are costly to draw were last drawn for. */
-let drawnFor = "";
+/** @import { Bracket } from "./report.js" */
+import { readAddress } from "./address.js";
+import { drawBot, setUpSearch } from "./bot.js";
+import { drawBracket } from "./bracket.js";
+import { drawLegend, drawOverviewChart } from "./chart.js";
+import { byId, jumpTo, make, roving } from "./dom.js";
+import { drawCrossTable, drawHeader, drawStandings } from "./figures.js";
+import { report } from "./report.js";
+import { drawPresentation, setUpPresentation } from "./show.js";
+import { state } from "./state.js";
+import { drawViewer, setUpViewer } from "./viewer.js";
+
+const { view, drawnFor } = state;
 
 function render() {
   drawPresentation();
   const wanted = `${view.bot} ${view.isPresenting} ${document.body.clientWidth}`;
-  if (drawnFor !== wanted) {
-    drawnFor = wanted;
+  if (drawnFor.charts !== wanted) {
+    drawnFor.charts = wanted;
     drawOverviewChart();
     drawBot();
   }
@@ -42,6 +48,7 @@ function drawBracketSection(bracket) {
   );
 }
 
+state.redraw = render;
 drawHeader();
 drawStandings();
 drawCrossTable();

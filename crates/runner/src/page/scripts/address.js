@@ -1,19 +1,14 @@
 // What the page shows is all in its address, so that reloading, Back, Forward and a pasted link restore it.
-/* global bots, make, shortName, render */
-/* exported view, go, linkTo, botLink, readAddress */
-"use strict";
 
-/**
- * @typedef {{bot: number, opponent: number, game: string | null, move: number | null, isPresenting: boolean}} View
- *   A bot is its place in the standings, or -1. A move is counted from 1.
- */
+/** @import { View } from "./state.js" */
+import { make } from "./dom.js";
+import { shortName } from "./names.js";
+import { bots } from "./report.js";
+import { OVERVIEW, state } from "./state.js";
 
-/** @type {View} */
-const OVERVIEW = { bot: -1, opponent: -1, game: null, move: null, isPresenting: false };
+const { view } = state;
 
-const view = { ...OVERVIEW };
-
-function readAddress() {
+export function readAddress() {
   const keys = new URLSearchParams(location.hash.slice(1));
   const [bot, opponent] = ["bot", "vs"].map((key) => bots.findIndex(({ bot }) => bot === keys.get(key)));
   const move = Math.trunc(Number(keys.get("move"))) || null;
@@ -32,9 +27,9 @@ function addressOf({ bot, opponent, game, move, isPresenting }) {
  * @param {Partial<View>} changes
  * @param {"pushState" | "replaceState"} entry
  */
-function go(changes, entry = "pushState") {
+export function go(changes, entry = "pushState") {
   Object.assign(view, changes);
-  render();
+  state.redraw();
   try {
     history[entry](null, "", addressOf(view));
   } catch {
@@ -46,14 +41,14 @@ function go(changes, entry = "pushState") {
  * @param {Partial<View>} wanted
  * @param {...(Node | string)} children
  */
-const linkTo = (wanted, ...children) =>
+export const linkTo = (wanted, ...children) =>
   make("a", { href: addressOf({ ...OVERVIEW, ...wanted }) }, ...children);
 
 /**
  * @param {number} bot
  * @param {Partial<View>} wanted
  */
-function botLink(bot, wanted = { bot }) {
+export function botLink(bot, wanted = { bot }) {
   const link = linkTo(
     wanted,
     make("span", { class: "long" }, bots[bot].bot),

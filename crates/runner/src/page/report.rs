@@ -1,0 +1,149 @@
+//! The report as one self-contained page. Every figure, grade and position is in its data, and the scripts draw.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use nim_engine::Rules;
+use serde_json::{Value, json};
+
+use super::document::{Document, Script, embed, scripts};
+use super::game::{self, LONGEST_IN_FULL, Phrases};
+use crate::analysis::highlights::{Highlights, NOTABLE_GAMES, ORDINARY_GAMES};
+use crate::log::StoryReader;
+use crate::schedule::Format;
+use crate::stats::{Band, Bracket, BracketMatch, Summary};
+use crate::text::{counted, grouped, printable};
+use crate::view::bracket::{champion, decision, stage_name};
+use crate::view::standings::{caveats, figure_columns, shortfalls, verdict};
+
+const PAGE_BYTES: usize = 4_800_000;
+
+/// The page has the results between no more bots than this.
+const PAIRED_BOTS: usize = 300;
+const CHART_POINTS: u64 = 40;
+
+const STYLES: &[&str] = &[
+    include_str!("styles/report.css"),
+    include_str!("styles/board.css"),
+    include_str!("styles/bracket.css"),
+    include_str!("styles/show.css"),
+];
+const SCRIPTS: &[Script] = scripts![
+    "report-page.js",
+    "address.js",
+    "board.js",
+    "bot.js",
+    "bracket.js",
+    "chart.js",
+    "dom.js",
+    "figures.js",
+    "game.js",
+    "names.js",
+    "report.js",
+    "show.js",
+    "state.js",
+    "stepper.js",
+    "viewer.js",
+];
+
+/// Each bot's place in the standings, by which the page's data names it.
+type Places<'a> = HashMap<&'a str, usize>;
+
+/// `replay` is the command that reads the same logs.
+pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result<String> {
+    let body = include_str!("report.html").replace("<!-- stepper -->", include_str!("stepper.html"));
+    let page = Document { title: "Tournament report", styles: STYLES, body: &body, scripts: SCRIPTS };
+    let places: Places<'_> =
+        summary.standings.iter().map(|standing| standing.bot.as_str()).zip(0..).collect();
+    let game_id = |run: &str, game: u64| {
+        if summary.has_several_runs { format!("{run}:{game}") } else { game.to_string() }
+    };
+
+    let mut data = figures(summary, &highlights);
+    data["replay"] = replay.into();
+    data["verdict"]["game"] =
+        summary.guarantee.first_violation.as_ref().map(|first| game_id(&first.run, first.game)).into();
+    data["bracket"] = summary.bracket.as_ref().map(|played| bracket(played, &places)).into();
+
+    let mut room = PAGE_BYTES.saturating_sub(page.render(&Value::Null)?.len() + embed(&data)?.len());
+    let mut games = Vec::new();
+    let mut reader = StoryReader::default();
+    let mut phrases = Phrases::default();
+    for (kind, line) in highlights.into_lines() {
+        let story = reader.read(&line)?;
+        let known_phrases = phrases.all.len();
+        let mut game = game::packed(&story, &mut phrases);
+        game["number"] = story.facts.game.into();
+        game["kind"] = json!(kind);
+        game["players"] = json!(story.players().map(|name| places.get(name)));
+        game["id"] = game_id(&story.facts.run, story.facts.game).into();
+        match room.checked_sub(embed(&game)?.len() + 1).filter(|&left| left >= phrases.bytes) {
+            Some(left) => {
+                room = left;
+                games.push((kind, game));
+            }
+            None => phrases.truncate(known_phrases),
+        }
+    }
+    games.sort_by_key(|(kind, game)| (*kind, game["number"].as_u64()));
+    data["selection"] = format!(
+        "This page embeds {} of {}: of each bot's losses to each opponent, up to {NOTABLE_GAMES} violations, forfeits and \
+         thrown-away wins each, and {ORDINARY_GAMES} others. When room runs short the ordinary games go first. A game of \
+         more than {} moves is an excerpt. All figures above cover every game.",
+        grouped(games.len() as u64),
+        counted(summary.games, "game"),
+        grouped(LONGEST_IN_FULL as u64),
+    )
+    .into();
+    data["phrases"] = phrases.all.into();
+    data["games"] = games.into_iter().map(|(_, game)| game).collect();
+    page.render(&data)
+}
+
+fn figures(summary: &Summary, highlights: &Highlights) -> Value {
+    let rules = summary.rules.as_deref().and_then(|rules| rules.parse::<Rules>().ok());
+    let (play, fate) = if summary.play == Some("misere") { ("misère", "wins") } else { ("normal", "loses") };
+    let anchor =
+        summary.anchor.as_ref().map_or(String::new(), |bot| format!(", rated against {}", printable(bot)));
+    let unfinished = shortfalls(summary).map(|shortfall| format!("this is unfinished, with {shortfall}"));
+    let (headline, counts) = verdict(summary);
+    let bots = &summary.standings;
+    let columns = figure_columns(summary);
+    let point = |band: Band| [band.stones_from, band.stones_to, band.answers, band.right_answers];
+    let curves = highlights
+        .curves(bots, CHART_POINTS)
+        .into_iter()
+        .map(|curve| Vec::from_iter(curve.into_iter().map(point)));
+    json!({
+        "title": rules.as_ref().map_or("No games".into(), |rules| format!("{}, {play} play", rules.title())),
+        "rules": rules.map_or(String::new(), |rules| format!("{} Whoever cannot move {fate}.", rules.description())),
+        "counts": format!("{}, {}{anchor}", counted(bots.len() as u64, "bot"), counted(summary.games, "game")),
+        "summary": summary,
+        "verdict": { "headline": headline, "counts": counts },
+        "caveats": Vec::from_iter(unfinished.chain(caveats(summary))),
+        // The terminal's own text, so that both round alike.
+        "columns": Vec::from_iter(columns.iter().map(|&(title, _)| title)),
+        "cells": Vec::from_iter(bots.iter().map(|bot| Vec::from_iter(columns.iter().map(|(_, cell)| cell(bot))))),
+        "forfeits": Vec::from_iter(bots.iter().map(|bot| highlights.forfeits(bot))),
+        "cross": summary.cross_table(PAIRED_BOTS),
+        "curves": Vec::from_iter(curves),
+    })
+}
+
+fn bracket(bracket: &Bracket, places: &Places<'_>) -> Value {
+    // A bot whose only stage was a bye has no place.
+    let encode = |played: &BracketMatch| {
+        let bots = played.bots.iter().map(|bot| places.get(bot.as_str())).collect::<Option<Vec<_>>>()?;
+        let winner = played.winner.as_deref().and_then(|winner| places.get(winner));
+        Some(
+            json!({ "stage": played.stage, "bots": bots, "wins": played.wins, "winner": winner, "how": decision(played) }),
+        )
+    };
+    json!({
+        "isKnockout": bracket.kind == Format::Knockout,
+        "stages": Vec::from_iter((0..bracket.stages).map(|stage| stage_name(bracket, stage))),
+        "matches": Vec::from_iter(bracket.matches.iter().filter_map(encode)),
+        "champion": champion(bracket),
+        "placings": bracket.placings,
+    })
+}

@@ -1,0 +1,141 @@
+// One position, drawn as a table. It knows nothing of the page that it is on.
+
+import { grouped, make } from "./dom.js";
+
+/**
+ * @typedef {object} Move
+ * @property {string} words
+ * @property {number} take
+ * @property {Map<number, number>} sizes The new size of each heap that it changes.
+ */
+
+/**
+ * @typedef {object} Position
+ * @property {string} layout "heaps", "stairs" or "heap and limit".
+ * @property {number[]} heaps
+ * @property {Move | null} move The one that is played here.
+ * @property {Move[]} winningMoves Those to point out instead.
+ * @property {number | null} nimSum Where there is one, the binary columns are drawn.
+ * @property {Record<number, number>} values By size, unless the size is its own value.
+ */
+
+/** A larger heap is drawn to scale. */
+const MOST_DOTS = 40;
+const MOST_BITS = 8;
+
+/**
+ * @param {number[]} heaps
+ * @param {Move} move
+ */
+const heapsTakenFrom = (heaps, move) =>
+  [...move.sizes].filter(([heap, size]) => size < heaps[heap]).map(([heap]) => heap);
+
+/**
+ * Where heaps are too many: the wanted ones, and then the nearest that hold stones.
+ * @param {number[]} heaps
+ * @param {number[]} wanted
+ * @param {number} mostRows
+ */
+function heapsThatMatter(heaps, wanted, mostRows) {
+  if (heaps.length <= mostRows) return [...heaps.keys()];
+  const centre = wanted[0] ?? 0;
+  const others = [...heaps.keys()].filter((heap) => heaps[heap] > 0);
+  others.sort((a, b) => Math.abs(a - centre) - Math.abs(b - centre));
+  const chosen = new Set([...wanted.filter((heap) => heap < heaps.length), ...others, centre]);
+  return [...chosen].slice(0, mostRows).sort((a, b) => a - b);
+}
+
+/**
+ * @param {Position} position
+ * @param {number} heap
+ * @param {number} scale The stones that a dot stands for.
+ */
+function drawStones({ heaps, move }, heap, scale) {
+  /** @param {number} count */
+  const dots = (count, kind = "") =>
+    Array.from({ length: Math.ceil(count / scale) }, () => make("span", { class: `stone ${kind}` }));
+  const size = heaps[heap];
+  const after = move?.sizes.get(heap) ?? size;
+  if (move === null || after >= size) return [...dots(size), ...dots(after - size, "arriving")];
+  const taken = move.take > 0 ? dots(move.take, "taken") : dots(1, "cut");
+  return [...dots(after), ...taken, ...dots(size - after - move.take)];
+}
+
+/**
+ * @param {Position} position
+ * @param {number} heap
+ */
+function valueOf({ layout, heaps, values }, heap) {
+  if (layout === "stairs") return heap % 2 === 1 ? heaps[heap] : 0;
+  return values[heaps[heap]] ?? heaps[heap];
+}
+
+/**
+ * The weights of the binary columns, highest first. There are none if they would not fit.
+ * @param {number[]} values
+ */
+function binaryWeights(values) {
+  const bits = values.reduce((most, value) => Math.max(most, value), 1).toString(2).length;
+  return Array.from({ length: bits > MOST_BITS ? 0 : bits }, (_, bit) => 2 ** (bits - 1 - bit));
+}
+
+/**
+ * @param {Position} position
+ * @param {{mostRows: number}} room
+ * @returns {Element[]} The parts of a table.
+ */
+export function drawBoard(position, { mostRows }) {
+  const { layout, move, winningMoves, nimSum } = position;
+  const heaps = layout === "heap and limit" ? position.heaps.slice(0, 1) : position.heaps;
+  const changed = [...(move?.sizes.keys() ?? [])];
+  const better = winningMoves.map((winning) => heapsTakenFrom(heaps, winning)[0]);
+  const shown = heapsThatMatter(heaps, [...changed, ...better], mostRows);
+  const largest = shown.reduce((most, heap) => Math.max(most, heaps[heap]), 1);
+  const scale = Math.ceil(largest / MOST_DOTS);
+
+  const values = heaps.map((_, heap) => valueOf(position, heap));
+  const hasValues = nimSum !== null && (layout === "stairs" || Object.keys(position.values).length > 0);
+  const weights = nimSum === null ? [] : binaryWeights(values);
+  /** @param {number} weight */
+  const column = (weight) => ({ class: (nimSum ?? 0) & weight ? "bit unbalanced" : "bit" });
+  /** @param {number} value */
+  const binary = (value) => weights.map((weight) => make("td", column(weight), value & weight ? "1" : "0"));
+  /** @param {number} value */
+  const valueCells = (value) => [...(hasValues ? [make("td", {}, grouped(value))] : []), ...binary(value)];
+
+  const head = make(
+    "tr",
+    {},
+    make("th", {}, layout === "stairs" ? "Stair" : "Heap"),
+    make("th", {}, "Size"),
+    make("th", { class: "legend" }, scale > 1 ? `Stones (a dot is up to ${grouped(scale)})` : "Stones"),
+    ...(hasValues ? [make("th", {}, "Value")] : []),
+    ...weights.map((weight) => make("th", column(weight), String(weight))),
+  );
+
+  const rows = shown.map((heap) => {
+    const row = make(
+      "tr",
+      {},
+      make("th", { scope: "row" }, String(heap)),
+      make("td", {}, grouped(heaps[heap])),
+      make("td", { class: "stones" }, ...drawStones(position, heap, scale)),
+      ...valueCells(values[heap]),
+    );
+    row.classList.toggle("moved", changed.includes(heap));
+    row.classList.toggle("better", better.includes(heap));
+    return row;
+  });
+
+  const foot = [];
+  const limit = layout === "heap and limit" ? Math.min(...position.heaps) : 0;
+  if (limit > 0) {
+    const note = `At most ${grouped(limit)} may be taken.`;
+    foot.push(make("tr", {}, make("td", { colspan: 3, class: "legend" }, note)));
+  }
+  if (nimSum !== null) {
+    const label = make("th", { colspan: hasValues ? 4 : 3 }, `nim-sum ${grouped(nimSum)}`);
+    foot.push(make("tr", {}, label, ...binary(nimSum)));
+  }
+  return [make("thead", {}, head), make("tbody", {}, ...rows), make("tfoot", {}, ...foot)];
+}

@@ -1,0 +1,29 @@
+// All that changes while the report is open.
+
+/** @import { Scene } from "./show.js" */
+/** @import { Stepper } from "./stepper.js" */
+
+/**
+ * @typedef {object} View What the address holds.
+ * @property {number} bot Its row in the standings, or -1.
+ * @property {number} opponent Likewise.
+ * @property {string | null} game
+ * @property {number | null} move Counted from 1.
+ * @property {boolean} isPresenting
+ */
+
+/** @type {Readonly<View>} */
+export const OVERVIEW = { bot: -1, opponent: -1, game: null, move: null, isPresenting: false };
+
+export const state = {
+  view: { ...OVERVIEW },
+  /** Brings the page in line with this state. */
+  redraw: () => {},
+  /** What the parts that are costly to draw were last drawn for. */
+  drawnFor: { charts: "", pickers: "" },
+  /** The bot that has each of the chart's colours, or -1. */
+  coloured: /** @type {number[]} */ ([]),
+  /** @type {Stepper} */
+  stepper: { game: null, step: 0, explains: true },
+  show: { scenes: /** @type {Scene[]} */ ([]), scene: 0, step: 0, timer: 0, isPaused: false },
+};
