@@ -4,30 +4,9 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
-const { after, before, test } = require("node:test");
-const axe = require("axe-core");
-const { chromium } = require("playwright-core");
-const { classOf, config, reportOf, run, sample, which } = require("./support.js");
-
-const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
-let browser;
-
-before(async () => (browser = await chromium.launch({ executablePath: which("chromium") })));
-after(() => browser?.close());
-
-/** Opens a page, and checks that nothing goes wrong or out while `use` has it. */
-async function withPage(url, options, use) {
-  const page = await browser.newPage(options);
-  const trouble = [];
-  page.on("console", (message) => trouble.push(message.text()));
-  page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("request", (request) => url.startsWith(request.url()) || trouble.push(request.url()));
-  page.on("dialog", (dialog) => trouble.push(dialog.message()) && dialog.dismiss());
-  await page.goto(url);
-  await use(page);
-  assert.deepEqual(trouble, []);
-  await page.close();
-}
+const { test } = require("node:test");
+const { PHONE, checkWithAxe, withPage } = require("./browser.js");
+const { classOf, config, reportOf, run, sample } = require("./support.js");
 
 const focused = (page) => page.evaluate(() => document.activeElement.id || document.activeElement.title);
 const replayed = (game) => JSON.parse(run("replay", "games.jsonl", "--game", game, "--json"));
@@ -243,23 +222,15 @@ test("a presentation plays itself, and shows no result before it is reached", ()
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe-core finds nothing in ${colorScheme} colours`, async () => {
-    const check = async (page) => {
-      await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() => window.axe.run());
-      assert.deepEqual(
-        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
-        [],
-      );
-    };
     await withPage(`${reportOf(sample("knockout"))}#bot=noisy&move=2`, { colorScheme }, async (page) => {
-      await check(page);
+      await checkWithAxe(page);
       for (const button of ["#present", "#skip"]) {
         await page.click(button);
-        await check(page);
+        await checkWithAxe(page);
       }
     });
     const swiss = config(classOf(9), { top: 'format = "swiss"\nstages = 3' });
-    await withPage(`${reportOf(swiss)}#bot=cs101-2026-hw3-student3`, { colorScheme, ...PHONE }, check);
+    await withPage(`${reportOf(swiss)}#bot=cs101-2026-hw3-student3`, { colorScheme, ...PHONE }, checkWithAxe);
   });
 }
 

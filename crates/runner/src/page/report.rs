@@ -11,7 +11,7 @@ use super::game::{self, LONGEST_IN_FULL, Phrases};
 use crate::analysis::highlights::{Highlights, NOTABLE_GAMES, ORDINARY_GAMES};
 use crate::log::StoryReader;
 use crate::schedule::Format;
-use crate::stats::{Band, Bracket, BracketMatch, Summary};
+use crate::stats::{Band, Bracket, BracketMatch, Standing, Summary};
 use crate::text::{counted, grouped, printable};
 use crate::view::bracket::{champion, decision, stage_name};
 use crate::view::standings::{caveats, figure_columns, shortfalls, verdict};
@@ -46,15 +46,14 @@ const SCRIPTS: &[Script] = scripts![
     "viewer.js",
 ];
 
-/// Each bot's place in the standings, by which the page's data names it.
-type Places<'a> = HashMap<&'a str, usize>;
+/// Each bot's row in the standings, by which the page's data names it.
+type Rows<'a> = HashMap<&'a str, usize>;
 
 /// `replay` is the command that reads the same logs.
 pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result<String> {
     let body = include_str!("report.html").replace("<!-- stepper -->", include_str!("stepper.html"));
     let page = Document { title: "Tournament report", styles: STYLES, body: &body, scripts: SCRIPTS };
-    let places: Places<'_> =
-        summary.standings.iter().map(|standing| standing.bot.as_str()).zip(0..).collect();
+    let rows: Rows<'_> = summary.standings.iter().map(|standing| standing.bot.as_str()).zip(0..).collect();
     let game_id = |run: &str, game: u64| {
         if summary.has_several_runs { format!("{run}:{game}") } else { game.to_string() }
     };
@@ -63,7 +62,7 @@ pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result
     data["replay"] = replay.into();
     data["verdict"]["game"] =
         summary.guarantee.first_violation.as_ref().map(|first| game_id(&first.run, first.game)).into();
-    data["bracket"] = summary.bracket.as_ref().map(|played| bracket(played, &places)).into();
+    data["bracket"] = summary.bracket.as_ref().map(|played| bracket(played, &rows)).into();
 
     let mut room = PAGE_BYTES.saturating_sub(page.render(&Value::Null)?.len() + embed(&data)?.len());
     let mut games = Vec::new();
@@ -75,7 +74,7 @@ pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result
         let mut game = game::packed(&story, &mut phrases);
         game["number"] = story.facts.game.into();
         game["kind"] = json!(kind);
-        game["players"] = json!(story.players().map(|name| places.get(name)));
+        game["players"] = json!(story.players().map(|name| rows.get(name)));
         game["id"] = game_id(&story.facts.run, story.facts.game).into();
         match room.checked_sub(embed(&game)?.len() + 1).filter(|&left| left >= phrases.bytes) {
             Some(left) => {
@@ -125,16 +124,28 @@ fn figures(summary: &Summary, highlights: &Highlights) -> Value {
         "columns": Vec::from_iter(columns.iter().map(|&(title, _)| title)),
         "cells": Vec::from_iter(bots.iter().map(|bot| Vec::from_iter(columns.iter().map(|(_, cell)| cell(bot))))),
         "forfeits": Vec::from_iter(bots.iter().map(|bot| highlights.forfeits(bot))),
+        "places": shared_places(bots),
         "cross": summary.cross_table(PAIRED_BOTS),
         "curves": Vec::from_iter(curves),
     })
 }
 
-fn bracket(bracket: &Bracket, places: &Places<'_>) -> Value {
-    // A bot whose only stage was a bye has no place.
+/// Each bot's place, from 1. Ratings that should be equal differ in their last bits, so they are compared rounded.
+fn shared_places(bots: &[Standing]) -> Vec<usize> {
+    let result = |bot: &Standing| (bot.group, bot.games, bot.wins, bot.elo.round());
+    let mut places = Vec::new();
+    for equals in bots.chunk_by(|a, b| result(a) == result(b)) {
+        let place = places.len() + 1;
+        places.extend(equals.iter().map(|_| place));
+    }
+    places
+}
+
+fn bracket(bracket: &Bracket, rows: &Rows<'_>) -> Value {
+    // A bot whose only stage was a bye has no row.
     let encode = |played: &BracketMatch| {
-        let bots = played.bots.iter().map(|bot| places.get(bot.as_str())).collect::<Option<Vec<_>>>()?;
-        let winner = played.winner.as_deref().and_then(|winner| places.get(winner));
+        let bots = played.bots.iter().map(|bot| rows.get(bot.as_str())).collect::<Option<Vec<_>>>()?;
+        let winner = played.winner.as_deref().and_then(|winner| rows.get(winner));
         Some(
             json!({ "stage": played.stage, "bots": bots, "wins": played.wins, "winner": winner, "how": decision(played) }),
         )

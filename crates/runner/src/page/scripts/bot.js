@@ -56,13 +56,20 @@ function thrownAwayBy(bot) {
   return [make("p", {}, lead + sample), ...(thrown.length > 0 ? [list] : [])];
 }
 
+/** @param {number} bot */
+function placeOf(bot) {
+  const place = report.places[bot];
+  const isShared = report.places.some((other, row) => other === place && row !== bot);
+  return `${place} of ${bots.length}${isShared ? ", shared" : ""}`;
+}
+
 export function drawBot() {
   const { bot } = state.view;
   byId("bot").hidden = bot < 0;
   if (bot < 0) return;
   byId("bot-name").textContent = bots[bot].bot;
   const figures = [
-    ["Place", `${bot + 1} of ${bots.length}`],
+    [report.bracket === null ? "Place" : "Place by rating", placeOf(bot)],
     ...report.columns.map((title, index) => [title, report.cells[bot][index]]),
   ];
   byId("bot-figures").replaceChildren(

@@ -69,6 +69,16 @@ export function drawStandings() {
   );
 }
 
+/**
+ * A, B, … Z, AA, as in a spreadsheet. Numbers would be read as places.
+ * @param {number} column
+ * @returns {string}
+ */
+function columnName(column) {
+  const letter = String.fromCharCode("A".charCodeAt(0) + (column % 26));
+  return column < 26 ? letter : columnName(Math.floor(column / 26) - 1) + letter;
+}
+
 export function drawCrossTable() {
   const MOST_BOTS = 100;
   const count = Math.min(bots.length, MOST_BOTS);
@@ -100,11 +110,11 @@ export function drawCrossTable() {
     make(
       "tr",
       {},
-      make("th", { scope: "row" }, make("div", {}, make("small", {}, String(bot + 1)), name)),
+      make("th", { scope: "row" }, make("div", {}, make("small", {}, columnName(bot)), name)),
       ...cells.map((cell) => make("td", {}, cell ?? "")),
     ),
   );
-  const heads = controls.map((_, bot) => make("th", { scope: "col", title: bots[bot].bot }, String(bot + 1)));
+  const heads = controls.map((_, bot) => make("th", { scope: "col", title: bots[bot].bot }, columnName(bot)));
   byId("cross").append(make("thead", {}, make("tr", {}, make("td"), ...heads)), make("tbody", {}, ...rows));
   roving(byId("cross"), controls);
 }

@@ -52,6 +52,7 @@ import { embeddedData } from "./dom.js";
  * @property {string} replay The command that reads the same logs.
  * @property {{headline: string, counts: string, game: string | null}} verdict
  * @property {{bad_lines: number, standings: Standing[], guarantee: {checked: number, violations: number}}} summary
+ * @property {number[]} places By bot, from 1. Bots with equal results share one.
  * @property {string[]} columns
  * @property {string[][]} cells By bot and column.
  * @property {[string, number][][]} forfeits By bot, each cause and its count.
