@@ -4,7 +4,7 @@
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
 const { withPage } = require("./browser.js");
-const { config, reportOf } = require("./support.js");
+const { config, reportOf, sample } = require("./support.js");
 
 test("bots with equal results share a place", () => {
   const perfect = ["ann", "bob", "cy"].map((name) => [name, 'strategy = "perfect"']);
@@ -17,5 +17,41 @@ test("bots with equal results share a place", () => {
       places.push(await page.locator("#bot-figures dd").first().textContent());
     }
     assert.deepEqual(places, ["1 of 4, shared", "1 of 4, shared", "1 of 4, shared", "4 of 4"]);
+  });
+});
+
+/** The nim-sum that the board's binary rows add up to, and the one that is written under them. */
+const nimSums = (page) =>
+  page.$eval("#board", (board) => {
+    const rows = [...board.querySelectorAll("tbody tr, tfoot tr")];
+    const values = rows.map((row) =>
+      parseInt([...row.querySelectorAll(".bit")].map((bit) => bit.textContent).join(""), 2),
+    );
+    const written = values.pop();
+    return { added: values.reduce((sum, value) => sum ^ value), written };
+  });
+
+test("every heap can be seen, and the columns add up to the nim-sum", async () => {
+  await withPage(reportOf(sample("kayles")), {}, async (page) => {
+    let mostRows = 0;
+    for (const game of await page.$$eval("#game option", (all) =>
+      all.slice(0, 40).map(({ value }) => value),
+    )) {
+      await page.selectOption("#game", game);
+      await page.fill("#move", "14");
+      await page.press("#move", "Enter");
+      const { added, written } = await nimSums(page);
+      assert.equal(added, written);
+      mostRows = Math.max(mostRows, await page.locator("#board tbody tr").count());
+    }
+    assert.ok(mostRows > 10, `${mostRows} rows`);
+  });
+  const start = "random = { count = 1, heaps = 200, size = [1, 9] }";
+  await withPage(reportOf(config(["a", "b"], { start })), {}, async (page) => {
+    const few = await nimSums(page);
+    assert.equal(few.added, few.written);
+    await page.getByText("Show all 200 heaps").click();
+    assert.equal(await page.locator("#board tbody tr").count(), 200);
+    assert.deepEqual(await nimSums(page), few);
   });
 });

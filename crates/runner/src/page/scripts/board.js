@@ -1,6 +1,6 @@
 // One position, drawn as a table. It knows nothing of the page that it is on.
 
-import { grouped, make } from "./dom.js";
+import { counted, grouped, make } from "./dom.js";
 
 /**
  * @typedef {object} Move
@@ -71,6 +71,13 @@ function valueOf({ layout, heaps, values }, heap) {
 }
 
 /**
+ * JavaScript's own `^` keeps only 32 bits.
+ * @param {number} a
+ * @param {number} b
+ */
+const nimAdd = (a, b) => Number(BigInt(a) ^ BigInt(b));
+
+/**
  * The weights of the binary columns, highest first. There are none if they would not fit.
  * @param {number[]} values
  */
@@ -128,6 +135,13 @@ export function drawBoard(position, { mostRows }) {
   });
 
   const foot = [];
+  if (shown.length < heaps.length) {
+    // Their values are added up in one row, so that the columns still come to the nim-sum.
+    const sum = [...values, ...shown.map((heap) => values[heap])].reduce(nimAdd);
+    const label = counted(heaps.length - shown.length, layout === "stairs" ? "other stair" : "other heap");
+    const cell = make("td", { colspan: 3, class: "legend" }, label);
+    foot.push(make("tr", { class: "others" }, cell, ...valueCells(sum)));
+  }
   const limit = layout === "heap and limit" ? Math.min(...position.heaps) : 0;
   if (limit > 0) {
     const note = `At most ${grouped(limit)} may be taken.`;

@@ -24,6 +24,6 @@ export const state = {
   /** The bot that has each of the chart's colours, or -1. */
   coloured: /** @type {number[]} */ ([]),
   /** @type {Stepper} */
-  stepper: { game: null, step: 0, explains: true },
+  stepper: { game: null, step: 0, showsAllHeaps: false, explains: true },
   show: { scenes: /** @type {Scene[]} */ ([]), scene: 0, step: 0, timer: 0, isPaused: false },
 };

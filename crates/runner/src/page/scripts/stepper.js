@@ -9,10 +9,13 @@ import { commentOn, moveNumber, positionAt, stateOf, stepOf, toneOf } from "./ga
  * @typedef {object} Stepper What is on the screen.
  * @property {Game | null} game
  * @property {number} step
+ * @property {boolean} showsAllHeaps
  * @property {boolean} explains Whether it shows why a position is won or lost.
  */
 
-const MOST_ROWS = 10;
+/** Past this many heaps only a few are drawn, until the reader asks for all. */
+const MOST_HEAPS = 20;
+const FEW_ROWS = 9;
 
 const moveBox = () => /** @type {HTMLInputElement} */ (byId("move"));
 
@@ -61,7 +64,13 @@ export function drawStepper(stepper, game, step) {
 
   const position = positionAt(game, step);
   if (!stepper.explains) position.nimSum = null;
-  byId("board").replaceChildren(...drawBoard(position, { mostRows: MOST_ROWS }));
+  const hasManyHeaps = position.heaps.length > MOST_HEAPS;
+  const mostRows = hasManyHeaps && !stepper.showsAllHeaps ? FEW_ROWS : Infinity;
+  byId("board").replaceChildren(...drawBoard(position, { mostRows }));
+  byId("all-heaps").hidden = !hasManyHeaps;
+  byId("all-heaps").textContent = stepper.showsAllHeaps
+    ? "Show fewer heaps"
+    : `Show all ${grouped(position.heaps.length)} heaps`;
   byId("reason").textContent = stepper.explains ? game.phrases[game.reasons[step]] : "";
 }
 
@@ -80,6 +89,10 @@ export function setUpStepper(stepper, area, onStep) {
     byId(id).addEventListener("click", () => stepTo(stepper.step + distance));
   }
   byId("mistake").addEventListener("click", () => stepTo(nextMistake(stepper) ?? stepper.step));
+  byId("all-heaps").addEventListener("click", () => {
+    stepper.showsAllHeaps = !stepper.showsAllHeaps;
+    stepTo(stepper.step);
+  });
   byId("timeline").addEventListener("click", ({ target }) => {
     const step = [...byId("timeline").children].findIndex((mark) => mark === target);
     if (step >= 0) stepTo(step);
