@@ -55,3 +55,19 @@ test("every heap can be seen, and the columns add up to the nim-sum", async () =
     assert.deepEqual(await nimSums(page), few);
   });
 });
+
+test("the step buttons stay under the pointer, and the arrow keys step after a click on the board", () =>
+  withPage(reportOf(sample("kayles")), { viewport: { width: 1280, height: 1000 } }, async (page) => {
+    await page.click("#last");
+    await page.evaluate(() => window.scrollTo(0, document.body.scrollHeight));
+    const { x, y } = await page.locator("#back").boundingBox();
+    for (let move = Number(await page.inputValue("#move")); move > 1; move--) {
+      await page.mouse.click(x + 5, y + 5);
+      assert.equal(await page.inputValue("#move"), String(move - 1));
+      assert.equal((await page.locator("#back").boundingBox()).y, y);
+    }
+    await page.locator("#board .stone").first().click();
+    await page.keyboard.press("ArrowRight");
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await page.inputValue("#move"), "3");
+  }));

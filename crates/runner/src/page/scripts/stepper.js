@@ -34,12 +34,20 @@ function drawTimeline(game) {
   moveBox().max = String(moveNumber(game, game.moves.length));
 }
 
+/** If a smaller board shortened the page, that would scroll, and take the buttons from under the pointer. */
+function holdHeight() {
+  const { top, height } = byId("stage").getBoundingClientRect();
+  const onScreen = Math.min(height, window.innerHeight - top);
+  byId("stage").style.minHeight = `${Math.max(0, onScreen)}px`;
+}
+
 /**
  * @param {Stepper} stepper
  * @param {Game} game
  * @param {number} step
  */
 export function drawStepper(stepper, game, step) {
+  holdHeight();
   if (game !== stepper.game) drawTimeline(game);
   stepper.game = game;
   stepper.step = step;
@@ -102,7 +110,7 @@ export function setUpStepper(stepper, area, onStep) {
   });
   area.addEventListener("keydown", (event) => {
     const distance = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const hasOwnArrows = /** @type {Element} */ (event.target).matches("select, input, .scroll");
+    const hasOwnArrows = /** @type {Element} */ (event.target).matches("select, input");
     if (distance === undefined || hasOwnArrows || event.altKey || event.metaKey) return;
     event.preventDefault();
     stepTo(stepper.step + distance);
