@@ -56,6 +56,15 @@ for (const [browser, program, args] of [
       await changingAddress(`history.${direction}()`);
       assert.deepEqual(await state(), expected);
     }
+    await changingAddress(() => {
+      window.scrollTo(0, 123);
+      document.querySelector("#cross td a").click();
+    });
+    assert.ok((await page.evaluate(() => window.scrollY)) > 500);
+    await changingAddress("history.back()");
+    // Firefox scrolls by fractions of a pixel.
+    assert.ok(Math.abs((await page.evaluate(() => window.scrollY)) - 123) < 1);
+
     const pasted = await page.evaluate(() => location.href);
     await page.goto("about:blank");
     await page.goto(pasted);

@@ -1,14 +1,14 @@
 // What the page shows is all in its address, so that reloading, Back, Forward and a pasted link restore it.
 
 /** @import { View } from "./state.js" */
-import { make } from "./dom.js";
+import { jumpTo, make } from "./dom.js";
 import { shortName } from "./names.js";
 import { bots } from "./report.js";
 import { OVERVIEW, state } from "./state.js";
 
 const { view } = state;
 
-export function readAddress() {
+function readAddress() {
   const keys = new URLSearchParams(location.hash.slice(1));
   const [bot, opponent] = ["bot", "vs"].map((key) => bots.findIndex(({ bot }) => bot === keys.get(key)));
   const move = Math.trunc(Number(keys.get("move"))) || null;
@@ -22,19 +22,53 @@ function addressOf({ bot, opponent, game, move, isPresenting }) {
   return `#${new URLSearchParams(given)}`;
 }
 
+function leaveVisit() {
+  state.leftAt.set(state.visit, { scroll: window.scrollY, focus: document.activeElement });
+  // The time tells this entry from those that were made before a reload.
+  state.visit = performance.timeOrigin + performance.now();
+}
+
 /**
  * Changes the view from a control, which keeps the focus.
  * @param {Partial<View>} changes
  * @param {"pushState" | "replaceState"} entry
  */
 export function go(changes, entry = "pushState") {
+  if (entry === "pushState") leaveVisit();
   Object.assign(view, changes);
   state.redraw();
   try {
-    history[entry](null, "", addressOf(view));
+    history[entry](state.visit, "", addressOf(view));
   } catch {
     // Browsers refuse hundreds of changes in a few seconds, as when an arrow key is held. The next one catches up.
   }
+}
+
+/** Shows what the address says. After Back or Forward, the reader is where they were. */
+function followAddress() {
+  const place = history.state === state.visit ? undefined : state.leftAt.get(history.state);
+  leaveVisit();
+  if (place !== undefined) state.visit = history.state;
+  history.replaceState(state.visit, "");
+  readAddress();
+  state.redraw();
+  if (view.isPresenting) return;
+  if (place !== undefined) {
+    window.scrollTo(0, place.scroll);
+    if (place.focus instanceof HTMLElement) place.focus.focus({ preventScroll: true });
+  } else if (view.game !== null || view.opponent >= 0) jumpTo("viewer");
+  else if (view.bot >= 0) jumpTo("bot");
+}
+
+export function setUpAddress() {
+  // The browser would scroll before the page has been drawn again.
+  history.scrollRestoration = "manual";
+  window.addEventListener("popstate", followAddress);
+  // A link to where the address already points changes nothing, but must still go there.
+  document.addEventListener("click", ({ target }) => {
+    if (/** @type {Element} */ (target).closest("a")?.hash === location.hash) followAddress();
+  });
+  followAddress();
 }
 
 /**

@@ -1,7 +1,7 @@
 // Draws the page, and keeps it in step with its address.
 
 /** @import { Bracket } from "./report.js" */
-import { readAddress } from "./address.js";
+import { setUpAddress } from "./address.js";
 import { drawBot, setUpSearch } from "./bot.js";
 import { drawBracket } from "./bracket.js";
 import { drawLegend, drawOverviewChart } from "./chart.js";
@@ -23,14 +23,6 @@ function render() {
     drawBot();
   }
   drawViewer();
-}
-
-function followAddress() {
-  readAddress();
-  render();
-  if (view.isPresenting) return;
-  if (view.game !== null || view.opponent >= 0) jumpTo("viewer");
-  else if (view.bot >= 0) jumpTo("bot");
 }
 
 /** @param {Bracket} bracket */
@@ -58,12 +50,5 @@ setUpSearch();
 setUpViewer();
 setUpPresentation();
 byId("to-games").addEventListener("click", () => jumpTo("viewer"));
-// The address says where to be, and the browser's memory of the scrolling would fight it.
-history.scrollRestoration = "manual";
-window.addEventListener("hashchange", followAddress);
 window.addEventListener("resize", render);
-// A link to where the address already points changes nothing, but must still go there.
-document.addEventListener("click", ({ target }) => {
-  if (/** @type {Element} */ (target).closest("a")?.hash === location.hash) followAddress();
-});
-followAddress();
+setUpAddress();

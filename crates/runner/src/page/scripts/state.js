@@ -21,6 +21,10 @@ export const state = {
   redraw: () => {},
   /** What the parts that are costly to draw were last drawn for. */
   drawnFor: { charts: "", pickers: "" },
+  /** The entry of the browser's history that is on the screen. */
+  visit: 0,
+  /** Where the reader was on leaving each entry. */
+  leftAt: /** @type {Map<number, {scroll: number, focus: Element | null}>} */ (new Map()),
   /** The bot that has each of the chart's colours, or -1. */
   coloured: /** @type {number[]} */ ([]),
   /** @type {Stepper} */
