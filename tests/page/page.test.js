@@ -113,13 +113,17 @@ test("a bot's view has its opponents, its forfeits and its own losses, however r
   });
 });
 
-test("the banner of a violation leads to its game", () => {
+test("the banner of a violation leads to its move", () => {
   const bots = [["fake", 'strategy = "noisy"\nexpect_perfect = true'], "other"];
   return withPage(reportOf(config(bots, { top: "rounds = 50" })), {}, async (page) => {
     const { game } = JSON.parse(run("replay", "games.jsonl", "--json")).guarantee.first_violation;
     await page.click("#verdict a");
     await page.waitForSelector("#viewer:focus");
     assert.equal(await page.inputValue("#game"), String(game));
+    const { grades, players } = replayed(String(game));
+    const first = grades.findIndex((grade, move) => grade === "mistake" && players[move % 2] === "fake");
+    assert.ok(first > 0);
+    assert.equal(await page.inputValue("#move"), String(first + 1));
   });
 });
 

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::document::{Document, Script, embed, scripts};
 use super::game::{self, LONGEST_IN_FULL, Phrases};
 use crate::analysis::highlights::{Highlights, NOTABLE_GAMES, ORDINARY_GAMES};
+use crate::analysis::story::Story;
 use crate::log::StoryReader;
 use crate::schedule::Format;
 use crate::stats::{Band, Bracket, BracketMatch, Standing, Summary};
@@ -60,8 +61,8 @@ pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result
 
     let mut data = figures(summary, &highlights);
     data["replay"] = replay.into();
-    data["verdict"]["game"] =
-        summary.guarantee.first_violation.as_ref().map(|first| game_id(&first.run, first.game)).into();
+    let violation = summary.guarantee.first_violation.as_ref();
+    data["verdict"]["game"] = violation.map(|first| game_id(&first.run, first.game)).into();
     data["bracket"] = summary.bracket.as_ref().map(|played| bracket(played, &rows)).into();
 
     let mut room = PAGE_BYTES.saturating_sub(page.render(&Value::Null)?.len() + embed(&data)?.len());
@@ -76,6 +77,12 @@ pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result
         game["kind"] = json!(kind);
         game["players"] = json!(story.players().map(|name| rows.get(name)));
         game["id"] = game_id(&story.facts.run, story.facts.game).into();
+        if let Some(first) = violation
+            && first.game == story.facts.game
+            && first.run == story.facts.run
+        {
+            data["verdict"]["move"] = move_of_violation(&story, &first.bot).into();
+        }
         match room.checked_sub(embed(&game)?.len() + 1).filter(|&left| left >= phrases.bytes) {
             Some(left) => {
                 room = left;
@@ -97,6 +104,12 @@ pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result
     data["phrases"] = phrases.all.into();
     data["games"] = games.into_iter().map(|(_, game)| game).collect();
     page.render(&data)
+}
+
+/// The bot's first mistake, or else its forfeit, counted from 1.
+fn move_of_violation(story: &Story, bot: &str) -> usize {
+    let first_mistake = story.mistakes().find(|index| story.players()[index % 2] == bot);
+    first_mistake.unwrap_or(story.game().moves().len()) + 1
 }
 
 fn figures(summary: &Summary, highlights: &Highlights) -> Value {

@@ -12,10 +12,10 @@ export function drawHeader() {
   byId("counts").textContent = report.counts;
   const tone = guarantee.violations > 0 ? "bad" : guarantee.checked > 0 ? "good" : "plain";
   const damage = badLines > 0 ? [`bad lines in the log, which are not counted: ${grouped(badLines)}`] : [];
-  const { headline, counts, game } = report.verdict;
+  const { headline, counts, game, move } = report.verdict;
   const isEmbedded = games.some(({ id }) => id === game);
   const evidence =
-    game === null ? [] : isEmbedded ? [linkTo({ game }, "See that game.")] : replayAdvice(game);
+    game === null ? [] : isEmbedded ? [linkTo({ game, move }, "See that game.")] : replayAdvice(game);
   byId("banners").append(
     make(
       "p",

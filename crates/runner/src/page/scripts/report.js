@@ -50,7 +50,7 @@ import { embeddedData } from "./dom.js";
  * @property {string[]} caveats
  * @property {string} selection Which games the page has.
  * @property {string} replay The command that reads the same logs.
- * @property {{headline: string, counts: string, game: string | null}} verdict
+ * @property {{headline: string, counts: string, game: string | null, move?: number}} verdict
  * @property {{bad_lines: number, standings: Standing[], guarantee: {checked: number, violations: number}}} summary
  * @property {number[]} places By bot, from 1. Bots with equal results share one.
  * @property {string[]} columns
