@@ -71,3 +71,23 @@ test("the step buttons stay under the pointer, and the arrow keys step after a c
     await page.keyboard.press("ArrowRight");
     assert.equal(await page.inputValue("#move"), "3");
   }));
+
+test("an address that cannot be followed says so, on the screen", async () => {
+  const url = reportOf(sample("misere"));
+  for (const [address, words] of [
+    ["bot=nobody", /no bot “nobody”/],
+    ["bot=noisy&vs=<b>", /no bot “<b>”/],
+    ["game=99999", /Game “99999” is not in this page/],
+    ["game=0&move=999", /no move “999”/],
+    ["game=0&move=x", /no move “x”/],
+    ["presnet", /“presnet” means nothing/],
+  ]) {
+    await withPage(`${url}#${address}`, {}, async (page) => {
+      assert.match(await page.innerText("#notice"), words);
+      const { y, height } = await page.locator("#notice").boundingBox();
+      assert.ok(y >= 0 && y + height <= page.viewportSize().height);
+      await page.click('#standings a[title="noisy"]');
+      await page.locator("#notice").waitFor({ state: "hidden" });
+    });
+  }
+});

@@ -1,18 +1,51 @@
 // What the page shows is all in its address, so that reloading, Back, Forward and a pasted link restore it.
 
 /** @import { View } from "./state.js" */
-import { jumpTo, make } from "./dom.js";
+import { byId, jumpTo, make } from "./dom.js";
+import { moveNumber, stepOf } from "./game.js";
 import { shortName } from "./names.js";
 import { bots } from "./report.js";
-import { OVERVIEW, state } from "./state.js";
+import { OVERVIEW, currentGame, state } from "./state.js";
 
 const { view } = state;
 
+const KEYS = ["bot", "vs", "game", "move", "present"];
+
+/** Sets the view, and says what of the address could not be followed. */
 function readAddress() {
   const keys = new URLSearchParams(location.hash.slice(1));
-  const [bot, opponent] = ["bot", "vs"].map((key) => bots.findIndex(({ bot }) => bot === keys.get(key)));
-  const move = Math.trunc(Number(keys.get("move"))) || null;
-  Object.assign(view, { bot, opponent, game: keys.get("game"), move, isPresenting: keys.has("present") });
+  const problems = [...keys.keys()]
+    .filter((key) => !KEYS.includes(key))
+    .map((key) => `“${key}” means nothing here.`);
+  /** @param {string} key */
+  const botAt = (key) => {
+    const name = keys.get(key);
+    const row = bots.findIndex(({ bot }) => bot === name);
+    if (name !== null && row < 0) problems.push(`There is no bot “${name}”.`);
+    return row;
+  };
+  view.bot = botAt("bot");
+  view.opponent = botAt("vs");
+  view.game = keys.get("game");
+  view.move = Math.trunc(Number(keys.get("move"))) || null;
+  view.isPresenting = keys.has("present");
+
+  const game = currentGame();
+  if (view.game !== null && game === undefined) problems.push(`Game “${view.game}” is not in this page.`);
+  if (
+    game !== undefined &&
+    keys.has("move") &&
+    moveNumber(game, stepOf(game, view.move ?? 1)) !== Number(keys.get("move"))
+  ) {
+    problems.push(`The page has no move “${keys.get("move")}” of this game.`);
+  }
+  return problems;
+}
+
+/** @param {string[]} problems */
+function drawProblems(problems) {
+  byId("notice").textContent =
+    problems.length > 0 ? `This address cannot be followed. ${problems.join(" ")}` : "";
 }
 
 /** @param {View} wanted */
@@ -36,6 +69,7 @@ function leaveVisit() {
 export function go(changes, entry = "pushState") {
   if (entry === "pushState") leaveVisit();
   Object.assign(view, changes);
+  drawProblems([]);
   state.redraw();
   try {
     history[entry](state.visit, "", addressOf(view));
@@ -50,7 +84,7 @@ function followAddress() {
   leaveVisit();
   if (place !== undefined) state.visit = history.state;
   history.replaceState(state.visit, "");
-  readAddress();
+  drawProblems(readAddress());
   state.redraw();
   if (view.isPresenting) return;
   if (place !== undefined) {

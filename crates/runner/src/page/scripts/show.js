@@ -7,8 +7,7 @@ import { drawBracket } from "./bracket.js";
 import { byId, jumpTo, make } from "./dom.js";
 import { commentOn, positionAt } from "./game.js";
 import { bots, games as allGames, report } from "./report.js";
-import { state } from "./state.js";
-import { chosenGames } from "./viewer.js";
+import { chosenGames, state } from "./state.js";
 
 /**
  * @typedef {{title: string, game: Game} | {title: string, reached: number}} Scene

@@ -2,6 +2,7 @@
 
 /** @import { Scene } from "./show.js" */
 /** @import { Stepper } from "./stepper.js" */
+import { games } from "./report.js";
 
 /**
  * @typedef {object} View What the address holds.
@@ -31,3 +32,13 @@ export const state = {
   stepper: { game: null, step: 0, showsAllHeaps: false, explains: true },
   show: { scenes: /** @type {Scene[]} */ ([]), scene: 0, step: 0, timer: 0, isPaused: false },
 };
+
+export function chosenGames() {
+  const wanted = [state.view.bot, state.view.opponent].filter((bot) => bot >= 0);
+  return games.filter(({ players }) => wanted.every((bot) => players.includes(bot)));
+}
+
+export function currentGame() {
+  const { game } = state.view;
+  return game === null ? chosenGames()[0] : games.find(({ id }) => id === game);
+}

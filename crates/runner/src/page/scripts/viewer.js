@@ -5,8 +5,8 @@ import { go } from "./address.js";
 import { byId, grouped, make } from "./dom.js";
 import { moveNumber, stepOf } from "./game.js";
 import { shortName } from "./names.js";
-import { bots, games, report, resultsOf } from "./report.js";
-import { state } from "./state.js";
+import { bots, report, resultsOf } from "./report.js";
+import { chosenGames, currentGame, state } from "./state.js";
 import { drawStepper, setUpStepper } from "./stepper.js";
 
 const botPicker = /** @type {HTMLSelectElement} */ (byId("pick-bot"));
@@ -27,17 +27,6 @@ export function replayAdvice(id) {
   if (parts === undefined) return [];
   const run = parts.run === undefined ? "" : ` --run ${parts.run}`;
   return ["See it with ", make("code", {}, `${report.replay} --game ${parts.number}${run}`)];
-}
-
-export function chosenGames() {
-  const wanted = [state.view.bot, state.view.opponent].filter((bot) => bot >= 0);
-  return games.filter(({ players }) => wanted.every((bot) => players.includes(bot)));
-}
-
-/** @returns {LoggedGame | undefined} */
-function currentGame() {
-  const { game } = state.view;
-  return game === null ? chosenGames()[0] : games.find(({ id }) => id === game);
 }
 
 function pairScore() {
