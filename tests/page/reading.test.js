@@ -91,3 +91,24 @@ test("an address that cannot be followed says so, on the screen", async () => {
     });
   }
 });
+
+test("the search finds a name that is typed in plain letters", () => {
+  const names = {
+    soren: "Søren",
+    strauss: "Strauß",
+    lukasz: "Łukasz",
+    yildiz: "Yıldız",
+    dorde: "Đorđe",
+    laerke: "Lærke",
+    zoe: "Zoë",
+    和: "大和",
+  };
+  return withPage(reportOf(config(Object.values(names))), {}, async (page) => {
+    for (const [typed, name] of Object.entries(names)) {
+      for (const text of [typed, name]) {
+        await page.fill("#search", text);
+        assert.deepEqual(await page.locator("#found a").allTextContents(), [name]);
+      }
+    }
+  });
+});

@@ -41,6 +41,7 @@ const SCRIPTS: &[Script] = scripts![
     "game.js",
     "names.js",
     "report.js",
+    "search.js",
     "show.js",
     "state.js",
     "stepper.js",

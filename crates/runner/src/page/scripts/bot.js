@@ -1,4 +1,4 @@
-// One bot's view, and the search box that leads to it.
+// One bot's view.
 
 import { botLink, linkTo } from "./address.js";
 import { drawChart } from "./chart.js";
@@ -82,25 +82,4 @@ export function drawBot() {
   byId("bot-forfeits").textContent = causes.length > 0 ? causes.join(", ") : "None.";
   byId("bot-thrown").replaceChildren(...thrownAwayBy(bot));
   drawChart(byId("bot-chart"), [bot], [bot]);
-}
-
-export function setUpSearch() {
-  const MOST_FOUND = 8;
-  const box = /** @type {HTMLInputElement} */ (byId("search"));
-  /** @param {string} text */
-  const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
-  box.addEventListener("input", () => {
-    const typed = plain(box.value);
-    const found = [...bots.keys()].filter((bot) => typed !== "" && plain(bots[bot].bot).includes(typed));
-    found.sort((a, b) => bots[a].bot.length - bots[b].bot.length);
-    const links = found.slice(0, MOST_FOUND).map((bot) => linkTo({ bot }, bots[bot].bot));
-    const more =
-      found.length > MOST_FOUND
-        ? "and more"
-        : found.length === 0 && typed !== ""
-          ? "No bot has such a name."
-          : "";
-    byId("found").replaceChildren(...links, more);
-  });
-  box.addEventListener("keydown", ({ key }) => key === "Enter" && byId("found").querySelector("a")?.click());
 }

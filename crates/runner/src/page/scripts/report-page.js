@@ -2,12 +2,13 @@
 
 /** @import { Bracket } from "./report.js" */
 import { setUpAddress } from "./address.js";
-import { drawBot, setUpSearch } from "./bot.js";
+import { drawBot } from "./bot.js";
 import { drawBracket } from "./bracket.js";
 import { drawLegend, drawOverviewChart } from "./chart.js";
 import { byId, jumpTo, make, roving } from "./dom.js";
 import { drawCrossTable, drawHeader, drawStandings } from "./figures.js";
 import { report } from "./report.js";
+import { setUpSearch } from "./search.js";
 import { drawPresentation, setUpPresentation } from "./show.js";
 import { state } from "./state.js";
 import { drawViewer, setUpViewer } from "./viewer.js";
