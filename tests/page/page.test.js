@@ -73,7 +73,7 @@ test("on a phone, fifty like names can be told apart, and a cell can be read and
   withPage(reportOf(config(classOf(50))), PHONE, async (page) => {
     for (const table of ["#standings", "#cross"]) {
       const names = await page.locator(`${table} .name`).allInnerTexts();
-      assert.ok(new Set(names).size === 50 && names.every((name) => /^…student\d+$/.test(name)));
+      assert.ok(new Set(names).size === 50 && names.every((name) => /^cs101…student\d+$/.test(name)));
     }
     const cells = page.locator("#cross td a");
     assert.equal(await cells.count(), 50 * 49);

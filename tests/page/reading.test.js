@@ -112,3 +112,10 @@ test("the search finds a name that is typed in plain letters", () => {
     }
   });
 });
+
+test("a first name that several share is not cut off", () => {
+  const names = ["Maria Garcia Lopez", "Maria Rossi Bianchi", "Maria Silva Santos"];
+  return withPage(reportOf(config(names)), {}, async (page) => {
+    assert.deepEqual((await page.locator("#cross .name").allInnerTexts()).sort(), names);
+  });
+});

@@ -12,12 +12,21 @@ for (const words of bots.flatMap(({ bot }) => beginnings(bot))) {
   sharedBeginnings.set(words, (sharedBeginnings.get(words) ?? 0) + 1);
 }
 
-const shortened = bots.map(({ bot }) => {
-  const shared = beginnings(bot).filter((words) => sharedBeginnings.get(words) > 2);
-  return bot.length > 12 && shared.length > 0 ? `…${bot.slice(shared.at(-1)?.length)}` : bot;
-});
+/** Fewer letters than this are not worth the guessing. */
+const LEAST_SAVING = 6;
 
-/** @param {number} bot A long name loses the beginning that it shares with others, if that leaves it unique. */
+/** @param {string} name */
+function shorten(name) {
+  const shared = beginnings(name).filter((words) => sharedBeginnings.get(words) > 2);
+  if (shared.length < 2) return name;
+  const firstWord = shared[0].replace(/[-_ ./]+$/, "");
+  const short = `${firstWord}…${name.slice(shared.at(-1)?.length)}`;
+  return name.length - short.length >= LEAST_SAVING ? short : name;
+}
+
+const shortened = bots.map(({ bot }) => shorten(bot));
+
+/** @param {number} bot A long name keeps its first word, and loses the next ones that others have too. */
 export const shortName = (bot) =>
   shortened.indexOf(shortened[bot]) === shortened.lastIndexOf(shortened[bot])
     ? shortened[bot]
