@@ -119,3 +119,22 @@ test("a first name that several share is not cut off", () => {
     assert.deepEqual((await page.locator("#cross .name").allInnerTexts()).sort(), names);
   });
 });
+
+test("a Wythoff move from both heaps is marked in both", () => {
+  // From 4 6 the only winning move takes one from both.
+  const keys = { game: 'rules = "wythoff"\nplay = "normal"', start: 'positions = ["4 6"]' };
+  const bots = [
+    ["perfect", 'strategy = "perfect"'],
+    ["greedy", 'strategy = "greedy"'],
+  ];
+  return withPage(reportOf(config(bots, keys)), {}, async (page) => {
+    const rows = {};
+    for (const game of ["0", "1"]) {
+      await page.selectOption("#game", game);
+      assert.match(await page.innerText("#comment"), /take 1 from both heaps/);
+      const kind = (await page.innerText("#state")).startsWith("perfect") ? "moved" : "better";
+      rows[kind] = await page.locator(`#board tr.${kind}`).count();
+    }
+    assert.deepEqual(rows, { moved: 2, better: 2 });
+  });
+});

@@ -95,7 +95,7 @@ export function drawBoard(position, { mostRows }) {
   const { layout, move, winningMoves, nimSum } = position;
   const heaps = layout === "heap and limit" ? position.heaps.slice(0, 1) : position.heaps;
   const changed = [...(move?.sizes.keys() ?? [])];
-  const better = winningMoves.map((winning) => heapsTakenFrom(heaps, winning)[0]);
+  const better = winningMoves.flatMap((winning) => heapsTakenFrom(heaps, winning));
   const shown = heapsThatMatter(heaps, [...changed, ...better], mostRows);
   const largest = shown.reduce((most, heap) => Math.max(most, heaps[heap]), 1);
   const scale = Math.ceil(largest / MOST_DOTS);
