@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::Play;
 use crate::families::{Capped, Family, Linked, Step};
 use crate::moves::{Cause, IllegalMove, Move};
 use crate::values::{Limit, OutOfReach};
@@ -61,6 +62,22 @@ impl Rules {
     /// A sentence that says what a move does.
     pub fn description(&self) -> String {
         format!("A move {}.", self.family.description())
+    }
+
+    /// Who wins, as a clause.
+    ///
+    /// ```
+    /// use nim_engine::{Play, Rules};
+    ///
+    /// assert_eq!(Rules::default().goal(Play::Misere), "whoever takes the last stone loses");
+    /// let twos_and_threes: Rules = "subtraction:2,3".parse().unwrap();
+    /// assert_eq!(twos_and_threes.goal(Play::Normal), "whoever makes the last move wins");
+    /// ```
+    pub fn goal(&self, play: Play) -> String {
+        let last =
+            if self.family.uses_every_stone() { "takes the last stone" } else { "makes the last move" };
+        let fate = if play == Play::Normal { "wins" } else { "loses" };
+        format!("whoever {last} {fate}")
     }
 
     /// What the numbers of a position stand for.

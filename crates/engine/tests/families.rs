@@ -196,3 +196,14 @@ fn unpaired_heaps_stay_right_as_heaps_shrink_split_and_grow_many() {
         }
     }
 }
+
+#[test]
+fn the_goal_speaks_of_the_last_stone_only_where_no_game_ends_before_it() {
+    for (name, oracle) in variants() {
+        let rules = oracle.rules();
+        // A limit of 0 on a heap that has stones never comes up in Fibonacci Nim.
+        let mut positions = grid(2, 6).filter(|heaps| heaps[1] > 0 || name != "fibonacci");
+        let can_end_early = positions.any(|heaps| rules.stones(&heaps) > 0 && !rules.has_move(&heaps));
+        assert!(!(can_end_early && rules.goal(oracle.play()).contains("stone")), "{name}");
+    }
+}

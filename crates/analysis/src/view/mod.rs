@@ -9,6 +9,7 @@ pub mod scores;
 pub mod story;
 mod table;
 pub mod values;
+pub mod wording;
 
 use std::fmt::Display;
 

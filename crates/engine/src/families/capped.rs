@@ -36,6 +36,10 @@ impl Family for Capped {
         self.0.map_or("Nim".into(), |_| self.to_string())
     }
 
+    fn uses_every_stone(&self) -> bool {
+        true
+    }
+
     fn description(&self) -> String {
         match self.0 {
             Some(1) => "takes one stone from one heap".into(),

@@ -46,6 +46,10 @@ impl Family for Fibonacci {
         "Fibonacci Nim".into()
     }
 
+    fn uses_every_stone(&self) -> bool {
+        true
+    }
+
     fn description(&self) -> String {
         "takes from the one heap at most twice what the move before took".into()
     }

@@ -24,6 +24,10 @@ impl Family for Half {
         "Take at most half".into()
     }
 
+    fn uses_every_stone(&self) -> bool {
+        true
+    }
+
     fn description(&self) -> String {
         "takes at most half of one heap, or a heap's only stone".into()
     }

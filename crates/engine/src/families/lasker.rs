@@ -23,6 +23,10 @@ impl Family for Lasker {
         "Lasker's Nim".into()
     }
 
+    fn uses_every_stone(&self) -> bool {
+        true
+    }
+
     fn description(&self) -> String {
         "takes any number of stones from one heap, or splits a heap in two".into()
     }

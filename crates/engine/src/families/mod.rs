@@ -69,6 +69,11 @@ pub(crate) trait Family: Display + Send + Sync + RefUnwindSafe {
         false
     }
 
+    /// Whether it is certain that a game goes on until no stone is left.
+    fn uses_every_stone(&self) -> bool {
+        false
+    }
+
     /// The largest heap of a proof that names none.
     fn usual_size(&self) -> u64 {
         15

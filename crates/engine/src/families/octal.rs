@@ -63,6 +63,10 @@ impl Family for Octal {
         .into()
     }
 
+    fn uses_every_stone(&self) -> bool {
+        self.0.iter().any(|step| step.takes_one_from_any_heap())
+    }
+
     fn description(&self) -> String {
         if self.is_grundy() {
             return "splits one heap into two of different sizes".into();

@@ -18,6 +18,10 @@ impl Step {
 
     pub const GRUNDY: Step = Step { take: 0, digit: Step::SPLIT | Step::UNEQUAL };
 
+    pub fn takes_one_from_any_heap(self) -> bool {
+        self.take == 1 && self.digit & Step::EMPTY != 0 && self.digit & Step::SHRINK != 0
+    }
+
     pub fn subtraction(take: u64) -> Step {
         Step { take, digit: Step::EMPTY | Step::SHRINK }
     }

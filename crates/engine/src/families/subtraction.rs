@@ -109,6 +109,10 @@ impl fmt::Display for Subtraction {
 }
 
 impl Family for Subtraction {
+    fn uses_every_stone(&self) -> bool {
+        self.takes().next() == Some(1)
+    }
+
     fn description(&self) -> String {
         match &self.sequence {
             Some(sequence) => format!("takes {} of stones from one heap", sequence.in_words),

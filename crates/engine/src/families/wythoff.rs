@@ -40,6 +40,10 @@ impl Family for Wythoff {
         "Wythoff's game".into()
     }
 
+    fn uses_every_stone(&self) -> bool {
+        true
+    }
+
     fn description(&self) -> String {
         "takes any number of stones from one of the two heaps, or the same number from both".into()
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use nim_engine::Rules;
+use nim_engine::{Play, Rules};
 use serde_json::{Value, json};
 
 use super::document::{Document, Script, embed, scripts};
@@ -16,6 +16,7 @@ use crate::stats::{Band, Bracket, BracketMatch, Standing, Summary};
 use crate::text::{counted, grouped, printable};
 use crate::view::bracket::{champion, decision, stage_name};
 use crate::view::standings::{caveats, figure_columns, shortfalls, verdict};
+use crate::view::wording;
 
 const PAGE_BYTES: usize = 4_800_000;
 
@@ -115,7 +116,7 @@ fn move_of_violation(story: &Story, bot: &str) -> usize {
 
 fn figures(summary: &Summary, highlights: &Highlights) -> Value {
     let rules = summary.rules.as_deref().and_then(|rules| rules.parse::<Rules>().ok());
-    let (play, fate) = if summary.play == Some("misere") { ("misère", "wins") } else { ("normal", "loses") };
+    let play = if summary.play == Some("misere") { Play::Misere } else { Play::Normal };
     let anchor =
         summary.anchor.as_ref().map_or(String::new(), |bot| format!(", rated against {}", printable(bot)));
     let unfinished = shortfalls(summary).map(|shortfall| format!("this is unfinished, with {shortfall}"));
@@ -128,8 +129,9 @@ fn figures(summary: &Summary, highlights: &Highlights) -> Value {
         .into_iter()
         .map(|curve| Vec::from_iter(curve.into_iter().map(point)));
     json!({
-        "title": rules.as_ref().map_or("No games".into(), |rules| format!("{}, {play} play", rules.title())),
-        "rules": rules.map_or(String::new(), |rules| format!("{} Whoever cannot move {fate}.", rules.description())),
+        "title": rules.as_ref().map_or("No games".into(), |rules| wording::title(rules, play)),
+        "rules": rules.as_ref().map(Rules::description).unwrap_or_default(),
+        "goal": rules.map(|rules| wording::goal(&rules, play)).unwrap_or_default(),
         "counts": format!("{}, {}{anchor}", counted(bots.len() as u64, "bot"), counted(summary.games, "game")),
         "summary": summary,
         "verdict": { "headline": headline, "counts": counts },

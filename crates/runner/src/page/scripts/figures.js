@@ -8,7 +8,7 @@ import { replayAdvice } from "./viewer.js";
 export function drawHeader() {
   const { guarantee, bad_lines: badLines } = report.summary;
   document.title = byId("heading").textContent = report.title;
-  byId("rules").textContent = report.rules;
+  byId("rules").textContent = `${report.rules} ${report.goal}`;
   byId("counts").textContent = report.counts;
   const tone = guarantee.violations > 0 ? "bad" : guarantee.checked > 0 ? "good" : "plain";
   const damage = badLines > 0 ? [`bad lines in the log, which are not counted: ${grouped(badLines)}`] : [];

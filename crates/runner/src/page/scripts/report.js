@@ -45,7 +45,8 @@ import { embeddedData } from "./dom.js";
 /**
  * @typedef {object} Report
  * @property {string} title
- * @property {string} rules
+ * @property {string} rules What a move is.
+ * @property {string} goal Who wins.
  * @property {string} counts
  * @property {string[]} caveats
  * @property {string} selection Which games the page has.
