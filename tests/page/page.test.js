@@ -107,9 +107,14 @@ test("a bot's view has its opponents, its forfeits and its own losses, however r
     assert.equal(await page.locator("#bot-chart polyline").count(), 1);
     await page.locator("#bot-thrown a").first().click();
     await page.waitForSelector("#viewer:focus");
-    assert.match(await page.innerText("#stage"), /nearly to move. N[^]*Mistake/);
+    assert.match(await page.innerText("#stage"), /nearly is to move, in a winning position[^]*Mistake/);
     await page.selectOption("#pick-bot", { label: "rude" });
     assert.equal(await page.textContent("#bot-forfeits"), "illegal move: 400");
+    await page.click("#last");
+    assert.match(
+      await page.innerText("#comment"),
+      /^rude makes an illegal move, so \w+ wins.\s+At [\d ]+ it played `9 9`/,
+    );
   });
 });
 

@@ -29,6 +29,19 @@ impl Fault {
         }
     }
 
+    /// To follow a player's name.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Fault::IllegalMove => "makes an illegal move",
+            Fault::BadReply => "answers with something that is not a move",
+            Fault::Timeout => "gives no answer in time",
+            Fault::Crash => "stops with an error",
+            Fault::Disqualified => "has been disqualified",
+            Fault::Resigned => "resigns",
+            Fault::Unknown => "gives no legal move",
+        }
+    }
+
     /// Whether the player was asked for the move that it forfeited, so that this was a wrong answer.
     #[inline]
     pub fn is_an_answer(self) -> bool {

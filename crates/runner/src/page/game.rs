@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::analysis::story::{Story, turning_point};
 use crate::view::explain::caption;
+use crate::view::wording;
 
 const SHOWN_WINNING_MOVES: usize = 4;
 
@@ -76,7 +77,6 @@ fn excerpt(game: &Game) -> Range<usize> {
 }
 
 pub fn packed(story: &Story, phrases: &mut Phrases) -> Value {
-    let facts = &story.facts;
     let game = story.game();
     let rules = game.board().rules();
     let shown = excerpt(game);
@@ -116,7 +116,6 @@ pub fn packed(story: &Story, phrases: &mut Phrases) -> Value {
             better.insert(index - shown.start, json!({ "moves": options, "more": has_more }));
         }
     }
-    let detail = facts.detail.as_deref().unwrap_or("no detail");
     json!({
         "layout": layout_name(rules),
         "skipped": shown.start,
@@ -130,7 +129,8 @@ pub fn packed(story: &Story, phrases: &mut Phrases) -> Value {
         "better": better,
         "winner": game.winner(),
         "turn": turning_point(game).map(|index| index + 1),
-        "forfeit": (!game.is_over()).then(|| format!("{}: {detail}", facts.end)),
+        "ending": phrases.number(wording::ending(story)),
+        "detail": story.facts.detail.as_deref().map(wording::sentence),
         "decision": story.decision(),
     })
 }

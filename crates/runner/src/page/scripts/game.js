@@ -23,7 +23,8 @@ import { make } from "./dom.js";
  * @property {Record<number, {moves: PackedMove[], more: boolean}>} better By step, where the move was a mistake.
  * @property {number} winner Its seat.
  * @property {number | null} turn The move, from 1, at which the loser last gave a win away.
- * @property {string | null} forfeit
+ * @property {number} ending The phrase that says how it ended, and who won.
+ * @property {string | null} detail What went wrong, in a forfeit.
  * @property {string} decision
  */
 
@@ -100,33 +101,38 @@ export function toneOf(game, step) {
  * @param {number} step
  */
 export function stateOf(game, step) {
-  const outlook = game.outcomes[step] === "N" ? "N: a won position" : "P: a lost position";
-  return [make("b", {}, game.names[seatToMove(game, step)]), ` to move. ${outlook}.`];
+  const outlook = game.outcomes[step] === "N" ? "winning" : "losing";
+  return [make("b", {}, game.names[seatToMove(game, step)]), ` is to move, in a ${outlook} position.`];
 }
 
-/** @param {Game} game */
-function commentOnEnd(game) {
-  const decision = make("p", {}, game.decision);
-  if (game.skipped + game.moves.length < game.length)
-    return [make("p", {}, "The excerpt ends here."), decision];
-  const how = game.forfeit === null ? "No move is left." : `Forfeit by ${game.forfeit}.`;
-  return [make("p", {}, `${how} `, make("b", {}, `${game.names[game.winner]} wins.`)), decision];
+/**
+ * @param {Game} game
+ * @param {boolean} isBrief
+ */
+function commentOnEnd(game, isBrief) {
+  const isExcerpt = game.skipped + game.moves.length < game.length;
+  const ending = isExcerpt ? "The excerpt ends here." : game.phrases[game.ending];
+  const more = isBrief ? "" : `${game.detail ?? ""} ${game.decision}`;
+  return [make("p", {}, make("b", {}, ending)), make("p", {}, more)];
 }
 
-const GRADES = { good: "Keeps the win.", bad: "Mistake.", plain: "Lost against best play." };
+const GRADES = { good: "Keeps the win.", bad: "Mistake.", plain: "No move wins here." };
 
 /**
  * @param {Game} game
  * @param {number} step
+ * @param {boolean} isBrief Whether it is to be read from afar.
  */
-export function commentOn(game, step) {
-  if (step === game.moves.length) return commentOnEnd(game);
+export function commentOn(game, step, isBrief = false) {
+  if (step === game.moves.length) return commentOnEnd(game, isBrief);
   const tone = toneOf(game, step);
   const played = unpackMove(game.moves[step], game.phrases);
   const better = winningMovesAt(game, step).map((move) => move.words);
   if (game.better[step]?.more) better.push("and more");
+  if (isBrief) better.splice(1);
+  const lead = better.length === 1 ? "This would have won" : "These would have won";
   return [
     make("p", {}, `Plays: ${played.words}. `, make("b", { class: tone }, GRADES[tone])),
-    make("p", {}, better.length > 0 ? `These would have won: ${better.join("; ")}.` : ""),
+    make("p", {}, better.length > 0 ? `${lead}: ${better.join("; ")}.` : ""),
   ];
 }
