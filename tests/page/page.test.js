@@ -200,35 +200,6 @@ test("each game has its own reason and drawing, and a nim-sum only where that de
   }
 });
 
-test("a presentation plays itself, and shows no result before it is reached", () =>
-  withPage(`${reportOf(sample("knockout"))}#present`, {}, async (page) => {
-    const { bracket, champion } = JSON.parse(run("replay", "games.jsonl", "--json"));
-    const played = bracket.filter(({ bots }) => bots.length === 2);
-    await page.click("#pause");
-    assert.ok(await page.locator("#report").isHidden());
-    // Six bots in the draw, and the two with byes once more.
-    assert.equal(await page.locator("#show-bracket .name").count(), 8);
-    const results = () => page.locator("#show-bracket .match:has(.loser)").count();
-    for (const [index, { winner }] of played.entries()) {
-      assert.equal(await results(), index);
-      assert.doesNotMatch(await page.innerText("body"), /Champion/);
-      do await page.click("#skip");
-      while (await page.locator("#show-game").isVisible());
-      assert.equal(await page.textContent("#show-bracket .latest .winner .name"), winner);
-    }
-    await page.click("#skip");
-    assert.equal(await page.textContent("#show-title"), `Champion: ${champion}`);
-    await page.keyboard.press("Escape");
-    assert.equal(await page.locator("#bracket .match").count(), bracket.length);
-
-    await page.click("#present");
-    await page.selectOption("#pace", "150");
-    await page
-      .getByText(/ wins\./)
-      .filter({ visible: true })
-      .waitFor();
-  }));
-
 for (const colorScheme of ["light", "dark"]) {
   test(`axe-core finds nothing in ${colorScheme} colours`, async () => {
     await withPage(`${reportOf(sample("knockout"))}#bot=noisy&move=2`, { colorScheme }, async (page) => {

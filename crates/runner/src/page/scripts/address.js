@@ -5,11 +5,11 @@ import { byId, jumpTo, make } from "./dom.js";
 import { moveNumber, stepOf } from "./game.js";
 import { shortName } from "./names.js";
 import { bots } from "./report.js";
-import { OVERVIEW, currentGame, state } from "./state.js";
+import { OVERVIEW, PACES, currentGame, currentScenes, state } from "./state.js";
 
 const { view } = state;
 
-const KEYS = ["bot", "vs", "game", "move", "present"];
+const KEYS = ["bot", "vs", "game", "move", "present", "step", "paused", "pace"];
 
 /** Sets the view, and says what of the address could not be followed. */
 function readAddress() {
@@ -28,8 +28,16 @@ function readAddress() {
   view.opponent = botAt("vs");
   view.game = keys.get("game");
   view.move = Math.trunc(Number(keys.get("move"))) || null;
-  view.isPresenting = keys.has("present");
+  view.scene = keys.has("present") ? Math.trunc(Number(keys.get("present"))) || 1 : null;
+  view.step = Math.trunc(Number(keys.get("step"))) || 0;
+  view.isPaused = keys.has("paused");
+  const pace = keys.get("pace") ?? OVERVIEW.pace;
+  view.pace = PACES.has(pace) ? pace : OVERVIEW.pace;
 
+  if (!PACES.has(pace)) problems.push(`There is no pace “${pace}”.`);
+  if (keys.get("present") && !(Number(keys.get("present")) - 1 in currentScenes())) {
+    problems.push(`The show has no scene “${keys.get("present")}”.`);
+  }
   const game = currentGame();
   if (view.game !== null && game === undefined) problems.push(`Game “${view.game}” is not in this page.`);
   if (
@@ -49,8 +57,17 @@ function drawProblems(problems) {
 }
 
 /** @param {View} wanted */
-function addressOf({ bot, opponent, game, move, isPresenting }) {
-  const keys = { bot: bots[bot]?.bot, vs: bots[opponent]?.bot, game, move, present: isPresenting ? 1 : null };
+function addressOf(wanted) {
+  const keys = {
+    bot: bots[wanted.bot]?.bot,
+    vs: bots[wanted.opponent]?.bot,
+    game: wanted.game,
+    move: wanted.move,
+    present: wanted.scene,
+    step: wanted.step > 0 ? wanted.step : null,
+    paused: wanted.isPaused ? 1 : null,
+    pace: wanted.pace === OVERVIEW.pace ? null : wanted.pace,
+  };
   const given = Object.entries(keys).flatMap(([key, value]) => (value == null ? [] : [[key, String(value)]]));
   return `#${new URLSearchParams(given)}`;
 }
@@ -86,7 +103,7 @@ function followAddress() {
   history.replaceState(state.visit, "");
   drawProblems(readAddress());
   state.redraw();
-  if (view.isPresenting) return;
+  if (view.scene !== null) return;
   if (place !== undefined) {
     window.scrollTo(0, place.scroll);
     if (place.focus instanceof HTMLElement) place.focus.focus({ preventScroll: true });

@@ -24,45 +24,56 @@ function matchCard(match, isDecided, isKnown) {
     );
   });
   const isBye = match?.bots.length === 1;
-  return [...sides, make("small", {}, match !== undefined && (isDecided || isBye) ? match.how : "\u00a0")];
+  return [
+    ...sides,
+    make(
+      "small",
+      {},
+      match !== undefined && (isDecided || (isBye && isKnown(match.bots[0]))) ? match.how : "\u00a0",
+    ),
+  ];
+}
+
+/**
+ * The cards of one stage.
+ * @param {Bracket} bracket
+ * @param {number} stage
+ * @param {number} reached Only the results of so many matches are shown, and nothing that follows from the others.
+ * @returns {Element[]} With nothing held back, a match links to its games.
+ */
+export function drawMatches({ isKnockout, stages, matches }, stage, reached) {
+  const isStageReached = stage <= (matches[reached]?.stage ?? Infinity);
+  const through = matches
+    .filter((match, index) => match.stage === stage - 1 && (index < reached || match.bots.length === 1))
+    .map((match) => match.winner);
+  /** @param {number} bot */
+  const isKnown = (bot) => isStageReached || (isKnockout && through.includes(bot));
+  const played = matches.filter((match) => match.stage === stage);
+  const count = isKnockout ? Math.min(512, 2 ** (stages.length - 1 - stage)) : played.length;
+  return Array.from({ length: count }, (_, slot) => {
+    const match = played.at(slot);
+    const index = match === undefined ? Infinity : matches.indexOf(match);
+    const parts = matchCard(match, index < reached, isKnown);
+    const isLink = reached === Infinity && match?.bots.length === 2;
+    const card = isLink
+      ? linkTo({ bot: match.bots[0], opponent: match.bots[1] }, ...parts)
+      : make("div", {}, ...parts);
+    card.classList.add("match");
+    card.classList.toggle("bye", match?.bots.length === 1);
+    card.classList.toggle("latest", index === reached - 1 && index < Infinity && match?.bots.length === 2);
+    return card;
+  });
 }
 
 /**
  * @param {Bracket} bracket
- * @param {number} reached Only the results of so many matches are shown, and nothing that follows from the others.
- * @returns {Element[]} The columns. With nothing held back, a match links to its games.
+ * @param {number} reached As for `drawMatches`.
+ * @returns {Element[]} A column for each stage.
  */
-export function drawBracket({ isKnockout, stages, matches }, reached = Infinity) {
-  const stageReached = matches[reached]?.stage ?? Infinity;
-  const columns = stages.map((name, stage) => {
-    /** @param {number} bot */
-    const isKnown = (bot) =>
-      stage <= stageReached ||
-      (isKnockout &&
-        matches.some(
-          (match, index) =>
-            match.stage === stage - 1 && match.winner === bot && (index < reached || match.bots.length === 1),
-        ));
-    const played = matches.filter((match) => match.stage === stage);
-    const count = isKnockout ? Math.min(512, 2 ** (stages.length - 1 - stage)) : played.length;
-    const slots = Array.from({ length: count }, (_, slot) => {
-      const match = played.at(slot);
-      const index = match === undefined ? Infinity : matches.indexOf(match);
-      const parts = matchCard(match, index < reached, isKnown);
-      const isLink = reached === Infinity && match?.bots.length === 2;
-      const card = isLink
-        ? linkTo({ bot: match.bots[0], opponent: match.bots[1] }, ...parts)
-        : make("div", {}, ...parts);
-      card.classList.add("match");
-      card.classList.toggle("latest", index === reached - 1 && index < Infinity);
-      return make("div", { class: "slot" }, card);
-    });
-    return make(
-      "div",
-      { class: isKnockout ? "stage joined" : "stage" },
-      make("p", {}, name),
-      make("div", {}, ...slots),
-    );
+export function drawBracket(bracket, reached = Infinity) {
+  return bracket.stages.map((name, stage) => {
+    const slots = drawMatches(bracket, stage, reached).map((card) => make("div", { class: "slot" }, card));
+    const kind = bracket.isKnockout ? "stage joined" : "stage";
+    return make("div", { class: kind }, make("p", {}, name), make("div", {}, ...slots));
   });
-  return columns;
 }

@@ -5,19 +5,20 @@ import { setUpAddress } from "./address.js";
 import { drawBot } from "./bot.js";
 import { drawBracket } from "./bracket.js";
 import { drawLegend, drawOverviewChart } from "./chart.js";
-import { byId, jumpTo, make, roving } from "./dom.js";
+import { byId, counted, jumpTo, make, roving } from "./dom.js";
 import { drawCrossTable, drawHeader, drawStandings } from "./figures.js";
 import { report } from "./report.js";
 import { setUpSearch } from "./search.js";
-import { drawPresentation, setUpPresentation } from "./show.js";
+import { drawShow, setUpShow } from "./show.js";
 import { state } from "./state.js";
 import { drawViewer, setUpViewer } from "./viewer.js";
 
 const { view, drawnFor } = state;
 
 function render() {
-  drawPresentation();
-  const wanted = `${view.bot} ${view.isPresenting} ${document.body.clientWidth}`;
+  drawShow();
+  if (view.scene !== null) return;
+  const wanted = `${view.bot} ${document.body.clientWidth}`;
   if (drawnFor.charts !== wanted) {
     drawnFor.charts = wanted;
     drawOverviewChart();
@@ -30,10 +31,14 @@ function render() {
 function drawBracketSection(bracket) {
   const columns = drawBracket(bracket);
   byId("bracket-section").hidden = false;
+  byId("bracket-title").textContent = bracket.isKnockout ? "Bracket" : "Placings";
+  byId("swiss").hidden = bracket.isKnockout;
   byId("champion").textContent = bracket.champion ?? "Unfinished.";
   byId("bracket").replaceChildren(...columns);
   byId("placings").append(
-    ...bracket.placings.map(({ bot, points }) => make("li", {}, `${bot}: `, make("b", {}, String(points)))),
+    ...bracket.placings.map(({ bot, points }) =>
+      make("li", {}, `${bot}: `, make("b", {}, counted(points, "point"))),
+    ),
   );
   roving(
     byId("bracket"),
@@ -49,7 +54,7 @@ drawLegend();
 if (report.bracket !== null) drawBracketSection(report.bracket);
 setUpSearch();
 setUpViewer();
-setUpPresentation();
+setUpShow();
 byId("to-games").addEventListener("click", () => jumpTo("viewer"));
 window.addEventListener("resize", render);
 setUpAddress();

@@ -1,120 +1,199 @@
-// Presentation mode, for a projector: games play themselves, and no result is shown before it is reached.
+// The show, for a projector. It plays itself, and the presenter's keys move through it.
 
-/** @import { LoggedGame as Game } from "./report.js" */
+/** @import { LoggedGame } from "./report.js" */
+/** @import { Placing, Scene } from "./scenes.js" */
 import { go } from "./address.js";
 import { drawBoard } from "./board.js";
-import { drawBracket } from "./bracket.js";
+import { drawBracket, drawMatches } from "./bracket.js";
 import { byId, jumpTo, make } from "./dom.js";
-import { commentOn, positionAt } from "./game.js";
-import { bots, games as allGames, report } from "./report.js";
-import { chosenGames, state } from "./state.js";
+import { fitColumns, fitText } from "./fit.js";
+import { commentOn, positionAt, seatToMove } from "./game.js";
+import { report } from "./report.js";
+import { OVERVIEW, PACES, currentScenes, state } from "./state.js";
 
-/**
- * @typedef {{title: string, game: Game} | {title: string, reached: number}} Scene
- *   A game, or the bracket after so many matches.
- */
-
-const GAMES_OF_A_MATCH = 2;
-
-/** A result stays for as long as this many moves take. */
-const RESULT_BEATS = 3;
-
-const pacePicker = /** @type {HTMLSelectElement} */ (byId("pace"));
 const { show, view } = state;
 
-/** @returns {Scene[]} */
-function listScenes() {
+/** A result stays for as long as this many moves take, and a screen of new names for longer. */
+const RESULT_BEATS = 3;
+const READING_BEATS = 8;
+
+/** A knockout is drawn as a tree for so many of its last stages. Earlier ones have too many names for that. */
+const TREE_STAGES = 3;
+const MOST_ROWS = 10;
+
+const pacePicker = /** @type {HTMLSelectElement} */ (byId("pace"));
+const chapterPicker = /** @type {HTMLSelectElement} */ (byId("chapter"));
+
+/** @param {Scene} scene */
+const lastStep = (scene) => scene.game?.moves.length ?? 0;
+
+/** Where the show is. An address may ask for more than there is. */
+function currentPlace() {
+  const scenes = currentScenes();
+  const index = Math.max(0, Math.min(scenes.length - 1, (view.scene ?? 1) - 1));
+  const step = Math.max(0, Math.min(lastStep(scenes[index]), view.step));
+  return { scenes, index, scene: scenes[index], step };
+}
+
+/** The size of the show's ordinary text, in pixels. */
+const textSize = () => parseFloat(getComputedStyle(byId("presentation")).fontSize);
+
+/**
+ * @param {LoggedGame} game
+ * @param {number} step
+ */
+function drawGame(game, step) {
+  const mover = game.skipped + step < game.length ? seatToMove(game, step) : -1;
+  const players = game.names.map((name, seat) => make("b", { class: seat === mover ? "mover" : "" }, name));
+  byId("show-players").replaceChildren(players[0], " against ", players[1]);
+  byId("show-comment").replaceChildren(...commentOn(game, step, true));
+  byId("show-board").replaceChildren(...drawBoard(positionAt(game, step), { mostRows: MOST_ROWS }));
+  // The board would jump about if it grew whenever stones were taken.
+  const largest = step === 0 || show.boardSize === null ? 1.4 * textSize() : show.boardSize;
+  show.boardSize = fitText(byId("show-position"), largest);
+}
+
+/** @param {{stage: number, reached: number}} matches */
+function drawStage({ stage, reached }) {
   const { bracket } = report;
-  /** @param {Game[]} games */
-  const inOrder = (games) => [...games].sort((a, b) => a.number - b.number);
-  if (bracket === null) return inOrder(chosenGames()).map((game) => ({ title: `Game ${game.number}`, game }));
-  const played = bracket.matches.flatMap((match, index) => {
-    if (match.bots.length === 1) return [];
-    const title = bracket.stages[match.stage];
-    const games = inOrder(allGames.filter(({ players }) => match.bots.every((bot) => players.includes(bot))));
-    return [
-      ...games.slice(0, GAMES_OF_A_MATCH).map((game) => ({ title, game })),
-      { title, reached: index + 1 },
-    ];
-  });
-  const ending =
-    bracket.champion === null ? [] : [{ title: bracket.champion, reached: bracket.matches.length }];
-  return [{ title: "The draw", reached: 0 }, ...played, ...ending];
-}
-
-function drawScene() {
-  const scene = show.scenes[show.scene] ?? { title: "This page has no game to show.", reached: 0 };
-  byId("show-title").textContent = scene.title;
-  byId("show-game").hidden = !("game" in scene);
-  byId("show-bracket").hidden = "game" in scene;
-  if ("game" in scene) {
-    const { game } = scene;
-    const mover = game.skipped + show.step < game.length ? (game.skipped + show.step) % 2 : -1;
-    const [first, second] = game.players.map((bot, seat) =>
-      make("b", { class: seat === mover ? "mover" : "" }, bots[bot].bot),
-    );
-    byId("show-players").replaceChildren(first, " against ", second);
-    byId("show-board").replaceChildren(...drawBoard(positionAt(game, show.step), { mostRows: 7 }));
-    byId("show-comment").replaceChildren(...commentOn(game, show.step));
-  } else if (report.bracket !== null) {
-    byId("show-bracket").replaceChildren(...drawBracket(report.bracket, scene.reached));
-    byId("show-bracket").querySelector(".latest")?.scrollIntoView({ block: "center", inline: "center" });
+  if (bracket === null) return;
+  const holder = byId("show-bracket");
+  const firstOfTree = Math.max(0, bracket.stages.length - TREE_STAGES);
+  if (bracket.isKnockout && stage >= firstOfTree) {
+    holder.className = "bracket";
+    holder.replaceChildren(...drawBracket(bracket, reached).slice(firstOfTree));
+    fitText(holder, 1.4 * textSize());
+  } else {
+    holder.className = "tiles";
+    holder.replaceChildren(...drawMatches(bracket, stage, reached));
+    fitColumns(holder, 1.4 * textSize());
   }
-  byId("pause").textContent = show.isPaused ? "Play" : "Pause";
+  holder.querySelector(".latest")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+/** @param {Placing[]} placings */
+function drawPlacings(placings) {
+  const rows = placings.map(({ place, bot, points }) =>
+    make(
+      "div",
+      { class: "placing" },
+      make("span", {}, `${place}.`),
+      make("span", { class: "name" }, bot),
+      make("b", {}, String(points)),
+    ),
+  );
+  byId("show-placings").replaceChildren(...rows);
+  fitColumns(byId("show-placings"), 1.4 * textSize());
+}
+
+/**
+ * @param {Scene[]} scenes
+ * @param {number} index
+ */
+function drawControls(scenes, index) {
+  const starts = [...scenes.keys()].filter((start) => scenes[start].chapter !== undefined);
+  // Filling it again would close it under the presenter's hand.
+  if (chapterPicker.length !== starts.length) {
+    chapterPicker.replaceChildren(
+      ...starts.map((start) => make("option", { value: start }, scenes[start].chapter ?? "")),
+    );
+  }
+  chapterPicker.hidden = starts.length === 0;
+  const current = String(starts.filter((start) => start <= index).at(-1));
+  if (chapterPicker.value !== current) chapterPicker.value = current;
+  if (pacePicker.value !== view.pace) pacePicker.value = view.pace;
+  byId("pause").textContent = view.isPaused ? "Play" : "Pause";
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} step
+ */
+function beatsOf(scene, step) {
+  if (step < lastStep(scene)) return 1;
+  return scene.chapter !== undefined || scene.placings !== undefined ? READING_BEATS : RESULT_BEATS;
+}
+
+export function drawShow() {
+  const isPresenting = view.scene !== null;
+  const isBeginning = isPresenting && byId("presentation").hidden;
+  byId("presentation").hidden = !isPresenting;
+  byId("report").hidden = isPresenting;
   clearTimeout(show.timer);
-  const beats = "game" in scene && show.step < scene.game.moves.length ? 1 : RESULT_BEATS;
-  if (!show.isPaused) show.timer = window.setTimeout(advance, beats * Number(pacePicker.value));
+  if (!isPresenting) return;
+  if (isBeginning) jumpTo("presentation");
+
+  const { scenes, index, scene, step } = currentPlace();
+  drawControls(scenes, index);
+  byId("show-title").textContent = scene.title;
+  byId("show-caption").textContent = scene.caption;
+  byId("show-game").hidden = scene.game === undefined;
+  byId("show-bracket").hidden = scene.matches === undefined;
+  byId("show-placings").hidden = scene.placings === undefined;
+  if (scene.game !== undefined) drawGame(scene.game, step);
+  if (scene.matches !== undefined) drawStage(scene.matches);
+  if (scene.placings !== undefined) drawPlacings(scene.placings);
+  const beat = PACES.get(view.pace) ?? 0;
+  if (!view.isPaused) show.timer = window.setTimeout(stepOn, beatsOf(scene, step) * beat);
 }
 
-/** @param {number} distance */
-function changeScene(distance) {
-  if (!(show.scene + distance in show.scenes)) return;
-  Object.assign(show, { scene: show.scene + distance, step: 0 });
-  drawScene();
+/** @param {number} index */
+function openScene(index, step = 0) {
+  if (index in currentScenes()) go({ scene: index + 1, step }, "replaceState");
 }
 
-function advance() {
-  const scene = show.scenes[show.scene];
-  if (scene === undefined || !("game" in scene) || show.step === scene.game.moves.length)
-    return changeScene(1);
-  show.step += 1;
-  drawScene();
+function stepOn() {
+  const { index, scene, step } = currentPlace();
+  if (step < lastStep(scene)) openScene(index, step + 1);
+  else openScene(index + 1);
 }
 
-export function drawPresentation() {
-  if (view.isPresenting === !byId("presentation").hidden) return;
-  [byId("presentation").hidden, byId("report").hidden] = [!view.isPresenting, view.isPresenting];
-  clearTimeout(show.timer);
-  if (!view.isPresenting) return;
-  Object.assign(show, { scenes: listScenes(), scene: 0, step: 0, isPaused: false });
-  drawScene();
-  jumpTo("presentation");
+/** It pauses too, since otherwise the show would undo the step. */
+function stepBack() {
+  const { scenes, index, step } = currentPlace();
+  go({ isPaused: true }, "replaceState");
+  if (step > 0) openScene(index, step - 1);
+  else if (index > 0) openScene(index - 1, lastStep(scenes[index - 1]));
 }
 
-export function setUpPresentation() {
-  const togglePause = () => {
-    show.isPaused = !show.isPaused;
-    drawScene();
-  };
-  const leave = () => {
-    go({ isPresenting: false });
-    byId("present").focus();
-  };
-  byId("present").addEventListener("click", () => go({ isPresenting: true }));
+const togglePause = () => go({ isPaused: !view.isPaused }, "replaceState");
+const skip = () => openScene(currentPlace().index + 1);
+
+function leave() {
+  go({ scene: null, step: OVERVIEW.step, isPaused: OVERVIEW.isPaused });
+  byId("present").focus();
+}
+
+/** A presenter's remote sends Page Up and Page Down. */
+const KEYS = new Map(
+  Object.entries({
+    " ": togglePause,
+    ArrowRight: stepOn,
+    ArrowLeft: stepBack,
+    PageDown: skip,
+    PageUp: () => openScene(currentPlace().index - 1),
+    Escape: leave,
+  }),
+);
+
+/** @param {KeyboardEvent} event */
+function handleKey(event) {
+  const action = KEYS.get(event.key);
+  if (view.scene === null || action === undefined || event.altKey || event.metaKey || event.ctrlKey) return;
+  // Whatever control has the focus must not act on it too, and a button does so when the key comes up.
+  event.preventDefault();
+  if (event.type === "keydown") action();
+}
+
+export function setUpShow() {
+  byId("show-rules").textContent = `${report.title}. ${report.goal}`;
+  byId("present").addEventListener("click", () => go({ scene: 1 }));
   byId("pause").addEventListener("click", togglePause);
-  byId("skip").addEventListener("click", () => changeScene(1));
+  byId("skip").addEventListener("click", skip);
   byId("leave").addEventListener("click", leave);
-  pacePicker.addEventListener("change", drawScene);
-  // A presenter's remote sends Page Up and Page Down.
-  /** @type {Record<string, () => void>} */
-  const keys = { Escape: leave, PageDown: () => changeScene(1), PageUp: () => changeScene(-1) };
-  /** @type {Record<string, () => void>} */
-  const keysOffControls = { " ": togglePause, ArrowRight: advance };
-  byId("presentation").addEventListener("keydown", (event) => {
-    const action =
-      keys[event.key] ?? (event.target === event.currentTarget ? keysOffControls[event.key] : undefined);
-    if (action === undefined || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    action();
-  });
+  pacePicker.addEventListener("change", () => go({ pace: pacePicker.value }, "replaceState"));
+  chapterPicker.addEventListener("change", () => openScene(Number(chapterPicker.value)));
+  document.addEventListener("keydown", handleKey);
+  document.addEventListener("keyup", handleKey);
+  window.addEventListener("resize", () => (show.boardSize = null));
 }
