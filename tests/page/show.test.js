@@ -193,3 +193,15 @@ for (const viewport of [
     });
   });
 }
+
+test("a page that is written for the show opens on the draw, and nothing names the champion", () => {
+  const url = reportOf(sample("knockout"));
+  assert.equal(run("report", "games.jsonl", "--html", "report.html", "--present"), "Wrote report.html\n");
+  return withPage(url, {}, async (page) => {
+    assert.equal(await page.textContent("#show-title"), "The draw");
+    assert.doesNotMatch(await page.innerText("body"), /Champion/);
+    await page.keyboard.press("Escape");
+    await page.reload();
+    assert.match(await page.innerText("body"), /Champion/);
+  });
+});

@@ -37,6 +37,7 @@ pub struct Report {
     logs: Logs,
     anchor: Option<String>,
     html: Option<PathBuf>,
+    present: bool,
     csv: Option<PathBuf>,
     force: bool,
 }
@@ -90,7 +91,7 @@ impl Deref for ReportResult {
 impl Report {
     /// A report that writes no file.
     pub fn new(logs: Logs) -> Report {
-        Report { logs, anchor: None, html: None, csv: None, force: false }
+        Report { logs, anchor: None, html: None, present: false, csv: None, force: false }
     }
 
     /// Gives ratings relative to this bot, instead of to the average.
@@ -101,6 +102,11 @@ impl Report {
     /// Writes one self-contained page. `-` is standard output.
     pub fn html(self, path: impl AsRef<Path>) -> Report {
         Report { html: Some(path.as_ref().into()), ..self }
+    }
+
+    /// Has that page open on its show for a projector, so that nobody sees a result before its time.
+    pub fn present(self, present: bool) -> Report {
+        Report { present, ..self }
     }
 
     /// Writes the standings for a spreadsheet. `-` is standard output.
@@ -129,7 +135,7 @@ impl Report {
             .flat_map(|(row, bands)| bands.into_iter().map(|band| BotBand { bot: row.bot.clone(), band }))
             .collect();
         if let Some(path) = &self.html {
-            page::report::render(&summary, highlights, &replay)
+            page::report::render(&summary, highlights, &replay, self.present)
                 .and_then(|page| write(path, page.as_bytes()))
                 .or_kind(ErrorKind::Log)?;
         }

@@ -20,6 +20,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 
+    /// Have the page open on its show for a projector, and print no result here
+    #[arg(long, requires = "html")]
+    present: bool,
+
     /// Write the standings for a spreadsheet
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -41,6 +45,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         .if_given(args.anchor.as_deref(), Report::anchor)
         .if_given(args.html.as_ref(), Report::html)
         .if_given(args.csv.as_ref(), Report::csv)
+        .present(args.present)
         .force(args.force)
         .run()?;
     let outputs = || args.html.iter().chain(&args.csv);
@@ -50,6 +55,9 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
         args.output.print(&report, |report| {
             let written: String =
                 outputs().map(|output| format!("Wrote {}\n", files::shown(output))).collect();
+            if args.present {
+                return written;
+            }
             let gap = if written.is_empty() { "" } else { "\n" };
             standings(report)
                 + &cross_table(report)

@@ -55,7 +55,12 @@ const SCRIPTS: &[Script] = scripts![
 type Rows<'a> = HashMap<&'a str, usize>;
 
 /// `replay` is the command that reads the same logs.
-pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result<String> {
+pub fn render(
+    summary: &Summary,
+    highlights: Highlights,
+    replay: &str,
+    opens_on_show: bool,
+) -> Result<String> {
     let body = include_str!("report.html").replace("<!-- stepper -->", include_str!("stepper.html"));
     let page = Document { title: "Tournament report", styles: STYLES, body: &body, scripts: SCRIPTS };
     let rows: Rows<'_> = summary.standings.iter().map(|standing| standing.bot.as_str()).zip(0..).collect();
@@ -64,6 +69,7 @@ pub fn render(summary: &Summary, highlights: Highlights, replay: &str) -> Result
     };
 
     let mut data = figures(summary, &highlights);
+    data["opensOnShow"] = opens_on_show.into();
     data["replay"] = replay.into();
     let violation = summary.guarantee.first_violation.as_ref();
     data["verdict"]["game"] = violation.map(|first| game_id(&first.run, first.game)).into();

@@ -4,7 +4,7 @@
 import { byId, jumpTo, make } from "./dom.js";
 import { moveNumber, stepOf } from "./game.js";
 import { shortName } from "./names.js";
-import { bots } from "./report.js";
+import { bots, report } from "./report.js";
 import { OVERVIEW, PACES, currentGame, currentScenes, state } from "./state.js";
 
 const { view } = state;
@@ -119,6 +119,10 @@ export function setUpAddress() {
   document.addEventListener("click", ({ target }) => {
     if (/** @type {Element} */ (target).closest("a")?.hash === location.hash) followAddress();
   });
+  // An entry with a state has been seen before, and is the report that the presenter has left the show for.
+  if (report.opensOnShow && location.hash === "" && history.state === null) {
+    history.replaceState(null, "", addressOf({ ...OVERVIEW, scene: 1, isPaused: true }));
+  }
   followAddress();
 }
 

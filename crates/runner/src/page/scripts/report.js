@@ -50,6 +50,7 @@ import { embeddedData } from "./dom.js";
  * @property {string} counts
  * @property {string[]} caveats
  * @property {string} selection Which games the page has.
+ * @property {boolean} opensOnShow
  * @property {string} replay The command that reads the same logs.
  * @property {{headline: string, counts: string, game: string | null, move?: number}} verdict
  * @property {{bad_lines: number, standings: Standing[], guarantee: {checked: number, violations: number}}} summary
