@@ -162,3 +162,45 @@ fn what_cannot_apply_is_refused_with_its_reason() {
             .complains(words);
     }
 }
+
+#[test]
+fn seeds_get_the_byes_first_and_meet_as_late_as_they_can() {
+    // The seeds are the only perfect bots, so they lose only to each other.
+    let mut strategies = vec!["greedy"; 13];
+    for seed in [9, 2, 11, 4] {
+        strategies[seed] = "perfect";
+    }
+    let seeded = config(
+        "format = 'knockout'\nseeding = ['b9', 'b2', 'b11', 'b4']",
+        "positions = [[3, 5, 7]]",
+        &strategies,
+    );
+    let mut draws = HashSet::new();
+    for seed in 1..=4 {
+        let dir = Dir::new();
+        let result = dir.play(&seeded, &format!("--json --seed {seed}")).exits(0).json();
+        let in_stage = |stage: u64| {
+            let matches = result["bracket"].as_array().unwrap().iter();
+            matches.filter(|played| played["stage"] == stage).map(names).collect::<Vec<_>>()
+        };
+        let byes: Vec<_> = in_stage(0).into_iter().filter(|bots| bots.len() == 1).flatten().collect();
+        assert_eq!(byes, ["b9", "b2", "b11"]);
+        assert_eq!(in_stage(2), [["b9", "b4"], ["b2", "b11"]]);
+        assert_bracket_follows_from_the_log(&dir, &result);
+        draws.insert(format!("{:?}", in_stage(0)));
+    }
+    assert_eq!(draws.len(), 4);
+}
+
+#[test]
+fn a_faulty_seeding_is_refused_and_an_empty_one_changes_nothing() {
+    let dir = Dir::new();
+    let play = |keys: &str| dir.play(&config(keys, DRAWN, &mixed(5)), "");
+    play("format = 'knockout'\nseeding = ['b1', 'b1']").exits(2).complains("`b1` is seeded twice");
+    play("format = 'knockout'\nseeding = ['b9']").exits(2).complains("`b9`");
+    play("seeding = ['b1']").exits(2).complains("`seeding` is for format = \"knockout\"");
+    play("format = 'knockout'").exits(0);
+    let unseeded = dir.log();
+    play("format = 'knockout'\nseeding = []").exits(0);
+    assert_eq!(dir.log(), unseeded);
+}

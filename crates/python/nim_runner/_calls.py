@@ -39,6 +39,7 @@ def tournament(
     format: str | None = None,
     stages: int | None = None,
     extra_starts: int | None = None,
+    seeding: Sequence[str] | None = None,
     shard: tuple[int, int] | None = None,
     log: Path | None = None,
     force: bool = False,
@@ -53,12 +54,12 @@ def tournament(
     `bots` is a dict by name, or a list. `starts` is a list of positions, or a dict with the keys of a
     config's [start]. Without `log` no file is written. `progress` may be False, or a function of (done,
     total). With `format="knockout"`, or `format="swiss"` and `stages`, the result also has `champion` and
-    `bracket`.
+    `bracket`. `seeding` names the seeds of a knockout, the strongest first.
 
     A function or a class runs in this process and has no clock. To give it one, put it in a file and enter
     {"python": "agent.py:choose", "move_time": "1s"}.
     """
-    staging = {"format": format, "stages": stages, "extra_starts": extra_starts}
+    staging = {"format": format, "stages": stages, "extra_starts": extra_starts, "seeding": seeding}
     config = config_arguments(bots, rules, play, starts, gauntlet=gauntlet, rounds=rounds, **staging)
     flags = {"log": log, "force": force, "resume": resume, "update": update, "retry": retry, "jobs": jobs}
     return Tournament(call("run", "games", progress, **config, **flags, seed=seed, shard=shard))

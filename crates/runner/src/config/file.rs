@@ -29,6 +29,9 @@ pub struct ConfigFile {
     /// How many starts are drawn for a match that is level in wins and mistakes. The default is 5.
     #[schemars(with = "Option<u64>", range(max = crate::limits::EXTRA_STARTS))]
     pub extra_starts: Option<Spanned<i64>>,
+    /// A knockout's seeds, the strongest first. They get the byes first, and meet as late as they can.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub seeding: Option<Vec<Spanned<String>>>,
     /// The game to play.
     #[schemars(with = "GameTable")]
     pub game: Spanned<GameTable>,

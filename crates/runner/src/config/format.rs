@@ -2,6 +2,7 @@
 
 use super::error::{Checked, ConfigError, in_range, parsed};
 use super::file::ConfigFile;
+use super::{Entrant, find_bot};
 use crate::limits::EXTRA_STARTS;
 use crate::schedule::{Format, Staging, draw};
 use crate::text::{counted, quoted, suggestion};
@@ -21,14 +22,31 @@ fn named(name: &str) -> Result<Option<Format>, String> {
     }
 }
 
+fn seeding(file: &ConfigFile, format: Option<Format>, entrants: &[Entrant]) -> Checked<Vec<u16>> {
+    let mut seeds = Vec::new();
+    for name in file.seeding.iter().flatten() {
+        if format != Some(Format::Knockout) {
+            return Err(ConfigError::at(name, "`seeding` is for format = \"knockout\": remove it"));
+        }
+        let bot = parsed(name, |name| find_bot(entrants, name))?;
+        if seeds.contains(&bot) {
+            return Err(ConfigError::at(name, format!("{} is seeded twice", quoted(name.get_ref()))));
+        }
+        seeds.push(bot);
+    }
+    Ok(seeds)
+}
+
 /// `None` for a round-robin.
-pub(super) fn resolve(file: &ConfigFile, bots: usize) -> Checked<Option<Staging>> {
+pub(super) fn resolve(file: &ConfigFile, entrants: &[Entrant]) -> Checked<Option<Staging>> {
+    let bots = entrants.len();
     let format = file.format.as_ref().map(|name| parsed(name, named)).transpose()?.flatten();
     if let Some(stages) = file.stages.as_ref()
         && format != Some(Format::Swiss)
     {
         return Err(ConfigError::at(stages, "`stages` is for format = \"swiss\": remove it"));
     }
+    let seeding = seeding(file, format, entrants)?;
     let Some((format, key)) = format.zip(file.format.as_ref()) else {
         let advice = "`extra_starts` is for a knockout or a Swiss tournament: remove it";
         return file.extra_starts.as_ref().map_or(Ok(None), |extra| Err(ConfigError::at(extra, advice)));
@@ -59,5 +77,5 @@ pub(super) fn resolve(file: &ConfigFile, bots: usize) -> Checked<Option<Staging>
     let extra_starts =
         file.extra_starts.as_ref().map(|extra| in_range("extra_starts", extra, 0..=EXTRA_STARTS));
     let extra_starts = extra_starts.transpose()?.unwrap_or(USUAL_EXTRA_STARTS);
-    Ok(Some(Staging { format, stages: stages as u16, extra_starts }))
+    Ok(Some(Staging { format, stages: stages as u16, extra_starts, seeding }))
 }

@@ -130,7 +130,7 @@ impl Config {
         gauntlet.sort_unstable();
         gauntlet.dedup();
 
-        let staging = format::resolve(&file, bots.len())?;
+        let staging = format::resolve(&file, &bots)?;
 
         let starts = starts::resolve(&file.start, folder, &mut oracle)?;
         let mut inputs = Vec::from_iter(path.map(Path::to_owned));

@@ -39,15 +39,30 @@ impl Config {
         run_id(&self.resolve(Scope::WhatAffectsPlay))
     }
 
+    fn names_of(&self, bots: &[u16]) -> Vec<&str> {
+        bots.iter().map(|&bot| self.bots[usize::from(bot)].name.as_str()).collect()
+    }
+
+    fn resolve_format(&self, staging: &Staging) -> Value {
+        let mut format = json!({
+            "name": staging.format,
+            "stages": staging.stages,
+            "extra_starts": staging.extra_starts,
+            // Here the rounds make up a match, so they cannot grow as a round-robin's can.
+            "match_rounds": self.rounds,
+        });
+        if !staging.seeding.is_empty() {
+            format["seeding"] = self.names_of(&staging.seeding).into();
+        }
+        format
+    }
+
     fn resolve(&self, scope: Scope) -> Resolved<'_> {
         Resolved {
             seed: self.seed,
             rounds: (scope == Scope::Everything).then_some(self.rounds),
-            gauntlet: self.gauntlet.iter().map(|&bot| self.bots[usize::from(bot)].name.as_str()).collect(),
-            // Here the rounds make up a match, so they cannot grow as a round-robin's can.
-            format: self.staging.map(|Staging { format, stages, extra_starts }| {
-                json!({ "name": format, "stages": stages, "extra_starts": extra_starts, "match_rounds": self.rounds })
-            }),
+            gauntlet: self.names_of(&self.gauntlet),
+            format: self.staging.as_ref().map(|staging| self.resolve_format(staging)),
             game: json!({ "rules": self.oracle.rules().to_string(), "play": self.oracle.play().as_str() }),
             start: &self.starts,
             bot: self.bots.iter().map(|bot| resolve_bot(bot, scope)).collect(),

@@ -28,6 +28,21 @@ pub fn knockout(bots: &[u16]) -> Vec<(u16, Option<u16>)> {
         .collect()
 }
 
+/// The first stage of a knockout with seeds. The other bots rank below those, in the order of the draw.
+///
+/// The first in rank meets the last, the second the last but one, and so on, and ranks that nobody has are byes. The
+/// first two are in different halves, the first four in different quarters, and so on.
+pub fn seeded_knockout(seeds: &[u16], drawn: &[u16]) -> Vec<(u16, Option<u16>)> {
+    let unseeded = drawn.iter().filter(|bot| !seeds.contains(bot));
+    let ranked: Vec<u16> = seeds.iter().chain(unseeded).copied().collect();
+    let mut ranks = vec![0];
+    while ranks.len() < ranked.len() {
+        let last = 2 * ranks.len() - 1;
+        ranks = ranks.iter().flat_map(|&rank| [rank, last - rank]).collect();
+    }
+    ranks.chunks_exact(2).map(|pair| (ranked[pair[0]], ranked.get(pair[1]).copied())).collect()
+}
+
 /// The most stages in which no two bots meet twice, and none has two byes.
 pub fn most_swiss_stages(bots: usize) -> usize {
     bots.next_multiple_of(2) - 1

@@ -20,12 +20,14 @@ impl Format {
 }
 
 /// A config's choice of one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Staging {
     pub format: Format,
     pub stages: u16,
     /// How many starts are drawn for a match that is level in wins and mistakes.
     pub extra_starts: u64,
+    /// A knockout's seeds, the first one first.
+    pub seeding: Vec<u16>,
 }
 
 /// With these, a log alone shows the whole bracket.

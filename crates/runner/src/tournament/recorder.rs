@@ -91,7 +91,11 @@ impl<'a> Recorder<'a> {
         Recorder {
             tournament,
             tally: Tally::default(),
-            stages: tournament.config.staging.map(|staging| Stages::new(&tournament.config, staging)),
+            stages: tournament
+                .config
+                .staging
+                .as_ref()
+                .map(|staging| Stages::new(&tournament.config, staging)),
             log: None,
             manifest: None,
             observer: None,

@@ -17,6 +17,7 @@ pub struct Stages {
     names: Vec<String>,
     /// In the order of the draw. In a knockout, only those that are still in.
     field: Vec<u16>,
+    seeding: Vec<u16>,
     points: Vec<u16>,
     met: HashSet<[u16; 2]>,
     stage: u16,
@@ -28,7 +29,8 @@ pub struct Stages {
 }
 
 impl Stages {
-    pub fn new(config: &Config, Staging { format, stages, extra_starts }: Staging) -> Stages {
+    pub fn new(config: &Config, staging: &Staging) -> Stages {
+        let Staging { format, stages, extra_starts, .. } = *staging;
         let bots = config.bots.len() as u16;
         let seed = config.seed;
         let rounds = config.rounds;
@@ -44,6 +46,7 @@ impl Stages {
             starts,
             names: config.names(),
             field: draw::shuffled(seed, bots),
+            seeding: staging.seeding.clone(),
             points: vec![0; bots.into()],
             met: HashSet::new(),
             stage: 0,
@@ -89,7 +92,9 @@ impl Stages {
     fn begin_stage(&mut self, first: u64) {
         self.keys.extra = false;
         self.keys.bye = None;
-        if self.keys.format == Format::Knockout {
+        if self.stage == 0 && !self.seeding.is_empty() {
+            self.slots = draw::seeded_knockout(&self.seeding, &self.field);
+        } else if self.keys.format == Format::Knockout {
             self.slots = draw::knockout(&self.field);
         } else {
             let pairs = draw::swiss(&self.field, &self.points, &self.met, self.keys.stages.into());
