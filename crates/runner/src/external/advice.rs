@@ -37,15 +37,11 @@ pub fn for_unasked(line: &[u8]) -> &'static str {
 pub fn for_silence(protocol: Protocol, unfinished: Option<&[u8]>, has_ever_answered: bool) -> String {
     let unfinished = unfinished.unwrap_or_default();
     match unfinished {
-        _ if protocol == Protocol::Python => {
-            "it is slow or stuck here: mend that, or raise its move time".into()
-        }
+        _ if protocol == Protocol::Python => "it is slow or stuck here".into(),
         [] if protocol == Protocol::Dialogue && !has_ever_answered => {
             "a reply is a line that begins with `{`, and it must be flushed".into()
         }
-        [] if has_ever_answered => {
-            "it has answered before, so it is slow or stuck here: mend that, or raise its move time".into()
-        }
+        [] if has_ever_answered => "it has answered before, so it is slow or stuck here".into(),
         [] => "if it printed one, it must flush its output, as with print(..., flush=True) or fflush(stdout)"
             .into(),
         _ if is_prompt(unfinished) => format!("it printed {}, and {PROMPT}", quoted(unfinished)),

@@ -167,9 +167,10 @@ impl Process {
             if is_cancelled() {
                 return Err(Failure::Cancelled);
             } else if expiry.is_some() && self.needs.is_none() {
-                let advice =
-                    "raise its startup time, or put what it runs under `if __name__ == \"__main__\":`";
-                return Err(forfeit(Fault::Timeout, format!("it did not load in time: {advice}")));
+                let limit = humantime::format_duration(self.launcher.program.startup_time);
+                let advice = "put what it runs under `if __name__ == \"__main__\":`";
+                let detail = format!("it did not load in time (its startup time is {limit}): {advice}");
+                return Err(forfeit(Fault::Timeout, detail));
             }
         }
         Ok(())
