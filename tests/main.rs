@@ -21,6 +21,7 @@ mod exact;
 mod example_bots;
 mod families;
 mod faulty_bots;
+mod feedback;
 mod grade;
 #[cfg(unix)]
 mod interactive;

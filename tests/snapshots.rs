@@ -30,6 +30,7 @@ fn transcript(dir: &Dir, commands: &[&str]) -> String {
 /// What a page shows, with a line for each piece of text.
 fn page_text(html: &str) -> String {
     let body = html.split_once("<body>").unwrap().1;
+    let body = body.split_once("<script").unwrap().0;
     let pieces = body.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text));
     let shown = pieces.filter(|piece| !piece.trim().is_empty());
     shown.map(|piece| format!("{}\n", html_escape::decode_html_entities(piece.trim_end()))).collect()

@@ -49,4 +49,11 @@ function reportOf(file, ...flags) {
   return pathToFileURL(path.join(folder, "report.html")).href;
 }
 
-module.exports = { classOf, config, reportOf, run, sample, which };
+/** Marks the sample class, and returns the address of the folder with its pages. */
+function gradesOfSampleClass() {
+  const files = path.join(root, "configs/class");
+  run("grade", "--config", path.join(files, "class.toml"), "--roster", path.join(files, "roster.csv"));
+  return pathToFileURL(path.join(folder, "grades")).href;
+}
+
+module.exports = { classOf, config, gradesOfSampleClass, reportOf, run, sample, which };

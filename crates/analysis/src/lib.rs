@@ -16,6 +16,7 @@ pub mod exact;
 pub mod examination;
 #[doc(hidden)]
 pub mod explanation;
+mod flaws;
 #[doc(hidden)]
 pub mod forfeit;
 #[doc(hidden)]

@@ -55,6 +55,7 @@ impl<'a> Marker<'a> {
             sampled: self.space.is_sample(),
             grades,
             out,
+            oracle: self.oracle.clone(),
         }
     }
 
@@ -94,6 +95,7 @@ impl<'a> Marker<'a> {
         mark.games = evidence.games;
         mark.evidence = Some(evidence);
         if verdict == MarkVerdict::Broken {
+            mark.findings = study.findings;
             return Ok(self.with_points(mark, 0.0));
         }
 
@@ -115,10 +117,9 @@ impl<'a> Marker<'a> {
         mark.held = is_held_known.then_some(held);
         mark.counterexample = findings.counterexample.clone();
         mark.stopped_early = unasked > 0;
-        mark.lost_game = study
-            .losses
-            .first()
-            .map(|loss| Story::of_refutation(self.oracle, name, &loss.start, &loss.moves));
+        mark.lost_game = study.losses.first().map(|loss| {
+            Story::of_refutation(self.oracle, ["your bot", "the opponent"], &loss.start, &loss.moves)
+        });
         mark.findings = study.findings;
         Ok(self.with_points(mark, held))
     }

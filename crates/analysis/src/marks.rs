@@ -1,5 +1,6 @@
 //! A class's marks, as their caller sees them.
 
+use nim_engine::Oracle;
 use serde::Serialize;
 
 use crate::examination::{Counterexample, Evidence, Findings, Method};
@@ -37,6 +38,9 @@ pub struct Gradebook {
     pub grades: Vec<Mark>,
     /// The folder that the files were written in.
     pub out: Option<String>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub oracle: Oracle,
 }
 
 /// What became of a submission.

@@ -142,6 +142,7 @@ impl Proof {
         let has_interval = sampled && accuracy.is_some() && study.method == Method::Positions;
         let interval = if has_interval { findings.accuracy.interval(findings.won_positions) } else { None };
         let stderr = findings.first_forfeit.as_ref().map(|forfeit| forfeit.stderr.clone());
+        let opponent = if bot == "opponent" { "rival" } else { "opponent" };
         Proof {
             proved: examination.proves(&study, &evidence),
             bot: bot.into(),
@@ -178,7 +179,7 @@ impl Proof {
             lost_game: study
                 .losses
                 .first()
-                .map(|loss| Story::of_refutation(oracle, bot, &loss.start, &loss.moves)),
+                .map(|loss| Story::of_refutation(oracle, [bot, opponent], &loss.start, &loss.moves)),
             is_uniform: !matches!(space, Space::Sample(sample) if !sample.is_uniform),
             listed: space.len(),
             leaves_its_cube: rules.splits()

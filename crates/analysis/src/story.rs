@@ -46,13 +46,13 @@ impl Story {
         Story { facts, game, problems: Vec::new(), is_unfinished: false }
     }
 
-    /// A game that `bot` loses from the winning seat of `start`. If moves are left at its end, the bot forfeits.
+    /// A game that the first of `players` loses from the winning seat. If moves are left at its end, that one forfeits.
     #[doc(hidden)]
-    pub fn of_refutation(oracle: &Oracle, bot: &str, start: &[u64], moves: &[Move]) -> Story {
+    pub fn of_refutation(oracle: &Oracle, players: [&str; 2], start: &[u64], moves: &[Move]) -> Story {
         let mut game = Game::new(oracle.clone());
         game.begin(start).expect("the start has been checked");
         apply_all(moves, &mut game).expect("the moves are legal");
-        let mut players = [bot, if bot == "opponent" { "rival" } else { "opponent" }].map(String::from);
+        let mut players = players.map(String::from);
         players.rotate_left(game.start_outcome().winning_seat());
         let detail = Some("asked here, it did not answer with a legal move".into());
         Story::new(Facts { players, end: "failed".into(), detail, ..Facts::default() }, game)

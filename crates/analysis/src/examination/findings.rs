@@ -3,6 +3,7 @@
 use nim_engine::{Layout, Move};
 use serde::Serialize;
 
+use super::lapses::Lapses;
 use super::record::Step;
 use crate::accuracy::Accuracy;
 use crate::bands::Bands;
@@ -37,6 +38,22 @@ pub struct Counterexample {
     pub(super) depth: u64,
 }
 
+impl Counterexample {
+    /// The bot's move, unless that was a forfeit.
+    #[doc(hidden)]
+    pub fn legal_move(&self) -> Option<Move> {
+        if self.forfeit.is_none() { self.played } else { None }
+    }
+
+    pub(super) fn order(&self) -> (u64, &[u64]) {
+        (self.depth, &self.heaps)
+    }
+
+    pub(super) fn keep_smaller(kept: &mut Option<Counterexample>, other: Option<Counterexample>) {
+        *kept = kept.take().into_iter().chain(other).min_by(|a, b| a.order().cmp(&b.order()));
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pattern {
     OtherConvention,
@@ -67,9 +84,9 @@ pub struct Findings {
     pub variation: Option<(Vec<u64>, [Move; 2])>,
     /// The first N position in which the bot drew random numbers. Another seed may give another move there.
     pub random_draw: Option<Vec<u64>>,
-    pub(super) errs_in_other_play: bool,
+    pub lapses: Lapses,
     pub(super) errs_outside_endgame: bool,
-    pub(super) is_right_outside_endgame: bool,
+    pub is_right_outside_endgame: bool,
     /// Of its answers in N and P positions alike, the right ones are the legal moves.
     pub legality: Accuracy,
     /// Whether it ever replied with a move, legal or not.
@@ -99,9 +116,8 @@ impl Findings {
         self.wrong_in_lost += later.wrong_in_lost;
         self.accuracy += later.accuracy;
         self.by_stones.merge(&later.by_stones);
-        let found = self.counterexample.take().into_iter().chain(later.counterexample.take());
-        self.counterexample = found.min_by_key(|found| (found.depth, found.heaps.clone()));
-        self.errs_in_other_play |= later.errs_in_other_play;
+        Counterexample::keep_smaller(&mut self.counterexample, later.counterexample.take());
+        self.lapses.merge(&mut later.lapses);
         self.errs_outside_endgame |= later.errs_outside_endgame;
         self.is_right_outside_endgame |= later.is_right_outside_endgame;
     }
@@ -149,7 +165,7 @@ impl Findings {
         if self.counterexample.is_none() || self.has_given_up {
             return patterns;
         }
-        if !self.errs_in_other_play {
+        if !self.lapses.has_mistake_in_other_play && self.legality.wrong == 0 {
             patterns.push(Pattern::OtherConvention);
         }
         if !self.errs_outside_endgame && self.is_right_outside_endgame {

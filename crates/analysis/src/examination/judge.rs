@@ -64,7 +64,8 @@ impl<'a> Judge<'a> {
             if is_mistake {
                 first_wrong.get_or_insert(answer);
             }
-            findings.errs_in_other_play |= is_wrong(self.play.opposite(), node, after);
+            findings.lapses.has_mistake_in_other_play |=
+                after.is_some() && is_wrong(self.play.opposite(), node, after);
             findings.legality += Accuracy::of_one(after.is_none());
             findings.has_answered |=
                 after.is_some() || answer.is_some_and(|chosen| self.is_a_move(heaps, chosen));
@@ -75,10 +76,38 @@ impl<'a> Judge<'a> {
         if let Some(forfeit) = forfeit {
             findings.first_forfeit.get_or_insert_with(|| Box::new(forfeit.clone()).at(heaps));
         }
-        if let Some(played) = first_wrong
-            && findings.counterexample.is_none()
-        {
-            findings.counterexample = Some(self.counterexample(question, played, forfeit));
+        if let Some(played) = first_wrong {
+            if findings.counterexample.is_none() {
+                findings.counterexample = Some(self.counterexample(question, played, forfeit));
+            }
+            self.sort_lapses(question, is_won, answers, forfeit, findings);
+        }
+    }
+
+    /// For a position with a wrong answer, whose steps are the last ones in `findings`.
+    fn sort_lapses(
+        &mut self,
+        question: &Question,
+        is_won: bool,
+        answers: &[Option<Move>],
+        forfeit: Option<&Forfeit>,
+        findings: &mut Findings,
+    ) {
+        let steps = &findings.steps[findings.steps.len() - answers.len()..];
+        let lapses = &mut findings.lapses;
+        let is_forfeit = |step: &Step| step.to == AnswerTable::FORFEIT;
+        if let Some(index) = steps.iter().position(is_forfeit) {
+            lapses.forfeited_wins += u64::from(is_won);
+            let smallest =
+                if is_won { &mut lapses.forfeit_when_winning } else { &mut lapses.forfeit_when_losing };
+            smallest.get_or_insert_with(|| self.counterexample(question, answers[index], forfeit));
+        }
+        if let Some(index) = steps.iter().position(|step| step.is_wrong && !is_forfeit(step)) {
+            lapses.mistake.get_or_insert_with(|| self.counterexample(question, answers[index], None));
+            lapses.is_erratic |= steps.iter().any(|step| !step.is_wrong);
+            if !lapses.has_mistake_outside_endgame {
+                lapses.has_mistake_outside_endgame = self.is_outside_endgame(&question.heaps);
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! The one examination behind proofs, exact scores and marks.
 //!
-//! A verdict must agree with play. So the bot first plays a [trial] of whole games. It is then [studied](study) by the
-//! quickest method that suits what it is shown of a game, and the [inquiry] checks that study against its play.
+//! A verdict must agree with play. So the bot first plays a trial of whole games. It is then studied by the
+//! quickest method that suits what it is shown of a game, and the inquiry checks that study against its play.
 
 mod asker;
 mod examinee;
@@ -9,6 +9,7 @@ mod exploration;
 mod findings;
 mod inquiry;
 mod judge;
+mod lapses;
 mod pairs;
 mod patience;
 mod plays;

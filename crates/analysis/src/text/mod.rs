@@ -98,6 +98,12 @@ pub fn percent(part: u64, whole: u64) -> String {
     }
 }
 
+/// As [`percent`], for a share that may be unknown.
+pub fn share(share: Option<f64>) -> String {
+    const WHOLE: f64 = 1e15;
+    share.map_or("-".into(), |share| percent((share * WHOLE) as u64, WHOLE as u64))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,9 +1,11 @@
 //! Results as text for a terminal. Other people's text comes in only through [`crate::text::printable`].
 
+mod advice;
 pub mod board;
 pub mod exact;
 pub mod explain;
 pub mod feedback;
+pub mod gradebook;
 pub mod proof;
 pub mod scores;
 pub mod story;
@@ -55,7 +57,7 @@ macro_rules! display {
 display! {
     Explanation: |explanation| explain::explain(explanation, true),
     ExactScores: exact::exact,
-    Gradebook: feedback::gradebook,
+    Gradebook: gradebook::gradebook,
     Proof: proof::proof,
     Story: story::unnumbered,
     ValueTable: values::value_table,

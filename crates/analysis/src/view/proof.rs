@@ -2,7 +2,7 @@
 
 use nim_engine::display_position;
 
-use super::board::{alternatives, draw};
+use super::board::alternatives;
 use super::{BAD, BOLD, DIM, GOOD, NOTABLE, story, styled, table};
 use crate::bands::{Band, Bands};
 use crate::examination::{Counterexample, Evidence, Findings, Method, Pattern};
@@ -53,7 +53,7 @@ pub fn evidence(evidence: &Evidence) -> String {
 }
 
 /// Only a complete study of a bot that repeats itself can know that no game is shorter.
-pub fn lost_game_title(evidence: &Evidence, findings: &Findings) -> &'static str {
+fn lost_game_title(evidence: &Evidence, findings: &Findings) -> &'static str {
     let is_shortest = evidence.is_complete && evidence.is_repeatable(findings);
     if is_shortest { "A shortest game that beats it" } else { "A game that beats it" }
 }
@@ -120,7 +120,7 @@ fn refutation(proof: &Proof, found: &Counterexample, bot: &str, space: &str) -> 
     let mut text = format!("{}: {bot} is not perfect on {space}.\n\n", styled(BAD, "Refuted"));
     let among = if proof.sampled { " in the sample" } else { "" };
     text += &format!("Smallest counterexample{among}: {}\n", styled(BOLD, display_position(&found.heaps)));
-    text += &counterexample(found, &proof.evidence, false);
+    text += &counterexample(found, &proof.evidence);
     if found.played.is_none() && found.forfeit.as_ref().is_some_and(|forfeit| !forfeit.is_survived) {
         text += &format!("  `check-bot` diagnoses a program. Is {} right?\n", setting("protocol"));
     }
@@ -154,14 +154,9 @@ fn refutation(proof: &Proof, found: &Counterexample, bot: &str, space: &str) -> 
 }
 
 /// What the bot did there, and what it should have done.
-pub fn counterexample(found: &Counterexample, evidence: &Evidence, is_drawn: bool) -> String {
+fn counterexample(found: &Counterexample, evidence: &Evidence) -> String {
     let Counterexample { heaps, played, forfeit, winning_moves, .. } = found;
-    let mut text = if is_drawn {
-        let legal = if forfeit.is_none() { *played } else { None };
-        draw(found.layout, heaps, legal, 30)
-    } else {
-        String::new()
-    };
+    let mut text = String::new();
     if let Some(last) = found.last
         && evidence.method != Method::Positions
     {
@@ -185,7 +180,7 @@ pub fn counterexample(found: &Counterexample, evidence: &Evidence, is_drawn: boo
     text
 }
 
-pub fn pattern(pattern: Pattern) -> String {
+fn pattern(pattern: Pattern) -> String {
     let advice = match pattern {
         Pattern::OtherConvention => "Its moves are perfect for the opposite play. Does it read `play`?",
         Pattern::MisereEndgame => "Once at most one heap is above 1, leave an odd number of 1s.",
@@ -224,7 +219,7 @@ fn starts(proof: &Proof) -> String {
     proof.starts.iter().filter_map(describe).collect()
 }
 
-pub fn accuracy_by_stones(bands: &Bands) -> String {
+fn accuracy_by_stones(bands: &Bands) -> String {
     let rows = bands.coarsened(bands.most_stones(), 20).into_iter().map(|band| {
         let Band { stones_from: from, stones_to: to, right_answers: right, .. } = band;
         let filled = (30 * right / band.answers) as usize;

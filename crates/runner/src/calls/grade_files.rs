@@ -9,7 +9,7 @@ use nim_analysis::Gradebook;
 use super::output::{check_replaceable, write};
 use crate::config::ClassList;
 use crate::log::numbered;
-use crate::page::grades;
+use crate::page::{feedback, grades};
 use crate::schedule::seeds::stable_hash;
 use crate::text::files::shown;
 use crate::text::{is_invisible, is_unprintable};
@@ -46,10 +46,10 @@ impl GradeFiles {
         let rows = csv::gradebook(book, class_list)?;
         keep_if_different(&table, &rows)?;
         write(&table, &rows)?;
-        write(&index, grades::index(book, &self.folders).as_bytes())?;
+        write(&index, grades::index(book, &self.folders)?.as_bytes())?;
         for (mark, folder) in book.grades.iter().zip(&self.folders) {
             let [page, results] = STUDENT_FILES.map(|file| self.out.join(folder).join(file));
-            write(&page, grades::feedback(book, mark).as_bytes())?;
+            write(&page, feedback::render(book, mark)?.as_bytes())?;
             write(&results, format!("{:#}\n", gradescope::results(book, mark)).as_bytes())?;
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::{Context, Status};
 use crate::calls::{CLASS_FILES, Grading};
 use crate::config::Config;
 use crate::text::files::shown;
-use crate::view::feedback::gradebook;
+use crate::view::gradebook::gradebook;
 
 #[derive(clap::Args)]
 pub struct Args {

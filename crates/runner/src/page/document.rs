@@ -59,8 +59,7 @@ impl Document<'_> {
 
     /// An import map carries the modules as `data:` addresses, so no bundler is needed.
     fn script_elements(&self, data: &Value) -> Result<String> {
-        let Some(main) = self.scripts.first() else { return Ok(String::new()) };
-        let main = main.name;
+        let main = self.scripts[0].name;
         let imports: Map<String, Value> = self
             .scripts
             .iter()
@@ -85,6 +84,29 @@ impl Script {
         let escaped = source.replace('%', "%25").replace('#', "%23").replace('\n', "%0A");
         format!("data:text/javascript,{escaped}")
     }
+}
+
+/// Text as HTML, with what it has in backticks set as code.
+pub fn prose(text: &str) -> String {
+    let escaped = encode_text(text);
+    let pieces: Vec<&str> = escaped.split('`').collect();
+    if pieces.len().is_multiple_of(2) {
+        return escaped.into_owned();
+    }
+    let set = |(index, piece): (usize, &str)| {
+        if index % 2 == 1 { format!("<code>{piece}</code>") } else { piece.into() }
+    };
+    pieces.into_iter().enumerate().map(set).collect()
+}
+
+/// `columns` are text, and `rows` are HTML.
+pub fn table(columns: &[impl AsRef<str>], rows: impl Iterator<Item = String>) -> String {
+    let heading = |column| format!(r#"<th scope="col">{}</th>"#, encode_text(column));
+    let header: String = columns.iter().map(heading).collect();
+    let rows: String = rows.map(|row| row + "\n").collect();
+    format!(
+        "<table class=\"figures\">\n<thead><tr>{header}</tr></thead>\n<tbody>\n{rows}</tbody>\n</table>\n"
+    )
 }
 
 /// Without a `<`, nothing in the data can end the element that holds it.

@@ -1,99 +1,78 @@
-//! The pages of `grade`: the teacher's index, and each student's feedback. They have no script.
+//! The teacher's index of a class's marks.
 
+use anyhow::Result;
 use html_escape::{encode_double_quoted_attribute, encode_text};
-use nim_analysis::{Gradebook, Mark, MarkPart, MarkVerdict};
+use nim_analysis::{Gradebook, Mark, MarkVerdict};
+use serde_json::Value;
 
-use crate::text::printable;
-use crate::view::feedback::{self, COLUMNS, SAMPLE_NOTE, brief_cause, heading};
-use crate::view::unstyled;
+use super::document::{Document, Script, prose, scripts, table};
+use crate::text::{counted, listed};
+use crate::view::gradebook::{self, COLUMNS};
+use crate::view::wording;
 
-/// `title` is text, and the others are HTML.
-fn page(book: &Gradebook, title: &str, banner: &str, body: &str) -> String {
-    let style = [include_str!("styles/base.css"), include_str!("styles/grades.css")].concat();
-    let subject = heading(book);
-    let title = encode_text(title);
-    let subject = encode_text(&subject);
-    let note = if book.sampled { format!(r#"<p class="note">{SAMPLE_NOTE}</p>"#) } else { String::new() };
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<style>
-{style}</style>
-</head>
-<body>
-<main>
-<header><p class="eyebrow">{subject}</p><h1>{title}</h1>{banner}{note}</header>
-{body}</main>
-</body>
-</html>
-"#
-    )
-}
+const STYLES: &[&str] = &[include_str!("styles/grades.css")];
+const SCRIPTS: &[Script] = scripts!["grades-page.js", "dom.js"];
 
-fn table(columns: &[&str], rows: impl Iterator<Item = String>) -> String {
-    let header: String = columns.iter().map(|column| format!(r#"<th scope="col">{column}</th>"#)).collect();
-    let rows: String = rows.map(|row| format!("<tr>{row}</tr>\n")).collect();
-    let table = format!("<table>\n<thead><tr>{header}</tr></thead>\n<tbody>\n{rows}</tbody></table>");
-    format!("<section><div class=\"scroll\" tabindex=\"0\">{table}</div></section>\n")
-}
-
-/// `folders` has the folder of each mark.
-pub fn index(book: &Gradebook, folders: &[String]) -> String {
-    let row = |(mark, folder): (&Mark, &String)| {
-        let cells = feedback::row(mark);
-        let link = encode_double_quoted_attribute(folder).replace(' ', "%20");
-        let figures: String = cells[1..].iter().map(|cell| format!("<td>{cell}</td>")).collect();
-        let name = encode_text(&cells[0]);
-        let cause = brief_cause(mark);
-        format!(
-            r#"<th scope="row"><a href="./{link}/feedback.html">{name}</a></th>{figures}<td class="cause">{}</td>"#,
-            encode_text(&cause)
-        )
-    };
-    let body = table(&[&COLUMNS[..], &["Cause"]].concat(), book.grades.iter().zip(folders).map(row));
-    page(
-        book,
-        "Grades",
-        r#"<p class="note">For a spreadsheet: <a href="grades.csv">grades.csv</a></p>"#,
-        &body,
-    )
-}
-
-pub fn feedback(book: &Gradebook, mark: &Mark) -> String {
-    let tone = match mark.verdict {
+/// The class that gives a mark its colour.
+pub fn tone(mark: &Mark) -> &'static str {
+    match mark.verdict {
         MarkVerdict::Proved | MarkVerdict::Unrefuted => "good",
         MarkVerdict::Refuted => "caution",
         _ => "bad",
-    };
-    let banner = format!(
-        r#"<p class="banner {tone}"><strong>{} of {}.</strong> {}</p>"#,
-        mark.mark,
-        mark.out_of,
-        feedback::verdict(mark)
+    }
+}
+
+/// `folders` has the folder of each mark.
+pub fn index(book: &Gradebook, folders: &[String]) -> Result<String> {
+    let subject = wording::title(book.oracle.rules(), book.oracle.play());
+    let subject = encode_text(&subject);
+    let overview = overview(book);
+    let rows = book.grades.iter().zip(folders).map(|(mark, folder)| row(book, mark, folder));
+    let marks = table(&[&COLUMNS[..], &["Cause"]].concat(), rows);
+    let explained = |(column, meaning)| format!("<p><b>{column}</b>: {meaning}</p>\n");
+    let legend: String = gradebook::legend(book).into_iter().map(explained).collect();
+    let body = format!(
+        r#"<main class="class">
+<header>
+<p class="eyebrow">{subject}</p>
+<h1>Grades</h1>
+<p>{overview}</p>
+<p class="note">A name leads to that student's feedback, and a heading sorts the table.
+For a spreadsheet there is <a href="grades.csv">grades.csv</a>.</p>
+</header>
+<section><div id="marks" class="scroll" tabindex="0" role="group" aria-label="The marks">{marks}</div></section>
+<section>
+<h2>What the columns mean</h2>
+{legend}</section>
+</main>
+"#
     );
-    let row = |part: &MarkPart| {
-        format!(
-            r#"<th scope="row">{}</th><td>{}</td><td>{}</td>"#,
-            feedback::explain(part),
-            part.points,
-            part.out_of
-        )
-    };
-    let section = |(title, body): (String, String)| {
-        format!(
-            "<section><h2>{}</h2><pre tabindex=\"0\">{}</pre></section>\n",
-            encode_text(&title),
-            encode_text(&unstyled(&body))
-        )
-    };
-    let sections: String = feedback::sections(mark).into_iter().map(section).collect();
-    let body = table(&["Part", "Points", "Out of"], mark.parts.iter().map(row)) + &sections;
-    page(book, &format!("Feedback for {}", printable(&mark.bot)), &banner, &body)
+    Document { title: "Grades", styles: STYLES, body: &body, scripts: SCRIPTS }.render(&Value::Null)
+}
+
+/// `8 bots: 1 with no wrong answer and 7 missing.`
+fn overview(book: &Gradebook) -> String {
+    let groups: [(&[MarkVerdict], &str); 4] = [
+        (&[MarkVerdict::Proved, MarkVerdict::Unrefuted], "with no wrong answer"),
+        (&[MarkVerdict::Refuted], "with wrong answers"),
+        (&[MarkVerdict::Broken], "that never moved"),
+        (&[MarkVerdict::Missing], "missing"),
+    ];
+    let counts = groups.into_iter().filter_map(|(verdicts, words)| {
+        let count = book.grades.iter().filter(|mark| verdicts.contains(&mark.verdict)).count();
+        (count > 0).then(|| format!("{count} {words}"))
+    });
+    format!("{}: {}.", counted(book.grades.len() as u64, "bot"), listed(counts, "and"))
+}
+
+fn row(book: &Gradebook, mark: &Mark, folder: &str) -> String {
+    let cells = gradebook::row(mark);
+    let tone = tone(mark);
+    let link = encode_double_quoted_attribute(folder).replace(' ', "%20");
+    let name = encode_text(&cells[0]);
+    let figures: String = cells[1..].iter().map(|cell| format!("<td>{cell}</td>")).collect();
+    let cause = prose(&gradebook::cause(book, mark));
+    format!(
+        r#"<tr class="{tone}"><th scope="row"><a href="./{link}/feedback.html">{name}</a></th>{figures}<td class="cause">{cause}</td></tr>"#
+    )
 }

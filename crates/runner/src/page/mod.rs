@@ -1,6 +1,7 @@
 //! Pages. Each is one file that works offline.
 
 mod document;
+pub mod feedback;
 mod game;
 pub mod grades;
 pub mod report;

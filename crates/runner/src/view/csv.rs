@@ -3,7 +3,7 @@
 use anyhow::Result;
 use nim_analysis::Gradebook;
 
-use super::feedback::brief_cause;
+use super::gradebook::brief_cause;
 use crate::analysis::story::{Story, grade_name};
 use crate::config::ClassList;
 use crate::stats::Standing;

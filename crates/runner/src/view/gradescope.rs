@@ -3,17 +3,23 @@
 use nim_analysis::{Gradebook, Mark, MarkPart};
 use serde_json::{Value, json};
 
-use super::feedback::{explain, heading, sections, verdict};
+use super::feedback::{Feedback, explain};
 use super::unstyled;
 
 /// The `results.json` of a Gradescope autograder.
 pub fn results(book: &Gradebook, mark: &Mark) -> Value {
-    let details: String =
-        sections(mark).into_iter().map(|(title, body)| format!("\n{title}\n{}", unstyled(&body))).collect();
-    let test = |part: &MarkPart| json!({ "name": part.name, "score": part.points, "max_score": part.out_of, "output": explain(part), "output_format": "text" });
+    let test = |part: &MarkPart| {
+        json!({
+            "name": part.name,
+            "score": part.points,
+            "max_score": part.out_of,
+            "output": explain(part),
+            "output_format": "text",
+        })
+    };
     json!({
         "score": mark.mark,
-        "output": format!("{}\n{}\n{details}", heading(book), verdict(mark)),
+        "output": unstyled(&Feedback::new(book, mark).to_text()),
         "output_format": "text",
         "tests": mark.parts.iter().map(test).collect::<Vec<_>>(),
     })

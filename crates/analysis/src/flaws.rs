@@ -1,0 +1,85 @@
+//! What a student has to mend, worked out from the bot's wrong answers.
+
+use crate::examination::{Counterexample, Findings};
+use crate::forfeit::Fault;
+use crate::marks::{Mark, MarkVerdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlawKind {
+    Missing,
+    /// It cannot be built, started or loaded.
+    DoesNotStart,
+    /// It has no legal move where no move wins.
+    GivesUp(Fault),
+    Forfeits(Fault),
+    /// Its moves are those of normal play in misère play, or the other way round.
+    OtherPlay,
+    /// Its only mistakes are in the misère endgame.
+    Endgame,
+    /// It makes a mistake or not, as chance has it.
+    Chance,
+    Mistakes,
+}
+
+pub struct Flaw<'a> {
+    pub kind: FlawKind,
+    /// The smallest position that shows it.
+    pub example: Option<&'a Counterexample>,
+}
+
+/// The one to mend first comes first: a bot must move at all before it can move well.
+pub fn flaws(mark: &Mark) -> Vec<Flaw<'_>> {
+    if mark.verdict == MarkVerdict::Missing {
+        return vec![Flaw { kind: FlawKind::Missing, example: None }];
+    }
+    let findings = &mark.findings;
+    let lapses = &findings.lapses;
+    let mut flaws = Vec::new();
+    let mut add = |kind, example| flaws.push(Flaw { kind, example: Some(example) });
+
+    if let Some(losing) = &lapses.forfeit_when_losing
+        && forfeits_mostly_when_losing(findings)
+    {
+        add(FlawKind::GivesUp(fault_of(losing)), losing);
+        // A bot that gives up also does so where it wrongly thinks that it has lost, which its mistakes then explain.
+        if let Some(winning) = &lapses.forfeit_when_winning
+            && (lapses.mistake.is_none() || fault_of(winning) != fault_of(losing))
+        {
+            add(FlawKind::Forfeits(fault_of(winning)), winning);
+        }
+    } else if let Some(example) = lapses.forfeit() {
+        add(FlawKind::Forfeits(fault_of(example)), example);
+    }
+    if let Some(example) = &lapses.mistake {
+        add(kind_of_mistakes(findings), example);
+    }
+    if flaws.is_empty() && mark.verdict == MarkVerdict::Broken {
+        flaws.push(Flaw { kind: FlawKind::DoesNotStart, example: None });
+    }
+    flaws
+}
+
+fn fault_of(example: &Counterexample) -> Fault {
+    example.forfeit.as_ref().map_or(Fault::Unknown, |forfeit| forfeit.fault)
+}
+
+fn forfeits_mostly_when_losing(findings: &Findings) -> bool {
+    let in_lost = findings.wrong_in_lost as f64 / findings.lost_positions as f64;
+    let in_won = findings.lapses.forfeited_wins as f64 / findings.won_positions.max(1) as f64;
+    findings.has_answered && in_lost > 0.5 && in_won < 0.5
+}
+
+fn kind_of_mistakes(findings: &Findings) -> FlawKind {
+    let lapses = &findings.lapses;
+    // A few legal moves among many forfeits could fit any pattern.
+    let has_seen_enough = !findings.has_given_up && 2 * lapses.forfeited_wins < findings.won_positions;
+    if has_seen_enough && !lapses.has_mistake_in_other_play {
+        FlawKind::OtherPlay
+    } else if has_seen_enough && !lapses.has_mistake_outside_endgame && findings.is_right_outside_endgame {
+        FlawKind::Endgame
+    } else if lapses.is_erratic && findings.plays_by_chance() {
+        FlawKind::Chance
+    } else {
+        FlawKind::Mistakes
+    }
+}

@@ -1,0 +1,101 @@
+//! One student's feedback as a page. Its words need no script. The boards do, and fall back to text.
+
+use anyhow::Result;
+use html_escape::encode_text;
+use nim_analysis::{Counterexample, Gradebook, Mark};
+use nim_engine::Rules;
+use serde_json::{Value, json};
+
+use super::document::{Document, Script, prose, scripts, table};
+use super::game::{self, Phrases, layout_name, packed_move};
+use super::grades::tone;
+use crate::text::printable;
+use crate::view::feedback::{Block, Feedback};
+use crate::view::{unstyled, wording};
+
+const STYLES: &[&str] = &[include_str!("styles/board.css"), include_str!("styles/grades.css")];
+const SCRIPTS: &[Script] = scripts!["feedback-page.js", "board.js", "dom.js", "game.js", "stepper.js"];
+
+/// The board points out no more winning moves than the words list.
+const SHOWN_WINNING_MOVES: usize = 4;
+
+/// What the scripts are to draw.
+struct Drawings<'a> {
+    rules: &'a Rules,
+    phrases: Phrases,
+    positions: Vec<Value>,
+    game: Option<Value>,
+}
+
+pub fn render(book: &Gradebook, mark: &Mark) -> Result<String> {
+    let feedback = Feedback::new(book, mark);
+    let rules = book.oracle.rules();
+    let title = format!("Feedback for {}", printable(&mark.bot));
+    let mut body = format!(
+        "<main>\n<header>\n<p class=\"eyebrow\">{}</p>\n<h1>{}</h1>\n<p class=\"banner {}\"><strong>{}</strong> {}</p>\n",
+        encode_text(&wording::title(rules, book.oracle.play())),
+        encode_text(&title),
+        tone(mark),
+        feedback.mark,
+        encode_text(&feedback.headline),
+    );
+    body += &format!("<p class=\"rules\">{}</p>\n</header>\n", encode_text(&feedback.rules.join(" ")));
+
+    let mut drawings = Drawings { rules, phrases: Phrases::default(), positions: Vec::new(), game: None };
+    for section in &feedback.sections {
+        body += &format!("<section>\n<h2>{}</h2>\n", encode_text(&section.title));
+        body.extend(section.blocks.iter().map(|block| drawings.markup(block)));
+        body += "</section>\n";
+    }
+    body += "</main>\n";
+
+    let data =
+        json!({ "positions": drawings.positions, "game": drawings.game, "phrases": drawings.phrases.all });
+    Document { title: &title, styles: STYLES, body: &body, scripts: SCRIPTS }.render(&data)
+}
+
+impl Drawings<'_> {
+    fn markup(&mut self, block: &Block<'_>) -> String {
+        let as_text = || format!("<noscript>{}</noscript>\n", preformatted(&unstyled(&block.to_text())));
+        match block {
+            Block::Paragraph(text) => format!("<p>{}</p>\n", prose(text)),
+            Block::Printed(text) => preformatted(text),
+            Block::Table(rows) => table(&rows[0], rows[1..].iter().map(|row| table_row(row))),
+            Block::Position(found) => {
+                let position = self.position(found);
+                self.positions.push(position);
+                format!("<table class=\"board position\"></table>\n{}", as_text())
+            }
+            Block::Game(story) => {
+                let mut game = game::packed(story, &mut self.phrases);
+                game["names"] = json!(story.players());
+                // The ending and the marked mistakes say all that a student needs.
+                game["decision"] = "".into();
+                game["detail"] = Value::Null;
+                self.game = Some(game);
+                format!(
+                    "<div id=\"lost-game\" hidden>\n{}</div>\n{}",
+                    include_str!("stepper.html"),
+                    as_text()
+                )
+            }
+        }
+    }
+
+    fn position(&mut self, found: &Counterexample) -> Value {
+        let mut pack = |played| packed_move(self.rules, &found.heaps, played, &mut self.phrases);
+        let played = found.legal_move().map(&mut pack);
+        let winning: Vec<_> =
+            found.winning_moves.iter().copied().take(SHOWN_WINNING_MOVES).map(pack).collect();
+        json!({ "layout": layout_name(self.rules), "heaps": found.heaps, "move": played, "winningMoves": winning })
+    }
+}
+
+fn preformatted(text: &str) -> String {
+    format!("<pre>{}</pre>\n", encode_text(text))
+}
+
+fn table_row(cells: &[String]) -> String {
+    let figures: String = cells[1..].iter().map(|cell| format!("<td>{}</td>", encode_text(cell))).collect();
+    format!("<tr><th scope=\"row\">{}</th>{figures}</tr>", encode_text(&cells[0]))
+}
