@@ -27,6 +27,7 @@ mod grade;
 mod interactive;
 mod layers;
 mod library;
+mod loading;
 mod long_runs;
 #[cfg(unix)]
 mod processes;

@@ -144,13 +144,13 @@ fn an_exception_forfeits_only_its_own_game_and_shows_the_traceback() {
 fn what_cannot_be_loaded_is_explained() {
     for (source, words) in [
         ("def pick(heaps): pass\nclass Agent: pass\nfrom os import getcwd", "it defines first, pick, Agent"),
-        ("name = input('Who are you? ')", "keep input() under"),
+        ("name = input('Who are you? ')", "line 3: `name = input('Who are you? ')` asks for input"),
         ("def choose(heaps)\n    pass", "SyntaxError"),
         ("import no_such_module", "No module named 'no_such_module'"),
         ("def choose(): pass", "it must take the heaps"),
         ("def choose(heaps, board): pass", "it takes `board`"),
         ("class choose: pass", "no method `choose`"),
-        ("raise SystemExit", "it raised SystemExit"),
+        ("raise SystemExit", "`raise SystemExit` exits"),
         ("while True: pass", "did not load in time"),
     ] {
         let keys = if source.starts_with("while") { "move_time = '10ms'\nstartup_time = '1s'" } else { "" };

@@ -91,6 +91,8 @@ pub struct Mark {
     pub method: Option<Method>,
     /// How many whole games it played.
     pub games: u64,
+    /// The parts of a Python bot's code that could not be run, each with its place and the reason.
+    pub left_out: Vec<String>,
     #[serde(skip)]
     pub(crate) evidence: Option<Evidence>,
     #[serde(skip)]
@@ -170,6 +172,7 @@ impl Mark {
             parts: Vec::new(),
             method: None,
             games: 0,
+            left_out: Vec::new(),
             evidence: None,
             findings: Findings::default(),
             lost_game: None,

@@ -88,7 +88,7 @@ def as_json(keys: Mapping[str, Any]) -> str:
 
 def entry(bot: Bot, name: str | None, rules: str, play: str) -> Entry:
     if isinstance(bot, str):
-        if not re.search(r"\.(py|ipynb):\w+$", bot):
+        if not re.search(r"\.(py|ipynb):[\w.]+$", bot):
             return bot, None, as_json({"name": name})
         bot = {"python": bot}
     if callable(bot):

@@ -53,6 +53,9 @@ impl<'a> Feedback<'a> {
             section.blocks.insert(0, Block::Paragraph(diagnosis(flaw, oracle)));
             sections.push(Section { title: "Then mend this".into(), ..section });
         }
+        if !mark.left_out.is_empty() {
+            sections.push(left_out(mark));
+        }
         sections.push(points(book, mark));
         if mark.findings.lapses.mistake.is_some() {
             sections.push(wrong_by_stones(&mark.findings.by_stones));
@@ -206,6 +209,16 @@ fn told(story: &Story) -> String {
         text += &format!("  (It goes on for {}.)\n", counted((length - end) as u64, "move"));
     }
     format!("{text}{}\n", wording::sentence(&wording::ending(story)))
+}
+
+fn left_out<'a>(mark: &Mark) -> Section<'a> {
+    let lead = Block::Paragraph(
+        "These parts of your code could not be run, so your bot was marked without them.".into(),
+    );
+    Section {
+        title: "What was left out".into(),
+        blocks: vec![lead, Block::Printed(mark.left_out.join("\n"))],
+    }
 }
 
 /// What a part's points are for.

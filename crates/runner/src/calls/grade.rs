@@ -122,7 +122,10 @@ impl Grading {
             ));
         }
         roster.pool.mute_overload_warnings();
-        Ok(marker.mark(&bot.name, &mut Candidate::new(bot, &roster, oracle, &control), &control)?)
+        let mut mark =
+            marker.mark(&bot.name, &mut Candidate::new(bot, &roster, oracle, &control), &control)?;
+        mark.left_out = roster.pool.left_out(0);
+        Ok(mark)
     }
 }
 

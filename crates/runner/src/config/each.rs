@@ -42,8 +42,8 @@ pub fn matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, String> {
     }
     paths.sort();
 
-    let class = Arc::new(Class::new(paths.clone()));
     let file_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let class = Arc::new(Class::new(paths.clone(), file_name(Path::new(pattern))));
     let stem =
         |path: &Path| if path.is_dir() { file_name(path) } else { file_name(&path.with_extension("")) };
     let stems: Vec<String> = paths.iter().map(|path| stem(path)).collect();

@@ -149,7 +149,8 @@ fn python_program(
     fill: impl Fn(&str) -> String,
 ) -> Checked<Program> {
     let is_name = |(file, name): &(&str, &str)| {
-        !file.is_empty() && !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_');
+        !file.is_empty() && name.split('.').all(is_word)
     };
     let Some((file, name)) = python.get_ref().trim().rsplit_once(':').filter(is_name) else {
         return Err(ConfigError::at(

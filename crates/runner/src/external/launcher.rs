@@ -15,7 +15,7 @@ use super::opened::OpenedFiles;
 use super::overload::OverloadMonitor;
 use super::protocol::{Needs, RequestWriter};
 use super::stderr::StderrFile;
-use super::{Program, Submission};
+use super::{Program, Submission, python};
 use crate::forfeit::Forfeit;
 use crate::sys::{self, Confinement, ProcessTree, Sandbox, Watchdog};
 use crate::text::quoted;
@@ -57,6 +57,10 @@ pub struct Launcher {
     pub has_raised_alone: AtomicBool,
     /// Known once a Python bot has loaded.
     pub needs: OnceLock<Needs>,
+    /// What of a Python bot's code could not be run, the first time that it loaded.
+    pub left_out: OnceLock<Vec<String>>,
+    /// Why a Python bot could not be loaded whole, so that only its definitions are.
+    pub loading_failure: OnceLock<String>,
     /// Whether this runs a bot's build, which may write in the bot's folder.
     pub is_build: bool,
     pub oracle: Oracle,
@@ -85,10 +89,16 @@ impl Launcher {
             batch_exception: OnceLock::new(),
             has_raised_alone: false.into(),
             needs: OnceLock::new(),
+            left_out: OnceLock::new(),
+            loading_failure: OnceLock::new(),
             is_build: false,
             oracle: oracle.clone(),
             environment: [("NIM_RULES", oracle.rules().to_string()), ("NIM_PLAY", oracle.play().to_string())],
         }
+    }
+
+    pub fn loads_only_definitions(&self) -> bool {
+        self.loading_failure.get().is_some()
     }
 
     /// The requests of a batch that fails are asked again one by one. If none failed then, no forfeit tells of it.
@@ -120,19 +130,12 @@ impl Launcher {
         let writable = own_folder.as_ref().map(TempDir::path);
 
         let mut command = Command::new(executable);
-        command
-            .args(program.arguments())
-            .args(program.python.iter().map(|_| self.oracle.rules().move_width().to_string()))
-            .current_dir(program.folder())
-            .stdin(input)
-            .stdout(output)
-            .stderr(Stdio::piped());
-        command.envs(self.environment.clone()).envs(writable.map(|folder| ("TMPDIR", folder)));
-        // Sets of strings then have the same order in every process, a notebook's plots open no window, and text is
-        // UTF-8 on Windows too.
-        if program.python.is_some() {
-            command.envs([("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg"), ("PYTHONUTF8", "1")]);
+        command.args(&words[1..]);
+        if let Some(function) = &program.python {
+            python::set_up(&mut command, function, self);
         }
+        command.current_dir(program.folder()).stdin(input).stdout(output).stderr(Stdio::piped());
+        command.envs(self.environment.clone()).envs(writable.map(|folder| ("TMPDIR", folder)));
         command.envs(&program.env).envs(java_options(program, writable));
         let sandbox = writable.map(|own_folder| Sandbox {
             writable: [own_folder]

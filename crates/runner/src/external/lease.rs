@@ -18,6 +18,8 @@ use crate::text::{as_typed, quoted, shell_command};
 /// within this time.
 const SIGNAL_DELAY: Duration = Duration::from_millis(250);
 
+pub(super) const CANNOT_BE_LOADED: &str = "cannot be loaded: ";
+
 /// What a lease needs of its pool.
 pub(super) trait ProcessSource {
     fn start_process(&self, launcher: &Arc<Launcher>) -> io::Result<Process>;
@@ -91,7 +93,7 @@ impl<'a> Lease<'a> {
             Err(Failure::System(error)) => Forfeit::new(Fault::Crash, format!("{error:#}")),
         };
         self.discard(&mut forfeit);
-        forfeit.detail = format!("cannot be loaded: {}", forfeit.detail);
+        forfeit.detail = format!("{CANNOT_BE_LOADED}{}", forfeit.detail);
         Err(forfeit)
     }
 

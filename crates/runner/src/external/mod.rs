@@ -17,6 +17,7 @@ mod pool;
 mod process;
 mod program;
 mod protocol;
+mod python;
 mod reply;
 mod runtime;
 mod stderr;

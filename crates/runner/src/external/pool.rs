@@ -10,7 +10,7 @@ use parking_lot::{Condvar, Mutex};
 
 use super::build::build;
 use super::launcher::{Launcher, Services};
-use super::lease::{Lease, ProcessSource};
+use super::lease::{CANNOT_BE_LOADED, Lease, ProcessSource};
 use super::process::Process;
 use super::runtime::Runtime;
 use super::{Needs, OpenedFile, Program};
@@ -134,6 +134,32 @@ impl Pool {
         let Some(launcher) = &self.launchers[bot] else { return Ok(()) };
         build(launcher, is_cancelled)?;
         self.lease(bot, is_cancelled).map_or(Ok(()), |mut lease| lease.start(is_cancelled))
+    }
+
+    /// For a Python bot that ran out of time in loading, or whose interpreter died. Says whether this helped.
+    pub fn start_with_definitions(
+        &self,
+        bot: usize,
+        failure: &Forfeit,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> bool {
+        let Some(launcher) = &self.launchers[bot] else { return false };
+        let Some(cause) = failure.detail.strip_prefix(CANNOT_BE_LOADED) else { return false };
+        // An error that it reported itself would only come again.
+        if failure.is_survived {
+            return false;
+        }
+        launcher.loading_failure.get_or_init(|| cause.into());
+        self.lease(bot, is_cancelled).is_some_and(|mut lease| lease.start(is_cancelled).is_ok())
+    }
+
+    /// What of a Python bot's code was not run, each in a line.
+    pub fn left_out(&self, bot: usize) -> Vec<String> {
+        let Some(launcher) = &self.launchers[bot] else { return Vec::new() };
+        let Some(parts) = launcher.left_out.get() else { return Vec::new() };
+        let failure = launcher.loading_failure.get();
+        let reason = failure.map(|cause| format!("{cause}, so only its definitions were loaded"));
+        reason.into_iter().chain(parts.iter().cloned()).collect()
     }
 
     /// Has a bot that could not be started forfeit every game for that reason.

@@ -49,6 +49,7 @@ pub struct Process {
     has_replied: bool,
     /// Known once a Python bot has loaded.
     needs: Option<Needs>,
+    left_out: Vec<String>,
     /// The note of the last reply.
     pub note: Option<String>,
     /// The replies of the last exchange for which a Python bot drew random numbers.
@@ -90,6 +91,7 @@ impl Process {
             request_ends: Vec::new(),
             output: Output::new(launcher),
             needs: None,
+            left_out: Vec::new(),
             note: None,
             draws: Vec::new(),
             can_retry: false,
@@ -168,8 +170,7 @@ impl Process {
                 return Err(Failure::Cancelled);
             } else if expiry.is_some() && self.needs.is_none() {
                 let limit = humantime::format_duration(self.launcher.program.startup_time);
-                let advice = "put what it runs under `if __name__ == \"__main__\":`";
-                let detail = format!("it did not load in time (its startup time is {limit}): {advice}");
+                let detail = format!("it did not load in time (its startup time is {limit})");
                 return Err(forfeit(Fault::Timeout, detail));
             }
         }
@@ -283,11 +284,13 @@ impl Process {
                     self.note = note;
                 }
                 Ok(Line::Opened(path)) => self.launcher.services.opened.add(&self.launcher.name, path),
+                Ok(Line::LeftOut(text)) => self.left_out.push(text),
                 Ok(Line::Drew) => self.draws.push(replies.len()),
                 Ok(Line::Ready(needs)) => {
                     self.needs = Some(needs);
                     self.asked_at = Instant::now();
                     let _ = self.launcher.needs.set(needs);
+                    let _ = self.launcher.left_out.set(std::mem::take(&mut self.left_out));
                 }
                 Err(mut forfeit) => {
                     if ["it raised MemoryError", "it raised PermissionError"]

@@ -15,17 +15,6 @@ use crate::text::{files, printable, quoted};
 
 const SCRIPT_EXTENSIONS: [&str; 10] = ["py", "js", "mjs", "cjs", "sh", "rb", "pl", "lua", "jar", "java"];
 
-const PYTHON_HOST: &str = concat!(include_str!("python_calling.py"), include_str!("python_host.py"));
-
-/// Runs the host, which is its first argument. Any Python can read this, and so say that it is too old. It takes the
-/// bot's folder off the path, where a student's `json.py` would replace the real one.
-const PYTHON_START: &str = r#"import sys
-if sys.version_info < (3, 9):
-    print("!its interpreter is Python %d.%d, and a bot needs 3.9 or later: set `interpreter`" % sys.version_info[:2])
-    sys.exit(1)
-sys.path[:] = filter(None, sys.path)
-exec(sys.argv.pop(1))"#;
-
 static DEFAULT_PYTHON: OnceLock<String> = OnceLock::new();
 
 /// Sets the interpreter of `python` bots that name none. Only the first call counts.
@@ -97,17 +86,6 @@ impl Program {
 
     pub fn folder(&self) -> &Path {
         &self.folder
-    }
-
-    /// The words after the first, as the process gets them.
-    pub(super) fn arguments(&self) -> Vec<&str> {
-        match &self.python {
-            // -B keeps caches out of the bot's folder.
-            Some(function) => {
-                vec!["-B", "-c", PYTHON_START, PYTHON_HOST, &function.file, &function.name]
-            }
-            None => self.words[1..].iter().map(String::as_str).collect(),
-        }
     }
 
     /// The words that may name its files, as seen from its folder.

@@ -117,7 +117,7 @@ def spell_error(error: BaseException) -> str:
     if isinstance(error, UnusableBotError):
         cause = str(error)
     elif isinstance(error, EOFError):
-        cause += '; nobody can type to a bot, so keep input() under `if __name__ == "__main__":`'
+        cause += "; nobody can type to a bot"
     return f"!{one_line(cause)}\n"
 
 

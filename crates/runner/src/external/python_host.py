@@ -6,8 +6,9 @@ moves], each position's legal moves]. A list is empty unless the bot needs it. T
 64-bit numbers: each position's seed, where each position's heaps end, and all the heaps. The line
 ["end", game, whether the bot won] has no reply.
 
-A reply is a line for each position. Five other lines can come:
+A reply is a line for each position. Six other lines can come:
 
+    - text               this part of its code was left out in loading
     #words               it has loaded; these are the parameters that it names, and `class` if it is one
     @"path"              it opened this file; `@null` says that its files cannot all be known
     ~                    while it was watched, it drew random numbers for the next reply
@@ -15,36 +16,34 @@ A reply is a line for each position. Five other lines can come:
     ?text                it returned something that is not a move
 """
 
-import __future__
-
 import importlib.machinery
 import json
-import linecache
 import os
-import re
 import sys
-import textwrap
-import types
 from collections.abc import Callable
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-# The runner puts that file's text before this one's.
+# The runner runs those files first, with the same globals.
 if TYPE_CHECKING:
     from python_calling import (
         Caller,
         UnusableBotError,
         has_drawn,
+        one_line,
         seed_generators,
         spell,
         spell_error,
         users_traceback,
     )
+    from python_loading import Loader, load
 
 # Replies wait for each other no longer than this, so that a slow function's clock is its own.
 FLUSH_SECONDS = 0.001
 
 MOST_SPELLINGS = 10_000
+
+MOST_LEFT_OUT = 20
 
 # A proof goes on after an exception, and may meet thousands.
 MOST_TRACEBACKS = 1
@@ -137,97 +136,6 @@ class FileWatcher:
         return lines
 
 
-class NotebookImporter:
-    """Lets `import agent` find agent.ipynb, where there is no such module."""
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        files = (os.path.join(folder, f"{name}.ipynb") for folder in sys.path[:2])
-        file = next(filter(os.path.isfile, files), None)
-        loader: Any = self
-        return file and importlib.machinery.ModuleSpec(name, loader, origin=os.path.relpath(file))
-
-    def create_module(self, spec: Any) -> None:
-        return None
-
-    def exec_module(self, module: Any) -> None:
-        run_notebook(module.__spec__.origin, vars(module))
-
-
-def run_notebook(path: str, names: dict[str, Any]) -> None:
-    try:
-        with open(path, "rb") as file:
-            notebook = json.load(file)
-        cells = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
-    except (ValueError, LookupError, TypeError) as error:
-        raise UnusableBotError(f"{path} is not a notebook: {type(error).__name__}: {error}") from None
-    names["display"], flags = print, 0
-    for number, cell in enumerate(cells, 1):
-        magic = re.match(r"\s*%%(\w+)", cell)
-        if magic and magic[1] not in ("time", "capture"):
-            continue
-        label, source = f"{path}, cell {number}", without_magics(textwrap.dedent(cell))
-        linecache.cache[label] = (len(source), None, source.splitlines(keepends=True), label)
-        try:
-            code = compile(source, label, "exec", flags)
-            # As in Jupyter, this import holds for the later cells too.
-            flags |= code.co_flags & __future__.annotations.compiler_flag
-            exec(code, names)
-        except EOFError:
-            # Notebooks have no `__main__` block, and many end in a game against their author.
-            print(f"{label} was left at its input()", file=sys.stderr)
-
-
-def without_magics(source: str) -> str:
-    """A line may begin with % or != in plain Python too, so only a line that Python refuses is taken out."""
-    lines = source.split("\n")
-    while True:
-        try:
-            compile("\n".join(lines), "", "exec")
-        except SyntaxError as error:
-            number = min(error.lineno or 1, len(lines)) - 1
-            line = lines[number]
-            if timed := re.match(r"(\s*)%time (.*)", line):
-                lines[number] = timed[1] + timed[2].lstrip()
-                continue
-            if magic := re.match(r"(\s*)(([\w, ]+=\s*)?[%!?]|(pip|conda) |[\w.]+\?+\s*$)", line):
-                lines[number] = magic[1] + "pass"
-                while line.endswith("\\") and number + 1 < len(lines):
-                    number += 1
-                    line, lines[number] = lines[number], ""
-                continue
-        return "\n".join(lines)
-
-
-def load(path: str, name: str) -> Any:
-    sys.path[:0] = [os.path.dirname(os.path.abspath(path)), os.getcwd()]
-    sys.argv[:] = [path]
-    sys.meta_path.append(NotebookImporter())
-    stem = os.path.splitext(os.path.basename(path))[0]
-    is_taken = stem in sys.modules or stem == "random"
-    module = types.ModuleType(f"bot_{stem}" if is_taken else stem)
-    module.__file__ = os.path.abspath(path)
-    # A pickle that the student saved by running this file names its classes under `__main__`.
-    sys.modules["nim_host"] = sys.modules["__main__"]
-    sys.modules[module.__name__] = sys.modules["__main__"] = module
-    if path.lower().endswith(".ipynb"):
-        run_notebook(path, vars(module))
-    else:
-        with open(path, "rb") as file:
-            exec(compile(file.read(), path, "exec"), vars(module))
-
-    found = vars(module).get(name)
-    if not callable(found):
-        own = [
-            key
-            for key, value in vars(module).items()
-            if callable(value) and getattr(value, "__module__", None) == module.__name__
-        ]
-        raise UnusableBotError(
-            f"{path} has no function or class `{name}`; it defines {', '.join(own) or 'none'}"
-        )
-    return found
-
-
 class Spellings(dict[Any, str]):
     """Looking a move up is several times as fast as spelling it."""
 
@@ -242,14 +150,19 @@ class Spellings(dict[Any, str]):
 
 
 class Host:
-    def __init__(self, path: str, name: str, width: int, replies: BinaryIO) -> None:
+    def __init__(self, settings: dict[str, Any], replies: BinaryIO) -> None:
         self.replies = replies
         self.watcher = FileWatcher()
         self.seeder = Seeder()
-        self.spelled = Spellings(width)
+        self.spelled = Spellings(settings["width"])
         self.exceptions = 0
-        self.caller = Caller(load(path, name), os.environ["NIM_RULES"], os.environ["NIM_PLAY"])
-        self.send([f"#{self.caller.needs}\n"])
+        loader = Loader(settings["only_definitions"])
+        bot = load(loader, settings["file"], settings["name"], settings["submission"], settings["classmates"])
+        self.caller = Caller(bot, os.environ["NIM_RULES"], os.environ["NIM_PLAY"])
+        left_out = loader.left_out[:MOST_LEFT_OUT]
+        if len(loader.left_out) > MOST_LEFT_OUT:
+            left_out.append(f"and {len(loader.left_out) - MOST_LEFT_OUT} more")
+        self.send([f"- {one_line(line)}\n" for line in left_out] + [f"#{self.caller.needs}\n"])
 
     def send(self, lines: list[str]) -> None:
         self.replies.write("".join(self.watcher.take_lines() + lines).encode(errors="replace"))
@@ -313,7 +226,7 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     try:
-        host = Host(sys.argv[1], sys.argv[2], int(sys.argv[3]), replies)
+        host = Host(json.loads(sys.argv[1]), replies)
         for line in requests:
             event, *details = json.loads(line)
             if event == "end":

@@ -18,6 +18,8 @@ pub(super) enum Line {
     Reply(Move, Option<String>),
     /// A Python bot has loaded.
     Ready(Needs),
+    /// A Python bot had to leave out this part of its code.
+    LeftOut(String),
     /// A Python bot drew random numbers for its next reply.
     Drew,
     /// A Python bot opened this file, or else has files that cannot be known.
@@ -30,6 +32,9 @@ pub(super) fn parse_line(protocol: Protocol, line: &[u8]) -> Result<Line, Box<Fo
         (Protocol::Dialogue, _) => parse_dialogue(line),
         (Protocol::Python, [b'#', words @ ..]) => Ok(Line::Ready(Needs::of(&String::from_utf8_lossy(words)))),
         (Protocol::Python, [b'@', path @ ..]) => Ok(Line::Opened(serde_json::from_slice(path).ok())),
+        (Protocol::Python, [b'-', b' ', text @ ..]) => {
+            Ok(Line::LeftOut(printable(&String::from_utf8_lossy(text))))
+        }
         (Protocol::Python, [b'~', ..]) => Ok(Line::Drew),
         (Protocol::Python, _) => parse_python_reply(line).map(|chosen| Line::Reply(chosen, None)),
         _ => parse_reply(line).map(|chosen| Line::Reply(chosen, None)),

@@ -15,14 +15,16 @@ pub struct Submission {
 #[derive(Debug)]
 pub struct Class {
     pub paths: Vec<PathBuf>,
+    /// What their file names match.
+    pub file_pattern: String,
     /// Paths that cover everything but the matches. Finding them takes time in the size of the class, so it is done
     /// once, and not for every process.
     outside: OnceLock<Vec<PathBuf>>,
 }
 
 impl Class {
-    pub fn new(paths: Vec<PathBuf>) -> Class {
-        Class { paths, outside: OnceLock::new() }
+    pub fn new(paths: Vec<PathBuf>, file_pattern: String) -> Class {
+        Class { paths, file_pattern, outside: OnceLock::new() }
     }
 }
 

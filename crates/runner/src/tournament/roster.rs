@@ -36,7 +36,14 @@ impl Roster {
         control: &Control,
     ) -> Result<Roster> {
         let is_submission = |bot: &Entrant| bot.program().is_some_and(|program| program.submission.is_some());
-        Roster::with_broken(bots, is_submission, oracle, sample_starts, seed, control)
+        let roster = Roster::with_broken(bots, is_submission, oracle, sample_starts, seed, control)?;
+        for (place, bot) in bots.iter().enumerate() {
+            let left_out = roster.pool.left_out(place);
+            if !left_out.is_empty() {
+                tracing::warn!("part of {} was left out:\n  {}", quoted(&bot.name), left_out.join("\n  "));
+            }
+        }
+        Ok(roster)
     }
 
     /// As [`new`](Roster::new), with a choice of the bots that `may_be_broken` without an error.
@@ -60,6 +67,9 @@ impl Roster {
         for (place, failure) in
             parallel::map(&programs, threads, &control.without_progress(), start)?.into_iter().flatten()
         {
+            if pool.start_with_definitions(place, &failure, &|| control.cancel.is_cancelled()) {
+                continue;
+            }
             let bot = &bots[place];
             if may_be_broken(bot) {
                 pool.mark_broken(place, &failure);
