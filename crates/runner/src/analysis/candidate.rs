@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use crate::config::{BotKind, Entrant};
 use crate::error::{Classify, Error, ErrorKind};
 use crate::external::{Failure, GameEnd, Protocol, Request};
+use crate::forfeit::Fault;
 use crate::parallel::{Control, Pace, Piece, Pipeline};
 use crate::tournament::{LoneRequest, Player, Roster};
 
@@ -27,6 +28,9 @@ pub struct Candidate<'a> {
     board: Board,
     /// For one of the threads of a sweep, whether that has been stopped.
     is_stopped: Option<&'a dyn Fn() -> bool>,
+    /// Whether a timeout cancels the examination.
+    pub stops_at_timeout: bool,
+    pub has_timed_out: bool,
 }
 
 fn profile(bot: &Entrant, roster: &Roster) -> Profile {
@@ -63,6 +67,8 @@ impl<'a> Candidate<'a> {
             player: None,
             board,
             is_stopped: None,
+            stops_at_timeout: false,
+            has_timed_out: false,
         }
     }
 
@@ -102,7 +108,12 @@ impl Examinee for Candidate<'_> {
             Err(Failure::Cancelled) => return Err(Error::cancelled()),
             Err(Failure::System(error)) => return Err(error).or_kind(ErrorKind::Bot),
         };
-        Ok(Reply { answer, has_drawn: prompt.has_drawn() || !player.draws().is_empty() })
+        let has_drawn = prompt.has_drawn() || !player.draws().is_empty();
+        self.has_timed_out |= answer.as_ref().is_err_and(|forfeit| forfeit.fault == Fault::Timeout);
+        if self.has_timed_out && self.stops_at_timeout {
+            return Err(Error::cancelled());
+        }
+        Ok(Reply { answer, has_drawn })
     }
 
     fn ask_batch(&mut self, requests: &[Request<'_>]) -> Result<Option<Vec<Reply>>, Error> {
@@ -155,6 +166,8 @@ impl Examinee for Candidate<'_> {
                 player: None,
                 board,
                 is_stopped: Some(&is_stopped),
+                stops_at_timeout: false,
+                has_timed_out: false,
             };
             match sweep_stretches(sweep, &mut own, &pipeline, &rest, jobs) {
                 Err(_) if pipeline.is_stopped() => Ok(()),

@@ -14,7 +14,7 @@ use crate::limits::{GRAPH_POSITIONS, KEPT_ANSWERS};
 use crate::parallel::{self, Control};
 use crate::schedule::Shard;
 use crate::text::grouped;
-use crate::tournament::{PROGRAMS_AT_ONCE, Roster, contain};
+use crate::tournament::{Roster, contain};
 
 /// How often a bot whose answers vary is asked in each position, unless the caller says or memory is short.
 const USUAL_SAMPLES: u64 = 32;
@@ -72,8 +72,8 @@ impl Exact {
         check_kept_answers(space.len() * u64::from(self.samples.unwrap_or(0)) * varying)?;
         announce_if_long(space.len());
         let study = |bot: &Entrant| self.study(bot, &region, &space);
-        let contestants = parallel::map(&config.bots, control.jobs().max(PROGRAMS_AT_ONCE), control, study)
-            .or_kind(ErrorKind::Bot)?;
+        let contestants =
+            parallel::map(&config.bots, control.bots_at_once(), control, study).or_kind(ErrorKind::Bot)?;
 
         let mut pairings = Vec::new();
         if let Ok(schedule) = config.schedule(Shard::WHOLE) {

@@ -3,18 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use nim_analysis::marking::Marker;
-use nim_analysis::{Gradebook, Mark, MarkVerdict};
+use nim_analysis::{Gradebook, MarkVerdict};
 
 use super::grade_files::GradeFiles;
 use super::prove::{LONG_JOB_POSITIONS, announce};
-use crate::analysis::candidate::Candidate;
+use crate::analysis::class_marking::ClassMarking;
 use crate::config::{ClassList, Config, Entrant, loosely};
 use crate::error::{Classify, Error, ErrorKind};
-use crate::external::Program;
 use crate::limits::GRAPH_POSITIONS;
-use crate::parallel::{self, Control};
+use crate::parallel::Control;
 use crate::text::{listed, quoted};
-use crate::tournament::{PROGRAMS_AT_ONCE, Roster};
 
 /// A mark and feedback for each of a config's bots that is not built in: what `runner grade` does.
 ///
@@ -91,41 +89,19 @@ impl Grading {
         if marker.positions * students.len() as u64 >= LONG_JOB_POSITIONS {
             announce(marker.positions);
         }
-        let mark = |&(name, bot): &(&str, Option<&Entrant>)| match bot {
-            Some(bot) => self.mark_one(&marker, bot),
-            None => {
-                Ok(marker.without_answers(name, MarkVerdict::Missing, "no submission has this name".into()))
-            }
+        let bots: Vec<&Entrant> = students.iter().filter_map(|&(_, bot)| bot).collect();
+        let marking = ClassMarking { config, marker: &marker, control };
+        let mut marks = marking.run(&bots).or_kind(ErrorKind::Bot)?.into_iter();
+        let grade = |&(name, bot): &(&str, Option<&Entrant>)| match bot {
+            Some(_) => marks.next().expect("each bot has a mark"),
+            None => marker.without_answers(name, MarkVerdict::Missing, "no submission has this name".into()),
         };
-        let grades = parallel::map(&students, control.jobs().max(PROGRAMS_AT_ONCE), control, mark)
-            .or_kind(ErrorKind::Bot)?;
+        let grades = students.iter().map(grade).collect();
         let book = marker.gradebook(grades, self.out.as_ref().map(|out| out.to_string_lossy().into()));
         if let Some(files) = files {
             files.write(&book, &class_list).or_kind(ErrorKind::Config)?;
         }
         Ok(book)
-    }
-
-    fn mark_one(&self, marker: &Marker<'_>, bot: &Entrant) -> anyhow::Result<Mark> {
-        if let Some(cause) = bot.program().and_then(Program::absence) {
-            return Ok(marker.without_answers(&bot.name, MarkVerdict::Missing, cause));
-        }
-        let Config { oracle, seed, .. } = &self.config;
-        let control = Control { jobs: Some(1), ..self.control.without_progress() };
-        let roster =
-            Roster::with_broken(std::slice::from_ref(bot), |_| true, oracle, Vec::new, *seed, &control)?;
-        if let Some(broken) = roster.broken.first() {
-            return Ok(marker.without_answers(
-                &bot.name,
-                MarkVerdict::Broken,
-                format!("it {}", broken.cause),
-            ));
-        }
-        roster.pool.mute_overload_warnings();
-        let mut mark =
-            marker.mark(&bot.name, &mut Candidate::new(bot, &roster, oracle, &control), &control)?;
-        mark.left_out = roster.pool.left_out(0);
-        Ok(mark)
     }
 }
 

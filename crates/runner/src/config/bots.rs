@@ -118,6 +118,13 @@ impl Entrant {
         }
     }
 
+    pub fn callback(&self) -> Option<Arc<dyn Callback>> {
+        match &self.kind {
+            BotKind::Callback(callback) => Some(callback.clone()),
+            BotKind::Strategy(..) | BotKind::Program(_) => None,
+        }
+    }
+
     /// How many requests it takes at once.
     pub fn batch(&self) -> usize {
         match &self.kind {

@@ -40,7 +40,9 @@ pub fn build(bot: &Launcher, is_cancelled: &dyn Fn() -> bool) -> Result<(), Box<
         Some(status) if status.success() => return Ok(()),
         Some(status) => failure(describe_exit(status)),
         None => {
-            failure(format!("did not finish within its `build_time` of {}", humantime::format_duration(time)))
+            let limit = humantime::format_duration(time);
+            let failure = failure(format!("did not finish within its `build_time` of {limit}"));
+            Box::new(Forfeit { fault: Fault::Timeout, ..*failure })
         }
     };
     let mut printed = Vec::new();

@@ -26,6 +26,12 @@ impl Control {
         self.jobs.unwrap_or_else(cores).clamp(1, JOBS as usize)
     }
 
+    /// How many bots to start or examine side by side. Unless the caller has said, it is enough that a few that hang do
+    /// not hold up the others.
+    pub fn bots_at_once(&self) -> usize {
+        if self.jobs.is_some() { self.jobs() } else { self.jobs().max(6) }
+    }
+
     /// The same, for a part of the work whose progress is not the call's.
     pub fn without_progress(&self) -> Control {
         Control { jobs: self.jobs, watch: self.watch.without_progress() }

@@ -20,7 +20,7 @@ pub use player::{LoneRequest, Player};
 pub use recorder::Recorder;
 use recorder::Records;
 pub use referee::Match;
-pub use roster::{PROGRAMS_AT_ONCE, Roster};
+pub use roster::Roster;
 pub use setup::Tournament;
 use worker::{Outbox, Shared, Worker};
 

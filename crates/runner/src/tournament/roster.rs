@@ -11,13 +11,10 @@ use super::panics::{contain, quiet_strategy_panics};
 use super::player::Player;
 use crate::config::{BotKind, Entrant};
 use crate::external::{Callback, Pool};
-use crate::forfeit::BrokenBot;
+use crate::forfeit::{BrokenBot, Fault, Forfeit};
 use crate::parallel::{self, Control};
 use crate::schedule::seeds::training_seed;
 use crate::text::quoted;
-
-/// At least so many programs are started or examined at once, so that one that hangs does not hold up the others.
-pub const PROGRAMS_AT_ONCE: usize = 6;
 
 pub struct Roster {
     strategies: Vec<Option<Box<dyn Strategy>>>,
@@ -59,17 +56,7 @@ impl Roster {
         let pool = Pool::new(bots.iter().map(|bot| (bot.name.as_str(), bot.program())), oracle)?;
         let mut errors = Vec::new();
         let mut broken = Vec::new();
-        let programs: Vec<usize> = (0..bots.len()).filter(|&place| bots[place].program().is_some()).collect();
-        let threads = control.jobs().max(PROGRAMS_AT_ONCE).min(pool.most_jobs());
-        let start = |&place: &usize| {
-            Ok(pool.start(place, &|| control.cancel.is_cancelled()).err().map(|failure| (place, failure)))
-        };
-        for (place, failure) in
-            parallel::map(&programs, threads, &control.without_progress(), start)?.into_iter().flatten()
-        {
-            if pool.start_with_definitions(place, &failure, &|| control.cancel.is_cancelled()) {
-                continue;
-            }
+        for (place, failure) in start_programs(bots, &pool, control)? {
             let bot = &bots[place];
             if may_be_broken(bot) {
                 pool.mark_broken(place, &failure);
@@ -101,10 +88,22 @@ impl Roster {
         let strategies = bots.iter().take_while(|_| !control.cancel.is_cancelled()).map(build).collect();
         control.check_cancelled()?;
         refuse_if_any(&errors)?;
-        let callback = |bot: &Entrant| {
-            if let BotKind::Callback(callback) = &bot.kind { Some(callback.clone()) } else { None }
-        };
-        Ok(Roster { strategies, callbacks: bots.iter().map(callback).collect(), pool, broken })
+        Ok(Roster { strategies, callbacks: bots.iter().map(Entrant::callback).collect(), pool, broken })
+    }
+
+    /// One bot that is not built in, with one try at starting it. If that fails, the roster comes with the cause.
+    pub fn of_one(
+        bot: &Entrant,
+        oracle: &Oracle,
+        control: &Control,
+    ) -> Result<(Roster, Option<Box<Forfeit>>)> {
+        let pool = Pool::new([(bot.name.as_str(), bot.program())].into_iter(), oracle)?;
+        let failure = pool.start(0, &|| control.cancel.is_cancelled()).err();
+        control.check_cancelled()?;
+        Ok((
+            Roster { strategies: vec![None], callbacks: vec![bot.callback()], pool, broken: Vec::new() },
+            failure,
+        ))
     }
 
     /// Exclusive access to a bot. For a program that may mean a wait, and `None` if the wait is cancelled. A thread
@@ -121,6 +120,29 @@ impl Roster {
     pub fn strategy(&self, bot: usize) -> Option<&dyn Strategy> {
         self.strategies[bot].as_deref()
     }
+}
+
+/// The programs that cannot be started, by their places.
+fn start_programs(bots: &[Entrant], pool: &Pool, control: &Control) -> Result<Vec<(usize, Box<Forfeit>)>> {
+    let is_cancelled = || control.cancel.is_cancelled();
+    let programs: Vec<usize> = (0..bots.len()).filter(|&place| bots[place].program().is_some()).collect();
+    let threads = control.bots_at_once().min(pool.most_jobs());
+    let start = |&place: &usize| Ok(pool.start(place, &is_cancelled).err());
+    let first_tries = parallel::map(&programs, threads, &control.without_progress(), start)?;
+
+    let mut failures = Vec::new();
+    for (&place, mut failure) in programs.iter().zip(first_tries) {
+        // The others may have kept it from running.
+        if programs.len() > 1 && failure.as_ref().is_some_and(|failure| failure.fault == Fault::Timeout) {
+            failure = pool.start(place, &is_cancelled).err();
+        }
+        if let Some(failure) = failure
+            && !pool.start_with_definitions(place, &failure, &is_cancelled)
+        {
+            failures.push((place, failure));
+        }
+    }
+    Ok(failures)
 }
 
 fn refuse_if_any(errors: &[String]) -> Result<()> {

@@ -1,0 +1,76 @@
+//! Marks the bots of a class side by side. Whichever runs out of time there is marked again, alone.
+
+use anyhow::Result;
+use nim_analysis::marking::Marker;
+use nim_analysis::{Mark, MarkVerdict};
+
+use super::candidate::Candidate;
+use crate::config::{Config, Entrant};
+use crate::external::Program;
+use crate::forfeit::Fault;
+use crate::parallel::{self, Control};
+use crate::text::counted;
+use crate::tournament::Roster;
+
+pub struct ClassMarking<'a> {
+    pub config: &'a Config,
+    pub marker: &'a Marker<'a>,
+    pub control: &'a Control,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Try {
+    /// It ends at the first timeout, which the other bots or a busy machine may have caused.
+    First,
+    Alone,
+}
+
+impl ClassMarking<'_> {
+    pub fn run(&self, bots: &[&Entrant]) -> Result<Vec<Mark>> {
+        let first_try = |bot: &&Entrant| self.mark(bot, Try::First);
+        let first_tries = parallel::map(bots, self.control.bots_at_once(), self.control, first_try)?;
+        let late: Vec<&Entrant> =
+            bots.iter().zip(&first_tries).filter(|(_, mark)| mark.is_none()).map(|(&bot, _)| bot).collect();
+        let mut second_tries = Vec::new();
+        if !late.is_empty() {
+            tracing::info!(
+                "{} ran out of time, and will be marked again alone",
+                counted(late.len() as u64, "bot")
+            );
+            second_tries = parallel::map(&late, 1, self.control, |bot| self.mark(bot, Try::Alone))?;
+        }
+        let mut second_tries = second_tries.into_iter().flatten();
+        Ok(first_tries.into_iter().filter_map(|mark| mark.or_else(|| second_tries.next())).collect())
+    }
+
+    /// There is no mark if a first try met a timeout.
+    fn mark(&self, bot: &Entrant, attempt: Try) -> Result<Option<Mark>> {
+        let marker = self.marker;
+        if let Some(cause) = bot.program().and_then(Program::absence) {
+            return Ok(Some(marker.without_answers(&bot.name, MarkVerdict::Missing, cause)));
+        }
+        let oracle = &self.config.oracle;
+        let control = Control { jobs: Some(1), ..self.control.without_progress() };
+        let (roster, failure) = Roster::of_one(bot, oracle, &control)?;
+        roster.pool.mute_overload_warnings();
+        if let Some(failure) = failure {
+            if failure.fault == Fault::Timeout && attempt == Try::First {
+                return Ok(None);
+            }
+            if !roster.pool.start_with_definitions(0, &failure, &|| control.cancel.is_cancelled()) {
+                let cause = format!("it {}", failure.explained());
+                return Ok(Some(marker.without_answers(&bot.name, MarkVerdict::Broken, cause)));
+            }
+        }
+
+        let mut candidate = Candidate::new(bot, &roster, oracle, &control);
+        candidate.stops_at_timeout = attempt == Try::First;
+        let marked = marker.mark(&bot.name, &mut candidate, &control);
+        if candidate.stops_at_timeout && candidate.has_timed_out {
+            return Ok(None);
+        }
+        let mut mark = marked?;
+        mark.left_out = roster.pool.left_out(0);
+        Ok(Some(mark))
+    }
+}
