@@ -277,3 +277,37 @@ fn a_timeout_counts_only_if_it_happens_again_and_jobs_is_obeyed() {
     let order = dir.read("order");
     assert!(order.lines().is_sorted() && order.ends_with("c\n"), "{order}");
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn trouble_on_the_graders_side_gives_no_marks() {
+    let with = |keys: &str| {
+        let dir = Dir::with_config(&config(
+            1,
+            "positions = [[5]]",
+            &[&format!("each = 'class/*'\n{keys}"), "random"],
+        ));
+        dir.write("class/ann/agent.py", "def choose(heaps): return 0, 1");
+        dir.write("class/ann/bot.sh", "mktemp > /dev/null || exit");
+        dir
+    };
+    for (keys, words) in [
+        ("python = 'agent.py:choose'\ninterpreter = 'python9'", "`python9`"),
+        ("python = 'agent.py:choose'\ninterpreter = 'false'", "cannot be loaded"),
+        ("command = 'shh bot.sh'", "`shh bot.sh`"),
+        ("command = './bot'\nbuild = 'ccc bot.c'", "`ccc bot.c` did not start"),
+    ] {
+        let dir = with(keys);
+        dir.run("grade --config t.toml").exits(2).complains(words).complains("nobody was marked");
+        dir.run("--config t.toml").exits(2).complains(words);
+        assert!(!dir.path("grades").exists());
+    }
+    let dir = with("command = 'sh bot.sh'");
+    dir.shell("TMPDIR=absent runner grade --config t.toml").exits(2).complains("temporary folder absent");
+    for keys in ["command = './bot'", "command = './bot.sh'", "command = './bot'\nbuild = 'false'"] {
+        assert_eq!(
+            with(keys).run("grade --config t.toml --json").exits(0).json()["grades"][0]["verdict"],
+            "broken"
+        );
+    }
+}

@@ -86,12 +86,21 @@ pub struct Forfeit {
     pub stderr: String,
     /// Whether the process can go on, as after an exception in a Python function.
     pub is_survived: bool,
+    /// Whether a program failed to start for a reason that any other would have met, such as a missing interpreter.
+    pub is_machines_fault: bool,
 }
 
 impl Forfeit {
     /// Boxed, to keep the result of asking for a move small.
     pub fn new(fault: Fault, detail: impl Into<String>) -> Box<Forfeit> {
-        Box::new(Forfeit { fault, detail: detail.into(), stderr: String::new(), is_survived: false })
+        let detail = detail.into();
+        Box::new(Forfeit {
+            fault,
+            detail,
+            stderr: String::new(),
+            is_survived: false,
+            is_machines_fault: false,
+        })
     }
 
     #[cold]

@@ -1,6 +1,8 @@
 //! Marks the bots of a class side by side. Whichever runs out of time there is marked again, alone.
 
-use anyhow::Result;
+use std::io::Write;
+
+use anyhow::{Context, Result, bail};
 use nim_analysis::marking::Marker;
 use nim_analysis::{Mark, MarkVerdict};
 
@@ -9,8 +11,10 @@ use crate::config::{Config, Entrant};
 use crate::external::Program;
 use crate::forfeit::Fault;
 use crate::parallel::{self, Control};
-use crate::text::counted;
+use crate::text::{counted, files, quoted};
 use crate::tournament::Roster;
+
+const NO_MARKS: &str = "That is no fault of a student's, so nobody was marked.";
 
 pub struct ClassMarking<'a> {
     pub config: &'a Config,
@@ -45,6 +49,15 @@ impl ClassMarking<'_> {
 
     /// There is no mark if a first try met a timeout.
     fn mark(&self, bot: &Entrant, attempt: Try) -> Result<Option<Mark>> {
+        let mark = self.examine(bot, attempt)?;
+        let has_failed = |mark: &Mark| mark.cause.is_some() || !mark.left_out.is_empty();
+        if mark.as_ref().is_some_and(has_failed) {
+            check_temporary_folder()?;
+        }
+        Ok(mark)
+    }
+
+    fn examine(&self, bot: &Entrant, attempt: Try) -> Result<Option<Mark>> {
         let marker = self.marker;
         if let Some(cause) = bot.program().and_then(Program::absence) {
             return Ok(Some(marker.without_answers(&bot.name, MarkVerdict::Missing, cause)));
@@ -56,6 +69,9 @@ impl ClassMarking<'_> {
         if let Some(failure) = failure {
             if failure.fault == Fault::Timeout && attempt == Try::First {
                 return Ok(None);
+            }
+            if failure.is_machines_fault {
+                bail!("{}bot {} {}\n{NO_MARKS}", bot.origin, quoted(&bot.name), failure.explained());
             }
             if !roster.pool.start_with_definitions(0, &failure, &|| control.cancel.is_cancelled()) {
                 let cause = format!("it {}", failure.explained());
@@ -73,4 +89,13 @@ impl ClassMarking<'_> {
         mark.left_out = roster.pool.left_out(0);
         Ok(Some(mark))
     }
+}
+
+/// Compilers and bots write there, and fail in words of their own if they cannot.
+fn check_temporary_folder() -> Result<()> {
+    let probe = tempfile::tempfile().and_then(|mut file| file.write_all(&vec![1; 1 << 20]));
+    let folder = files::shown(&std::env::temp_dir());
+    probe.with_context(|| {
+        format!("nobody was marked, since the temporary folder {folder} cannot be written in")
+    })
 }

@@ -28,7 +28,11 @@ pub fn build(bot: &Launcher, is_cancelled: &dyn Fn() -> bool) -> Result<(), Box<
     let started = tempfile::tempfile().and_then(|output| {
         Ok((Supervised::start(&Arc::new(launcher), [Stdio::null(), output.try_clone()?.into()])?, output))
     });
-    let (mut child, mut output) = started.map_err(|error| failure(format!("did not start: {error}")))?;
+    let (mut child, mut output) = started.map_err(|error| {
+        let mut failure = failure(format!("did not start: {error}"));
+        failure.is_machines_fault = !program.is_to_blame_for(&error);
+        failure
+    })?;
 
     let began = Instant::now();
     child.resume();

@@ -84,15 +84,19 @@ impl<'a> Lease<'a> {
                 Some(function) => function.interpreter.as_ref().map_or("Python".into(), quoted),
                 None => format!("`{}`", shell_command(program.words())),
             };
-            Forfeit::new(Fault::Crash, format!("cannot be started with {command}: {error}{hint}"))
+            let mut failure = Forfeit::new(Fault::Crash, format!("cannot be started with {command}: {error}{hint}"));
+            failure.is_machines_fault = !program.is_to_blame_for(&error);
+            failure
         })?;
         let loaded = if program.python.is_some() { process.wait_until_loaded(is_cancelled) } else { Ok(()) };
+        let has_begun_loading = process.has_begun_loading;
         let mut forfeit = match loaded {
             Ok(()) | Err(Failure::Cancelled) => return Ok(()),
             Err(Failure::Forfeit(forfeit)) => forfeit,
             Err(Failure::System(error)) => Forfeit::new(Fault::Crash, format!("{error:#}")),
         };
         self.discard(&mut forfeit);
+        forfeit.is_machines_fault = !has_begun_loading;
         forfeit.detail = format!("{CANNOT_BE_LOADED}{}", forfeit.detail);
         Err(forfeit)
     }

@@ -146,7 +146,7 @@ impl Pool {
         let Some(launcher) = &self.launchers[bot] else { return false };
         let Some(cause) = failure.detail.strip_prefix(CANNOT_BE_LOADED) else { return false };
         // An error that it reported itself would only come again.
-        if failure.is_survived {
+        if failure.is_survived || failure.is_machines_fault {
             return false;
         }
         launcher.loading_failure.get_or_init(|| cause.into());

@@ -49,6 +49,8 @@ pub struct Process {
     has_replied: bool,
     /// Known once a Python bot has loaded.
     needs: Option<Needs>,
+    /// Whether a Python bot's interpreter has come as far as the bot's own code.
+    pub has_begun_loading: bool,
     left_out: Vec<String>,
     /// The note of the last reply.
     pub note: Option<String>,
@@ -91,6 +93,7 @@ impl Process {
             request_ends: Vec::new(),
             output: Output::new(launcher),
             needs: None,
+            has_begun_loading: false,
             left_out: Vec::new(),
             note: None,
             draws: Vec::new(),
@@ -285,6 +288,7 @@ impl Process {
                 }
                 Ok(Line::Opened(path)) => self.launcher.services.opened.add(&self.launcher.name, path),
                 Ok(Line::LeftOut(text)) => self.left_out.push(text),
+                Ok(Line::Loading) => self.has_begun_loading = true,
                 Ok(Line::Drew) => self.draws.push(replies.len()),
                 Ok(Line::Ready(needs)) => {
                     self.needs = Some(needs);

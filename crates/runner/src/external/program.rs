@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -161,6 +162,15 @@ impl Program {
         let (script, [_interpreter, flags @ ..]) = self.script()? else { return None };
         let is_a_path = flags.iter().all(|flag| matches!(flag.as_str(), "-u" | "-O" | "-B" | "-jar"));
         (is_a_path && !self.folder.join(script).exists()).then_some(script)
+    }
+
+    /// Whether a failure to start a process is about this bot's own files.
+    pub(super) fn is_to_blame_for(&self, error: &io::Error) -> bool {
+        let first = Path::new(&self.words[0]);
+        let is_own_executable = first.is_relative() && self.words[0].contains(std::path::is_separator);
+        let is_about_executable = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied)
+            || crate::sys::is_not_executable(error);
+        !self.folder.is_dir() || self.missing_script().is_some() || is_own_executable && is_about_executable
     }
 
     /// A submission often has the right code under another name, or a folder deeper.

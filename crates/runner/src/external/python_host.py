@@ -6,8 +6,9 @@ moves], each position's legal moves]. A list is empty unless the bot needs it. T
 64-bit numbers: each position's seed, where each position's heaps end, and all the heaps. The line
 ["end", game, whether the bot won] has no reply.
 
-A reply is a line for each position. Six other lines can come:
+A reply is a line for each position. Seven other lines can come:
 
+    +                    Python works, and is about to run the bot's code
     - text               this part of its code was left out in loading
     #words               it has loaded; these are the parameters that it names, and `class` if it is one
     @"path"              it opened this file; `@null` says that its files cannot all be known
@@ -156,6 +157,7 @@ class Host:
         self.seeder = Seeder()
         self.spelled = Spellings(settings["width"])
         self.exceptions = 0
+        self.send(["+\n"])
         loader = Loader(settings["only_definitions"])
         bot = load(loader, settings["file"], settings["name"], settings["submission"], settings["classmates"])
         self.caller = Caller(bot, os.environ["NIM_RULES"], os.environ["NIM_PLAY"])

@@ -16,6 +16,8 @@ const LARGEST_NUMBER: u64 = 999_999_999;
 pub(super) enum Line {
     /// A move, and in a dialogue its note.
     Reply(Move, Option<String>),
+    /// A Python bot's own code is about to be run.
+    Loading,
     /// A Python bot has loaded.
     Ready(Needs),
     /// A Python bot had to leave out this part of its code.
@@ -35,6 +37,7 @@ pub(super) fn parse_line(protocol: Protocol, line: &[u8]) -> Result<Line, Box<Fo
         (Protocol::Python, [b'-', b' ', text @ ..]) => {
             Ok(Line::LeftOut(printable(&String::from_utf8_lossy(text))))
         }
+        (Protocol::Python, [b'+', ..]) => Ok(Line::Loading),
         (Protocol::Python, [b'~', ..]) => Ok(Line::Drew),
         (Protocol::Python, _) => parse_python_reply(line).map(|chosen| Line::Reply(chosen, None)),
         _ => parse_reply(line).map(|chosen| Line::Reply(chosen, None)),

@@ -38,3 +38,9 @@ pub struct Sandbox {
 pub fn with_forward_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
+
+/// Whether starting a file failed because it is no program of this system.
+pub fn is_not_executable(error: &std::io::Error) -> bool {
+    // ERROR_BAD_EXE_FORMAT and ENOEXEC.
+    error.raw_os_error() == Some(if cfg!(windows) { 193 } else { 8 })
+}

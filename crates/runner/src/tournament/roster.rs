@@ -58,7 +58,10 @@ impl Roster {
         let mut broken = Vec::new();
         for (place, failure) in start_programs(bots, &pool, control)? {
             let bot = &bots[place];
-            if may_be_broken(bot) {
+            if may_be_broken(bot) && failure.is_machines_fault {
+                // The rest of the class would only say the same.
+                bail!("{}bot {} {}", bot.origin, quoted(&bot.name), failure.explained());
+            } else if may_be_broken(bot) {
                 pool.mark_broken(place, &failure);
                 broken.push(BrokenBot::new(&bot.name, failure.explained()));
             } else {
