@@ -163,3 +163,24 @@ fn a_bot_may_be_a_method_of_an_object() {
         .exits(2)
         .complains("no function or class `ai.chose`");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_given_seed_reaches_what_a_bot_draws_while_it_loads() {
+    let dir = class("");
+    dir.write(
+        "class/ann/agent.py",
+        "import random\nprint(random.random(), file=open('drawn', 'w'))\nchoose = lambda heaps: (0, 1)",
+    );
+    let drawn = |command: &str| {
+        dir.run(command);
+        dir.read("class/ann/drawn")
+    };
+    let [unseeded, five, six] =
+        ["", "--seed 5", "--seed 6"].map(|flag| drawn(&format!("grade --config t.toml {flag}")));
+    // Python's first draw after random.seed(0), as in a tournament.
+    assert_eq!(unseeded.trim(), "0.8444218515250481");
+    assert!(five != unseeded && five != six);
+    dir.run("prove --python class/ann/agent.py:choose --from 5 --seed 5");
+    assert_eq!(dir.read("drawn"), five);
+}

@@ -42,6 +42,7 @@ impl Grading {
     }
 
     /// Overrides the config's seed. If neither gives one it is 0, so that marks do not change between runs.
+    /// It also seeds what a Python bot draws while it loads, which is otherwise always seeded with 0.
     pub fn seed(self, seed: u64) -> Grading {
         Grading { seed: Some(seed), ..self }
     }
@@ -68,6 +69,9 @@ impl Grading {
     /// Examines every bot from the same starts. Progress is in bots.
     pub fn run(mut self) -> Result<Gradebook, Error> {
         self.config.choose_seed(self.seed.or(self.config.is_seed_fresh.then_some(0)))?;
+        for bot in &mut self.config.bots {
+            bot.seed_loading(self.seed.unwrap_or(0));
+        }
         let Grading { config, control, .. } = &self;
         let class_list = self
             .roster

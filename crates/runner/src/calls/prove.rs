@@ -83,8 +83,9 @@ impl Prove {
 
     /// Plays the bot from its winning seats, and asks it about all that it can meet.
     pub fn run(self) -> Result<Proof, Error> {
-        let bot = self.bot.clone()?;
         let scope = &self.scope;
+        let mut bot = self.bot.clone()?;
+        bot.seed_loading(scope.seed);
         let region = scope.region()?;
         self.samples.map(checked_samples).transpose()?;
         let mut known_size = None;

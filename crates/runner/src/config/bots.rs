@@ -118,6 +118,15 @@ impl Entrant {
         }
     }
 
+    /// A tournament does not call this, since a seed must go on giving the games that it always has.
+    pub fn seed_loading(&mut self, seed: u64) {
+        if let BotKind::Program(program) = &mut self.kind
+            && let Some(function) = &mut program.python
+        {
+            function.loading_seed = seed;
+        }
+    }
+
     pub fn callback(&self) -> Option<Arc<dyn Callback>> {
         match &self.kind {
             BotKind::Callback(callback) => Some(callback.clone()),

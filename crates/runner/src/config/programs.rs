@@ -182,7 +182,7 @@ fn python_program(
         program.batch = FUNCTION_BATCH;
     }
     program.protocol = Protocol::Python;
-    program.python = Some(PythonFunction { file, name: name.into(), interpreter });
+    program.python = Some(PythonFunction { file, name: name.into(), interpreter, loading_seed: 0 });
     Ok(program)
 }
 

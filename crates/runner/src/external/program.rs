@@ -55,6 +55,8 @@ pub struct PythonFunction {
     pub name: String,
     /// The `interpreter` key.
     pub interpreter: Option<String>,
+    /// For what it draws while it loads.
+    pub loading_seed: u64,
 }
 
 impl Program {

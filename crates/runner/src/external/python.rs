@@ -28,6 +28,7 @@ pub fn set_up(command: &mut Command, function: &PythonFunction, launcher: &Launc
     let settings = json!({
         "file": function.file,
         "name": function.name,
+        "seed": function.loading_seed,
         "width": launcher.oracle.rules().move_width(),
         "only_definitions": launcher.loads_only_definitions(),
         "submission": own_file.map(Path::to_string_lossy).unwrap_or_default(),

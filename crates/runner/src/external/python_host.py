@@ -60,9 +60,9 @@ LONGEST_PATH = 4_000
 class Seeder:
     """Seeds the global generators, but only those that get imported: seeding takes longer than most moves."""
 
-    def __init__(self) -> None:
+    def __init__(self, loading_seed: int) -> None:
         self.modules: list[Any] = []
-        self.current_seed: Callable[[], int] = lambda: 0
+        self.current_seed: Callable[[], int] = lambda: loading_seed
         sys.modules.pop("random", None)
         sys.meta_path.insert(0, self)
 
@@ -154,7 +154,7 @@ class Host:
     def __init__(self, settings: dict[str, Any], replies: BinaryIO) -> None:
         self.replies = replies
         self.watcher = FileWatcher()
-        self.seeder = Seeder()
+        self.seeder = Seeder(settings["seed"])
         self.spelled = Spellings(settings["width"])
         self.exceptions = 0
         self.send(["+\n"])
