@@ -81,7 +81,10 @@ fn each_part_of_a_mark_is_what_was_worked_out_on_paper() {
     let tests = results["tests"].as_array().unwrap();
     let sum = |key: &str| tests.iter().map(|test| test[key].as_f64().unwrap()).sum::<f64>();
     assert!(results["score"] == 42.5 && sum("score") == 42.5 && sum("max_score") == 100.0);
-    assert!(dir.read("grades/grades.csv").contains("\ntimid,42.5,100,refuted,1,0.25,0.25,10,20,7.5,5,0,\n"));
+    assert!(
+        dir.read("grades/grades.csv")
+            .contains("\ntimid,42.5,100,refuted,1,0.25,0.25,10,20,7.5,5,0,,,,,false\n")
+    );
 }
 
 #[test]
@@ -175,14 +178,15 @@ fn names_and_errors_stay_text_in_the_table_the_pages_and_the_folders() {
     let index = dir.read("out/g/index.html");
     let links =
         index.split("href=\"./").skip(1).map(|rest| rest.split('"').next().unwrap().replace("%20", " "));
-    let pages: Vec<String> = links.map(|link| dir.read(&format!("out/g/{link}"))).collect();
+    let pages: std::collections::HashSet<String> =
+        links.map(|link| dir.read(&format!("out/g/{link}"))).collect();
     assert!(
         pages.len() == 10
             && pages.iter().chain([&index]).all(|page| !page.contains("<img") && !page.contains("<script>;"))
     );
     assert_eq!(
         dir.shell("ls out; ls out/g | tr A-Z a-z | sort -u | wc -l").stdout.replace(' ', ""),
-        "g\n12\n"
+        "g\n13\n"
     );
     for cell in dir.read("out/g/grades.csv").split(['\n', ';', ',']) {
         assert!(!cell.trim_start_matches(['"', ' ']).starts_with(['=', '+', '-', '@']), "{cell}");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::support::project;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "limits",
     "error",
     "text",
@@ -13,6 +13,7 @@ const LAYERS: [&str; 17] = [
     "parallel",
     "schedule",
     "external",
+    "course",
     "stats",
     "config",
     "log",

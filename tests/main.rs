@@ -10,6 +10,7 @@ mod brackets;
 mod clocks;
 mod compatibility;
 mod config_errors;
+mod course;
 #[cfg(unix)]
 mod coverage;
 mod data_out;

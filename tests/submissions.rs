@@ -106,7 +106,7 @@ fn keys_that_do_not_go_together_are_refused() {
         ("command = 'bot'\nenv = { 'A=B' = 'c' }", "cannot be set"),
         ("command = 'bot'\ndir = 'absent'", "`dir` is not a folder"),
         ("strategy = 'greedy'\neach = 'class/*'", "for a bot with a `command` or `python`"),
-        ("command = 'bot'\neach = 'class/*'\ndir = 'class'", "runs in its match's folder"),
+        ("command = 'bot'\neach = 'class/*'\ndir = 'class'", "runs in its own folder"),
         ("command = 'bot'\neach = 'class/*'\nname = 'all'", "put {} in it"),
         ("command = 'bot'\neach = 'class/['", "not a pattern"),
     ] {

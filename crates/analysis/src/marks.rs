@@ -1,5 +1,7 @@
 //! A class's marks, as their caller sees them.
 
+use std::collections::BTreeMap;
+
 use nim_engine::Oracle;
 use serde::Serialize;
 
@@ -93,6 +95,18 @@ pub struct Mark {
     pub games: u64,
     /// The parts of a Python bot's code that could not be run, each with its place and the reason.
     pub left_out: Vec<String>,
+    /// The reasons for the teacher to look at this one.
+    pub review: Vec<String>,
+    /// Its mark if its moves are read another way, such as with heaps numbered from 1, where that is clearly higher.
+    pub would_mark: Option<f64>,
+    /// The bots whose code is the same but for comments and spacing.
+    pub same_as: Vec<String>,
+    /// Whether the download says that it was late.
+    pub late: bool,
+    /// The SHA-256 of each file that was marked, by name.
+    pub files: BTreeMap<String, String>,
+    /// Which of its files was taken for the one that was asked for, and which were left out.
+    pub notes: Vec<String>,
     #[serde(skip)]
     pub(crate) evidence: Option<Evidence>,
     #[serde(skip)]
@@ -173,6 +187,12 @@ impl Mark {
             method: None,
             games: 0,
             left_out: Vec::new(),
+            review: Vec::new(),
+            would_mark: None,
+            same_as: Vec::new(),
+            late: false,
+            files: BTreeMap::new(),
+            notes: Vec::new(),
             evidence: None,
             findings: Findings::default(),
             lost_game: None,

@@ -62,6 +62,7 @@ pub mod bindings;
 mod calls;
 mod cli;
 mod config;
+mod course;
 mod error;
 mod external;
 #[cfg(any(test, fuzzing))]

@@ -52,3 +52,14 @@ pub const PIPE_COPY_BYTES: u64 = 1 << 30;
 pub const JOBS: u32 = 1_024;
 
 pub const EXTRA_STARTS: u64 = 100_000;
+
+/// What one student's files may come to, unpacked.
+pub const SUBMISSION_BYTES: u64 = 100 << 20;
+pub const SUBMISSION_FILES: usize = 2_000;
+
+/// The same for a whole download.
+pub const DOWNLOAD_BYTES: u64 = 4 << 30;
+pub const DOWNLOAD_FILES: usize = 200_000;
+
+/// How many zips deep a student's script is looked for.
+pub const NESTED_ZIPS: usize = 3;

@@ -10,7 +10,7 @@ use crate::examination::{Counterexample, Method};
 use crate::flaws::{Flaw, flaws};
 use crate::marks::{Gradebook, Mark, MarkPart, MarkVerdict, Part};
 use crate::story::Story;
-use crate::text::{as_typed, counted, grouped, percent, printable_lines, share};
+use crate::text::{as_typed, counted, grouped, listed, percent, printable_lines, quoted, share};
 
 const LISTED_WINNING_MOVES: usize = 4;
 
@@ -59,6 +59,9 @@ impl<'a> Feedback<'a> {
         sections.push(points(book, mark));
         if mark.findings.lapses.mistake.is_some() {
             sections.push(wrong_by_stones(&mark.findings.by_stones));
+        }
+        if !mark.files.is_empty() {
+            sections.push(marked_files(mark));
         }
         let headline = match flaws.first() {
             Some(first) => diagnosis(first, oracle),
@@ -209,6 +212,15 @@ fn told(story: &Story) -> String {
         text += &format!("  (It goes on for {}.)\n", counted((length - end) as u64, "move"));
     }
     format!("{text}{}\n", wording::sentence(&wording::ending(story)))
+}
+
+fn marked_files<'a>(mark: &Mark) -> Section<'a> {
+    let files = listed(mark.files.keys().map(quoted), "and");
+    let lines = [files].into_iter().chain(mark.notes.iter().cloned());
+    Section {
+        title: "The files that were marked".into(),
+        blocks: lines.map(|line| Block::Paragraph(line + ".")).collect(),
+    }
 }
 
 fn left_out<'a>(mark: &Mark) -> Section<'a> {

@@ -17,6 +17,8 @@ pub fn brief_cause(mark: &Mark) -> String {
     printable(mark.cause.as_deref().and_then(|cause| cause.lines().next()).unwrap_or_default())
 }
 
+pub const REVIEW_TITLE: &str = "Look at these before you hand the marks back";
+
 pub const COLUMNS: [&str; 7] = ["Bot", "Mark", "Out of", "Verdict", "Legal", "Accuracy", "Held"];
 
 pub fn row(mark: &Mark) -> Vec<String> {
@@ -89,5 +91,15 @@ pub fn gradebook(book: &Gradebook) -> String {
             causes += &format!("{}: {cause}\n", styled(BOLD, printable(&mark.bot)));
         }
     }
-    if causes.is_empty() { text } else { format!("{text}\n{causes}") }
+    if !causes.is_empty() {
+        text += &format!("\n{causes}");
+    }
+    let flagged: Vec<&Mark> = book.grades.iter().filter(|mark| !mark.review.is_empty()).collect();
+    if !flagged.is_empty() {
+        text += &format!("\n{}\n", styled(BOLD, REVIEW_TITLE));
+    }
+    for mark in flagged {
+        text += &format!("  {}: {}\n", printable(&mark.bot), mark.review.join("; "));
+    }
+    text
 }

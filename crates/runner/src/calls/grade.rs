@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use nim_analysis::Gradebook;
 use nim_analysis::marking::Marker;
-use nim_analysis::{Gradebook, MarkVerdict};
 
 use super::grade_files::GradeFiles;
 use super::prove::{LONG_JOB_POSITIONS, announce};
+use crate::analysis::class::{Class, Sources};
 use crate::analysis::class_marking::ClassMarking;
-use crate::config::{ClassList, Config, Entrant, loosely};
+use crate::config::{Config, Entrant};
 use crate::error::{Classify, Error, ErrorKind};
 use crate::limits::GRAPH_POSITIONS;
 use crate::parallel::Control;
-use crate::text::{listed, quoted};
 
 /// A mark and feedback for each of a config's bots that is not built in: what `runner grade` does.
 ///
@@ -47,7 +47,7 @@ impl Grading {
         Grading { seed: Some(seed), ..self }
     }
 
-    /// Names a file with the class's names, so that a student with no submission gets a row.
+    /// Names the class's gradebook, or a list of its names. It overrides the config's `roster`.
     pub fn roster(self, path: impl AsRef<Path>) -> Grading {
         Grading { roster: Some(path.as_ref().into()), ..self }
     }
@@ -73,16 +73,17 @@ impl Grading {
             bot.seed_loading(self.seed.unwrap_or(0));
         }
         let Grading { config, control, .. } = &self;
-        let class_list = self
-            .roster
-            .as_deref()
-            .map(|path| ClassList::read(path, &config.names()))
-            .transpose()
-            .or_kind(ErrorKind::Config)?
-            .unwrap_or_default();
-        let students = students(config, &class_list)?;
-        let inputs: Vec<PathBuf> = config.inputs.iter().chain(&self.roster).cloned().collect();
-        let plan = |out| GradeFiles::plan(out, students.iter().map(|&(name, _)| name), &inputs, self.force);
+        let bots: Vec<&Entrant> = config.bots.iter().filter(|bot| !bot.is_built_in()).collect();
+        if bots.is_empty() {
+            return Err(Error::config(
+                "every bot here is built in: add a `[[bot]]` with, say, submissions = \"hw3.zip\" and python = \"agent.py:choose\"",
+            ));
+        }
+        let roster = self.roster.as_ref().or(config.roster.as_ref());
+        let class = Class::new(&bots, roster.map(PathBuf::as_path), config.column.as_deref())
+            .or_kind(ErrorKind::Config)?;
+        let inputs: Vec<PathBuf> = config.inputs.iter().chain(roster).cloned().collect();
+        let plan = |out| GradeFiles::plan(out, &class, &inputs, self.force);
         let files = self.out.as_deref().map(plan).transpose().or_kind(ErrorKind::Config)?;
 
         let all_starts = config.all_starts(GRAPH_POSITIONS);
@@ -90,50 +91,18 @@ impl Grading {
         let starts = all_starts.unwrap_or_else(|| config.sample_starts());
         let marker =
             Marker::new(&config.oracle, config.rubric, config.seed, starts, has_all_starts, control)?;
-        if marker.positions * students.len() as u64 >= LONG_JOB_POSITIONS {
+        if marker.positions * bots.len() as u64 >= LONG_JOB_POSITIONS {
             announce(marker.positions);
         }
-        let bots: Vec<&Entrant> = students.iter().filter_map(|&(_, bot)| bot).collect();
+        // A build may add files, which the student did not hand in.
+        let sources: Vec<Sources> = bots.iter().map(|bot| Sources::of(bot)).collect();
         let marking = ClassMarking { config, marker: &marker, control };
-        let mut marks = marking.run(&bots).or_kind(ErrorKind::Bot)?.into_iter();
-        let grade = |&(name, bot): &(&str, Option<&Entrant>)| match bot {
-            Some(_) => marks.next().expect("each bot has a mark"),
-            None => marker.without_answers(name, MarkVerdict::Missing, "no submission has this name".into()),
-        };
-        let grades = students.iter().map(grade).collect();
+        let marks = marking.run(&bots).or_kind(ErrorKind::Bot)?;
+        let grades = class.grades(&marks, &sources, &marker);
         let book = marker.gradebook(grades, self.out.as_ref().map(|out| out.to_string_lossy().into()));
         if let Some(files) = files {
-            files.write(&book, &class_list).or_kind(ErrorKind::Config)?;
+            files.write(&book, &class).or_kind(ErrorKind::Config)?;
         }
         Ok(book)
     }
-}
-
-/// Each name that gets a mark, and its bot if it has one.
-fn students<'a>(
-    config: &'a Config,
-    class_list: &'a ClassList,
-) -> Result<Vec<(&'a str, Option<&'a Entrant>)>, Error> {
-    let mut bots: Vec<&Entrant> = config.bots.iter().filter(|bot| !bot.is_built_in()).collect();
-    if bots.is_empty() {
-        return Err(Error::config(
-            "every bot here is built in: add a `[[bot]]` with, say, each = \"submissions/*\" and python = \"agent.py:choose\"",
-        ));
-    }
-    let mut students: Vec<_> = class_list.rows.iter().map(|(name, _)| (name.as_str(), None)).collect();
-    // Exact matches come first, in case two names differ only in their case.
-    for key in [str::to_owned, loosely] {
-        for (name, bot) in students.iter_mut().filter(|(_, bot)| bot.is_none()) {
-            let wanted = key(name);
-            *bot = bots.iter().position(|bot| key(&bot.name) == wanted).map(|place| bots.remove(place));
-        }
-    }
-    if !students.is_empty() && !bots.is_empty() {
-        tracing::warn!(
-            "not on the roster, but marked all the same: {}",
-            listed(bots.iter().map(|bot| quoted(&bot.name)), "and")
-        );
-    }
-    students.extend(bots.into_iter().map(|bot| (bot.name.as_str(), Some(bot))));
-    Ok(students)
 }

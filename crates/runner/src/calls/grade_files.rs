@@ -1,22 +1,22 @@
 //! The files that a gradebook is written to.
 
 use std::collections::HashSet;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use nim_analysis::Gradebook;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
-use super::output::{check_replaceable, write};
-use crate::config::ClassList;
-use crate::log::numbered;
+use super::output::check_replaceable;
+use super::regrading::{self, CLASS_FILES, STUDENT_FILES};
+use crate::analysis::class::Class;
 use crate::page::{feedback, grades};
 use crate::schedule::seeds::stable_hash;
 use crate::text::files::shown;
 use crate::text::{is_invisible, is_unprintable};
 use crate::view::{csv, gradescope};
-
-pub const CLASS_FILES: [&str; 2] = ["grades.csv", "index.html"];
-const STUDENT_FILES: [&str; 2] = ["feedback.html", "results.json"];
 
 pub struct GradeFiles {
     out: PathBuf,
@@ -26,48 +26,54 @@ pub struct GradeFiles {
 
 impl GradeFiles {
     /// Fails if any file would replace one that it must not.
-    pub fn plan<'a>(
-        out: &Path,
-        names: impl Iterator<Item = &'a str>,
-        inputs: &[PathBuf],
-        force: bool,
-    ) -> Result<GradeFiles> {
-        let files = GradeFiles { out: out.into(), folders: folder_names(names) };
+    pub fn plan(out: &Path, class: &Class<'_>, inputs: &[PathBuf], force: bool) -> Result<GradeFiles> {
+        let whole_out = std::path::absolute(out)?;
+        let holds_out =
+            |input: &&PathBuf| std::path::absolute(input).is_ok_and(|input| whole_out.starts_with(input));
+        if let Some(download) = inputs.iter().find(holds_out)
+            && class.has_downloads()
+        {
+            bail!(
+                "{} is in the download {}, which is left as it is: choose another folder",
+                shown(out),
+                shown(download)
+            );
+        }
+        let folders = folder_names(class.members.iter().map(|member| member.name.as_str()));
         let of_students =
-            files.folders.iter().flat_map(|folder| STUDENT_FILES.map(|file| out.join(folder).join(file)));
+            folders.iter().flat_map(|folder| STUDENT_FILES.map(|file| out.join(folder).join(file)));
         for path in CLASS_FILES.map(|file| out.join(file)).into_iter().chain(of_students) {
             check_replaceable(&path, inputs, force)?;
         }
-        Ok(files)
+        Ok(GradeFiles { out: out.into(), folders })
     }
 
-    pub fn write(&self, book: &Gradebook, class_list: &ClassList) -> Result<()> {
-        let [table, index] = CLASS_FILES.map(|file| self.out.join(file));
-        let rows = csv::gradebook(book, class_list)?;
-        keep_if_different(&table, &rows)?;
-        write(&table, &rows)?;
-        write(&index, grades::index(book, &self.folders)?.as_bytes())?;
-        for (mark, folder) in book.grades.iter().zip(&self.folders) {
-            let [page, results] = STUDENT_FILES.map(|file| self.out.join(folder).join(file));
-            write(&page, feedback::render(book, mark)?.as_bytes())?;
-            write(&results, format!("{:#}\n", gradescope::results(book, mark)).as_bytes())?;
+    pub fn write(&self, book: &Gradebook, class: &Class<'_>) -> Result<()> {
+        let [table, index, upload, pages] = CLASS_FILES.map(String::from);
+        let mut files =
+            vec![(table, csv::gradebook(book, class)?), (index, grades::index(book, &self.folders)?.into())];
+        files.extend(class.enrolment.as_ref().map(|enrolment| (upload, csv::upload(book, class, enrolment))));
+
+        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        let mut archived = HashSet::new();
+        for ((mark, member), folder) in book.grades.iter().zip(&class.members).zip(&self.folders) {
+            let page = feedback::render(book, mark)?;
+            // A group's members share one submission.
+            if let Some(work) = member.bot.and_then(|bot| class.bots[bot].work.as_ref())
+                && archived.insert(&work.author.feedback_path)
+            {
+                archive.start_file(&work.author.feedback_path, SimpleFileOptions::default())?;
+                archive.write_all(page.as_bytes())?;
+            }
+            let results = format!("{:#}\n", gradescope::results(book, mark));
+            let names = STUDENT_FILES.map(|file| format!("{folder}/{file}"));
+            files.extend(names.into_iter().zip([page.into_bytes(), results.into_bytes()]));
         }
-        Ok(())
+        if class.has_downloads() {
+            files.push((pages, archive.finish()?.into_inner()));
+        }
+        regrading::replace(&self.out, &files)
     }
-}
-
-/// A teacher may have written in the old table, or it may have students that the new one lacks.
-fn keep_if_different(table: &Path, rows: &[u8]) -> Result<()> {
-    if table.is_file() && std::fs::read(table).ok().as_deref() != Some(rows) {
-        let aside = (1..)
-            .map(|number| numbered(table, number))
-            .find(|path| !path.exists())
-            .context("no name is free")?;
-        std::fs::rename(table, &aside)
-            .with_context(|| format!("cannot move the old gradebook to {}", shown(&aside)))?;
-        tracing::info!("moved the previous gradebook to {}", shown(&aside));
-    }
-    Ok(())
 }
 
 /// A name is its own folder's if that is safe on every system, where letter case may not count. Otherwise the

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::args::{Jobs, Output, Seed, SetIfGiven};
 use super::{Context, Status};
-use crate::calls::{CLASS_FILES, Grading};
+use crate::calls::Grading;
 use crate::config::Config;
 use crate::text::files::shown;
 use crate::view::gradebook::gradebook;
@@ -17,11 +17,11 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     config: PathBuf,
 
-    /// The folder for grades.csv, index.html, and each student's feedback.html and results.json
+    /// The folder for the marks, the pages and the files to upload
     #[arg(long, value_name = "DIR", default_value = "grades")]
     out: PathBuf,
 
-    /// The class's names, one a line or in a column of a CSV; those with no submission get a row too
+    /// The class's gradebook as a CSV, or its names one a line; it overrides the config's `roster`
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
 
@@ -40,18 +40,18 @@ pub struct Args {
 }
 
 pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
-    let book = Grading::new(Config::load(&args.config, context.registry)?)
-        .out(&args.out)
-        .if_given(args.roster.as_ref(), Grading::roster)
-        .force(args.force)
-        .if_given(args.seed.seed, Grading::seed)
-        .if_given(args.jobs.count(), Grading::jobs)
-        .on_progress(context.progress("bots"))
-        .cancel_with(&context.interrupt.cancel)
-        .run()?;
-    let [table, index] = CLASS_FILES.map(|file| shown(&args.out.join(file)));
-    args.output.print(&book, |book| {
-        format!("{}\nWrote {table}, {index} and a folder for each bot.\n", gradebook(book))
-    })?;
+    let book =
+        Grading::new(Config::load_with_roster(&args.config, context.registry, args.roster.as_deref())?)
+            .out(&args.out)
+            .force(args.force)
+            .if_given(args.seed.seed, Grading::seed)
+            .if_given(args.jobs.count(), Grading::jobs)
+            .on_progress(context.progress("bots"))
+            .cancel_with(&context.interrupt.cancel)
+            .run()?;
+    let index = shown(&args.out.join("index.html"));
+    let report =
+        |book: &_| format!("{}\nWrote the marks and the feedback. Open {index} first.\n", gradebook(book));
+    args.output.print(&book, report)?;
     Ok(Status::Done)
 }

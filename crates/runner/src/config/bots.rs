@@ -10,9 +10,11 @@ use toml::{Spanned, Value};
 use super::each::{self, Match};
 use super::error::{Checked, ConfigError, parsed};
 use super::file::BotTable;
-use super::programs;
+use super::{programs, submissions};
+use crate::course::{Person, Work};
 use crate::external::{self, Callback, Fingerprints, Program};
 use crate::limits::{BATCH, BOTS, NAME_CHARACTERS};
+use crate::sys::HAS_MEMORY_CAP;
 use crate::text::{is_unprintable, quoted, suggestion};
 
 pub(super) const TOO_FEW_BOTS: &str =
@@ -26,6 +28,8 @@ pub struct Entrant {
     pub kind: BotKind,
     /// Where it was entered, as `file:line: `, or nothing if that was not in a file.
     pub origin: String,
+    /// Its files and their author, if it came in a download.
+    pub work: Option<Arc<Work>>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,11 +48,13 @@ pub(super) type Callbacks = Vec<(String, Arc<dyn Callback>)>;
 pub(super) struct Known<'a> {
     pub registry: &'a Registry,
     pub callbacks: &'a [(String, Arc<dyn Callback>)],
+    /// It overrides any table's.
+    pub roster: Option<&'a Path>,
 }
 
 impl<'a> Known<'a> {
     pub fn strategies(registry: &'a Registry) -> Known<'a> {
-        Known { registry, callbacks: &[] }
+        Known { registry, callbacks: &[], roster: None }
     }
 
     fn callback(self, table: &BotTable) -> Option<Arc<dyn Callback>> {
@@ -95,7 +101,7 @@ impl Entrant {
             (Some(name), Some(_)) => {
                 return Err(ConfigError::at(
                     name,
-                    "with `each`, a bot is named after its match: remove this, or put {} in it",
+                    "with `each` or `submissions`, a bot is named after its match: remove this, or put {} in it",
                 ));
             }
         };
@@ -104,7 +110,13 @@ impl Entrant {
             expect_perfect: expect_perfect.unwrap_or(is_perfect),
             kind,
             origin: String::new(),
+            work: matched.and_then(|matched| matched.work.clone()),
         })
+    }
+
+    /// Those whom a roster may have a row for.
+    pub fn people(&self) -> Vec<Person> {
+        self.work.as_ref().map_or_else(|| vec![Person::named(&self.name)], |work| work.author.people.clone())
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -222,14 +234,19 @@ pub(super) fn resolve(
     let mut names = HashSet::new();
     let mut bots = Vec::new();
     for table in tables {
-        let BotTable { name, each, .. } = table.get_ref();
+        let BotTable { name, each, submissions, memory, .. } = table.get_ref();
         let origin = origin(table.span().start);
-        let matches = match each {
-            Some(pattern) => {
-                parsed(pattern, |pattern| each::matches(pattern, folder))?.into_iter().map(Some).collect()
-            }
-            None => vec![None],
+        submissions::check_keys(table.get_ref())?;
+        let matches = if let Some(pattern) = each {
+            parsed(pattern, |pattern| each::matches(pattern, folder))?.into_iter().map(Some).collect()
+        } else if let Some(key) = submissions {
+            submissions::matches(table.get_ref(), key, folder, known.roster)?.into_iter().map(Some).collect()
+        } else {
+            vec![None]
         };
+        if memory.is_some() && !HAS_MEMORY_CAP {
+            tracing::warn!("this system cannot cap a process's memory, so `memory` has no effect");
+        }
         for matched in matches {
             if bots.len() == BOTS {
                 return Err(ConfigError::at(table, format!("this bot is past the limit of {BOTS} bots")));
@@ -237,7 +254,7 @@ pub(super) fn resolve(
             let bot =
                 Entrant { origin: origin.clone(), ..Entrant::new(table, folder, matched.as_ref(), known)? };
             if !names.insert(bot.name.clone()) {
-                let advice = if each.is_some() {
+                let advice = if matched.is_some() {
                     "write, say, name = \"student-{}\""
                 } else {
                     "give this bot a `name` of its own"

@@ -134,7 +134,12 @@ impl Bot {
             if let Some(each) = &table.get_ref().each {
                 return Err(ConfigError::at(each, "`each` enters many bots, and this takes one"));
             }
-            let mut bot = Entrant::new(&table, Path::new(""), None, Known { registry, callbacks: &self.1 })?;
+            let mut bot = Entrant::new(
+                &table,
+                Path::new(""),
+                None,
+                Known { registry, callbacks: &self.1, roster: None },
+            )?;
             if table.get_ref().name.is_none()
                 && let Some(class) = bot.program().and_then(Program::java_class)
             {
@@ -196,7 +201,7 @@ impl ConfigBuilder {
 
     /// Checks every key. Paths are relative to the current folder.
     pub fn build(self, registry: &Registry) -> Result<Config, Error> {
-        let known = Known { registry, callbacks: &self.1 };
+        let known = Known { registry, callbacks: &self.1, roster: None };
         Config::parse(&self.0.into_toml()?, None, known).map_err(|error| Error::config(error.message))
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glob::{MatchOptions, Pattern};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::course::Work;
 use crate::external::{Class, LITTER, Submission};
 use crate::limits::{BOTS, NAME_CHARACTERS};
 use crate::text::files::shown;
@@ -20,6 +21,14 @@ pub struct Match {
     /// The bot's folder, from the config's.
     pub dir: String,
     pub submission: Submission,
+    /// Present for a student of a download.
+    pub work: Option<Arc<Work>>,
+}
+
+/// Someone's text as a name that a log can hold.
+pub fn bot_name(text: &str) -> String {
+    // macOS stores an accent as a character of its own, and nobody types it so.
+    printable(text).nfc().take(NAME_CHARACTERS).collect()
 }
 
 /// The matches, in order of their paths.
@@ -65,11 +74,11 @@ pub fn matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, String> {
         };
         let dir = if path.is_dir() { relative } else { relative.parent().unwrap_or(relative) };
         Match {
-            // macOS stores an accent as a character of its own, and nobody types it so.
-            name: printable(&name).nfc().take(NAME_CHARACTERS).collect(),
+            name: bot_name(&name),
             file_name: file_name(path),
             dir: crate::sys::with_forward_slashes(dir),
             submission: Submission { path: path.clone(), class: class.clone() },
+            work: None,
         }
     };
     Ok(paths.iter().zip(&stems).map(describe).collect())

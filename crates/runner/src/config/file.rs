@@ -38,7 +38,7 @@ pub struct ConfigFile {
     /// Where games start: any mix of the four kinds, and at least one.
     #[schemars(with = "StartTable")]
     pub start: Spanned<StartTable>,
-    /// The players, of which a tournament needs two. A table with `each` may enter many.
+    /// The players, of which a tournament needs two. A table with `each` or `submissions` may enter many.
     #[schemars(with = "Vec<BotTable>", length(min = 1, max = crate::limits::BOTS))]
     pub bot: Vec<Spanned<BotTable>>,
     /// The points that `runner grade` gives for each part. They do not affect play.
@@ -69,6 +69,8 @@ pub struct GradeTable {
     /// How often each position is asked. The default is 2, or up to 16 for a bot that plays by chance.
     #[schemars(with = "Option<u32>", range(min = 1, max = crate::limits::SAMPLES))]
     pub samples: Option<Spanned<i64>>,
+    /// The roster's column for the marks in `upload.csv`: the heading that is this, or else the only one that begins with it.
+    pub column: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -173,6 +175,18 @@ pub struct BotTable {
     /// A pattern such as `submissions/*`, which enters one bot for each match. `{}` is the match's file name.
     #[schemars(with = "Option<String>")]
     pub each: Option<Spanned<String>>,
+    /// A course system's download, as a zip or a folder, which enters one bot for each student.
+    #[schemars(with = "Option<String>")]
+    pub submissions: Option<Spanned<String>>,
+    /// The class's gradebook as a CSV, or a list of its names. It goes with `submissions` or `each`.
+    #[schemars(with = "Option<String>")]
+    pub roster: Option<Spanned<String>>,
+    /// Your own files, such as an adapter or a Makefile, which each of `submissions` gets a copy of.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub provided: Option<Spanned<Vec<Spanned<String>>>>,
+    /// The file that each of `submissions` is to have, where the other keys name only provided ones.
+    #[schemars(with = "Option<String>")]
+    pub expects: Option<Spanned<String>>,
     /// Variables to add to its environment.
     #[schemars(with = "Option<BTreeMap<String, String>>")]
     pub env: Option<Spanned<BTreeMap<String, String>>>,

@@ -2,7 +2,6 @@
 
 mod bots;
 mod builder;
-mod class_list;
 mod each;
 mod error;
 mod file;
@@ -12,13 +11,13 @@ mod programs;
 mod resolved;
 mod rubric;
 mod starts;
+pub mod submissions;
 
 use std::path::{Path, PathBuf};
 
 use bots::Known;
 pub use bots::{BotKind, Entrant};
 pub use builder::{Bot, ConfigBuilder};
-pub use class_list::{ClassList, loosely};
 use error::{Checked, ConfigError, in_range, parsed};
 pub use file::ConfigFile;
 use nim_engine::{Board, Oracle, Play};
@@ -62,6 +61,9 @@ pub struct Config {
     /// Absent for a round-robin.
     pub(crate) staging: Option<Staging>,
     pub(crate) rubric: Rubric,
+    pub(crate) roster: Option<PathBuf>,
+    /// The roster's column for the marks.
+    pub(crate) column: Option<String>,
     /// The files that the tournament reads, which no output may replace.
     pub(crate) inputs: Vec<PathBuf>,
 }
@@ -79,7 +81,15 @@ pub fn checked_seed(seed: u64) -> Result<u64, Error> {
 impl Config {
     /// Reads a TOML file. Paths in it are relative to its folder. `registry` has the strategies that it may name.
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Config, Error> {
-        let path = path.as_ref();
+        Config::load_with_roster(path.as_ref(), registry, None)
+    }
+
+    /// As [`load`](Config::load), with a roster to override the file's.
+    pub(crate) fn load_with_roster(
+        path: &Path,
+        registry: &Registry,
+        roster: Option<&Path>,
+    ) -> Result<Config, Error> {
         let name = files::shown(path);
         let source =
             String::from_utf8(files::read_small(path).or_kind(ErrorKind::Config)?).map_err(|error| {
@@ -88,7 +98,7 @@ impl Config {
                     + 1;
                 Error::config(format!("{name}:{line}: this line is not UTF-8: save the file as UTF-8"))
             })?;
-        Config::parse(&source, Some(path), Known::strategies(registry))
+        Config::parse(&source, Some(path), Known { roster, ..Known::strategies(registry) })
             .map_err(|error| Error::config(error.render(&name, &source)))
     }
 
@@ -137,12 +147,39 @@ impl Config {
         inputs.extend(file.start.get_ref().file.as_ref().map(|name| folder.join(name.get_ref())));
         inputs.extend(bots.iter().flat_map(Entrant::possible_files));
 
-        let rubric = rubric::resolve(&file.grade.unwrap_or_default())?;
+        let tables = || file.bot.iter().map(|table| table.get_ref());
+        let mut rosters = tables().filter_map(|table| table.roster.as_ref());
+        let roster = rosters.next();
+        if let Some(second) = rosters.find(|other| Some(*other) != roster) {
+            return Err(ConfigError::at(second, "a config has one roster: remove this"));
+        }
+        let roster = known.roster.map(Path::to_owned).or(roster.map(|name| folder.join(name.get_ref())));
+        inputs.extend(roster.clone());
+        for table in tables() {
+            let provided = table.provided.iter().flat_map(|names| names.get_ref());
+            inputs.extend(table.submissions.iter().chain(provided).map(|name| folder.join(name.get_ref())));
+        }
+
+        let grade = file.grade.unwrap_or_default();
+        let rubric = rubric::resolve(&grade)?;
+        let column = grade.column;
         let is_seed_fresh = seed.is_none();
         let seed = seed.unwrap_or(0);
         let rounds = rounds.unwrap_or(1);
-        let config =
-            Config { seed, is_seed_fresh, rounds, oracle, starts, bots, gauntlet, staging, rubric, inputs };
+        let config = Config {
+            seed,
+            is_seed_fresh,
+            rounds,
+            oracle,
+            starts,
+            bots,
+            gauntlet,
+            staging,
+            rubric,
+            roster,
+            column,
+            inputs,
+        };
         let place = file.rounds.map_or(file.start.span(), |rounds| rounds.span());
         // One bot is enough for marks and exact scores.
         if config.bots.len() > 1 {

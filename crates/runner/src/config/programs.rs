@@ -11,7 +11,7 @@ use super::error::{Checked, ConfigError, in_range, parsed};
 use super::file::{BotTable, Command};
 use crate::external::{self, Program, Protocol, PythonFunction};
 use crate::limits::{BATCH, RETRIES};
-use crate::sys::{HAS_MEMORY_CAP, HAS_SANDBOX};
+use crate::sys::HAS_SANDBOX;
 use crate::text::{files, quoted};
 
 const BUILD_TIME: Duration = Duration::from_secs(120);
@@ -25,7 +25,7 @@ pub fn keys(table: &BotTable) -> impl Iterator<Item = Range<usize>> {
         key.as_ref().map(Spanned::span)
     }
     let quantities = [&table.move_time, &table.startup_time, &table.memory, &table.build_time].map(span);
-    let texts = [&table.protocol, &table.interpreter, &table.dir, &table.each].map(span);
+    let texts = [&table.protocol, &table.interpreter, &table.dir, &table.each, &table.submissions].map(span);
     let others = [
         span(&table.batch),
         span(&table.retries),
@@ -41,13 +41,20 @@ pub fn resolve(table: &BotTable, folder: &Path, matched: Option<&Match>) -> Chec
     let fill = |word: &str| matched.map_or(word.into(), |matched| matched.fill(word));
     let dir = match (&table.dir, matched) {
         (Some(dir), Some(_)) => {
-            return Err(ConfigError::at(dir, "with `each`, a bot runs in its match's folder: remove this"));
+            return Err(ConfigError::at(
+                dir,
+                "with `each` or `submissions`, a bot runs in its own folder: remove this",
+            ));
         }
         (dir, _) => {
             dir.as_ref().map(|dir| dir.get_ref().clone()).or(matched.map(|matched| matched.dir.clone()))
         }
     };
-    let own_folder = folder.join(dir.as_deref().unwrap_or(""));
+    let work = matched.and_then(|matched| matched.work.as_ref());
+    let own_folder = match work {
+        Some(work) => work.running_folder.clone(),
+        None => folder.join(dir.as_deref().unwrap_or("")),
+    };
     let command = |command: &Spanned<Command>| {
         let words = match command.get_ref() {
             Command::Line(line) => external::split_command(line),
@@ -62,6 +69,7 @@ pub fn resolve(table: &BotTable, folder: &Path, matched: Option<&Match>) -> Chec
         (None, line) => command(line.as_ref().expect("the table has one of the two keys"))?,
     };
     program.dir = dir;
+    program.refusal = work.and_then(|work| work.refusal.clone());
     program.submission = matched.map(|matched| matched.submission.clone());
 
     if let Some(protocol) = &table.protocol {
@@ -98,12 +106,6 @@ pub fn resolve(table: &BotTable, folder: &Path, matched: Option<&Match>) -> Chec
     program.memory = quantity(&table.memory, external::parse_memory)?;
     program.sandbox = table.sandbox.as_ref().is_some_and(|sandbox| *sandbox.get_ref());
     check_combinations(table, &program)?;
-    if program.memory.is_some()
-        && !HAS_MEMORY_CAP
-        && matched.is_none_or(|one| one.submission.class.paths[0] == one.submission.path)
-    {
-        tracing::warn!("this system cannot cap a process's memory, so `memory` has no effect");
-    }
     Ok(program)
 }
 

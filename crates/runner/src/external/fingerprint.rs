@@ -49,13 +49,15 @@ pub fn fingerprints(folder: &Path, words: &[String], is_whole_folder: bool) -> F
     found
 }
 
+/// Whether a file or a folder is hidden, or is only what some tool has left.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || name.ends_with(".pyc") || LITTER.contains(&name)
+}
+
 /// The files in the subfolder `within`, as paths from `folder`. Hidden ones, caches and links to folders are left out.
-pub(super) fn files_under(folder: &Path, within: &Path) -> Vec<PathBuf> {
+pub fn files_under(folder: &Path, within: &Path) -> Vec<PathBuf> {
     let entries = folder.join(within).read_dir().into_iter().flatten().flatten();
-    let is_wanted = |entry: &fs::DirEntry| {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        !name.starts_with('.') && !name.ends_with(".pyc") && !LITTER.contains(&name.as_str())
-    };
+    let is_wanted = |entry: &fs::DirEntry| !is_litter(&entry.file_name().to_string_lossy());
     let files = |entry: fs::DirEntry| match (within.join(entry.file_name()), entry.file_type()) {
         (path, Ok(kind)) if kind.is_dir() => files_under(folder, &path),
         (path, _) => vec![path],
@@ -82,7 +84,12 @@ pub fn own_fingerprint() -> Option<&'static str> {
     HASH.as_deref()
 }
 
+/// Enough of the SHA-256 to notice a change.
 fn hash(path: &Path) -> io::Result<String> {
+    Ok(sha256(path)?[..16].into())
+}
+
+pub fn sha256(path: &Path) -> io::Result<String> {
     let mut file = BufReader::new(File::open(path)?);
     let mut hasher = Sha256::new();
     while let bytes @ [_, ..] = file.fill_buf()? {
@@ -90,7 +97,7 @@ fn hash(path: &Path) -> io::Result<String> {
         hasher.update(bytes);
         file.consume(length);
     }
-    Ok(hasher.finalize().iter().take(8).map(|byte| format!("{byte:02x}")).collect())
+    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 /// A file is mentioned by its whole name, or in an import without the extension that it shares with the source.

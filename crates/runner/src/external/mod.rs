@@ -25,7 +25,10 @@ mod submission;
 mod supervisor;
 
 pub use callback::{Answers, Callback};
-pub use fingerprint::{Fingerprints, LITTER, changed_files, fingerprint, fingerprints, own_fingerprint};
+pub use fingerprint::{
+    Fingerprints, LITTER, changed_files, files_under, fingerprint, fingerprints, is_litter, own_fingerprint,
+    sha256,
+};
 pub use lease::Lease;
 pub use nim_analysis::request::{GameEnd, Request};
 pub use opened::OpenedFile;

@@ -132,6 +132,9 @@ impl Pool {
     /// is worded to follow the bot's name.
     pub fn start(&self, bot: usize, is_cancelled: &dyn Fn() -> bool) -> Result<(), Box<Forfeit>> {
         let Some(launcher) = &self.launchers[bot] else { return Ok(()) };
+        if let Some(refusal) = &launcher.program.refusal {
+            return Err(Forfeit::new(Fault::Crash, format!("was not run, since {refusal}")));
+        }
         build(launcher, is_cancelled)?;
         self.lease(bot, is_cancelled).map_or(Ok(()), |mut lease| lease.start(is_cancelled))
     }

@@ -39,6 +39,8 @@ pub struct Program {
     /// The command that builds it, and its time limit.
     pub build: Option<(Vec<String>, Duration)>,
     pub submission: Option<Submission>,
+    /// Why it cannot be started, if that is known beforehand.
+    pub refusal: Option<String>,
     pub protocol: Protocol,
     pub retries: u32,
     pub move_time: Duration,
@@ -73,6 +75,7 @@ impl Program {
             env: BTreeMap::new(),
             build: None,
             submission: None,
+            refusal: None,
             protocol: Protocol::Json,
             retries: 0,
             move_time: Duration::from_secs(1),
@@ -197,7 +200,9 @@ impl Program {
             path.is_file() && files::read_small(path).is_ok_and(|text| text.trim_ascii().is_empty())
         };
         let script = self.script().map(|(script, _)| script);
-        if self.has_own_folder() && files_under(&self.folder, Path::new("")).is_empty() {
+        if self.refusal.is_some() {
+            None
+        } else if self.has_own_folder() && files_under(&self.folder, Path::new("")).is_empty() {
             Some("its folder has no files".into())
         } else if let Some(script) = self.missing_script()
             && self.build.is_none()

@@ -1,8 +1,10 @@
-//! The matches of an `each` pattern, and what a sandboxed one may read.
+//! The matches of an `each` pattern or a download, and what a sandboxed one may read.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use tempfile::TempDir;
 
 /// One match.
 #[derive(Clone, Debug)]
@@ -14,17 +16,24 @@ pub struct Submission {
 /// All matches of a pattern.
 #[derive(Debug)]
 pub struct Class {
+    /// Where they are.
     pub paths: Vec<PathBuf>,
     /// What their file names match.
     pub file_pattern: String,
     /// Paths that cover everything but the matches. Finding them takes time in the size of the class, so it is done
     /// once, and not for every process.
     outside: OnceLock<Vec<PathBuf>>,
+    /// It is removed when the last of its bots is gone.
+    _unpacked: Option<TempDir>,
 }
 
 impl Class {
     pub fn new(paths: Vec<PathBuf>, file_pattern: String) -> Class {
-        Class { paths, file_pattern, outside: OnceLock::new() }
+        Class { paths, file_pattern, outside: OnceLock::new(), _unpacked: None }
+    }
+
+    pub fn unpacked(paths: Vec<PathBuf>, folder: TempDir) -> Class {
+        Class { _unpacked: Some(folder), ..Class::new(paths, String::new()) }
     }
 }
 

@@ -6,8 +6,8 @@ use nim_analysis::{Gradebook, Mark, MarkVerdict};
 use serde_json::Value;
 
 use super::document::{Document, Script, prose, scripts, table};
-use crate::text::{counted, listed};
-use crate::view::gradebook::{self, COLUMNS};
+use crate::text::{counted, listed, printable};
+use crate::view::gradebook::{self, COLUMNS, REVIEW_TITLE};
 use crate::view::wording;
 
 const STYLES: &[&str] = &[include_str!("styles/grades.css")];
@@ -27,6 +27,7 @@ pub fn index(book: &Gradebook, folders: &[String]) -> Result<String> {
     let subject = wording::title(book.oracle.rules(), book.oracle.play());
     let subject = encode_text(&subject);
     let overview = overview(book);
+    let review = review(book, folders);
     let rows = book.grades.iter().zip(folders).map(|(mark, folder)| row(book, mark, folder));
     let marks = table(&[&COLUMNS[..], &["Cause"]].concat(), rows);
     let explained = |(column, meaning)| format!("<p><b>{column}</b>: {meaning}</p>\n");
@@ -40,7 +41,7 @@ pub fn index(book: &Gradebook, folders: &[String]) -> Result<String> {
 <p class="note">A name leads to that student's feedback, and a heading sorts the table.
 For a spreadsheet there is <a href="grades.csv">grades.csv</a>.</p>
 </header>
-<section><div id="marks" class="scroll" tabindex="0" role="group" aria-label="The marks">{marks}</div></section>
+{review}<section><div id="marks" class="scroll" tabindex="0" role="group" aria-label="The marks">{marks}</div></section>
 <section>
 <h2>What the columns mean</h2>
 {legend}</section>
@@ -65,14 +66,36 @@ fn overview(book: &Gradebook) -> String {
     format!("{}: {}.", counted(book.grades.len() as u64, "bot"), listed(counts, "and"))
 }
 
+fn link(mark: &Mark, folder: &str) -> String {
+    let folder = encode_double_quoted_attribute(folder).replace(' ', "%20");
+    format!(r#"<a href="./{folder}/feedback.html">{}</a>"#, encode_text(&printable(&mark.bot)))
+}
+
+fn review(book: &Gradebook, folders: &[String]) -> String {
+    let flagged = book.grades.iter().zip(folders).filter(|(mark, _)| !mark.review.is_empty());
+    let item = |(mark, folder): (&Mark, &String)| {
+        format!(
+            "<li>{} has {}, and {}.</li>\n",
+            link(mark, folder),
+            mark.mark,
+            prose(&mark.review.join("; "))
+        )
+    };
+    let items: String = flagged.map(item).collect();
+    if items.is_empty() {
+        return items;
+    }
+    format!("<section id=\"review\">\n<h2>{REVIEW_TITLE}</h2>\n<ul>\n{items}</ul>\n</section>\n")
+}
+
 fn row(book: &Gradebook, mark: &Mark, folder: &str) -> String {
     let cells = gradebook::row(mark);
     let tone = tone(mark);
-    let link = encode_double_quoted_attribute(folder).replace(' ', "%20");
-    let name = encode_text(&cells[0]);
+    let name = link(mark, folder);
+    let late = if mark.late { " <small>late</small>" } else { "" };
     let figures: String = cells[1..].iter().map(|cell| format!("<td>{cell}</td>")).collect();
     let cause = prose(&gradebook::cause(book, mark));
     format!(
-        r#"<tr class="{tone}"><th scope="row"><a href="./{link}/feedback.html">{name}</a></th>{figures}<td class="cause">{cause}</td></tr>"#
+        r#"<tr class="{tone}"><th scope="row">{name}{late}</th>{figures}<td class="cause">{cause}</td></tr>"#
     )
 }

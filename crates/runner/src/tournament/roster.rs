@@ -32,43 +32,34 @@ impl Roster {
         seed: u64,
         control: &Control,
     ) -> Result<Roster> {
-        let is_submission = |bot: &Entrant| bot.program().is_some_and(|program| program.submission.is_some());
-        let roster = Roster::with_broken(bots, is_submission, oracle, sample_starts, seed, control)?;
-        for (place, bot) in bots.iter().enumerate() {
-            let left_out = roster.pool.left_out(place);
-            if !left_out.is_empty() {
-                tracing::warn!("part of {} was left out:\n  {}", quoted(&bot.name), left_out.join("\n  "));
-            }
-        }
-        Ok(roster)
-    }
-
-    /// As [`new`](Roster::new), with a choice of the bots that `may_be_broken` without an error.
-    pub fn with_broken(
-        bots: &[Entrant],
-        may_be_broken: fn(&Entrant) -> bool,
-        oracle: &Oracle,
-        sample_starts: impl FnOnce() -> Vec<Vec<u64>> + Send,
-        seed: u64,
-        control: &Control,
-    ) -> Result<Roster> {
         quiet_strategy_panics();
         let pool = Pool::new(bots.iter().map(|bot| (bot.name.as_str(), bot.program())), oracle)?;
         let mut errors = Vec::new();
         let mut broken = Vec::new();
         for (place, failure) in start_programs(bots, &pool, control)? {
             let bot = &bots[place];
-            if may_be_broken(bot) && failure.is_machines_fault {
+            let error = format!("{}bot {} {}", bot.origin, quoted(&bot.name), failure.explained());
+            let is_submission = bot.program().is_some_and(|program| program.submission.is_some());
+            if is_submission && failure.is_machines_fault {
                 // The rest of the class would only say the same.
-                bail!("{}bot {} {}", bot.origin, quoted(&bot.name), failure.explained());
-            } else if may_be_broken(bot) {
+                bail!(error);
+            } else if is_submission {
                 pool.mark_broken(place, &failure);
                 broken.push(BrokenBot::new(&bot.name, failure.explained()));
             } else {
-                errors.push(format!("{}bot {} {}", bot.origin, quoted(&bot.name), failure.explained()));
+                errors.push(error);
             }
         }
         refuse_if_any(&errors)?;
+        for (place, bot) in bots.iter().enumerate() {
+            for note in bot.work.iter().flat_map(|work| &work.notes) {
+                tracing::info!("{}: {note}", quoted(&bot.name));
+            }
+            let left_out = pool.left_out(place);
+            if !left_out.is_empty() {
+                tracing::warn!("part of {} was left out:\n  {}", quoted(&bot.name), left_out.join("\n  "));
+            }
+        }
 
         // Drawing thousands of rare starts can take far longer than the games, and few bots train.
         let sample_starts = LazyLock::new(AssertUnwindSafe(sample_starts));

@@ -4,6 +4,7 @@ use std::fs::{File, Metadata, TryLockError};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -56,4 +57,12 @@ pub fn open_file_limit() -> u64 {
 /// How many columns standard output has, if it is a terminal that knows.
 pub fn terminal_width() -> Option<usize> {
     rustix::termios::tcgetwinsize(io::stdout()).ok().map(|size| size.ws_col.into()).filter(|&width| width > 0)
+}
+
+pub fn is_executable(metadata: &std::fs::Metadata) -> bool {
+    metadata.permissions().mode() & 0o111 != 0
+}
+
+pub fn make_executable(file: &File) -> io::Result<()> {
+    file.set_permissions(std::fs::Permissions::from_mode(0o755))
 }

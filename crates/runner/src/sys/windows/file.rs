@@ -58,3 +58,12 @@ pub fn terminal_width() -> Option<usize> {
     let (columns, _) = io::stdout().is_terminal().then(crossterm::terminal::size)?.ok()?;
     Some(columns.into()).filter(|&width| width > 0)
 }
+
+/// Here a file's extension says so, and no permission does.
+pub fn is_executable(_metadata: &std::fs::Metadata) -> bool {
+    false
+}
+
+pub fn make_executable(_file: &File) -> io::Result<()> {
+    Ok(())
+}

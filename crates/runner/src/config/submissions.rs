@@ -1,0 +1,135 @@
+//! Checks `submissions` and the keys that go with it, and makes a match of each student's files.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::TempDir;
+use toml::Spanned;
+
+use super::each::{Match, bot_name};
+use super::error::{Checked, ConfigError, parsed};
+use super::file::{BotTable, Command};
+use crate::course::{self, Enrolment, Person, Sheet, Wanted, Work, is_source};
+use crate::external::{Class, Submission, split_command};
+use crate::text::files::shown;
+use crate::text::quoted;
+
+/// Refuses the keys that cannot go with the way in which a table enters its bots.
+pub fn check_keys(table: &BotTable) -> Checked<()> {
+    if let Some((_, each)) = table.submissions.as_ref().zip(table.each.as_ref()) {
+        return Err(ConfigError::at(each, "`submissions` finds the students itself: remove this"));
+    }
+    if let Some(python) = &table.python
+        && table.submissions.is_some()
+        && python.get_ref().contains("{}")
+    {
+        return Err(ConfigError::at(
+            python,
+            "`{}` is for `each`: name the file that you asked for, as in `agent.py:choose`",
+        ));
+    }
+    let companions = [table.provided.as_ref().map(Spanned::span), table.expects.as_ref().map(Spanned::span)];
+    if let Some(span) = companions.into_iter().flatten().next()
+        && table.submissions.is_none()
+    {
+        return Err(ConfigError::within(span, "this key is for a bot with `submissions`: remove it"));
+    }
+    if let Some(roster) = &table.roster
+        && table.submissions.is_none()
+        && table.each.is_none()
+    {
+        return Err(ConfigError::at(roster, "this key is for a bot with `submissions` or `each`: remove it"));
+    }
+    Ok(())
+}
+
+fn words(command: &Spanned<Command>) -> Vec<String> {
+    match command.get_ref() {
+        Command::Line(line) => split_command(line).unwrap_or_default(),
+        Command::Words(words) => words.clone(),
+    }
+}
+
+/// The first source file that the table names and the teacher does not provide.
+fn wanted(table: &BotTable, provided: &[PathBuf]) -> Wanted {
+    let functions = table.expects.iter().chain(&table.python).map(|key| key.get_ref().trim().to_owned());
+    let named = functions.chain(table.build.iter().chain(&table.command).flat_map(words));
+    for word in named {
+        let (file, function) =
+            word.rsplit_once(':').map_or((word.as_str(), None), |(file, name)| (file, Some(name)));
+        let file = file.trim_start_matches("./");
+        let is_provided = provided.iter().any(|path| path.file_name() == Some(file.as_ref()));
+        let is_in_its_folder = Path::new(file).is_relative() && !file.contains("..");
+        if is_source(file) && is_in_its_folder && !is_provided {
+            return Wanted { file: Some(file.into()), function: function.map(String::from) };
+        }
+    }
+    Wanted::default()
+}
+
+/// What each submission's bot is called: as the roster has its people, or else as the download has.
+pub fn names(people: &[Vec<Person>], enrolment: Option<&Enrolment>) -> Vec<String> {
+    let students = enrolment.map_or(&[][..], |enrolment| &enrolment.students);
+    let mut taken: HashSet<String> = students.iter().map(|student| bot_name(&student.name)).collect();
+    let name = |(index, people): (usize, &Vec<Person>)| {
+        let enrolled = students.iter().filter(|student| student.submission == Some(index));
+        let names: Vec<&str> = enrolled.map(|student| student.name.as_str()).collect();
+        if !names.is_empty() {
+            return bot_name(&names.join(" & "));
+        }
+        let label = people.iter().map(Person::label).collect::<Vec<_>>().join(" & ");
+        let mut name = bot_name(&label);
+        let mut copy = 1;
+        while !taken.insert(name.clone()) {
+            copy += 1;
+            name = bot_name(&format!("({copy}) {label}"));
+        }
+        name
+    };
+    people.iter().enumerate().map(name).collect()
+}
+
+/// `folder` is the config's. `other_roster` overrides the table's.
+pub fn matches(
+    table: &BotTable,
+    key: &Spanned<String>,
+    folder: &Path,
+    other_roster: Option<&Path>,
+) -> Checked<Vec<Match>> {
+    let existing = |name: &str| {
+        let path = folder.join(name);
+        if path.is_file() { Ok(path) } else { Err(format!("there is no file {}", shown(&path))) }
+    };
+    let provided = table.provided.iter().flat_map(Spanned::get_ref).map(|name| parsed(name, existing));
+    let provided = provided.collect::<Checked<Vec<_>>>()?;
+    let download = folder.join(key.get_ref());
+    let refuse = |cause: anyhow::Error| ConfigError::at(key, format!("{}: {cause:#}", quoted(key.get_ref())));
+    let unpacked = TempDir::with_prefix("nim-class-").map_err(|error| {
+        ConfigError::at(key, format!("cannot unpack this in the temporary folder: {error}"))
+    })?;
+    let works =
+        course::unpack(&download, unpacked.path(), &wanted(table, &provided), &provided).map_err(refuse)?;
+
+    let roster =
+        other_roster.map(Path::to_owned).or(table.roster.as_ref().map(|name| folder.join(name.get_ref())));
+    let people: Vec<Vec<Person>> = works.iter().map(|work| work.author.people.clone()).collect();
+    let enrolment = roster.as_deref().map(|path| Enrolment::new(Sheet::read(path)?, &people)).transpose();
+    let place = table.roster.as_ref().unwrap_or(key);
+    let enrolment = enrolment.map_err(|cause| ConfigError::at(place, format!("{cause:#}")))?;
+    let names = names(&people, enrolment.as_ref());
+
+    let hidden = [unpacked.path().to_owned(), download].into_iter().chain(roster).collect();
+    let class = Arc::new(Class::unpacked(hidden, unpacked));
+    let describe = |(work, name): (Work, String)| Match {
+        name,
+        file_name: work.key.clone(),
+        // Unlike the folder that it was unpacked in, this is the same in every run.
+        dir: format!("{}/{}", key.get_ref(), work.key),
+        submission: Submission { path: work.folder.clone(), class: class.clone() },
+        work: Some(Arc::new(work)),
+    };
+    let mut matches: Vec<Match> = works.into_iter().zip(names).map(describe).collect();
+    matches.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(matches)
+}

@@ -1,0 +1,200 @@
+//! A roster joined to the submissions: which of its rows are students, what they are called, and whose work is whose.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+
+use super::layout::Person;
+use super::matching::find_rows;
+use super::sheet::{Row, Sheet, is_numeric};
+use crate::text::{listed, quoted};
+
+/// The headings are no further down than this.
+const TITLE_ROWS: usize = 5;
+
+/// In a bare list of names, nothing but its words tells a heading from a student who handed nothing in.
+const LIST_HEADINGS: [&str; 12] = [
+    "name",
+    "student",
+    "bot",
+    "id",
+    "netid",
+    "user",
+    "userid",
+    "username",
+    "login",
+    "email",
+    "submission",
+    "folder",
+];
+
+#[derive(Clone, Debug)]
+pub struct Enrolment {
+    pub sheet: Sheet,
+    /// The index of the row of headings.
+    pub headings: Option<usize>,
+    /// The column that the submissions were found in.
+    pub id_column: Option<usize>,
+    /// In the order of their rows.
+    pub students: Vec<Student>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Student {
+    /// Its row's index.
+    pub row: usize,
+    /// No other row has it.
+    pub name: String,
+    /// The index of its submission.
+    pub submission: Option<usize>,
+}
+
+impl Enrolment {
+    /// `submissions` has the people of each.
+    pub fn new(sheet: Sheet, submissions: &[Vec<Person>]) -> Result<Enrolment> {
+        let owners: Vec<usize> = submissions
+            .iter()
+            .enumerate()
+            .flat_map(|(index, people)| people.iter().map(move |_| index))
+            .collect();
+        let people: Vec<&Person> = submissions.iter().flatten().collect();
+        let (found, id_column) = find_rows(&sheet, &people);
+        let mut joined: Vec<usize> = found.iter().flatten().copied().collect();
+        joined.sort_unstable();
+
+        let headings = headings(&sheet, &joined);
+        let rows = student_rows(&sheet, headings, id_column, &joined)?;
+        let name_columns = name_columns(&sheet, &rows);
+        let id = |row: usize| id_column.map_or("", |column| sheet.rows[row].cell(column));
+        let name_of = |row: usize| {
+            let parts: Vec<&str> = name_columns.iter().map(|&column| sheet.rows[row].cell(column)).collect();
+            let name = parts.join(" ").trim().to_owned();
+            if name.is_empty() { id(row).into() } else { name }
+        };
+        let names: Vec<String> = rows.iter().map(|&row| name_of(row)).collect();
+
+        let mut students = Vec::new();
+        for (&row, name) in rows.iter().zip(&names) {
+            let submission = found.iter().position(|&other| other == Some(row)).map(|person| owners[person]);
+            let line = sheet.rows[row].line;
+            let name = if name.is_empty() && submission.is_none() {
+                continue;
+            } else if !name.is_empty() && names.iter().filter(|other| *other == name).count() == 1 {
+                name.clone()
+            } else if id(row).is_empty() || id(row) == name {
+                format!("{name} (line {line})")
+            } else {
+                format!("{name} ({})", id(row))
+            };
+            students.push(Student { row, name, submission });
+        }
+        if students.is_empty() {
+            bail!("{} names nobody: write one submission's name a line", sheet.name);
+        }
+        Ok(Enrolment { sheet, headings, id_column, students })
+    }
+
+    /// The column whose heading is `wanted`, or else the only one that begins with it.
+    pub fn column_headed(&self, wanted: &str) -> Result<usize> {
+        let name = &self.sheet.name;
+        let Some(row) = self.headings else {
+            bail!("{name} has no headings, so it has no column {}", quoted(wanted))
+        };
+        let headings = &self.sheet.rows[row].cells;
+        let lower = wanted.trim().to_lowercase();
+        let tests: [&dyn Fn(&String) -> bool; 2] = [&|heading| heading.to_lowercase() == lower, &|heading| {
+            heading.to_lowercase().starts_with(&lower)
+        }];
+        for test in tests {
+            let found: Vec<usize> = (0..headings.len()).filter(|&column| test(&headings[column])).collect();
+            match found[..] {
+                [] => {}
+                [column] if Some(column) == self.id_column => {
+                    bail!(
+                        "the column {} of {name} says who is who, so it cannot take the marks",
+                        quoted(&headings[column])
+                    )
+                }
+                [column] => return Ok(column),
+                _ => {
+                    let both = listed(found.iter().map(|&column| quoted(&headings[column])), "or");
+                    bail!("in {name}, the column {} could be {both}: write more of it", quoted(wanted))
+                }
+            }
+        }
+        let all = listed(headings.iter().filter(|heading| !heading.is_empty()).map(quoted), "and");
+        bail!("no heading of {name} begins with {}: it has {all}", quoted(wanted))
+    }
+}
+
+/// The widest of the first rows, above any submission's, unless it looks like a student's.
+fn headings(sheet: &Sheet, joined: &[usize]) -> Option<usize> {
+    let above = joined.first().copied().unwrap_or(sheet.rows.len()).min(TITLE_ROWS + 1);
+    let index = (0..above).rev().max_by_key(|&index| sheet.rows[index].filled())?;
+    let row = &sheet.rows[index];
+    if sheet.rows.iter().all(|row| row.filled() == 1) {
+        let is_heading = |row: &Row| {
+            let text = row.cells.concat().to_lowercase();
+            text.rsplit([' ', '_']).next().is_some_and(|word| LIST_HEADINGS.contains(&word))
+        };
+        return sheet.rows[..above].iter().position(is_heading);
+    }
+    let below = || sheet.rows[index + 1..].iter().filter(|other| other.cells != row.cells);
+    let is_like_those_below = |(column, cell): (usize, &String)| {
+        let is_id_like = |cell: &str| is_numeric(cell) || cell.contains('@');
+        !cell.is_empty()
+            && below()
+                .any(|other| other.cell(column) == cell || is_id_like(cell) && is_id_like(other.cell(column)))
+    };
+    // A heading may well be a question's number.
+    let alike = row.cells.iter().enumerate().filter(|&cell| is_like_those_below(cell)).count();
+    (row.filled() > 1 && row.filled() - alike >= 2 && (alike == 0 || row.filled() > 3)).then_some(index)
+}
+
+fn student_rows(
+    sheet: &Sheet,
+    headings: Option<usize>,
+    id_column: Option<usize>,
+    joined: &[usize],
+) -> Result<Vec<usize>> {
+    let is_always_filled =
+        |&column: &usize| joined.iter().all(|&row| !sheet.rows[row].cell(column).is_empty());
+    let telling_columns: Vec<usize> = match id_column {
+        Some(column) => vec![column],
+        None if joined.is_empty() => Vec::new(),
+        None => (0..sheet.columns()).filter(is_always_filled).collect(),
+    };
+    let mut rows = Vec::new();
+    let mut seen = HashSet::new();
+    let mut has_met_an_id = false;
+    for (index, row) in sheet.rows.iter().enumerate().skip(headings.map_or(0, |index| index + 1)) {
+        has_met_an_id |=
+            joined.contains(&index) || telling_columns.iter().all(|&column| !row.cell(column).is_empty());
+        // Canvas puts "Points Possible" between the headings and the students, in the teacher's language.
+        let is_about_columns =
+            !has_met_an_id && (row.cell(0).is_empty() || row.cells.iter().any(|cell| is_numeric(cell)));
+        if is_about_columns || headings.is_some_and(|index| sheet.rows[index].cells == row.cells) {
+            continue;
+        }
+        if !seen.insert(&row.cells) {
+            bail!("{}:{}: {} is there twice", sheet.name, row.line, quoted(row.cells.join(" ").trim()));
+        }
+        rows.push(index);
+    }
+    Ok(rows)
+}
+
+/// The first column of words, and the next too if the names are in two parts.
+fn name_columns(sheet: &Sheet, rows: &[usize]) -> Vec<usize> {
+    let cells = |column: usize| rows.iter().map(move |&row| sheet.rows[row].cell(column));
+    let is_word = |cell: &&str| !cell.is_empty() && !cell.contains(|c: char| c.is_ascii_digit() || c == '@');
+    let is_wordy = |column: usize| 2 * cells(column).filter(is_word).count() > rows.len();
+    let is_varied = |column: usize| 2 * cells(column).collect::<HashSet<_>>().len() > rows.len();
+    let Some(first) = (0..sheet.columns()).find(|&column| is_wordy(column)) else { return vec![0] };
+    let is_whole_name = 2 * cells(first).filter(|cell| cell.contains([' ', ','])).count() > rows.len();
+    if !is_whole_name && is_wordy(first + 1) && is_varied(first + 1) {
+        vec![first, first + 1]
+    } else {
+        vec![first]
+    }
+}

@@ -1,0 +1,123 @@
+//! Finds the file that was asked for among those that a student handed in.
+
+use std::path::Path;
+
+use super::code::{self, is_source};
+use crate::external::sha256;
+use crate::text::{listed, quoted};
+
+/// What the assignment asks for.
+#[derive(Default)]
+pub struct Wanted {
+    /// A path such as `agent.py`. A bot that `make` builds names none.
+    pub file: Option<String>,
+    /// The function or class that a Python file must define.
+    pub function: Option<String>,
+}
+
+pub enum Found<'a> {
+    AsAsked,
+    Instead(&'a str),
+    Several(Vec<&'a str>),
+    Nothing,
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// `agent.py` for `agent-1.py` and `agent (2).py`, which is how Canvas and browsers name a second copy.
+pub fn without_copy_number(name: &str) -> String {
+    let (mut stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    loop {
+        let (numbered, opening) = stem.strip_suffix(')').map_or((stem, '-'), |numbered| (numbered, '('));
+        let unnumbered = numbered.trim_end_matches(|c: char| c.is_ascii_digit());
+        match unnumbered.strip_suffix(opening) {
+            Some(shorter) if unnumbered.len() < numbered.len() => stem = shorter.trim_end(),
+            _ => return format!("{stem}{extension}"),
+        }
+    }
+}
+
+/// What all the spellings of one file's name have in common. Notepad adds `.txt`.
+fn essence(path: &str) -> String {
+    let lower = file_name(path).to_lowercase();
+    let name = without_copy_number(lower.strip_suffix(".txt").unwrap_or(&lower));
+    name.strip_suffix(".ipynb").map_or(name.clone(), |stem| format!("{stem}.py"))
+}
+
+fn is_python(path: &str) -> bool {
+    essence(path).ends_with(".py")
+}
+
+impl Wanted {
+    /// Whether a file has the wanted name, in any spelling.
+    pub fn is_named(&self, path: &str) -> bool {
+        self.file.as_deref().is_some_and(|file| essence(file) == essence(path))
+    }
+
+    /// `files` are paths from `folder`.
+    pub fn find<'a>(&self, folder: &Path, files: &[&'a str]) -> Found<'a> {
+        let Some(wanted) = self.file.as_deref() else { return Found::Nothing };
+        let text = |file: &str| code::text_of(&folder.join(file));
+        let has_text = |file: &&str| !text(file).trim().is_empty();
+        let is_defined_in =
+            |file: &&str| self.function.as_ref().is_some_and(|name| code::defines(&text(file), name));
+        if files.contains(&wanted) && has_text(&wanted) {
+            return Found::AsAsked;
+        }
+
+        let named: Vec<&str> =
+            files.iter().copied().filter(|file| self.is_named(file)).filter(has_text).collect();
+        let mut candidates: Vec<&str> = named.iter().copied().filter(is_defined_in).collect();
+        if candidates.is_empty() {
+            candidates = named;
+        }
+        if candidates.is_empty() && self.function.is_some() {
+            candidates = files.iter().copied().filter(|file| is_python(file)).filter(is_defined_in).collect();
+        } else if candidates.is_empty() {
+            let extension =
+                |path: &str| Path::new(path).extension().map(|extension| extension.to_ascii_lowercase());
+            let is_of_its_kind = |file: &&str| extension(&essence(file)) == extension(wanted);
+            candidates = files.iter().copied().filter(is_of_its_kind).filter(has_text).collect();
+        }
+
+        let has_script = |notebook: &str| {
+            notebook
+                .strip_suffix(".ipynb")
+                .is_some_and(|stem| candidates.contains(&format!("{stem}.py").as_str()))
+        };
+        let mut different: Vec<&str> = candidates.iter().copied().filter(|file| !has_script(file)).collect();
+        let content = |file: &str| sha256(&folder.join(file)).ok();
+        if different.iter().all(|file| content(file) == content(different[0])) {
+            different.truncate(1);
+        }
+        match different[..] {
+            [] => Found::Nothing,
+            [only]
+                if only.strip_suffix(".ipynb").is_some_and(|stem| wanted == format!("{stem}.py"))
+                    && !files.contains(&wanted) =>
+            {
+                Found::AsAsked
+            }
+            [only] => Found::Instead(only),
+            _ => Found::Several(different),
+        }
+    }
+}
+
+/// The helpers that have a copy's number, each with the name that the other files know it by.
+pub fn renamed_helpers<'a>(files: &[&'a str]) -> Vec<(&'a str, String)> {
+    let original = |file: &str| {
+        let name = file_name(file);
+        format!("{}{}", &file[..file.len() - name.len()], without_copy_number(name))
+    };
+    let originals: Vec<String> = files.iter().map(|file| original(file)).collect();
+    let is_only_copy = |name: &String| originals.iter().filter(|other| *other == name).count() == 1;
+    let pairs = files.iter().copied().zip(originals.iter().cloned());
+    pairs.filter(|(file, name)| file != name && is_source(file) && is_only_copy(name)).collect()
+}
+
+pub fn listing(files: &[&str]) -> String {
+    listed(files.iter().map(quoted), "and")
+}
