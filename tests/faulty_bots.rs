@@ -171,13 +171,10 @@ fn an_illegal_move_is_quoted_with_its_position() {
         let (dir, _) = duel(&[Mark("starts".into())], &[say(reply)], PATIENT);
         assert_forfeits_both(&dir, "illegal_move", cause);
         let detail = dir.games()[0]["detail"].to_string();
-        assert!(
-            detail.contains(&format!("at 7 9 12 15 it played `{reply}`")) && !detail.contains("1-based"),
-            "{detail}"
-        );
+        assert!(detail.contains(&format!("at 7 9 12 15 it played `{reply}`")), "{detail}");
         assert_eq!(dir.read("starts").len(), 2, "every forfeit discards the process");
     }
-    duel(&[], &[say("4 15")], PATIENT).1.complains("looks 1-based");
+    duel(&[], &[say("4 15")], PATIENT).1.complains("the heaps are numbered 0 to 3");
 }
 
 #[test]

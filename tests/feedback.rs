@@ -18,13 +18,22 @@ def misere(heaps, **keys):
     return xor(heaps, **keys) if large else (heaps.index(1), 1)
 ";
 
-/// Each bot's feedback, by its place in `bodies`. Each of those is the result of a function of `heaps`.
-fn feedback(play: &str, bodies: &[&str]) -> Vec<String> {
+const NEXT_POSITION: &str =
+    "[size - misere(heaps)[1] * (heap == misere(heaps)[0]) for heap, size in enumerate(heaps)]";
+
+/// The bots are named by their places in `bodies`. Each of those is the result of a function of `heaps`.
+fn class(play: &str, start: &str, bodies: &[&str]) -> Dir {
     let class = "each = 'class/*'\npython = 'agent.py:choose'\nmove_time = '300ms'";
-    let dir = Dir::with_config(&config(1, "positions = [[2, 3, 4]]", &[class]).replace("misere", play));
+    let dir =
+        Dir::with_config(&config(1, &format!("positions = [{start}]"), &[class]).replace("misere", play));
     for (bot, body) in bodies.iter().enumerate() {
         dir.write(&format!("class/{bot}/agent.py"), format!("{XOR}def choose(heaps):\n    return {body}\n"));
     }
+    dir
+}
+
+fn feedback(play: &str, bodies: &[&str]) -> Vec<String> {
+    let dir = class(play, "[2, 3, 4]", bodies);
     dir.run("grade --config t.toml").exits(0);
     let read = |bot| {
         let results: Value = dir.read(&format!("grades/{bot}/results.json")).parse().unwrap();
@@ -48,7 +57,7 @@ fn flaws(text: &str) -> Vec<&str> {
 #[ignore = "needs Python"]
 fn each_kind_of_bug_is_named_first_and_hides_no_other() {
     let other_play = "plays as if whoever takes the last stone wins";
-    let cases: [(&str, &[&str]); 10] = [
+    let cases: [(&str, &[&str]); 13] = [
         ("misere(heaps)", &["wins every game that can be won, against any opponent"]),
         ("xor(heaps)", &[other_play]),
         ("xor(heaps, lost=lambda heaps: 1 / 0)", &["stops with an error when it is losing", other_play]),
@@ -67,6 +76,9 @@ fn each_kind_of_bug_is_named_first_and_hides_no_other() {
             &["moves at random where it could win for certain"],
         ),
         ("heaps.index(max(heaps)), 1", &["misses winning moves"]),
+        ("misere(heaps)[0] + 1, misere(heaps)[1]", &["numbers the heaps from 1"]),
+        ("misere(heaps)[::-1]", &["gives the two numbers of a move in the wrong order"]),
+        (NEXT_POSITION, &["answers with the next position, and not with a move"]),
         ("(", &["does not start"]),
     ];
     let texts = feedback("misere", &cases.map(|(body, _)| body));
@@ -87,4 +99,38 @@ fn a_misere_bot_in_normal_play_is_told_who_wins() {
     let text = &feedback("normal", &["misere(heaps)"])[0];
     assert_eq!(flaws(text), ["plays as if whoever takes the last stone loses"]);
     assert!(text.contains("Here whoever takes the last stone wins") && !text.contains("odd number"));
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_near_miss_gets_the_mark_that_it_would_have_and_a_poor_bot_does_not() {
+    let cases = [
+        ("misere(heaps)[0] + 1, misere(heaps)[1]", Some("numbered from 1")),
+        ("misere(heaps)[::-1]", Some("swapped")),
+        (NEXT_POSITION, Some("next position")),
+        ("xor(heaps)", Some("opposite result")),
+        ("3, 1", None),
+        ("1, 1", None),
+        ("random.choice([heap for heap, size in enumerate(heaps) if size]), 1", None),
+        ("misere(heaps)", None),
+    ];
+    // With two heaps, a position looks like a move.
+    for start in ["[1, 3, 5, 7]", "[6, 9]"] {
+        let book = class("misere", start, &cases.map(|(body, _)| body))
+            .run("grade --config t.toml --json")
+            .exits(0)
+            .json();
+        for (mark, (body, words)) in book["grades"].as_array().unwrap().iter().zip(cases) {
+            match words {
+                Some(words) => assert!(
+                    mark["would_mark"] == 100.0 && mark["review"].to_string().contains(words),
+                    "{mark}"
+                ),
+                None => assert!(
+                    mark["would_mark"].is_null() && mark["review"][0].is_null(),
+                    "{start} {body}: {mark}"
+                ),
+            }
+        }
+    }
 }

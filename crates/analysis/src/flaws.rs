@@ -3,12 +3,16 @@
 use crate::examination::{Counterexample, Findings};
 use crate::forfeit::Fault;
 use crate::marks::{Mark, MarkVerdict};
+use crate::reading::Reading;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FlawKind {
     Missing,
     /// It cannot be built, started or loaded.
     DoesNotStart,
+    HeapsFromOne,
+    Swapped,
+    NextPosition,
     /// It has no legal move where no move wins.
     GivesUp(Fault),
     Forfeits(Fault),
@@ -34,6 +38,16 @@ pub fn flaws(mark: &Mark) -> Vec<Flaw<'_>> {
     }
     let findings = &mark.findings;
     let lapses = &findings.lapses;
+    // Until its answers are read as they are meant, nothing else can be told about them.
+    let misreading = match mark.reading {
+        Some(Reading::HeapsFromOne) => Some(FlawKind::HeapsFromOne),
+        Some(Reading::Swapped) => Some(FlawKind::Swapped),
+        Some(Reading::NextPosition) => Some(FlawKind::NextPosition),
+        Some(Reading::OtherPlay) | None => None,
+    };
+    if let Some(kind) = misreading {
+        return vec![Flaw { kind, example: findings.counterexample.as_ref() }];
+    }
     let mut flaws = Vec::new();
     let mut add = |kind, example| flaws.push(Flaw { kind, example: Some(example) });
 

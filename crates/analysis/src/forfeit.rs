@@ -1,7 +1,9 @@
 //! The ways to lose a game other than by the rules.
 
-use nim_engine::{Board, IllegalMove, Move, display_position};
+use nim_engine::{IllegalMove, Move, display_position};
 use serde::Serialize;
+
+use crate::text::as_typed;
 
 /// Why a game was forfeited: a log's `end`, when that is not `played`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,6 +88,8 @@ pub struct Forfeit {
     pub stderr: String,
     /// Whether the process can go on, as after an exception in a Python function.
     pub is_survived: bool,
+    /// The reply, if that was a list of whole numbers but no move.
+    pub numbers: Vec<u64>,
     /// Whether a program failed to start for a reason that any other would have met, such as a missing interpreter.
     pub is_machines_fault: bool,
 }
@@ -99,25 +103,21 @@ impl Forfeit {
             detail,
             stderr: String::new(),
             is_survived: false,
+            numbers: Vec::new(),
             is_machines_fault: false,
         })
     }
 
     #[cold]
-    pub fn illegal(board: &Board, chosen: Move, cause: IllegalMove) -> Box<Forfeit> {
-        let mut numbers = chosen.to_numbers();
-        let reply = display_position(&numbers).to_string();
+    pub fn illegal(chosen: Move, cause: IllegalMove) -> Box<Forfeit> {
+        let reply = as_typed(chosen);
         if cause.is_bad_notation() {
             return Forfeit::new(
                 Fault::BadReply,
                 format!("it answered `{reply}`, which is not a move: {}", Move::FOUR_NUMBERS),
             );
         }
-        numbers[0] = numbers[0].wrapping_sub(1);
-        let one_lower = Move::from_numbers(&numbers);
-        let is_one_based = one_lower.is_some_and(|meant| board.rules().check(board.heaps(), meant).is_ok());
-        let hint = if is_one_based { "; the move looks 1-based, and heaps are numbered from 0" } else { "" };
-        Forfeit::new(Fault::IllegalMove, format!("it played `{reply}`, but {cause}{hint}"))
+        Forfeit::new(Fault::IllegalMove, format!("it played `{reply}`, but {cause}"))
     }
 
     /// Puts the position in front of the detail.

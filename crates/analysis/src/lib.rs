@@ -26,6 +26,7 @@ pub mod marking;
 #[doc(hidden)]
 pub mod marks;
 mod proof;
+mod reading;
 #[doc(hidden)]
 pub mod request;
 #[doc(hidden)]

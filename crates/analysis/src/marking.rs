@@ -6,12 +6,16 @@ use crate::accuracy::Accuracy;
 use crate::error::Error;
 use crate::examination::{Examination, Examinee, Findings, Method, Purpose};
 use crate::marks::{Gradebook, Mark, MarkVerdict, Rubric};
+use crate::reading::{Reader, Reading};
 use crate::space::{Region, Sampling, Space};
 use crate::story::Story;
 use crate::watch::Watch;
 
 /// Enough to know an accuracy to within a point, 19 times in 20.
 const MARKED_SAMPLE: u64 = 10_000;
+
+/// Another reading counts if it gains this share of the full mark, which is more than luck gives.
+const CLEAR_GAIN: f64 = 0.15;
 
 pub struct Marker<'a> {
     oracle: &'a Oracle,
@@ -70,6 +74,43 @@ impl<'a> Marker<'a> {
     }
 
     pub fn mark(&self, name: &str, bot: &mut dyn Examinee, watch: &Watch) -> Result<Mark, Error> {
+        let mut listener = Reader::new(bot, self.oracle, None);
+        let mut mark = self.examine(name, &mut listener, watch)?;
+        if mark.mark < mark.out_of
+            && let Some(reading) = listener.likeliest_reading(&self.space)
+            && let Some(other) = self.mark_by_reading(reading, bot, watch)?
+            && other - mark.mark >= CLEAR_GAIN * mark.out_of
+        {
+            mark.would_mark = Some(other);
+            mark.reading = Some(reading);
+            mark.review.push(format!("it would get {other} {}", reading.condition()));
+        }
+        Ok(mark)
+    }
+
+    /// There is none for the other play where that is out of reach.
+    fn mark_by_reading(
+        &self,
+        reading: Reading,
+        bot: &mut dyn Examinee,
+        watch: &Watch,
+    ) -> Result<Option<f64>, Error> {
+        bot.restart();
+        let mut reader = Reader::new(bot, self.oracle, Some(reading));
+        if reading != Reading::OtherPlay {
+            return Ok(Some(self.examine("", &mut reader, watch)?.mark));
+        }
+        let Region::From(starts) = &self.region else { return Ok(None) };
+        let mut oracle = Oracle::new(self.oracle.rules().clone(), self.oracle.play().opposite());
+        if starts.iter().any(|start| oracle.prepare_for(start).is_err()) {
+            return Ok(None);
+        }
+        let marker =
+            Marker::new(&oracle, self.rubric, self.seed, starts.clone(), !self.space.is_sample(), watch)?;
+        Ok(Some(marker.examine("", &mut reader, watch)?.mark))
+    }
+
+    fn examine(&self, name: &str, bot: &mut dyn Examinee, watch: &Watch) -> Result<Mark, Error> {
         let examination = Examination {
             region: &self.region,
             space: &self.space,

@@ -6,6 +6,7 @@ use nim_engine::Oracle;
 use serde::Serialize;
 
 use crate::examination::{Counterexample, Evidence, Findings, Method};
+use crate::reading::Reading;
 use crate::story::Story;
 
 /// The points for each part of a mark, and how much is asked for it.
@@ -107,6 +108,9 @@ pub struct Mark {
     pub files: BTreeMap<String, String>,
     /// Which of its files was taken for the one that was asked for, and which were left out.
     pub notes: Vec<String>,
+    /// The one that gives `would_mark`.
+    #[serde(skip)]
+    pub(crate) reading: Option<Reading>,
     #[serde(skip)]
     pub(crate) evidence: Option<Evidence>,
     #[serde(skip)]
@@ -193,6 +197,7 @@ impl Mark {
             late: false,
             files: BTreeMap::new(),
             notes: Vec::new(),
+            reading: None,
             evidence: None,
             findings: Findings::default(),
             lost_game: None,

@@ -160,7 +160,7 @@ impl<'a> Judge<'a> {
         let rules = self.rules;
         let is_on_board = self.board.set_reached(heaps).is_ok();
         let forfeit = match played.map(|chosen| (chosen, rules.check(heaps, chosen))) {
-            Some((chosen, Err(cause))) if is_on_board => Some(Forfeit::illegal(&self.board, chosen, cause)),
+            Some((chosen, Err(cause))) => Some(Forfeit::illegal(chosen, cause)),
             Some(_) => None,
             None => forfeit.cloned().map(Box::new),
         };

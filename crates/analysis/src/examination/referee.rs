@@ -87,9 +87,10 @@ impl<'a> Referee<'a> {
         let request = Request { watches_draws: true, ..Request::in_game(self.number, &self.game, seed) };
         let question = Question { heaps: request.heaps.to_vec(), last: request.last };
         let reply = self.bot.ask(request, false)?;
-        let graded = reply.answer.clone().and_then(|chosen| {
-            self.game.apply(chosen).map_err(|cause| Forfeit::illegal(self.game.board(), chosen, cause))
-        });
+        let graded = reply
+            .answer
+            .clone()
+            .and_then(|chosen| self.game.apply(chosen).map_err(|cause| Forfeit::illegal(chosen, cause)));
         let is_wrong = !matches!(graded, Ok(Grade::Winning | Grade::Hopeless));
         self.forfeit = graded.err();
         Ok(Turn { question, seed, reply, is_wrong })

@@ -10,6 +10,9 @@ pub fn summary(kind: FlawKind, oracle: &Oracle) -> String {
     match kind {
         FlawKind::Missing => "is missing".into(),
         FlawKind::DoesNotStart => "does not start".into(),
+        FlawKind::HeapsFromOne => "numbers the heaps from 1".into(),
+        FlawKind::Swapped => "gives the two numbers of a move in the wrong order".into(),
+        FlawKind::NextPosition => "answers with the next position, and not with a move".into(),
         FlawKind::GivesUp(fault) => format!("{} when it is losing", fault.in_words()),
         FlawKind::Forfeits(fault) => fault.in_words().into(),
         FlawKind::OtherPlay => format!("plays as if {}", oracle.rules().goal(oracle.play().opposite())),
@@ -26,6 +29,10 @@ pub fn remedy(kind: FlawKind, oracle: &Oracle) -> String {
     match kind {
         FlawKind::Missing => "Check that you handed in the right file, and ask your teacher if you did.".into(),
         FlawKind::DoesNotStart => "Mend what the message below says, and run it once yourself before you hand it in.".into(),
+        FlawKind::HeapsFromOne => "The first heap is heap 0, so subtract 1 from the heap that it names.".into(),
+        FlawKind::Swapped | FlawKind::NextPosition => {
+            "A move is first the heap's number, and then how many stones to take.".into()
+        }
         FlawKind::GivesUp(_) => "It must still move when no move wins, and any legal move will do.".into(),
         FlawKind::Forfeits(fault) => remedy_for_forfeit(fault).into(),
         FlawKind::OtherPlay | FlawKind::Endgame if is_misere_nim => {

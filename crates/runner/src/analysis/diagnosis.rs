@@ -219,8 +219,7 @@ impl Checkup<'_> {
             times.push(began.elapsed().as_secs_f64() * 1e3);
             let board = self.questions[number].board();
             let cause = board.rules().check(board.heaps(), answer).err();
-            illegal = illegal
-                .or(cause.map(|cause| Forfeit::illegal(board, answer, cause).at(board.heaps()).detail));
+            illegal = illegal.or(cause.map(|cause| Forfeit::illegal(answer, cause).at(board.heaps()).detail));
             answers.push(answer);
         }
         let first_ms = times[0];

@@ -51,14 +51,21 @@ pub fn parse_python_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
         [b'!', cause @ ..] => Err(Forfeit::new(Fault::Crash, printable(&String::from_utf8_lossy(cause)))),
         [b'?', value @ ..] => {
             let advice = "return two whole numbers, the heap and how many to take";
-            Err(Forfeit::new(
-                Fault::BadReply,
-                format!("it returned {}, which is not a move: {advice}", quoted(value)),
-            ))
+            Err(bad_reply(format!("it returned {}, which is not a move: {advice}", quoted(value)), value))
         }
         numbers => parse_reply(numbers),
     };
     reply.map_err(|forfeit| Forfeit { is_survived: true, ..*forfeit }.into())
+}
+
+/// It keeps the numbers of a reply such as `[1, 0, 4]` or `array([1, 0, 4])`, which may be the next position.
+fn bad_reply(detail: String, reply: &[u8]) -> Box<Forfeit> {
+    let inner = reply.strip_prefix(b"array").unwrap_or(reply);
+    let words = inner.split(|byte| b" ,()[]".contains(byte)).filter(|word| !word.is_empty());
+    let number = |word: &[u8]| str::from_utf8(word).ok()?.parse().ok();
+    let mut forfeit = Forfeit::new(Fault::BadReply, detail);
+    forfeit.numbers = words.map(number).collect::<Option<_>>().unwrap_or_default();
+    forfeit
 }
 
 fn parse_dialogue(line: &[u8]) -> Result<Line, Box<Forfeit>> {
@@ -89,7 +96,7 @@ pub fn parse_reply(line: &[u8]) -> Result<Move, Box<Forfeit>> {
     let line = line.trim_ascii();
     let not_a_move = || {
         let advice = advice::for_bad_reply(line);
-        Forfeit::new(Fault::BadReply, format!("it printed {}, which is not a move: {advice}", quoted(line)))
+        bad_reply(format!("it printed {}, which is not a move: {advice}", quoted(line)), line)
     };
     let inner = match line {
         [b'[', inner @ .., b']'] | [b'(', inner @ .., b')'] => inner,
