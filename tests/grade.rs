@@ -315,3 +315,18 @@ fn trouble_on_the_graders_side_gives_no_marks() {
         );
     }
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_slow_bot_keeps_what_it_earned_when_its_time_is_up() {
+    // All of its answers would take hours.
+    let dir = class("", &[("slow", &format!("sleep 0.05; {LEAVES_ONE}"))]);
+    dir.write("t.toml", dir.read("t.toml").replace("[[5]]", "[[100000]]") + "[grade]\ntime = '3s'");
+    let book = dir.run("grade --config t.toml --json").exits(0).json();
+    let slow = mark(&book, "slow");
+    assert!(slow["stopped_early"] == true && slow["method"] == "positions", "{slow}");
+    assert!(
+        slow["accuracy"].as_f64().unwrap() > 0.0
+            && slow["cause"].as_str().unwrap().contains("used up the 3s")
+    );
+}

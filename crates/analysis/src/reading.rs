@@ -188,6 +188,10 @@ impl Examinee for Reader<'_> {
         self.bot.restart();
     }
 
+    fn time_used(&self) -> f64 {
+        self.bot.time_used()
+    }
+
     fn is_fresh(&mut self) -> bool {
         self.bot.is_fresh()
     }

@@ -61,6 +61,12 @@ pub trait Examinee {
     /// Whether the next request will be the first of a process.
     fn is_fresh(&mut self) -> bool;
 
+    /// The share of the time for its examination that has gone, where that has a limit. From 1 on, every answer is a
+    /// timeout.
+    fn time_used(&self) -> f64 {
+        0.0
+    }
+
     /// Works through the stretches of `sweep` side by side, and hands their findings to `take` in order. Returns false
     /// if it has no threads to do that with.
     fn sweep_on_threads(&mut self, _sweep: &Sweep<'_>, _take: &mut TakeFindings<'_>) -> Result<bool, Error> {

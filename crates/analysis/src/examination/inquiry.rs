@@ -69,8 +69,13 @@ impl<'a> Inquiry<'a> {
             study = self.settle(study)?;
         }
         if self.needs_more_samples(&study) {
-            study = self.study(study.method, self.more_samples())?;
+            let fuller = self.study(study.method, self.more_samples())?;
+            if !self.is_out_of_time() {
+                study = fuller;
+            }
         }
+        // A study that has not been checked against the bot's play proves nothing.
+        study.is_complete &= !self.is_out_of_time();
         // The first position in the study's own order is the one to show, and any other only if it has none.
         study.findings.merge(&mut self.signs);
         self.add_lost_trial(&mut study);
@@ -84,6 +89,11 @@ impl<'a> Inquiry<'a> {
             unconfirmed: self.unconfirmed,
         };
         Ok((study, evidence))
+    }
+
+    /// The timeouts that follow say nothing about the bot, so they must not overturn an earlier study.
+    fn is_out_of_time(&self) -> bool {
+        self.referee.bot.time_used() >= 1.0
     }
 
     /// Whether it is known to play by the request's seed where it could win. Its answers may then differ for no other
@@ -159,7 +169,9 @@ impl<'a> Inquiry<'a> {
         let unconfirmed = self.unconfirmed.clone();
         if may_use_last && !self.signs.plays_by_chance() {
             let pairs = self.study(Method::Pairs, study.samples)?;
-            if self.is_seeded() || !self.signs.plays_by_chance() && self.agrees_with_play(&pairs)? {
+            if !self.is_out_of_time()
+                && (self.is_seeded() || !self.signs.plays_by_chance() && self.agrees_with_play(&pairs)?)
+            {
                 return Ok(pairs);
             }
         }
@@ -172,6 +184,9 @@ impl<'a> Inquiry<'a> {
         self.referee.bot.restart();
         let samples = self.more_samples().max(2);
         let (exploration, has_varied) = TreeExplorer::new(&mut self.referee, samples).run(true)?;
+        if self.is_out_of_time() {
+            return Ok(study);
+        }
         if has_varied {
             self.signs.merge_signs_of_chance(&exploration.findings);
             return Ok(study);

@@ -13,6 +13,9 @@ use crate::error::Error;
 const ANSWERS_PER_POSITION: u64 = 4;
 const MOST_ANSWERS: u64 = 1_000;
 
+/// Where the examination has a time limit, no game is begun after this share of it.
+const MOST_TIME: f64 = 0.1;
+
 #[derive(Default)]
 pub(super) struct Trial {
     /// The first request and its seed, if a move came for it.
@@ -40,7 +43,7 @@ impl Trial {
         // Some games end before the bot has moved, so their number needs a bound of its own.
         for (number, start) in starts.iter().cycle().enumerate().take(wanted as usize) {
             trial.play_game(referee, start, number < starts.len(), &mut rng)?;
-            if trial.loss.is_some() || trial.answers >= wanted {
+            if trial.loss.is_some() || trial.answers >= wanted || referee.bot.time_used() > MOST_TIME {
                 break;
             }
         }

@@ -264,7 +264,7 @@ fn points<'a>(book: &Gradebook, mark: &Mark) -> Section<'a> {
     if mark.stopped_early {
         let asked = counted(mark.findings.positions(), "position");
         add(format!(
-            "Your bot failed so often that it was asked about only {asked}. The others count as wrong."
+            "Your bot failed so often, or was so slow, that it was asked about only {asked}. The others count as wrong."
         ));
     }
     Section { title: "Your points".into(), blocks }

@@ -10,12 +10,15 @@ use std::time::{Duration, Instant};
 use crate::config::{BotKind, Entrant};
 use crate::error::{Classify, Error, ErrorKind};
 use crate::external::{Failure, GameEnd, Protocol, Request};
-use crate::forfeit::Fault;
+use crate::forfeit::{Fault, Forfeit};
 use crate::parallel::{Control, Pace, Piece, Pipeline};
 use crate::tournament::{LoneRequest, Player, Roster};
 
 /// A thread claims as many positions as take about this long.
 const STRETCH_TIME: Duration = Duration::from_millis(10);
+
+/// The time limit is looked at between batches, so it is overrun by no more than this many moves.
+const LIMITED_BATCH: usize = 8;
 
 pub struct Candidate<'a> {
     /// The bot is its only one.
@@ -31,6 +34,8 @@ pub struct Candidate<'a> {
     /// Whether a timeout cancels the examination.
     pub stops_at_timeout: bool,
     pub has_timed_out: bool,
+    /// When the examination began, and how long it may take.
+    limit: Option<(Instant, Duration)>,
 }
 
 fn profile(bot: &Entrant, roster: &Roster) -> Profile {
@@ -69,7 +74,14 @@ impl<'a> Candidate<'a> {
             is_stopped: None,
             stops_at_timeout: false,
             has_timed_out: false,
+            limit: None,
         }
+    }
+
+    /// Gives the examination a time limit, from now.
+    pub fn limit_to(&mut self, time: Duration) {
+        self.limit = Some((Instant::now(), time));
+        self.profile.batch = self.profile.batch.min(LIMITED_BATCH);
     }
 
     /// What says whether a wait for the bot should end.
@@ -96,6 +108,15 @@ impl Examinee for Candidate<'_> {
     }
 
     fn ask(&mut self, request: Request<'_>, spares_process: bool) -> Result<Reply, Error> {
+        if let Some((began, time)) = self.limit
+            && began.elapsed() >= time
+        {
+            let detail = format!(
+                "it had used up the {} that marking one bot may take",
+                humantime::format_duration(time)
+            );
+            return Ok(Reply { answer: Err(Forfeit::new(Fault::Timeout, detail)), has_drawn: false });
+        }
         let should_stop = self.stop_check();
         let (player, board) = self.seat()?;
         if let Some(lease) = player.lease() {
@@ -117,6 +138,9 @@ impl Examinee for Candidate<'_> {
     }
 
     fn ask_batch(&mut self, requests: &[Request<'_>]) -> Result<Option<Vec<Reply>>, Error> {
+        if self.time_used() >= 1.0 {
+            return Ok(None);
+        }
         let should_stop = self.stop_check();
         let rules = self.oracle.rules();
         let (player, _) = self.seat()?;
@@ -147,6 +171,10 @@ impl Examinee for Candidate<'_> {
             && self.seat().is_ok_and(|(player, _)| player.lease().is_some_and(|lease| lease.is_fresh()))
     }
 
+    fn time_used(&self) -> f64 {
+        self.limit.map_or(0.0, |(began, time)| began.elapsed().div_duration_f64(time))
+    }
+
     fn sweep_on_threads(&mut self, sweep: &Sweep<'_>, take: &mut TakeFindings<'_>) -> Result<bool, Error> {
         // One of the threads gets this process.
         self.player = None;
@@ -168,6 +196,7 @@ impl Examinee for Candidate<'_> {
                 is_stopped: Some(&is_stopped),
                 stops_at_timeout: false,
                 has_timed_out: false,
+                limit: None,
             };
             match sweep_stretches(sweep, &mut own, &pipeline, &rest, jobs) {
                 Err(_) if pipeline.is_stopped() => Ok(()),

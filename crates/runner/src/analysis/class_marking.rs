@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Context, Result, bail};
+use nim_analysis::examination::Examinee;
 use nim_analysis::marking::Marker;
 use nim_analysis::{Mark, MarkVerdict};
 
@@ -81,8 +82,14 @@ impl ClassMarking<'_> {
 
         let mut candidate = Candidate::new(bot, &roster, oracle, &control);
         candidate.stops_at_timeout = attempt == Try::First;
+        if let Some(time) = self.config.marking_time {
+            candidate.limit_to(time);
+        }
         let marked = marker.mark(&bot.name, &mut candidate, &control);
-        if candidate.stops_at_timeout && candidate.has_timed_out {
+        let has_shared_its_time = self.config.bots.len() > 1 && self.control.bots_at_once() > 1;
+        if attempt == Try::First
+            && (candidate.has_timed_out || has_shared_its_time && candidate.time_used() >= 1.0)
+        {
             return Ok(None);
         }
         let mut mark = marked?;

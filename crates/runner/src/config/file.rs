@@ -69,6 +69,9 @@ pub struct GradeTable {
     /// How often each position is asked. The default is 2, or up to 16 for a bot that plays by chance.
     #[schemars(with = "Option<u32>", range(min = 1, max = crate::limits::SAMPLES))]
     pub samples: Option<Spanned<i64>>,
+    /// The most time for marking one bot, such as `4m`. What has not been asked by then counts as wrong.
+    #[schemars(with = "Option<String>")]
+    pub time: Option<Spanned<toml::Value>>,
     /// The roster's column for the marks in `upload.csv`: the heading that is this, or else the only one that begins with it.
     pub column: Option<String>,
 }

@@ -14,6 +14,7 @@ mod starts;
 pub mod submissions;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use bots::Known;
 pub use bots::{BotKind, Entrant};
@@ -26,6 +27,7 @@ pub use resolved::{differences, run_id};
 pub use rubric::Rubric;
 
 use crate::error::{Classify, Error, ErrorKind};
+use crate::external::parse_time;
 use crate::limits::{GRAPH_HEAPS, JSON_INTEGER};
 use crate::schedule::{Schedule, Shard, Staging, Starts};
 use crate::text::{files, no_such_bot};
@@ -61,6 +63,8 @@ pub struct Config {
     /// Absent for a round-robin.
     pub(crate) staging: Option<Staging>,
     pub(crate) rubric: Rubric,
+    /// For marking one bot.
+    pub(crate) marking_time: Option<Duration>,
     pub(crate) roster: Option<PathBuf>,
     /// The roster's column for the marks.
     pub(crate) column: Option<String>,
@@ -162,6 +166,7 @@ impl Config {
 
         let grade = file.grade.unwrap_or_default();
         let rubric = rubric::resolve(&grade)?;
+        let marking_time = programs::quantity(&grade.time, parse_time)?;
         let column = grade.column;
         let is_seed_fresh = seed.is_none();
         let seed = seed.unwrap_or(0);
@@ -176,6 +181,7 @@ impl Config {
             gauntlet,
             staging,
             rubric,
+            marking_time,
             roster,
             column,
             inputs,

@@ -189,7 +189,10 @@ fn python_program(
 }
 
 /// A value with a unit. A bare number goes to `parse` too, which says which units there are.
-fn quantity<T>(value: &Option<Spanned<Value>>, parse: fn(&str) -> Result<T, String>) -> Checked<Option<T>> {
+pub fn quantity<T>(
+    value: &Option<Spanned<Value>>,
+    parse: fn(&str) -> Result<T, String>,
+) -> Checked<Option<T>> {
     let Some(value) = value else { return Ok(None) };
     let text = value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
     parse(&text).map(Some).map_err(|cause| ConfigError::at(value, cause))
