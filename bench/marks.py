@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+import zipfile
 from collections.abc import Callable
 from functools import partial
 
@@ -76,7 +77,24 @@ def grade_class(failures: list[str]) -> float:
     return seconds(RUNNER, "grade", "--config", path, "--out", SCRATCH / "grades")
 
 
+def grade_download(students: int) -> float:
+    """Marks a download in Canvas's layout, in the sandbox."""
+    names = ("search", "xor", "guesser")
+    with zipfile.ZipFile(SCRATCH / "download.zip", "w") as download:
+        for number in range(students):
+            source = (ROOT / f"configs/class/submissions/{names[number % 3]}/agent.py").read_text()
+            download.writestr(f"student_{number}_1_agent.py", f"{source}\nNUMBER = {number}\n")
+    keys = f'python = "agent.py:choose"\nsandbox = true\ninterpreter = "{sys.executable}"'
+    entry = f'submissions = "{SCRATCH / "download.zip"}"\n{keys}'
+    path = config("positions = [[1, 3, 5, 7]]", [entry], game='play = "misere"')
+    return seconds(RUNNER, "grade", "--config", path, "--out", SCRATCH / f"grades-{students}")
+
+
 def grade() -> None:
+    large, small = medians(partial(grade_download, 300), partial(grade_download, 30), repeats=3)
+    work = "`grade`, 300 students from a zip, in the sandbox"
+    row(work, f"{large:.1f} s", "10 times 30", f"{10 * small:.1f} s", 10 * small / large)
+
     mixed, sound = medians(partial(grade_class, FAILURES), partial(grade_class, []), repeats=3)
     work = "`grade`, 30 functions: 3 hang, 2 are broken"
     row(work, f"{mixed:.1f} s", "30 that work", f"{sound:.2f} s", sound / mixed)
