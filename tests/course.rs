@@ -300,7 +300,7 @@ fn a_roster_is_never_joined_by_a_coincidence() {
         json!({"Fir Green": 0.0, "Oak Red": 42.5, "Elm Blue": 42.5, "Ash Grey": 42.5})
     );
     // This Grey Ash is not the one who handed something in.
-    dir.write("roster.csv", "Student,ID\nRed Oak,7\nBlue Elm,10\nGrey Ash,11\n");
+    dir.write("roster.csv", "Login,Student,ID\nro,Red Oak,7\nbe,Blue Elm,10\nga,Grey Ash,11\n");
     assert_eq!(
         graded(&dir, "mark"),
         json!({"Red Oak": 42.5, "Blue Elm": 42.5, "Grey Ash": 0.0, "ashgrey (99)": 42.5})

@@ -190,7 +190,12 @@ fn name_columns(sheet: &Sheet, rows: &[usize]) -> Vec<usize> {
     let is_word = |cell: &&str| !cell.is_empty() && !cell.contains(|c: char| c.is_ascii_digit() || c == '@');
     let is_wordy = |column: usize| 2 * cells(column).filter(is_word).count() > rows.len();
     let is_varied = |column: usize| 2 * cells(column).collect::<HashSet<_>>().len() > rows.len();
-    let Some(first) = (0..sheet.columns()).find(|&column| is_wordy(column)) else { return vec![0] };
+    // User names are words too, but in lower case.
+    let has_capitals = |column: usize| cells(column).any(|cell| cell.starts_with(char::is_uppercase));
+    let wordy = (0..sheet.columns()).filter(|&column| is_wordy(column));
+    let Some(first) = wordy.clone().find(|&column| has_capitals(column)).or(wordy.min()) else {
+        return vec![0];
+    };
     let is_whole_name = 2 * cells(first).filter(|cell| cell.contains([' ', ','])).count() > rows.len();
     if !is_whole_name && is_wordy(first + 1) && is_varied(first + 1) {
         vec![first, first + 1]
