@@ -360,3 +360,10 @@ fn in_the_sandbox_the_download_the_roster_and_the_classmates_cannot_be_read() {
         assert_eq!(graded(&dir, "mark")["ann"], mark, "{files}");
     }
 }
+
+#[test]
+fn a_download_under_each_is_pointed_to_submissions() {
+    let dir = Dir::with_config(&config(1, "positions = [[5]]", &[&format!("each = 'class/*'\n{PYTHON}")]));
+    dir.write("class/oakred_1_2_agent.py", RIGHT);
+    dir.run("grade --config t.toml").complains("name its folder or zip in `submissions`");
+}

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glob::{MatchOptions, Pattern};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::course::Work;
+use crate::course::{Work, is_of_a_course_system};
 use crate::external::{Class, LITTER, Submission};
 use crate::limits::{BOTS, NAME_CHARACTERS};
 use crate::text::files::shown;
@@ -52,6 +52,12 @@ pub fn matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, String> {
     paths.sort();
 
     let file_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    if paths.iter().all(|path| is_of_a_course_system(&file_name(path), path.is_dir())) {
+        tracing::warn!(
+            "{} looks like a course system's download: name its folder or zip in `submissions`",
+            quoted(pattern)
+        );
+    }
     let class = Arc::new(Class::new(paths.clone(), file_name(Path::new(pattern))));
     let stem =
         |path: &Path| if path.is_dir() { file_name(path) } else { file_name(&path.with_extension("")) };

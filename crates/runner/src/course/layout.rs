@@ -158,6 +158,11 @@ fn submitters(metadata: &Yaml, folder: &str) -> Vec<Person> {
     metadata[folder][":submitters"].as_vec().into_iter().flatten().filter_map(person).collect()
 }
 
+/// Whether a file or a folder has a name that a course system gave it.
+pub fn is_of_a_course_system(name: &str, is_folder: bool) -> bool {
+    of_a_course_system(name, is_folder).is_some()
+}
+
 fn of_a_course_system(name: &str, is_folder: bool) -> Option<Claim> {
     // A folder that somebody named `cs_101_17_ann` would pass for Canvas's, which has only files.
     moodle(name).or_else(|| blackboard(name)).or_else(|| if is_folder { None } else { canvas(name) })
@@ -187,13 +192,10 @@ fn wrapper<'a>(entries: &'a [Entry], holder: &str, wanted: &Wanted) -> Option<&'
     let mut children: Vec<&str> =
         entries.iter().filter_map(|entry| Some(entry.path.get(1)?.as_str())).collect();
     children.dedup();
-    if !is_alone
-        || of_a_course_system(name, true).is_some()
-        || children.iter().any(|child| wanted.is_named(child))
-    {
+    if !is_alone || is_of_a_course_system(name, true) || children.iter().any(|child| wanted.is_named(child)) {
         return None;
     }
-    let is_from_a_course_system = children.iter().any(|child| of_a_course_system(child, false).is_some());
+    let is_from_a_course_system = children.iter().any(|child| is_of_a_course_system(child, false));
     let is_named_as_one = name == holder || name.to_lowercase().ends_with("submissions");
     (children.len() > 1 || is_from_a_course_system || is_named_as_one).then_some(name)
 }

@@ -11,7 +11,7 @@ mod unpacking;
 
 pub use code::{Code, is_source};
 pub use enrolment::Enrolment;
-pub use layout::Person;
+pub use layout::{Person, is_of_a_course_system};
 pub use script::Wanted;
 pub use sheet::Sheet;
 pub use unpacking::{Work, unpack};
