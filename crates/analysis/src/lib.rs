@@ -26,11 +26,15 @@ pub mod marking;
 #[doc(hidden)]
 pub mod marks;
 mod proof;
+#[doc(hidden)]
+pub mod protocol;
 mod reading;
 #[doc(hidden)]
 pub mod request;
 #[doc(hidden)]
 pub mod space;
+#[doc(hidden)]
+pub mod starts;
 #[doc(hidden)]
 pub mod story;
 #[doc(hidden)]

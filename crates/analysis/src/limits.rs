@@ -36,3 +36,8 @@ pub const EXPLORED_HEAPS: u64 = 20_000_000;
 pub const TABLE_HEAPS: u64 = 10_000_000;
 /// The largest heap in the table of a game of two heaps, which tries every pair.
 pub const TABLE_PAIRS: u64 = 5_000;
+
+pub const LISTED_STARTS: usize = 1_000_000;
+
+/// The most legal moves that a Python function is given, if it asks for them.
+pub const PYTHON_LEGAL_MOVES: u64 = 100_000;

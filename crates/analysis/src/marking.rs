@@ -5,9 +5,11 @@ use nim_engine::Oracle;
 use crate::accuracy::Accuracy;
 use crate::error::Error;
 use crate::examination::{Examination, Examinee, Findings, Method, Purpose};
+use crate::limits::GRAPH_POSITIONS;
 use crate::marks::{Gradebook, Mark, MarkVerdict, Rubric};
 use crate::reading::{Reader, Reading};
 use crate::space::{Region, Sampling, Space};
+use crate::starts::Starts;
 use crate::story::Story;
 use crate::watch::Watch;
 
@@ -30,8 +32,22 @@ pub struct Marker<'a> {
 }
 
 impl<'a> Marker<'a> {
-    /// Unless `starts` are all of the config's, the marks rest on a sample.
     pub fn new(
+        oracle: &'a Oracle,
+        rubric: Rubric,
+        seed: u64,
+        starts: &Starts,
+        rounds: u64,
+        watch: &Watch,
+    ) -> Result<Marker<'a>, Error> {
+        let all_starts = starts.all_of(seed, rounds, oracle, GRAPH_POSITIONS);
+        let has_all_starts = all_starts.is_some();
+        let starts = all_starts.unwrap_or_else(|| starts.sample(seed, oracle));
+        Marker::from_starts(oracle, rubric, seed, starts, has_all_starts, watch)
+    }
+
+    /// Unless `starts` are all of the config's, the marks rest on a sample.
+    fn from_starts(
         oracle: &'a Oracle,
         rubric: Rubric,
         seed: u64,
@@ -105,8 +121,14 @@ impl<'a> Marker<'a> {
         if starts.iter().any(|start| oracle.prepare_for(start).is_err()) {
             return Ok(None);
         }
-        let marker =
-            Marker::new(&oracle, self.rubric, self.seed, starts.clone(), !self.space.is_sample(), watch)?;
+        let marker = Marker::from_starts(
+            &oracle,
+            self.rubric,
+            self.seed,
+            starts.clone(),
+            !self.space.is_sample(),
+            watch,
+        )?;
         Ok(Some(marker.examine("", &mut reader, watch)?.mark))
     }
 

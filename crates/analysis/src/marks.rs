@@ -23,6 +23,20 @@ pub struct Rubric {
     pub samples: Option<u32>,
 }
 
+impl Default for Rubric {
+    fn default() -> Rubric {
+        Rubric {
+            runs: 10.0,
+            legal: 20.0,
+            accuracy: 30.0,
+            held: 20.0,
+            proved: 20.0,
+            positions: 1_000_000,
+            samples: None,
+        }
+    }
+}
+
 /// The result of `Grading`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]

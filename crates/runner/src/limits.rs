@@ -15,8 +15,6 @@ pub const NAME_CHARACTERS: usize = 100;
 /// For a config, and for a file of positions.
 pub const CONFIG_BYTES: u64 = 16 << 20;
 
-pub const LISTED_STARTS: usize = 1_000_000;
-
 pub const REPLY_BYTES: usize = 4 << 10;
 
 /// A reply of the dialogue protocol may carry a note.
@@ -33,9 +31,6 @@ pub const RETRIES: u32 = 100;
 
 /// The most legal moves that a dialogue's request lists.
 pub const LEGAL_MOVES: u64 = 1_000;
-
-/// The same for a Python function, which gets them only if it asks.
-pub const PYTHON_LEGAL_MOVES: u64 = 100_000;
 
 pub const BATCH: u32 = 4_096;
 

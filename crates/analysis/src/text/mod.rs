@@ -62,6 +62,12 @@ pub fn as_typed(played: Move) -> String {
     display_position(&played.to_numbers()).to_string()
 }
 
+/// The value of ASCII digits, unless it is too large.
+#[inline]
+pub fn whole_number(digits: &[u8]) -> Option<u64> {
+    digits.iter().try_fold(0u64, |number, digit| number.checked_mul(10)?.checked_add((digit - b'0').into()))
+}
+
 /// `1,234,567`.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();

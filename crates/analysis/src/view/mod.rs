@@ -6,6 +6,7 @@ pub mod exact;
 pub mod explain;
 pub mod feedback;
 pub mod gradebook;
+pub mod packed;
 pub mod proof;
 pub mod scores;
 pub mod story;

@@ -11,7 +11,6 @@ use crate::analysis::class::{Class, Sources};
 use crate::analysis::class_marking::ClassMarking;
 use crate::config::{Config, Entrant};
 use crate::error::{Classify, Error, ErrorKind};
-use crate::limits::GRAPH_POSITIONS;
 use crate::parallel::Control;
 
 /// A mark and feedback for each of a config's bots that is not built in: what `runner grade` does.
@@ -86,11 +85,8 @@ impl Grading {
         let plan = |out| GradeFiles::plan(out, &class, &inputs, self.force);
         let files = self.out.as_deref().map(plan).transpose().or_kind(ErrorKind::Config)?;
 
-        let all_starts = config.all_starts(GRAPH_POSITIONS);
-        let has_all_starts = all_starts.is_some();
-        let starts = all_starts.unwrap_or_else(|| config.sample_starts());
         let marker =
-            Marker::new(&config.oracle, config.rubric, config.seed, starts, has_all_starts, control)?;
+            Marker::new(&config.oracle, config.rubric, config.seed, &config.starts, config.rounds, control)?;
         if marker.positions * bots.len() as u64 >= LONG_JOB_POSITIONS {
             announce(marker.positions);
         }

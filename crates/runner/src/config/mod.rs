@@ -21,14 +21,14 @@ pub use bots::{BotKind, Entrant};
 pub use builder::{Bot, ConfigBuilder};
 use error::{Checked, ConfigError, in_range, parsed};
 pub use file::ConfigFile;
-use nim_engine::{Board, Oracle, Play};
+use nim_engine::{Oracle, Play};
 use nim_strategy::Registry;
 pub use resolved::{differences, run_id};
 pub use rubric::Rubric;
 
 use crate::error::{Classify, Error, ErrorKind};
 use crate::external::parse_time;
-use crate::limits::{GRAPH_HEAPS, JSON_INTEGER};
+use crate::limits::JSON_INTEGER;
 use crate::schedule::{Schedule, Shard, Staging, Starts};
 use crate::text::{files, no_such_bot};
 
@@ -212,19 +212,8 @@ impl Config {
         Schedule::new(self.rounds, self.starts.count(), self.bots.len(), &self.gauntlet, shard)
     }
 
-    /// The starts, each as often as it is played relative to the others, unless there are more than `most`.
     pub(crate) fn all_starts(&self, most: u64) -> Option<Vec<Vec<u64>>> {
-        let rounds = if self.starts.random.is_some() { self.rounds } else { 1 };
-        let count = self.starts.count();
-        let mut board = Board::new(self.oracle.clone());
-        let mut heaps_left = GRAPH_HEAPS;
-        let get = |number: u64| {
-            let mut heaps = Vec::new();
-            self.starts.get(self.seed, number / count, number % count, &mut board, &mut heaps);
-            heaps_left = heaps_left.checked_sub(heaps.len() as u64)?;
-            Some(heaps)
-        };
-        (0..rounds.checked_mul(count).filter(|&total| total <= most)?).map(get).collect()
+        self.starts.all_of(self.seed, self.rounds, &self.oracle, most)
     }
 
     /// Starts for bots to train on.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
+use nim_analysis::protocol::python::usual_batch;
 use toml::{Spanned, Value};
 
 use super::each::Match;
@@ -15,9 +16,6 @@ use crate::sys::HAS_SANDBOX;
 use crate::text::{files, quoted};
 
 const BUILD_TIME: Duration = Duration::from_secs(120);
-
-/// Enough to make the trip through the pipes a small part of a quick function's move.
-const FUNCTION_BATCH: usize = 256;
 
 /// Where the table has keys that only a program can have.
 pub fn keys(table: &BotTable) -> impl Iterator<Item = Range<usize>> {
@@ -177,12 +175,9 @@ fn python_program(
     {
         file = notebook;
     }
-    // A class sees one game at a time. So does whatever the file imports, which may be a class.
     let path = program.folder().join(&file);
     let source = path.is_file().then(|| files::read_small(&path).ok()).flatten().unwrap_or_default();
-    if memchr::memmem::find(&source, format!("def {name}(").as_bytes()).is_some() {
-        program.batch = FUNCTION_BATCH;
-    }
+    program.batch = usual_batch(&String::from_utf8_lossy(&source), name);
     program.protocol = Protocol::Python;
     program.python = Some(PythonFunction { file, name: name.into(), interpreter, loading_seed: 0 });
     Ok(program)

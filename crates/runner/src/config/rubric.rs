@@ -18,13 +18,14 @@ pub(super) fn resolve(table: &GradeTable) -> Checked<Rubric> {
     };
     let positions = table.positions.as_ref().map(|most| in_range("positions", most, 1..=GRAPH_POSITIONS));
     let samples = table.samples.as_ref().map(|samples| in_range("samples", samples, 1..=SAMPLES.into()));
+    let usual = Rubric::default();
     Ok(Rubric {
-        runs: points(&table.runs, 10.0)?,
-        legal: points(&table.legal, 20.0)?,
-        accuracy: points(&table.accuracy, 30.0)?,
-        held: points(&table.held, 20.0)?,
-        proved: points(&table.proved, 20.0)?,
-        positions: positions.transpose()?.unwrap_or(1_000_000),
+        runs: points(&table.runs, usual.runs)?,
+        legal: points(&table.legal, usual.legal)?,
+        accuracy: points(&table.accuracy, usual.accuracy)?,
+        held: points(&table.held, usual.held)?,
+        proved: points(&table.proved, usual.proved)?,
+        positions: positions.transpose()?.unwrap_or(usual.positions),
         samples: samples.transpose()?.map(|samples| samples as u32),
     })
 }

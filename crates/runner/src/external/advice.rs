@@ -3,30 +3,14 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 
-use super::{Program, Protocol};
-use crate::text::{is_invisible, quoted};
+use nim_analysis::protocol::reply::{PROMPT, is_prompt};
 
-const PROMPT: &str = "that looks like a prompt, which belongs on standard error: call input() with no text";
+use super::{Program, Protocol};
+use crate::text::quoted;
 
 /// For a dialogue's timeout.
 pub const ONLY_PROSE: &str =
     r#"it printed only prose, and a reply is one line of JSON such as {"move":[0,1]}"#;
-
-/// For a line that is not a move.
-pub fn for_bad_reply(line: &[u8]) -> &'static str {
-    let text = String::from_utf8_lossy(line);
-    let before_numbers = text.trim_end_matches(|c: char| c.is_ascii_digit() || " ,()[]\r".contains(c));
-    if text.contains(|c| is_invisible(c) || c == '\0') {
-        "it has invisible characters: print plain ASCII, with no byte-order mark"
-    } else if is_prompt(before_numbers.as_bytes()) {
-        PROMPT
-    } else if before_numbers.is_empty() && text.split([' ', ',']).filter(|word| !word.is_empty()).count() == 4
-    {
-        nim_engine::Move::FOUR_NUMBERS
-    } else {
-        "a reply is two or three whole numbers, and other text belongs on standard error"
-    }
-}
 
 /// For output that came with no request to answer.
 pub fn for_unasked(line: &[u8]) -> &'static str {
@@ -47,10 +31,6 @@ pub fn for_silence(protocol: Protocol, unfinished: Option<&[u8]>, has_ever_answe
         _ if is_prompt(unfinished) => format!("it printed {}, and {PROMPT}", quoted(unfinished)),
         _ => format!("it began a line, {}, which it must end with a newline", quoted(unfinished)),
     }
-}
-
-fn is_prompt(text: &[u8]) -> bool {
-    matches!(text.trim_ascii_end(), [.., b':' | b'>' | b'?'])
 }
 
 /// For a program that fails, if its command was written for a shell or its script was saved on Windows.

@@ -2,14 +2,15 @@
 
 use std::str::FromStr;
 
-use nim_analysis::examination::Sight;
+pub use nim_analysis::protocol::python::Needs;
+use nim_analysis::protocol::python::{self, push_last, push_legal_moves};
 use nim_analysis::request::{GameEnd, Request};
-use nim_engine::{Move, Oracle, Rules};
+use nim_engine::{Oracle, Rules};
 use serde_json::Value;
 
 use crate::forfeit::Fault;
-use crate::limits::{DIALOGUE_REPLY_BYTES, LEGAL_MOVES, PYTHON_LEGAL_MOVES, REPLY_BYTES};
-use crate::text::json::{push_list, push_move, push_moves, push_number};
+use crate::limits::{DIALOGUE_REPLY_BYTES, LEGAL_MOVES, REPLY_BYTES};
+use crate::text::json::{push_list, push_moves, push_number};
 use crate::text::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,49 +49,6 @@ impl FromStr for Protocol {
     }
 }
 
-/// What a Python bot needs beyond the heaps and the seed, as `python_calling.py` says in words.
-#[derive(Clone, Copy, Debug)]
-pub struct Needs {
-    /// The game's number, its last move and how many moves it has had.
-    pub history: bool,
-    /// All of those moves.
-    pub moves: bool,
-    /// The position's legal moves.
-    pub legal_moves: bool,
-    /// Whether it must hear when a game ends.
-    pub end: bool,
-    /// Whether it names the seed.
-    pub seed: bool,
-    /// How much of a game it can see.
-    pub sight: Sight,
-}
-
-impl Needs {
-    /// Until a bot has said what it needs, it gets everything.
-    pub(super) const ALL: Needs =
-        Needs { history: true, moves: true, legal_moves: true, end: true, seed: true, sight: Sight::Game };
-
-    /// `words` are the parameters that the bot names, and `class` if it is one.
-    pub fn of(words: &str) -> Needs {
-        let has = |wanted: &str| words.split_whitespace().any(|word| word == wanted);
-        let sight = if has("class") || has("moves") || has("seat") {
-            Sight::Game
-        } else if has("last") {
-            Sight::Last
-        } else {
-            Sight::Position
-        };
-        Needs {
-            history: sight != Sight::Position,
-            moves: has("moves"),
-            legal_moves: has("legal_moves"),
-            end: has("class"),
-            seed: has("seed"),
-            sight,
-        }
-    }
-}
-
 /// Writes one bot's requests, with the parts that never change spelled once.
 pub(super) struct RequestWriter {
     protocol: Protocol,
@@ -120,7 +78,7 @@ impl RequestWriter {
     ) {
         if self.protocol == Protocol::Python {
             let requests: Vec<Request<'_>> = requests.collect();
-            self.write_for_python(&requests, needs, out);
+            python::write_requests(&self.rules, &requests, needs, out);
             return ends.resize(requests.len(), out.len());
         }
         for request in requests {
@@ -157,68 +115,17 @@ impl RequestWriter {
             out.extend_from_slice(br#"],"moves":["#);
             push_moves(out, request.moves);
             out.extend_from_slice(br#"],"legal_moves":"#);
-            self.push_legal_moves(out, request.heaps, LEGAL_MOVES);
+            push_legal_moves(&self.rules, out, request.heaps, LEGAL_MOVES);
             out.extend_from_slice(format!(r#","error":{}"#, Value::from(request.error)).as_bytes());
         }
         out.push(b'}');
-    }
-
-    fn write_for_python(&self, requests: &[Request<'_>], needs: Needs, out: &mut Vec<u8>) {
-        let heaps = || requests.iter().map(|request| request.heaps);
-        let numbers = 2 * requests.len() + heaps().map(<[u64]>::len).sum::<usize>();
-        let watches_draws = requests.iter().any(|request| request.watches_draws);
-        out.extend_from_slice(
-            format!(r#"["move",{},{},{watches_draws}"#, requests.len(), 8 * numbers).as_bytes(),
-        );
-        let mut list = |is_wanted: bool, item: &dyn Fn(&mut Vec<u8>, &Request<'_>)| {
-            out.extend_from_slice(b",[");
-            for (index, request) in requests.iter().enumerate().take_while(|_| is_wanted) {
-                out.extend((index > 0).then_some(b','));
-                item(out, request);
-            }
-            out.push(b']');
-        };
-        list(needs.history, &|out, request| {
-            out.extend_from_slice(format!("[{},", request.game).as_bytes());
-            push_last(out, request.last);
-            out.extend_from_slice(format!(",{},[", request.moves.len()).as_bytes());
-            if needs.moves {
-                push_moves(out, request.moves);
-            }
-            out.extend_from_slice(b"]]");
-        });
-        list(needs.legal_moves, &|out, request| {
-            self.push_legal_moves(out, request.heaps, PYTHON_LEGAL_MOVES)
-        });
-        out.extend_from_slice(b"]\n");
-
-        let mut push = |number: u64| out.extend_from_slice(&number.to_ne_bytes());
-        let mut end = 0;
-        requests.iter().for_each(|request| push(request.seed));
-        for heaps in heaps() {
-            end += heaps.len() as u64;
-            push(end);
-        }
-        heaps().flatten().for_each(|&size| push(size));
-    }
-
-    /// All of them, or `null` if there are more than `most`.
-    fn push_legal_moves(&self, out: &mut Vec<u8>, heaps: &[u64], most: u64) {
-        if self.rules.count_moves(heaps) > most {
-            return out.extend_from_slice(b"null");
-        }
-        out.push(b'[');
-        push_moves(out, &self.rules.moves(heaps).collect::<Vec<_>>());
-        out.push(b']');
     }
 
     /// Appends nothing under a protocol that has no such line.
     pub fn write_end(&self, &GameEnd { game, seat, moves, winner, fault }: &GameEnd<'_>, out: &mut Vec<u8>) {
         match self.protocol {
             Protocol::Json | Protocol::Text => {}
-            Protocol::Python => {
-                out.extend_from_slice(format!("[\"end\",{game},{}]\n", seat == winner).as_bytes())
-            }
+            Protocol::Python => python::write_end(game, seat == winner, out),
             Protocol::Dialogue => {
                 let end = fault.map_or("played", Fault::as_str);
                 out.extend_from_slice(
@@ -228,12 +135,5 @@ impl RequestWriter {
                 out.extend_from_slice(format!("],\"winner\":{winner},\"end\":\"{end}\"}}\n").as_bytes());
             }
         }
-    }
-}
-
-fn push_last(out: &mut Vec<u8>, last: Option<Move>) {
-    match last {
-        Some(last) => push_move(out, last),
-        None => out.extend_from_slice(b"null"),
     }
 }

@@ -20,7 +20,8 @@ if sys.version_info < (3, 9):
     sys.exit(1)
 sys.path[:] = filter(None, sys.path)
 import os
-exec("\n".join(os.environ.pop("NIM_SOURCE_%d" % number) for number in range(3)))"#;
+exec("\n".join(os.environ.pop("NIM_SOURCE_%d" % number) for number in range(3)))
+main()"#;
 
 pub fn set_up(command: &mut Command, function: &PythonFunction, launcher: &Launcher) {
     let submission = launcher.program.submission.as_ref().filter(|submission| submission.path.is_file());

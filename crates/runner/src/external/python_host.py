@@ -151,9 +151,9 @@ class Spellings(dict[Any, str]):
 
 
 class Host:
-    def __init__(self, settings: dict[str, Any], replies: BinaryIO) -> None:
+    def __init__(self, settings: dict[str, Any], replies: BinaryIO, watcher: FileWatcher) -> None:
         self.replies = replies
-        self.watcher = FileWatcher()
+        self.watcher = watcher
         self.seeder = Seeder(settings["seed"])
         self.spelled = Spellings(settings["width"])
         self.exceptions = 0
@@ -169,6 +169,15 @@ class Host:
     def send(self, lines: list[str]) -> None:
         self.replies.write("".join(self.watcher.take_lines() + lines).encode(errors="replace"))
         self.replies.flush()
+
+    def serve(self, requests: BinaryIO) -> None:
+        for line in requests:
+            event, *details = json.loads(line)
+            if event == "end":
+                self.end(*details)
+            else:
+                count, size, *others = details
+                self.answer(count, requests.read(size), *others)
 
     def answer(
         self, count: int, data: bytes, watches_draws: bool, histories: list[Any], legal_moves: list[Any]
@@ -228,18 +237,9 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     try:
-        host = Host(json.loads(sys.argv[1]), replies)
-        for line in requests:
-            event, *details = json.loads(line)
-            if event == "end":
-                host.end(*details)
-            else:
-                count, size, *others = details
-                host.answer(count, requests.read(size), *others)
+        host = Host(json.loads(sys.argv[1]), replies, FileWatcher())
+        host.serve(requests)
     except BaseException as error:
         replies.write(report(error).encode(errors="replace"))
         replies.flush()
         os._exit(1)
-
-
-main()

@@ -4,10 +4,10 @@ use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::PathBuf;
 
+pub use nim_analysis::protocol::tail::Tail;
 use parking_lot::Mutex;
 
 use crate::limits::STDERR_BYTES;
-use crate::text::printable;
 
 /// The capped file that all of one bot's processes share. It is made when the bot first writes.
 pub struct StderrFile {
@@ -49,25 +49,5 @@ impl StderrFile {
         if written.is_err() || !ending.is_empty() {
             *target = None;
         }
-    }
-}
-
-/// The last of what one process wrote.
-#[derive(Default)]
-pub struct Tail(Vec<u8>);
-
-impl Tail {
-    pub const BYTES: usize = 2_000;
-    const LINES: usize = 12;
-
-    pub fn push(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(&bytes[bytes.len().saturating_sub(Tail::BYTES)..]);
-        self.0.drain(..self.0.len().saturating_sub(Tail::BYTES));
-    }
-
-    pub fn printable(&self) -> String {
-        let text = String::from_utf8_lossy(&self.0);
-        let lines: Vec<String> = text.trim_end().lines().map(printable).collect();
-        lines[lines.len().saturating_sub(Tail::LINES)..].join("\n")
     }
 }

@@ -2,22 +2,20 @@
 
 use anyhow::Result;
 use html_escape::encode_text;
-use nim_analysis::{Counterexample, Gradebook, Mark};
+use nim_analysis::{Gradebook, Mark};
 use nim_engine::Rules;
 use serde_json::{Value, json};
 
 use super::document::{Document, Script, prose, scripts, table};
-use super::game::{self, Phrases, layout_name, packed_move};
 use super::grades::tone;
 use crate::text::printable;
 use crate::view::feedback::{Block, Feedback};
+use crate::view::packed::{self, Phrases};
 use crate::view::{unstyled, wording};
 
 const STYLES: &[&str] = &[include_str!("styles/board.css"), include_str!("styles/grades.css")];
-const SCRIPTS: &[Script] = scripts!["feedback-page.js", "board.js", "dom.js", "game.js", "stepper.js"];
-
-/// The board points out no more winning moves than the words list.
-const SHOWN_WINNING_MOVES: usize = 4;
+const SCRIPTS: &[Script] =
+    scripts!["feedback-page.js", "board.js", "dom.js", "feedback.js", "game.js", "stepper.js"];
 
 /// What the scripts are to draw.
 struct Drawings<'a> {
@@ -62,17 +60,11 @@ impl Drawings<'_> {
             Block::Printed(text) => preformatted(text),
             Block::Table(rows) => table(&rows[0], rows[1..].iter().map(|row| table_row(row))),
             Block::Position(found) => {
-                let position = self.position(found);
-                self.positions.push(position);
+                self.positions.push(packed::example(self.rules, found, &mut self.phrases));
                 format!("<table class=\"board position\"></table>\n{}", as_text())
             }
             Block::Game(story) => {
-                let mut game = game::packed(story, &mut self.phrases);
-                game["names"] = json!(story.players());
-                // The ending and the marked mistakes say all that a student needs.
-                game["decision"] = "".into();
-                game["detail"] = Value::Null;
-                self.game = Some(game);
+                self.game = Some(packed::lost_game(story, &mut self.phrases));
                 format!(
                     "<div id=\"lost-game\" hidden>\n{}</div>\n{}",
                     include_str!("stepper.html"),
@@ -80,14 +72,6 @@ impl Drawings<'_> {
                 )
             }
         }
-    }
-
-    fn position(&mut self, found: &Counterexample) -> Value {
-        let mut pack = |played| packed_move(self.rules, &found.heaps, played, &mut self.phrases);
-        let played = found.legal_move().map(&mut pack);
-        let winning: Vec<_> =
-            found.winning_moves.iter().copied().take(SHOWN_WINNING_MOVES).map(pack).collect();
-        json!({ "layout": layout_name(self.rules), "heaps": found.heaps, "move": played, "winningMoves": winning })
     }
 }
 

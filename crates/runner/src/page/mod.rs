@@ -2,6 +2,5 @@
 
 mod document;
 pub mod feedback;
-mod game;
 pub mod grades;
 pub mod report;

@@ -7,7 +7,6 @@ use nim_engine::{Play, Rules};
 use serde_json::{Value, json};
 
 use super::document::{Document, Script, embed, scripts};
-use super::game::{self, LONGEST_IN_FULL, Phrases};
 use crate::analysis::highlights::{Highlights, NOTABLE_GAMES, ORDINARY_GAMES};
 use crate::analysis::story::Story;
 use crate::log::StoryReader;
@@ -15,6 +14,7 @@ use crate::schedule::Format;
 use crate::stats::{Band, Bracket, BracketMatch, Standing, Summary};
 use crate::text::{counted, grouped, printable};
 use crate::view::bracket::{champion, decision, stage_name};
+use crate::view::packed::{self, LONGEST_IN_FULL, Phrases};
 use crate::view::standings::{caveats, figure_columns, shortfalls, verdict};
 use crate::view::wording;
 
@@ -82,7 +82,7 @@ pub fn render(
     for (kind, line) in highlights.into_lines() {
         let story = reader.read(&line)?;
         let known_phrases = phrases.all.len();
-        let mut game = game::packed(&story, &mut phrases);
+        let mut game = packed::game(&story, &mut phrases);
         game["number"] = story.facts.game.into();
         game["kind"] = json!(kind);
         game["players"] = json!(story.players().map(|name| rows.get(name)));

@@ -3,14 +3,14 @@
 pub mod draw;
 mod format;
 pub mod seeds;
-mod starts;
 
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
 pub use format::{Format, MatchKeys, Staging};
-pub use starts::{AllStarts, RandomStarts, Starts, completed};
+pub use nim_analysis::space::completed;
+pub use nim_analysis::starts::{AllStarts, RandomStarts, Starts};
 
 use crate::limits::JSON_INTEGER;
 

@@ -1,20 +1,13 @@
 //! Where every seeded draw comes from. Changing anything here changes the games that a seed gives.
 
 pub use nim_analysis::request::mix;
+use nim_analysis::starts::START_DRAWS;
 use nim_strategy::Rng;
 use sha2::{Digest, Sha256};
-
-/// Seeds have 53 bits, so a higher one keeps the draws of starts apart from those of games.
-const START_DRAWS: u64 = 1 << 63;
 
 /// A hash that is the same on every machine and in every release.
 pub fn stable_hash(bytes: &[u8]) -> u64 {
     Sha256::digest(bytes).iter().take(8).fold(0, |hash, &byte| hash << 8 | u64::from(byte))
-}
-
-/// The generator that draws start number `start` of a round.
-pub fn start_rng(seed: u64, round: u64, start: u64) -> Rng {
-    Rng::from_key([seed | START_DRAWS, round, start, 0])
 }
 
 /// The generator that puts the bots of a knockout or a Swiss tournament in order.

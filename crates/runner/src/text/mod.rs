@@ -1,15 +1,8 @@
 //! Text in and out: reading files, and the wording that the analysis has no use for.
 
 pub mod files;
-pub mod json;
 
 pub use nim_analysis::text::*;
-
-/// The value of ASCII digits, unless it is too large.
-#[inline]
-pub fn whole_number(digits: &[u8]) -> Option<u64> {
-    digits.iter().try_fold(0u64, |number, digit| number.checked_mul(10)?.checked_add((digit - b'0').into()))
-}
 
 /// What to write instead of `word`: the nearest of `known` if one is near, or else all of them.
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {

@@ -1,39 +1,6 @@
-// Draws the boards of a student's feedback. They leave out the binary columns, which the assignment may not have taught.
+// The page of one student's feedback.
 
-/** @import { PackedGame, PackedMove } from "./game.js" */
-/** @import { Stepper } from "./stepper.js" */
-import { drawBoard } from "./board.js";
-import { byId, embeddedData } from "./dom.js";
-import { unpackMove } from "./game.js";
-import { drawStepper, setUpStepper } from "./stepper.js";
+import { embeddedData } from "./dom.js";
+import { drawFeedbackBoards } from "./feedback.js";
 
-/**
- * @typedef {object} Drawings
- * @property {{layout: string, heaps: number[], move: PackedMove | null, winningMoves: PackedMove[]}[]} positions
- * @property {(PackedGame & {names: string[]}) | null} game
- * @property {string[]} phrases
- */
-
-/** @type {Drawings} */
-const { positions, game, phrases } = embeddedData();
-
-for (const [index, table] of document.querySelectorAll(".position").entries()) {
-  const { layout, heaps, move, winningMoves } = positions[index];
-  const position = {
-    layout,
-    heaps,
-    move: move === null ? null : unpackMove(move, phrases),
-    winningMoves: winningMoves.map((winning) => unpackMove(winning, phrases)),
-    nimSum: null,
-    values: {},
-  };
-  table.append(...drawBoard(position, { mostRows: Infinity }));
-}
-
-if (game !== null) {
-  /** @type {Stepper} */
-  const stepper = { game: null, step: 0, showsAllHeaps: false, explains: false };
-  byId("lost-game").hidden = false;
-  setUpStepper(stepper, document.body, (shown, step) => drawStepper(stepper, shown, step));
-  drawStepper(stepper, { ...game, phrases }, 0);
-}
+drawFeedbackBoards(embeddedData(), document.body);

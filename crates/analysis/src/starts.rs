@@ -1,13 +1,19 @@
 //! A round's starts, as a function of their number: first the listed ones, then the random, then `all`.
 
-pub use nim_analysis::space::completed;
-use nim_analysis::space::numbered_position;
 use nim_engine::{Board, Oracle, Outcome, Rules};
 use nim_strategy::Rng;
 use serde::{Serialize, Serializer};
 
-use super::seeds::start_rng;
-use crate::limits::LISTED_STARTS;
+use crate::limits::{GRAPH_HEAPS, LISTED_STARTS};
+use crate::space::{completed, numbered_position};
+
+/// Seeds have 53 bits, so a higher one keeps the draws of starts apart from those of games.
+pub const START_DRAWS: u64 = 1 << 63;
+
+/// The generator that draws start number `start` of a round. Changing it changes the games that a seed gives.
+fn start_rng(seed: u64, round: u64, start: u64) -> Rng {
+    Rng::from_key([seed | START_DRAWS, round, start, 0])
+}
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Starts {
@@ -67,6 +73,21 @@ impl Starts {
                 *heaps = next;
             }
         }
+    }
+
+    /// The starts, each as often as it is played relative to the others, unless there are more than `most`.
+    pub fn all_of(&self, seed: u64, rounds: u64, oracle: &Oracle, most: u64) -> Option<Vec<Vec<u64>>> {
+        let rounds = if self.random.is_some() { rounds } else { 1 };
+        let count = self.count();
+        let mut board = Board::new(oracle.clone());
+        let mut heaps_left = GRAPH_HEAPS;
+        let get = |number: u64| {
+            let mut heaps = Vec::new();
+            self.get(seed, number / count, number % count, &mut board, &mut heaps);
+            heaps_left = heaps_left.checked_sub(heaps.len() as u64)?;
+            Some(heaps)
+        };
+        (0..rounds.checked_mul(count).filter(|&total| total <= most)?).map(get).collect()
     }
 
     /// Starts like the tournament's, for bots to train on. They do not depend on the number of rounds.

@@ -1,4 +1,4 @@
-//! A game as a page's data, which `scripts/game.js` reads.
+//! A game as a page's data, which the runner's `page/scripts/game.js` reads.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -6,7 +6,8 @@ use std::ops::Range;
 use nim_engine::{Game, Layout, Move, Reason, Rules};
 use serde_json::{Value, json};
 
-use crate::analysis::story::{Story, turning_point};
+use crate::examination::Counterexample;
+use crate::story::{Story, turning_point};
 use crate::view::explain::caption;
 use crate::view::wording;
 
@@ -57,7 +58,7 @@ pub fn packed_move(rules: &Rules, before: &[u64], played: Move, phrases: &mut Ph
     packed
 }
 
-pub fn layout_name(rules: &Rules) -> &'static str {
+fn layout_name(rules: &Rules) -> &'static str {
     match rules.layout() {
         Layout::Stairs => "stairs",
         Layout::HeapAndLimit => "heap and limit",
@@ -76,7 +77,7 @@ fn excerpt(game: &Game) -> Range<usize> {
     end - EXCERPT_MOVES..end
 }
 
-pub fn packed(story: &Story, phrases: &mut Phrases) -> Value {
+pub fn game(story: &Story, phrases: &mut Phrases) -> Value {
     let game = story.game();
     let rules = game.board().rules();
     let shown = excerpt(game);
@@ -133,4 +134,21 @@ pub fn packed(story: &Story, phrases: &mut Phrases) -> Value {
         "detail": story.facts.detail.as_deref().map(wording::sentence),
         "decision": story.decision(),
     })
+}
+
+/// A position of a student's feedback.
+pub fn example(rules: &Rules, found: &Counterexample, phrases: &mut Phrases) -> Value {
+    let mut pack = |played| packed_move(rules, &found.heaps, played, phrases);
+    let played = found.legal_move().map(&mut pack);
+    let winning: Vec<_> = found.winning_moves.iter().copied().take(SHOWN_WINNING_MOVES).map(pack).collect();
+    json!({ "layout": layout_name(rules), "heaps": found.heaps, "move": played, "winningMoves": winning })
+}
+
+/// The game of a student's feedback. Its ending and its marked mistakes say all that a student needs.
+pub fn lost_game(story: &Story, phrases: &mut Phrases) -> Value {
+    let mut lost = game(story, phrases);
+    lost["names"] = json!(story.players());
+    lost["decision"] = "".into();
+    lost["detail"] = Value::Null;
+    lost
 }
