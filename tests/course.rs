@@ -25,7 +25,7 @@ fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
 }
 
 /// `keys` may end in a `[grade]` table.
-fn class(keys: &str, files: &[(&str, impl AsRef<[u8]>)]) -> Dir {
+pub fn class(keys: &str, files: &[(&str, impl AsRef<[u8]>)]) -> Dir {
     let dir =
         Dir::with_config(&config(1, "positions = [[5]]", &[&format!("submissions = 'hw3.zip'\n{keys}")]));
     dir.write("hw3.zip", zipped(files));
@@ -39,7 +39,7 @@ fn with_roster(column: &str, roster: &str, files: &[(&str, impl AsRef<[u8]>)]) -
 }
 
 /// One key of each row, by the bots' names.
-fn graded(dir: &Dir, key: &str) -> Value {
+pub fn graded(dir: &Dir, key: &str) -> Value {
     let book = dir.run("grade --config t.toml --json").exits(0).json();
     let rows = book["grades"].as_array().unwrap().iter();
     rows.map(|mark| (mark["bot"].as_str().unwrap().to_owned(), mark[key].clone())).collect()
@@ -234,8 +234,8 @@ fn copied_code_and_our_own_package_are_for_review() {
 }
 
 /// A program that takes one stone, and so gets 42.5.
-const SCRIPT: &str = "while read line; do echo 0 1; done";
-const SHELL: &str = "command = 'sh bot.sh'\nprotocol = 'text'";
+pub const SCRIPT: &str = "while read line; do echo 0 1; done";
+pub const SHELL: &str = "command = 'sh bot.sh'\nprotocol = 'text'";
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a POSIX shell")]
@@ -285,26 +285,6 @@ fn a_tournament_has_the_students_names_and_the_same_log_each_time() {
     assert_eq!(graded(&class(SHELL, &files[..1]), "mark"), json!({"oakred (1)": 42.5}));
     let namesakes = class(SHELL, &[files[0], ("oakred_3_7_bot.sh", SCRIPT)]);
     assert_eq!(graded(&namesakes, "mark"), json!({"oakred (1)": 42.5, "oakred (3)": 42.5}));
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "needs a POSIX shell")]
-fn a_roster_is_never_joined_by_a_coincidence() {
-    let files =
-        [("oakred_7_1_bot.sh", SCRIPT), ("elmblue_10_2_bot.sh", SCRIPT), ("ashgrey_99_3_bot.sh", SCRIPT)];
-    let dir = class(&format!("{SHELL}\nroster = 'roster.csv'"), &files);
-    // The earlier marks are two of the ids.
-    dir.write("roster.csv", "Nom;Prénom;TP2\nFir;Green;7\nOak;Red;10\nElm;Blue;3\nAsh;Grey;4\n");
-    assert_eq!(
-        graded(&dir, "mark"),
-        json!({"Fir Green": 0.0, "Oak Red": 42.5, "Elm Blue": 42.5, "Ash Grey": 42.5})
-    );
-    // This Grey Ash is not the one who handed something in.
-    dir.write("roster.csv", "Login,Student,ID\nro,Red Oak,7\nbe,Blue Elm,10\nga,Grey Ash,11\n");
-    assert_eq!(
-        graded(&dir, "mark"),
-        json!({"Red Oak": 42.5, "Blue Elm": 42.5, "Grey Ash": 0.0, "ashgrey (99)": 42.5})
-    );
 }
 
 #[test]

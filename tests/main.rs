@@ -40,6 +40,7 @@ mod recursion;
 mod replay;
 mod report;
 #[cfg(target_os = "linux")]
+mod rosters;
 mod snapshots;
 mod steps;
 mod submissions;

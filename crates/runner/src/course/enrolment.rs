@@ -58,7 +58,7 @@ impl Enrolment {
             .flat_map(|(index, people)| people.iter().map(move |_| index))
             .collect();
         let people: Vec<&Person> = submissions.iter().flatten().collect();
-        let (found, id_column) = find_rows(&sheet, &people);
+        let (found, id_column) = find_rows(&sheet, &people)?;
         let mut joined: Vec<usize> = found.iter().flatten().copied().collect();
         joined.sort_unstable();
 

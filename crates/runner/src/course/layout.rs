@@ -131,8 +131,9 @@ fn blackboard(name: &str) -> Option<Claim> {
         return None;
     }
     let content = rest.strip_prefix('_').map_or(Content::Receipt, |original| Content::Named(original.into()));
-    let user = prefix.rsplit('_').next()?;
-    let person = Person { name: user.into(), ids: vec![user.into()] };
+    // Both the assignment and the user may have underscores. Without a receipt, the longest that a roster has counts.
+    let ids: Vec<String> = prefix.match_indices('_').map(|(place, _)| prefix[place + 1..].into()).collect();
+    let person = Person { name: ids.first()?.clone(), ids };
     let claim = Claim::new(prefix, person, format!("{prefix}_attempt_{time}_feedback.html"), content);
     Some(Claim { attempt: time.into(), ..claim })
 }

@@ -1,15 +1,20 @@
 //! Finds each person's row in a roster by what its cells hold, whatever its headings say.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use anyhow::{Result, bail};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::layout::Person;
-use super::sheet::{Row, Sheet};
+use super::sheet::{Row, Sheet, is_numeric};
 
 /// For each person, a row's index.
 pub type Rows = Vec<Option<usize>>;
+
+/// Fewer ids than this may be in a column of marks by chance.
+const FEW: usize = 3;
 
 /// The ways to compare an id with a cell, the strictest first.
 #[derive(Clone, Copy)]
@@ -51,17 +56,36 @@ fn letters(name: &str) -> String {
     name.nfd().filter(|&c| c.is_alphabetic() && !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
 }
 
-/// The names that a row may hold: in one cell or in two neighbours, and with either part first.
-fn names_in(row: &Row) -> Vec<String> {
-    let is_wordy = |cell: &str| !cell.contains(|c: char| c.is_ascii_digit());
-    let halves =
-        row.cells.iter().map(|cell| cell.split_once(',').or(cell.rsplit_once(' ')).unwrap_or((cell, "")));
-    let neighbours = row.cells.windows(2).map(|pair| (pair[0].as_str(), pair[1].as_str()));
-    let pairs = halves.chain(neighbours).filter(|(a, b)| is_wordy(a) && is_wordy(b));
+/// The names that a row may hold at a column: in that cell or with the next one, and with either part first.
+fn names_at(row: &Row, column: usize) -> Vec<String> {
+    let cell = row.cell(column);
+    // One word in lower case is a user name, and no second witness to itself.
+    if cell.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return Vec::new();
+    }
+    let halves = cell.split_once(',').or(cell.rsplit_once(' ')).unwrap_or((cell, ""));
+    let pairs =
+        [halves, (cell, row.cell(column + 1))].into_iter().filter(|(a, b)| !has_digit(a) && !has_digit(b));
     pairs.flat_map(|(a, b)| [letters(a) + &letters(b), letters(b) + &letters(a)]).collect()
 }
 
-/// Pairs a person and a row only if neither could be paired with another.
+fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Whether a row has any part of a person's name.
+fn resembles(row: &Row, person: &Person) -> bool {
+    let name = letters(&person.name);
+    let words =
+        row.cells.iter().filter(|cell| !has_digit(cell)).flat_map(|cell| cell.split([' ', ','])).map(letters);
+    words.into_iter().any(|word| word.len() > 1 && name.contains(&word))
+}
+
+fn count(rows: &Rows) -> usize {
+    rows.iter().flatten().count()
+}
+
+/// Pairs a person and a row only if neither could be paired with another. A person's first key that any row has counts.
 fn unique_rows(people: impl Iterator<Item = Vec<String>>, rows: impl Iterator<Item = Vec<String>>) -> Rows {
     let mut by_key = HashMap::<String, Vec<usize>>::new();
     for (index, keys) in rows.enumerate() {
@@ -70,7 +94,7 @@ fn unique_rows(people: impl Iterator<Item = Vec<String>>, rows: impl Iterator<It
         }
     }
     let only_row = |keys: Vec<String>| {
-        let mut found = keys.iter().filter_map(|key| by_key.get(key)).flatten().copied();
+        let mut found = keys.iter().find_map(|key| by_key.get(key))?.iter().copied();
         let first = found.next()?;
         found.all(|other| other == first).then_some(first)
     };
@@ -94,18 +118,42 @@ fn fill(rows: &mut Rows, person: usize, row: Option<usize>) {
     }
 }
 
-/// Each person's row, and the column that has their ids, if one has.
-pub fn find_rows(sheet: &Sheet, people: &[&Person]) -> (Rows, Option<usize>) {
-    let own_name = |person: &&Person| {
-        // `hw1` and `hw2` have the same letters.
-        if person.name.contains(|c: char| c.is_ascii_digit()) {
-            Vec::new()
-        } else {
-            vec![letters(&person.name)]
-        }
-    };
-    let by_name = unique_rows(people.iter().map(own_name), sheet.rows.iter().map(names_in));
+/// By the first column that has the most of the names. A later one may name each student's partner.
+fn rows_by_name(sheet: &Sheet, people: &[&Person]) -> Rows {
+    // `hw1` and `hw2` have the same letters.
+    let own_name =
+        |person: &&Person| if has_digit(&person.name) { Vec::new() } else { vec![letters(&person.name)] };
+    let at =
+        |column| unique_rows(people.iter().map(own_name), sheet.rows.iter().map(|row| names_at(row, column)));
+    (0..sheet.columns()).rev().map(at).max_by_key(count).unwrap_or(vec![None; people.len()])
+}
 
+/// Whether the names bear out that a column holds the ids.
+fn is_credible(sheet: &Sheet, column: usize, people: &[&Person], found: &Rows, by_name: &Rows) -> bool {
+    let mut agreed = 0;
+    let mut contradicted = 0;
+    let mut is_backed = count(found) >= FEW;
+    for ((person, &found), &named) in people.iter().zip(found).zip(by_name) {
+        let has_other_id = |row: usize| !person.ids.is_empty() && !sheet.rows[row].cell(column).is_empty();
+        if found.is_some() && found == named {
+            agreed += 1;
+        } else if named.is_some_and(|row| found.is_some() || has_other_id(row)) {
+            contradicted += 1;
+        }
+        if let Some(row) = found.map(|row| &sheet.rows[row]) {
+            let has_names = row.cells.iter().any(|cell| !cell.is_empty() && !has_digit(cell));
+            is_backed |= person.ids.is_empty()
+                || !is_numeric(row.cell(column))
+                || !has_names
+                || resembles(row, person);
+        }
+    }
+    is_backed && agreed >= contradicted
+}
+
+/// Each person's row, and the column that has their ids, if one has.
+pub fn find_rows(sheet: &Sheet, people: &[&Person]) -> Result<(Rows, Option<usize>)> {
+    let by_name = rows_by_name(sheet, people);
     let mut findings = Vec::new();
     for likeness in [Likeness::Exact, Likeness::Loose, Likeness::Embedded] {
         let ids = |person: &&Person| {
@@ -115,14 +163,22 @@ pub fn find_rows(sheet: &Sheet, people: &[&Person]) -> (Rows, Option<usize>) {
         for column in 0..sheet.columns() {
             let cells = sheet.rows.iter().map(|row| likeness.keys_of_cell(row.cell(column)));
             let found = unique_rows(people.iter().map(ids), cells);
-            // A column of marks may hold the same numbers as some ids, by chance.
-            let (agreed, contradicted) = compare(&found, &by_name);
-            if found.iter().any(Option::is_some) && agreed >= contradicted {
+            if is_credible(sheet, column, people, &found, &by_name) {
                 findings.push((column, found));
             }
         }
     }
-    findings.sort_by_key(|(_, found)| found.iter().filter(|row| row.is_none()).count());
+    findings.sort_by_key(|(_, found)| Reverse(count(found)));
+    if let [(first, best), others @ ..] = &findings[..]
+        && let Some((second, _)) =
+            others.iter().find(|(_, other)| count(other) == count(best) && compare(other, best).1 > 0)
+    {
+        let [first, second] = [first + 1, second + 1];
+        bail!(
+            "in {}, columns {first} and {second} both name the submissions, in different rows: remove one",
+            sheet.name
+        );
+    }
 
     let id_column = findings.first().map(|&(column, _)| column);
     let mut rows: Rows = vec![None; people.len()];
@@ -140,5 +196,5 @@ pub fn find_rows(sheet: &Sheet, people: &[&Person]) -> (Rows, Option<usize>) {
             fill(&mut rows, person, row);
         }
     }
-    (rows, id_column)
+    Ok((rows, id_column))
 }

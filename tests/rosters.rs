@@ -1,0 +1,63 @@
+//! Rosters that could give a mark to the wrong student.
+
+use serde_json::json;
+
+use crate::course::{SCRIPT, SHELL, class, graded};
+use crate::support::Dir;
+
+fn joined(files: &[&str], roster: &str, grade_keys: &str) -> Dir {
+    let files: Vec<_> = files.iter().map(|&file| (file, SCRIPT)).collect();
+    let dir = class(&format!("{SHELL}\nroster = 'roster.csv'\n[grade]\n{grade_keys}"), &files);
+    dir.write("roster.csv", roster);
+    dir
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_roster_is_never_joined_by_a_coincidence() {
+    let files =
+        [("oakred_7_1_bot.sh", SCRIPT), ("elmblue_10_2_bot.sh", SCRIPT), ("ashgrey_99_3_bot.sh", SCRIPT)];
+    let dir = class(&format!("{SHELL}\nroster = 'roster.csv'"), &files);
+    // The earlier marks are two of the ids.
+    dir.write("roster.csv", "Nom;Prénom;TP2\nFir;Green;7\nOak;Red;10\nElm;Blue;3\nAsh;Grey;4\n");
+    assert_eq!(
+        graded(&dir, "mark"),
+        json!({"Fir Green": 0.0, "Oak Red": 42.5, "Elm Blue": 42.5, "Ash Grey": 42.5})
+    );
+    // This Grey Ash is not the one who handed something in.
+    dir.write("roster.csv", "Login,Student,ID\nro,Red Oak,7\nbe,Blue Elm,10\nga,Grey Ash,11\n");
+    assert_eq!(
+        graded(&dir, "mark"),
+        json!({"Red Oak": 42.5, "Blue Elm": 42.5, "Grey Ash": 0.0, "ashgrey (99)": 42.5})
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn one_earlier_mark_is_not_taken_for_an_id() {
+    let files = ["Red J. Oak_87_assignsubmission_file/bot.sh", "Ann Lee_88_assignsubmission_file/bot.sh"];
+    let roster = "First name,Last name,HW2\nRed,Oak,70\nAnn,Lee,95\nBo,Ng,87\n";
+    let marks = graded(&joined(&files, roster, ""), "mark");
+    assert_eq!(marks, json!({"Red Oak": 0.0, "Ann Lee": 42.5, "Bo Ng": 0.0, "Red J. Oak (87)": 42.5}));
+    assert_eq!(graded(&joined(&files[..1], roster, ""), "mark")["Bo Ng"], 0.0);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_user_name_may_have_an_underscore() {
+    let dir = joined(
+        &["HW_3_a_lee_attempt_2026-01-31-09-00-00_bot.sh"],
+        "Name,User\nBo L.,lee\nAnn L.,a_lee\n",
+        "",
+    );
+    assert_eq!(graded(&dir, "mark"), json!({"Bo L.": 0.0, "Ann L.": 42.5}));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_column_of_partners_swaps_no_marks() {
+    let dir = joined(&["ann/bot.sh"], "Name,Partner,User\nAnn Lee,bob,ann\nBob Ng,ann,bob\n", "");
+    dir.run("grade --config t.toml").exits(2).complains("columns 2 and 3 both name the submissions");
+    let dir = joined(&["Ann Lee/bot.sh"], "First,Last,Partner\nAnn,Lee,Bob Ng\nBob,Ng,Ann Lee\n", "");
+    assert_eq!(graded(&dir, "mark"), json!({"Ann Lee": 42.5, "Bob Ng": 0.0}));
+}
