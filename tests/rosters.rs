@@ -61,3 +61,14 @@ fn a_column_of_partners_swaps_no_marks() {
     let dir = joined(&["Ann Lee/bot.sh"], "First,Last,Partner\nAnn,Lee,Bob Ng\nBob,Ng,Ann Lee\n", "");
     assert_eq!(graded(&dir, "mark"), json!({"Ann Lee": 42.5, "Bob Ng": 0.0}));
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn other_assignments_and_formulas_stay_as_they_are() {
+    let roster = |mark: &str| {
+        format!("Nom;Prénom;TP10;TP1 (libre)\nLee;Ann;12,5;{mark}\nMoyenne;;12,5;=MOYENNE(D2:D2)\n")
+    };
+    let dir = joined(&["Ann Lee/bot.sh"], &roster(""), "column = 'TP1'");
+    assert_eq!(graded(&dir, "mark"), json!({"Lee Ann": 42.5}));
+    assert_eq!(dir.read("grades/upload.csv"), roster("42,5"));
+}

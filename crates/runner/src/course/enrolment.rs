@@ -102,9 +102,16 @@ impl Enrolment {
         };
         let headings = &self.sheet.rows[row].cells;
         let lower = wanted.trim().to_lowercase();
-        let tests: [&dyn Fn(&String) -> bool; 2] = [&|heading| heading.to_lowercase() == lower, &|heading| {
-            heading.to_lowercase().starts_with(&lower)
-        }];
+        let is_whole = |heading: &String| heading.to_lowercase() == lower;
+        // `HW1` is not the start of `HW10`.
+        let is_start = |heading: &String| {
+            let is_digit = |c: char| c.is_ascii_digit();
+            let heading = heading.to_lowercase();
+            heading
+                .strip_prefix(&lower)
+                .is_some_and(|rest| !(lower.ends_with(is_digit) && rest.starts_with(is_digit)))
+        };
+        let tests: [&dyn Fn(&String) -> bool; 2] = [&is_whole, &is_start];
         for test in tests {
             let found: Vec<usize> = (0..headings.len()).filter(|&column| test(&headings[column])).collect();
             match found[..] {
@@ -168,12 +175,19 @@ fn student_rows(
     let mut seen = HashSet::new();
     let mut has_met_an_id = false;
     for (index, row) in sheet.rows.iter().enumerate().skip(headings.map_or(0, |index| index + 1)) {
-        has_met_an_id |=
+        let has_an_id =
             joined.contains(&index) || telling_columns.iter().all(|&column| !row.cell(column).is_empty());
+        has_met_an_id |= has_an_id;
         // Canvas puts "Points Possible" between the headings and the students, in the teacher's language.
         let is_about_columns =
             !has_met_an_id && (row.cell(0).is_empty() || row.cells.iter().any(|cell| is_numeric(cell)));
-        if is_about_columns || headings.is_some_and(|index| sheet.rows[index].cells == row.cells) {
+        // A teacher may add a row of averages.
+        let has_formula = row.cells.iter().any(|cell| cell.starts_with('='));
+        let is_summary = has_formula && !has_an_id;
+        if is_about_columns
+            || is_summary
+            || headings.is_some_and(|index| sheet.rows[index].cells == row.cells)
+        {
             continue;
         }
         if !seen.insert(&row.cells) {
