@@ -173,6 +173,8 @@ fn the_script_is_found_but_never_guessed() {
     let files = [
         ("as-asked/agent.py", RIGHT),
         ("as-asked/agent (1).py", WEAK),
+        ("resubmits/agent.py", WEAK),
+        ("resubmits/agent-1.py", RIGHT),
         ("notepad/agent.py.txt", RIGHT),
         ("deep/a/b/AGENT.PY", WITH_HELPER),
         ("deep/a/b/helper.py", RIGHT),
@@ -191,8 +193,10 @@ fn the_script_is_found_but_never_guessed() {
     let dir = class(PYTHON, &files);
     let marks = graded(&dir, "mark");
     let review = graded(&dir, "review");
-    assert_eq!(marks.as_object().unwrap().len(), 9);
+    assert_eq!(marks.as_object().unwrap().len(), 10);
     for (bot, mark, words) in [
+        ("resubmits", 42.5, "`agent.py` was run, and not `agent-1.py`"),
+        ("none", 0.0, "it never gave a move"),
         ("notepad", 100.0, "`agent.py.txt` was taken for `agent.py`"),
         ("deep", 100.0, "`a/b/AGENT.PY` was taken"),
         ("stub", 100.0, "`Untitled3.ipynb` was taken"),

@@ -135,7 +135,7 @@ impl<'a> Class<'a> {
             mark.files.clone_from(&sources[index].files);
             if let Some(work) = &self.bots[index].work {
                 mark.late = work.author.is_late;
-                mark.notes.clone_from(&work.notes);
+                mark.notes = work.notes.iter().chain(&work.passed_over).cloned().collect();
             }
             let code = &sources[index].code;
             let is_a_twin = |other: &&Member| {
@@ -158,8 +158,15 @@ impl<'a> Class<'a> {
         {
             reasons.push(format!("part of its code was left out ({first})"));
         }
-        reasons.extend(mark.notes.iter().cloned());
-        reasons.extend(bot.work.as_ref().and_then(|work| work.refusal.clone()));
+        if let Some(work) = &bot.work {
+            reasons.extend(work.notes.iter().chain(&work.refusal).cloned());
+            if mark.mark < mark.out_of {
+                reasons.extend(work.passed_over.clone());
+            }
+        }
+        if mark.verdict == MarkVerdict::Broken && reasons.is_empty() {
+            reasons.push("it never gave a move, so its strategy was not marked".into());
+        }
         if code.imports_our_package {
             reasons.push("it imports nim_runner, which knows every answer".into());
         }

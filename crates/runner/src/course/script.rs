@@ -16,7 +16,8 @@ pub struct Wanted {
 }
 
 pub enum Found<'a> {
-    AsAsked,
+    /// The file itself, or the notebook of its name.
+    AsAsked(&'a str),
     Instead(&'a str),
     Several(Vec<&'a str>),
     Nothing,
@@ -56,6 +57,17 @@ impl Wanted {
         self.file.as_deref().is_some_and(|file| essence(file) == essence(path))
     }
 
+    /// The files that may be other versions of the one that was chosen.
+    pub fn rivals<'a>(&self, folder: &Path, files: &[&'a str], chosen: &str) -> Vec<&'a str> {
+        let content = |file: &str| sha256(&folder.join(file)).ok();
+        let is_rival = |file: &&str| {
+            let has_text = || !code::text_of(&folder.join(file)).trim().is_empty();
+            file.to_lowercase().ends_with(".zip")
+                || self.is_named(file) && content(file) != content(chosen) && has_text()
+        };
+        files.iter().copied().filter(is_rival).collect()
+    }
+
     /// `files` are paths from `folder`.
     pub fn find<'a>(&self, folder: &Path, files: &[&'a str]) -> Found<'a> {
         let Some(wanted) = self.file.as_deref() else { return Found::Nothing };
@@ -63,8 +75,8 @@ impl Wanted {
         let has_text = |file: &&str| !text(file).trim().is_empty();
         let is_defined_in =
             |file: &&str| self.function.as_ref().is_some_and(|name| code::defines(&text(file), name));
-        if files.contains(&wanted) && has_text(&wanted) {
-            return Found::AsAsked;
+        if let Some(file) = files.iter().copied().find(|&file| file == wanted).filter(has_text) {
+            return Found::AsAsked(file);
         }
 
         let named: Vec<&str> =
@@ -98,7 +110,7 @@ impl Wanted {
                 if only.strip_suffix(".ipynb").is_some_and(|stem| wanted == format!("{stem}.py"))
                     && !files.contains(&wanted) =>
             {
-                Found::AsAsked
+                Found::AsAsked(only)
             }
             [only] => Found::Instead(only),
             _ => Found::Several(different),

@@ -29,6 +29,8 @@ pub struct Work {
     pub files: BTreeMap<String, String>,
     /// Which file was chosen, and which were left out.
     pub notes: Vec<String>,
+    /// Which other versions of its script there are.
+    pub passed_over: Option<String>,
     /// Why it cannot be run.
     pub refusal: Option<String>,
     bytes: u64,
@@ -59,6 +61,7 @@ pub fn unpack(download: &Path, into: &Path, wanted: &Wanted, provided: &[PathBuf
             folder,
             files: BTreeMap::new(),
             notes: Vec::new(),
+            passed_over: None,
             refusal: None,
             bytes: 0,
         };
@@ -174,8 +177,16 @@ impl Work {
     fn arrange(&mut self, wanted: &Wanted) -> Result<()> {
         let files: Vec<&str> = self.files.keys().map(String::as_str).collect();
         let asked = wanted.file.as_deref().unwrap_or_default();
-        match wanted.find(&self.folder, &files) {
-            Found::AsAsked => {}
+        let found = wanted.find(&self.folder, &files);
+        if let Found::AsAsked(file) | Found::Instead(file) = found {
+            let rivals = wanted.rivals(&self.folder, &files, file);
+            if !rivals.is_empty() {
+                self.passed_over =
+                    Some(format!("{} was run, and not {}", quoted(file), script::listing(&rivals)));
+            }
+        }
+        match found {
+            Found::AsAsked(_) => {}
             Found::Instead(file) => {
                 let source = self.folder.join(file);
                 let holder = source.parent().unwrap_or(&self.folder);
