@@ -351,3 +351,13 @@ fn a_download_under_each_is_pointed_to_submissions() {
     dir.write("class/oakred_1_2_agent.py", RIGHT);
     dir.run("grade --config t.toml").complains("name its folder or zip in `submissions`");
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn an_uploaded_script_can_be_run_by_its_name() {
+    let dir = class(
+        "command = './bot.sh'\nprotocol = 'text'",
+        &[("ann_1_2_bot.sh", format!("#!/bin/sh\n{SCRIPT}"))],
+    );
+    assert_eq!(graded(&dir, "mark"), json!({"ann (1)": 42.5}));
+}

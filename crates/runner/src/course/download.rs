@@ -10,7 +10,6 @@ use zip::ZipArchive;
 
 use crate::external::is_litter;
 use crate::limits::DOWNLOAD_FILES;
-use crate::sys;
 use crate::text::files::shown;
 use crate::text::grouped;
 
@@ -26,7 +25,6 @@ pub struct Entry {
     pub path: Vec<String>,
     pub kind: Kind,
     pub bytes: u64,
-    pub is_executable: bool,
     source: Source,
 }
 
@@ -83,14 +81,7 @@ impl Download {
             } else {
                 Kind::Unsafe
             };
-            let is_executable = sys::is_executable(&metadata);
-            self.add(Entry {
-                path,
-                kind,
-                bytes: metadata.len(),
-                is_executable,
-                source: Source::Plain(found.path()),
-            })?;
+            self.add(Entry { path, kind, bytes: metadata.len(), source: Source::Plain(found.path()) })?;
         }
         Ok(())
     }
@@ -111,14 +102,7 @@ impl Download {
                 Kind::File
             };
             if !path.is_empty() && !path.iter().any(|part| part != ".." && is_litter(part)) {
-                let is_executable = file.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
-                self.add(Entry {
-                    path,
-                    kind,
-                    bytes: file.size(),
-                    is_executable,
-                    source: Source::Archived(index),
-                })?;
+                self.add(Entry { path, kind, bytes: file.size(), source: Source::Archived(index) })?;
             }
         }
         self.archive = Some(archive);

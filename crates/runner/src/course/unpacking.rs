@@ -134,9 +134,8 @@ impl Work {
                 bail!("{} is larger than its zip says", quoted(&name));
             }
             self.bytes += entry.bytes;
-            if entry.is_executable {
-                sys::make_executable(&file)?;
-            }
+            // An upload loses this permission, and `./bot.sh` needs it.
+            sys::make_executable(&file)?;
             self.files.insert(name, sha256(&path)?);
         }
         Ok(())

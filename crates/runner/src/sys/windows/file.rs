@@ -60,10 +60,6 @@ pub fn terminal_width() -> Option<usize> {
 }
 
 /// Here a file's extension says so, and no permission does.
-pub fn is_executable(_metadata: &std::fs::Metadata) -> bool {
-    false
-}
-
 pub fn make_executable(_file: &File) -> io::Result<()> {
     Ok(())
 }

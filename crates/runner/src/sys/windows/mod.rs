@@ -7,8 +7,8 @@ mod process;
 use std::io;
 
 pub use file::{
-    cut_file, is_device, is_executable, is_standard_output, make_executable, open_file_limit,
-    standard_output, terminal_width, try_lock, unlock,
+    cut_file, is_device, is_standard_output, make_executable, open_file_limit, standard_output,
+    terminal_width, try_lock, unlock,
 };
 pub use pipes::Pipes;
 pub use process::{ProcessTree, describe_exit, program_named, split_words, was_asked_to_stop};
