@@ -184,3 +184,13 @@ fn a_given_seed_reaches_what_a_bot_draws_while_it_loads() {
     dir.run("prove --python class/ann/agent.py:choose --from 5 --seed 5");
     assert_eq!(dir.read("drawn"), five);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_function_that_was_overwritten_or_saved_as_utf16_is_told_so() {
+    let dir = Dir::new();
+    dir.write("a.py", format!("{BEST}best = best([5])\n"));
+    dir.run("prove --python a.py:best").exits(2).complains("`best` ends up as a tuple");
+    dir.write("b.py", BEST.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    dir.run("prove --python b.py:best").exits(2).complains("b.py is not plain text in UTF-8");
+}

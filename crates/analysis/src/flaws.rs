@@ -16,6 +16,8 @@ pub enum FlawKind {
     /// It has no legal move where no move wins.
     GivesUp(Fault),
     Forfeits(Fault),
+    /// No answer ever came in time.
+    Silent,
     /// Its moves are those of normal play in misère play, or the other way round.
     OtherPlay,
     /// Its only mistakes are in the misère endgame.
@@ -62,7 +64,9 @@ pub fn flaws(mark: &Mark) -> Vec<Flaw<'_>> {
             add(FlawKind::Forfeits(fault_of(winning)), winning);
         }
     } else if let Some(example) = lapses.forfeit() {
-        add(FlawKind::Forfeits(fault_of(example)), example);
+        let fault = fault_of(example);
+        let is_silent = fault == Fault::Timeout && !findings.has_answered;
+        add(if is_silent { FlawKind::Silent } else { FlawKind::Forfeits(fault) }, example);
     }
     if let Some(example) = &lapses.mistake {
         add(kind_of_mistakes(findings), example);

@@ -7,7 +7,7 @@ use crate::forfeit::{Fault, Forfeit};
 use crate::text::{is_invisible, printable, quoted, whole_number};
 
 pub const PROMPT: &str =
-    "that looks like a prompt, which belongs on standard error: call input() with no text";
+    "that looks like a prompt, which belongs on standard error: in Python, call input() with no text";
 
 /// Far past any legal move, and still within what a [`Move`] holds exactly.
 const LARGEST_NUMBER: u64 = 999_999_999;

@@ -17,6 +17,7 @@ pub fn summary(kind: FlawKind, oracle: &Oracle) -> String {
         FlawKind::Forfeits(fault) => fault.in_words().into(),
         FlawKind::OtherPlay => format!("plays as if {}", oracle.rules().goal(oracle.play().opposite())),
         FlawKind::Endgame => "gives away wins near the end of the game".into(),
+        FlawKind::Silent => "never answers in time".into(),
         FlawKind::Chance => "moves at random where it could win for certain".into(),
         FlawKind::Mistakes => "misses winning moves".into(),
     }
@@ -34,6 +35,9 @@ pub fn remedy(kind: FlawKind, oracle: &Oracle) -> String {
             "A move is first the heap's number, and then how many stones to take.".into()
         }
         FlawKind::GivesUp(_) => "It must still move when no move wins, and any legal move will do.".into(),
+        FlawKind::Silent => {
+            "If it prints its moves, flush the output after each one, and otherwise look for a loop that never ends.".into()
+        }
         FlawKind::Forfeits(fault) => remedy_for_forfeit(fault).into(),
         FlawKind::OtherPlay | FlawKind::Endgame if is_misere_nim => {
             format!("Here {goal}, so once at most one heap has more than 1 stone, leave an odd number of heaps of 1.")

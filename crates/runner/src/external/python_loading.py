@@ -129,6 +129,9 @@ class Loader:
                 )
 
     def valid_statements(self, lines: list[bytes], label: str) -> list[ast.stmt]:
+        if any(b"\0" in line for line in lines):
+            self.left_out.append(f"{label} is not plain text in UTF-8: save it as that")
+            return []
         for _ in range(MOST_SYNTAX_ERRORS):
             try:
                 return ast.parse(b"".join(lines)).body
@@ -364,6 +367,9 @@ def load(loader: Loader, path: str, name: str, submission: str, classmates: str)
     found = names.get(first)
     for attribute in attributes:
         found = getattr(found, attribute, None)
+    if found is not None and not callable(found):
+        kind = type(found).__name__
+        raise UnusableBotError(f"in {path}, `{name}` ends up as a {kind}: give that variable another name")
     if not callable(found):
         own = [
             key
