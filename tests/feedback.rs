@@ -134,3 +134,13 @@ fn a_near_miss_gets_the_mark_that_it_would_have_and_a_poor_bot_does_not() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn the_traceback_is_that_of_the_position_that_is_shown() {
+    let text = &feedback("misere", &["print('thinking') or (heaps[9] if sum(heaps) == 1 else 1 / 0)"])[0];
+    assert!(
+        text.contains("at 0 0 1, a losing") && text.contains("  | IndexError: list index out of range\n"),
+        "{text}"
+    );
+}

@@ -24,6 +24,8 @@ pub struct Request<'a> {
     pub moves: &'a [Move],
     /// Whether to look if the bot draws random numbers for its answer, which takes time.
     pub watches_draws: bool,
+    /// Whether a Python exception's traceback is worth the time that printing it takes.
+    pub wants_traceback: bool,
     /// Why the last reply to this request was refused.
     pub error: Option<&'a str>,
 }
@@ -40,6 +42,7 @@ impl<'a> Request<'a> {
             start: game.start(),
             moves: game.moves(),
             watches_draws: false,
+            wants_traceback: true,
             error: None,
         }
     }
@@ -47,7 +50,17 @@ impl<'a> Request<'a> {
     /// A request without the game around it. It is only for a bot that is never shown `start` and `moves`.
     #[inline]
     pub fn detached(game: u64, heaps: &'a [u64], last: Option<Move>, seed: u64) -> Request<'a> {
-        Request { game, heaps, last, seed, start: heaps, moves: &[], watches_draws: true, error: None }
+        Request {
+            game,
+            heaps,
+            last,
+            seed,
+            start: heaps,
+            moves: &[],
+            watches_draws: true,
+            wants_traceback: true,
+            error: None,
+        }
     }
 }
 

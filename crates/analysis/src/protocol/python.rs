@@ -85,7 +85,9 @@ pub fn write_requests(rules: &Rules, requests: &[Request<'_>], needs: Needs, out
         out.extend_from_slice(b"]]");
     });
     list(needs.legal_moves, &|out, request| push_legal_moves(rules, out, request.heaps, PYTHON_LEGAL_MOVES));
-    out.extend_from_slice(b"]\n");
+    // After an exception in a batch, its requests are asked again one by one.
+    let wants_traceback = matches!(requests, [only] if only.wants_traceback);
+    out.extend_from_slice(format!(",{wants_traceback}]\n").as_bytes());
 
     let mut push = |number: u64| out.extend_from_slice(&number.to_ne_bytes());
     let mut end = 0;

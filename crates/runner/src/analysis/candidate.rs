@@ -122,7 +122,7 @@ impl Examinee for Candidate<'_> {
         if let Some(lease) = player.lease() {
             lease.keeps_survivors = spares_process;
         }
-        let mut prompt = LoneRequest::new(request, board);
+        let mut prompt = LoneRequest::new(Request { wants_traceback: !spares_process, ..request }, board);
         let answer = match player.ask(&mut prompt, &should_stop) {
             Ok(chosen) => Ok(chosen),
             Err(Failure::Forfeit(forfeit)) => Err(forfeit),

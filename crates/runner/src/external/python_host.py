@@ -2,9 +2,9 @@
 
 The protocol is private, and built for speed. A request for many positions is a line of JSON,
 ["move", positions, bytes, whether to watch for random draws, each game's [number, last move, count of moves,
-moves], each position's legal moves]. A list is empty unless the bot needs it. Then come so many bytes of
-64-bit numbers: each position's seed, where each position's heaps end, and all the heaps. The line
-["end", game, whether the bot won] has no reply.
+moves], each position's legal moves, whether to print a traceback]. A list is empty unless the bot needs it.
+Then come so many bytes of 64-bit numbers: each position's seed, where each position's heaps end, and all the
+heaps. The line ["end", game, whether the bot won] has no reply.
 
 A reply is a line for each position. Seven other lines can come:
 
@@ -17,6 +17,7 @@ A reply is a line for each position. Seven other lines can come:
     ?text                it returned something that is not a move
 """
 
+import copy
 import importlib.machinery
 import json
 import os
@@ -46,9 +47,6 @@ MOST_SPELLINGS = 10_000
 
 MOST_LEFT_OUT = 20
 
-# A proof goes on after an exception, and may meet thousands.
-MOST_TRACEBACKS = 1
-
 # Audit events. The last ones start another process, whose files nobody reports.
 WATCHED_EVENTS = {"open", "import", "ctypes.dlopen", "sqlite3.connect"}
 WATCHED_EVENTS |= {"subprocess.Popen", "os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn"}
@@ -71,6 +69,8 @@ class Seeder:
         spec: Any = is_generator and importlib.machinery.PathFinder.find_spec(name, path)
         if not spec:
             return None
+        # Where the standard library is a zip, all of its modules share one loader.
+        spec.loader = copy.copy(spec.loader)
         execute = spec.loader.exec_module
 
         def execute_and_seed(module: Any) -> None:
@@ -156,7 +156,6 @@ class Host:
         self.watcher = watcher
         self.seeder = Seeder(settings["seed"])
         self.spelled = Spellings(settings["width"])
-        self.exceptions = 0
         self.send(["+\n"])
         loader = Loader(settings["only_definitions"])
         bot = load(loader, settings["file"], settings["name"], settings["submission"], settings["classmates"])
@@ -180,7 +179,13 @@ class Host:
                 self.answer(count, requests.read(size), *others)
 
     def answer(
-        self, count: int, data: bytes, watches_draws: bool, histories: list[Any], legal_moves: list[Any]
+        self,
+        count: int,
+        data: bytes,
+        watches_draws: bool,
+        histories: list[Any],
+        legal_moves: list[Any],
+        wants_traceback: bool,
     ) -> None:
         numbers = memoryview(data).cast("Q")
         ends, sizes = numbers[count : 2 * count].tolist(), numbers[2 * count :].tolist()
@@ -200,8 +205,7 @@ class Host:
                     seed_generators(seeded, numbers[at])
                     move = caller.call(sizes[start:end], numbers[at], histories[at], legal_moves[at])
             except BaseException as error:
-                self.exceptions += 1
-                lines.append(report(error, with_traceback=self.exceptions <= MOST_TRACEBACKS))
+                lines.append(report(error, with_traceback=wants_traceback))
             else:
                 try:
                     lines.append(spelled[move])
