@@ -3,6 +3,7 @@
 import itertools
 import json
 import shutil
+import statistics
 import subprocess
 import sys
 import time
@@ -106,6 +107,22 @@ def grade() -> None:
         marked, bare = medians(partial(seconds, *command), partial(bare_calls, module.choose), repeats=5)
         work = f"`grade`, {name} function, 645,120 positions"
         row(work, f"{marked:.2f} s", "the bare calls to it", f"{bare:.2f} s", bare / marked)
+
+
+def playground() -> None:
+    sample = ROOT / "configs/class/submissions/search/agent.py"
+    entry = f'python = "{sample}:choose"\ninterpreter = "{sys.executable}"'
+    command: list[Word] = [RUNNER, "grade", "--config", config("positions = [[1, 3, 5, 7]]", [entry])]
+    turns = []
+    for _ in range(5):
+        in_browser = subprocess.check_output(["node", ROOT / "bench/playground.js", sample])
+        turns.append([*json.loads(in_browser), seconds(*command, "--out", SCRATCH / "grades")])
+    move, first, second, native = map(statistics.median, zip(*turns, strict=True))
+    megabytes = (ROOT / "target/playground.html").stat().st_size / 1e6
+    row("the playground's size", f"{megabytes:.1f} MB", "its limit", "12 MB", 12 / megabytes)
+    row("opening it, and a first move", f"{move:.2f} s", "the aim", "1 s", 1 / move)
+    row("its first Check from 1 3 5 7", f"{first:.2f} s", "`grade`", f"{native:.2f} s", native / first)
+    row("its second Check", f"{second:.2f} s", "`grade`", f"{native:.2f} s", native / second)
 
 
 def bare_calls(choose: Callable[[list[int]], tuple[int, int]]) -> float:

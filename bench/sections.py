@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pyspiel
 from families import families
-from marks import exact, grade
+from marks import exact, grade, playground
 from measure import (
     PEERS,
     RANDOM,
@@ -282,6 +282,7 @@ def main() -> None:
         python,
         package,
         grade,
+        playground,
         prove,
         exact,
         games,

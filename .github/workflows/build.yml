@@ -1,4 +1,4 @@
-# Tests on Linux, macOS and Windows, and builds a binary and a wheel for each.
+# Tests on Linux, macOS and Windows, and builds a binary and a wheel for each. It also publishes the playground.
 name: build
 
 on:
@@ -46,3 +46,47 @@ jobs:
             dist/*.whl
             target/dist/runner
             target/dist/runner.exe
+
+  playground:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - run: crates/web/build
+      - run: mkdir site && cp target/playground.html site/ && cp target/playground.html site/index.html
+      - uses: actions/upload-artifact@v4
+        with:
+          name: playground
+          path: target/playground.html
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: site
+
+  pages:
+    if: github.ref == 'refs/heads/main'
+    needs: [build, playground]
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: [build, playground]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: playground
+      - run: gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --verify-tag --notes ""
+      - run: gh release upload "$GITHUB_REF_NAME" playground.html --clobber

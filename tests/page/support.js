@@ -56,4 +56,4 @@ function gradesOfSampleClass() {
   return pathToFileURL(path.join(folder, "grades")).href;
 }
 
-module.exports = { classOf, config, gradesOfSampleClass, reportOf, run, sample, which };
+module.exports = { classOf, config, folder, root, gradesOfSampleClass, reportOf, run, sample, which };

@@ -58,7 +58,7 @@ pub fn packed_move(rules: &Rules, before: &[u64], played: Move, phrases: &mut Ph
     packed
 }
 
-fn layout_name(rules: &Rules) -> &'static str {
+pub fn layout_name(rules: &Rules) -> &'static str {
     match rules.layout() {
         Layout::Stairs => "stairs",
         Layout::HeapAndLimit => "heap and limit",

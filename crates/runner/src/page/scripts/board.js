@@ -88,10 +88,11 @@ function binaryWeights(values) {
 
 /**
  * @param {Position} position
- * @param {{mostRows: number}} room
+ * @param {{mostRows: number, drawStone?: (heap: number, stone: number) => Element}} options `drawStone` makes stones
+ *   that can be chosen. Each is given the number of stones before it.
  * @returns {Element[]} The parts of a table.
  */
-export function drawBoard(position, { mostRows }) {
+export function drawBoard(position, { mostRows, drawStone }) {
   const { layout, move, winningMoves, nimSum } = position;
   const heaps = layout === "heap and limit" ? position.heaps.slice(0, 1) : position.heaps;
   const changed = [...(move?.sizes.keys() ?? [])];
@@ -120,13 +121,18 @@ export function drawBoard(position, { mostRows }) {
     ...weights.map((weight) => make("th", column(weight), String(weight))),
   );
 
+  /** @param {number} heap */
+  const stonesOf = (heap) =>
+    drawStone === undefined
+      ? drawStones(position, heap, scale)
+      : Array.from({ length: Math.ceil(heaps[heap] / scale) }, (_, dot) => drawStone(heap, dot * scale));
   const rows = shown.map((heap) => {
     const row = make(
       "tr",
       {},
       make("th", { scope: "row" }, String(heap)),
       make("td", {}, grouped(heaps[heap])),
-      make("td", { class: "stones" }, ...drawStones(position, heap, scale)),
+      make("td", { class: "stones" }, ...stonesOf(heap)),
       ...valueCells(values[heap]),
     );
     row.classList.toggle("moved", changed.includes(heap));

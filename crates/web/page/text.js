@@ -1,0 +1,58 @@
+// Words on the page, and files to and from the reader's disk.
+
+import { byId, make } from "../../runner/src/page/scripts/dom.js";
+
+/** The runner's limit for a config, which is ample for a script too. */
+const MOST_BYTES = 16 * 2 ** 20;
+
+/** @param {string} text What it has in backticks is set as code. */
+export function prose(text) {
+  const pieces = String(text).split("`");
+  if (pieces.length % 2 === 0) return [String(text)];
+  return pieces.map((piece, index) => (index % 2 === 1 ? make("code", {}, piece) : piece));
+}
+
+/**
+ * @param {string} id
+ * @param {unknown} trouble An error or a clause, or nothing to clear the last one.
+ */
+export function complain(id, trouble = "") {
+  const clause = trouble instanceof Error ? trouble.message.trim() : String(trouble);
+  const stop = /^$|[.?\n]$|\n/.test(clause) ? "" : ".";
+  byId(id).replaceChildren(...prose(clause.charAt(0).toUpperCase() + clause.slice(1) + stop));
+}
+
+/** @param {File} file */
+export async function readText(file) {
+  if (file.size > MOST_BYTES) throw new Error(`\`${file.name}\` is past the limit of 16 MB`);
+  return file.text();
+}
+
+/**
+ * @param {string} id Of an input for a file.
+ * @param {(file: File) => void} use
+ */
+export function onFile(id, use) {
+  const input = /** @type {HTMLInputElement} */ (byId(id));
+  input.addEventListener("change", () => {
+    if (input.files?.length) use(input.files[0]);
+    // Otherwise choosing the same file again, after an edit, would do nothing.
+    input.value = "";
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+export function save(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  /** @type {HTMLElement} */ (make("a", { href, download: name })).click();
+}
+
+/**
+ * @param {string} form Its id.
+ * @param {string} name
+ */
+export const field = (form, name) =>
+  /** @type {HTMLInputElement} */ (/** @type {HTMLFormElement} */ (byId(form)).elements.namedItem(name));

@@ -1,0 +1,74 @@
+//! Marks a student's code as `runner grade` would.
+
+use nim_analysis::marking::Marker;
+use nim_analysis::text::quoted;
+use nim_analysis::view::feedback::{Block, Feedback};
+use nim_analysis::view::packed::{self, Phrases};
+use nim_analysis::watch::Watch;
+use nim_analysis::{Gradebook, Mark, MarkVerdict};
+use serde_json::{Value, json};
+
+use crate::Result;
+use crate::assignment::Assignment;
+use crate::play::forget_own_bot;
+use crate::python::{Code, PythonBot};
+
+const NAME: &str = "you";
+
+pub fn check(assignment: &Assignment, code: Code) -> Result<Value> {
+    forget_own_bot();
+    let (starts, oracle) = assignment.starts()?;
+    let watch = Watch::default();
+    let rounds = assignment.rounds.unwrap_or(1).max(1);
+    let marker = Marker::new(&oracle, assignment.rubric()?, assignment.seed, &starts, rounds, &watch)?;
+    let is_blank = code.text.trim().is_empty();
+    let mut bot = PythonBot::new(code, assignment, &oracle)?;
+    let mut mark = if is_blank {
+        marker.without_answers(NAME, MarkVerdict::Missing, format!("{} is empty", quoted(bot.file())))
+    } else if let Err(failure) = bot.start() {
+        marker.without_answers(NAME, MarkVerdict::Broken, format!("it {}", failure.explained()))
+    } else {
+        let left_out = bot.left_out.clone();
+        let mut mark = marker.mark(NAME, &mut bot, &watch)?;
+        mark.left_out = left_out;
+        mark
+    };
+    // Feedback names the files, and shows no hash.
+    mark.files.insert(bot.file().into(), String::new());
+    Ok(feedback(&marker.gradebook(Vec::new(), None), &mark))
+}
+
+/// It is data and not markup, since the page cannot trust a worker in which a student's code has run.
+fn feedback(book: &Gradebook, mark: &Mark) -> Value {
+    let feedback = Feedback::new(book, mark);
+    let mut phrases = Phrases::default();
+    let mut positions = Vec::new();
+    let mut game = None;
+    let mut sections = Vec::new();
+    for section in &feedback.sections {
+        let block = |block: &Block<'_>| match block {
+            Block::Paragraph(text) => json!({ "kind": "paragraph", "text": text }),
+            Block::Printed(text) => json!({ "kind": "printed", "text": text }),
+            Block::Table(rows) => json!({ "kind": "table", "rows": rows }),
+            Block::Position(found) => {
+                positions.push(packed::example(book.oracle.rules(), found, &mut phrases));
+                json!({ "kind": "position" })
+            }
+            Block::Game(story) => {
+                game = Some(packed::lost_game(story, &mut phrases));
+                json!({ "kind": "game" })
+            }
+        };
+        sections.push(
+            json!({ "title": section.title, "blocks": section.blocks.iter().map(block).collect::<Value>() }),
+        );
+    }
+    json!({
+        "mark": feedback.mark,
+        "verdict": mark.verdict,
+        "headline": feedback.headline,
+        "rules": feedback.rules.join(" "),
+        "sections": sections,
+        "drawings": { "positions": positions, "game": game, "phrases": phrases.all },
+    })
+}

@@ -1,0 +1,220 @@
+//! A game that a person is playing. The page keeps its moves, and sends them with each call.
+
+use std::cell::RefCell;
+
+use nim_analysis::examination::Examinee;
+use nim_analysis::protocol::reply::parse_reply;
+use nim_analysis::request::Request;
+use nim_analysis::story::{Story, apply_all};
+use nim_analysis::text::{as_typed, quoted};
+use nim_analysis::view::explain::caption;
+use nim_analysis::view::packed::{self, Phrases};
+use nim_analysis::view::wording;
+use nim_engine::{Game, Layout, Move, Oracle, Outcome, Reason, parse_position};
+use nim_strategy::{Registry, Rng, Setup, Strategy, Turn};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::Result;
+use crate::assignment::Assignment;
+use crate::python::{Code, PythonBot};
+
+/// Of the amounts that a split may take, no more than so many are offered at one stone.
+const SPLIT_TAKES: usize = 8;
+
+// What is costly to make is kept from one call to the next.
+thread_local! {
+    static ORACLE: RefCell<Option<Oracle>> = RefCell::default();
+    static STRATEGY: RefCell<Option<(String, Box<dyn Strategy>)>> = RefCell::default();
+    static OWN_BOT: RefCell<Option<PythonBot>> = RefCell::default();
+}
+
+#[derive(Deserialize)]
+pub struct Sitting {
+    rules: String,
+    play: String,
+    start: String,
+    moves: Vec<Vec<u64>>,
+    /// By seat.
+    names: [String; 2],
+}
+
+fn oracle(rules: &str, play: &str) -> Result<Oracle> {
+    let wanted = Oracle::new(rules.parse()?, play.parse()?);
+    let kept = ORACLE.take().filter(|kept| kept.rules() == wanted.rules() && kept.play() == wanted.play());
+    Ok(kept.unwrap_or(wanted))
+}
+
+pub fn opponents() -> Value {
+    Registry::builtin()
+        .iter()
+        .map(|bot| json!({ "name": bot.name(), "description": bot.description() }))
+        .collect()
+}
+
+/// For each two sizes, whether the player to move loses, or `null` if the rules have no such position.
+pub fn grid(rules: &str, play: &str, largest: u64) -> Result<Value> {
+    let mut oracle = oracle(rules, play)?;
+    let mut is_lost = |heaps: [u64; 2]| Some(oracle.solve(&heaps).ok()?.outcome() == Outcome::P);
+    let mut row = |first| (0..=largest).map(|second| is_lost([first, second])).collect::<Vec<_>>();
+    let rows: Vec<_> = (0..=largest).map(&mut row).collect();
+    let axes = match oracle.rules().layout() {
+        Layout::HeapAndLimit => ["the stones", "the most that may be taken"],
+        Layout::Stairs => ["stair 0", "stair 1"],
+        _ => ["heap 0", "heap 1"],
+    };
+    ORACLE.set(Some(oracle));
+    Ok(json!({ "isLost": rows, "axes": axes }))
+}
+
+/// A move as the page holds it, and as the board draws it.
+fn described(game: &Game, played: Move) -> Value {
+    let board = game.board();
+    let mut phrases = Phrases::default();
+    let packed = packed::packed_move(board.rules(), board.heaps(), played, &mut phrases);
+    json!({ "numbers": played.to_numbers(), "packed": packed, "phrases": phrases.all })
+}
+
+fn checked(game: &Game, played: Move) -> Result<Value> {
+    match game.board().rules().check(game.board().heaps(), played) {
+        Ok(()) => Ok(described(game, played)),
+        Err(cause) => Err(format!("`{}` is not a legal move: {cause}", as_typed(played)).into()),
+    }
+}
+
+impl Sitting {
+    fn game(&self) -> Result<Game> {
+        let oracle = oracle(&self.rules, &self.play)?;
+        let mut start = parse_position(&self.start)?;
+        oracle.rules().complete(&mut start);
+        let mut game = Game::new(oracle);
+        game.begin(&start)?;
+        ORACLE.set(Some(game.board().solution().oracle().clone()));
+        let moves: Option<Vec<Move>> = self.moves.iter().map(|numbers| Move::from_numbers(numbers)).collect();
+        apply_all(&moves.ok_or("one of these moves has too few numbers, or too many")?, &mut game)?;
+        Ok(game)
+    }
+
+    pub fn view(&self) -> Result<Value> {
+        let game = self.game()?;
+        let board = game.board();
+        let rules = board.rules();
+        let solution = board.solution();
+        let mut values = Map::new();
+        for (heap, &size) in board.heaps().iter().enumerate() {
+            if let Some(value) = solution.value(heap)
+                && value != size
+                && rules.has_independent_heaps()
+            {
+                values.insert(size.to_string(), value.into());
+            }
+        }
+        let last_move = game.moves().last().map(|&last| {
+            let mut before = game.clone();
+            before.rewind(game.moves().len() - 1);
+            last.in_words(rules.layout(), before.board().heaps())
+        });
+        Ok(json!({
+            "title": wording::title(rules, board.play()),
+            "rules": format!("{} {}", rules.description(), wording::goal(rules, board.play())),
+            "splits": rules.splits(),
+            "layout": packed::layout_name(rules),
+            "heaps": board.heaps(),
+            "values": values,
+            "nimSum": (solution.reason() == Reason::NimSum).then(|| solution.nim_sum()),
+            "isWinning": board.outcome() == Outcome::N,
+            "reason": caption(&solution),
+            "hint": board.winning_move().map(|winning| described(&game, winning)),
+            "lastMove": last_move,
+            "review": if game.is_over() { self.review(&game)? } else { Value::Null },
+        }))
+    }
+
+    /// The finished game, with every move graded.
+    fn review(&self, game: &Game) -> Result<Value> {
+        let mut story =
+            Story::of_moves(game.board().solution().oracle().clone(), game.start(), game.moves())?;
+        story.facts.players.clone_from(&self.names);
+        let mut phrases = Phrases::default();
+        let mut review = packed::game(&story, &mut phrases);
+        review["names"] = json!(self.names);
+        review["phrases"] = phrases.all.into();
+        Ok(review)
+    }
+
+    /// The moves that leave the stones before this one in their heap, and no others.
+    pub fn moves_at_stone(&self, heap: usize, stone: u64) -> Result<Value> {
+        let game = self.game()?;
+        let rules = game.board().rules();
+        let heaps = game.board().heaps();
+        let rest =
+            heaps.get(heap).and_then(|size| size.checked_sub(stone)).ok_or("there is no such stone")?;
+        let is_legal = |&option: &Move| rules.check(heaps, option).is_ok();
+        let mut options = vec![Move::new(heap, rest), Move::from_both(rest)];
+        if rules.splits() {
+            for take in [0].into_iter().chain(rules.takes().take(SPLIT_TAKES)).filter(|&take| take < rest) {
+                // The rules may spell only one of two splits that mirror each other, or none at the heap's edge.
+                let ways = [Move::split(heap, take, stone), Move::split(heap, take, rest - take)];
+                let at_edge = (stone == 0).then(|| Move::new(heap, take));
+                options.extend(at_edge.into_iter().chain(ways).find(is_legal));
+            }
+        }
+        let mut legal = Vec::new();
+        for option in options.into_iter().filter(is_legal) {
+            if !legal.contains(&option) {
+                legal.push(option);
+            }
+        }
+        if legal.is_empty() {
+            return Err(format!("no move begins at that stone. {}", rules.description()).into());
+        }
+        Ok(legal.into_iter().map(|option| described(&game, option)).collect())
+    }
+
+    pub fn typed_move(&self, text: &str) -> Result<Value> {
+        let advice =
+            |_| format!("{} is not a move: write the heap and how many to take, as in `0 2`", quoted(text));
+        checked(&self.game()?, parse_reply(text.as_bytes()).map_err(advice)?)
+    }
+
+    pub fn built_in_move(&self, name: &str, seed: u64) -> Result<Value> {
+        let game = self.game()?;
+        let board = game.board();
+        let key = format!("{name} {} {} {}", self.rules, self.play, self.start);
+        let strategy = match STRATEGY.take() {
+            Some((kept_key, strategy)) if kept_key == key => strategy,
+            _ => {
+                let registry = Registry::builtin();
+                let definition =
+                    registry.get(name).ok_or_else(|| format!("there is no bot {}", quoted(name)))?;
+                let starts = [game.start().to_vec()];
+                let params = definition.defaults();
+                let built = definition.build(&Setup::new(board.rules(), board.play(), &starts, &params, 0));
+                built.map_err(|refusal| format!("`{name}` cannot play this game: {refusal}"))?
+            }
+        };
+        let chosen = strategy.choose(&mut Turn::in_game(&game, &mut Rng::from_key([seed, 0, 0, 0])));
+        STRATEGY.set(Some((key, strategy)));
+        checked(&game, chosen)
+    }
+
+    pub fn own_move(&self, code: Code, assignment: &Assignment, seed: u64) -> Result<Value> {
+        let game = self.game()?;
+        let wanted = PythonBot::new(code, assignment, game.board().solution().oracle())?;
+        let mut bot = OWN_BOT.take().filter(|kept| kept.is_same_as(&wanted)).unwrap_or(wanted);
+        if !bot.is_running() {
+            bot.start().map_err(|failure| format!("your bot {}", failure.explained()))?;
+        }
+        let reply = bot.ask(Request::in_game(0, &game, seed), false)?;
+        OWN_BOT.set(Some(bot));
+        let chosen = reply
+            .answer
+            .map_err(|forfeit| format!("your bot {}: {}", forfeit.fault.in_words(), forfeit.detail))?;
+        checked(&game, chosen).map_err(|cause| format!("your bot's answer {cause}").into())
+    }
+}
+
+/// For when something else has used the interpreter.
+pub fn forget_own_bot() {
+    OWN_BOT.take();
+}

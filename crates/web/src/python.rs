@@ -1,0 +1,240 @@
+//! A student's code in the worker's interpreter, asked as the runner asks a process.
+
+use std::time::Duration;
+
+use humantime::format_duration;
+use nim_analysis::Error;
+use nim_analysis::examination::{Examinee, Profile, Reply};
+use nim_analysis::forfeit::{Fault, Forfeit};
+use nim_analysis::protocol::python::{self, Needs, usual_batch};
+use nim_analysis::protocol::reply::{Line, parse_python_line};
+use nim_analysis::protocol::tail::Tail;
+use nim_analysis::request::{GameEnd, Request};
+use nim_engine::Oracle;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::assignment::{Assignment, Function};
+use crate::boundary::exchange_with_python;
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+pub struct Code {
+    pub text: String,
+    pub is_notebook: bool,
+}
+
+/// What came of a message to Python.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Output {
+    lines: String,
+    /// The end of it.
+    printed: String,
+    has_timed_out: bool,
+}
+
+/// The code as it was loaded once. It stands for a process, and a restart loads it anew.
+#[derive(Default)]
+struct Load {
+    tail: Tail,
+    has_been_asked: bool,
+}
+
+pub struct PythonBot {
+    code: Code,
+    function: Function,
+    oracle: Oracle,
+    needs: Needs,
+    load: Option<Load>,
+    only_definitions: bool,
+    /// Whether it has made a first move, which may take the startup time too, or has timed out trying.
+    has_warmed_up: bool,
+    /// What of its code could not be run, at its last start.
+    pub left_out: Vec<String>,
+}
+
+fn send(mut header: Value, time: Duration, body: &[u8]) -> Output {
+    header["milliseconds"] = (time.as_millis() as u64).into();
+    let message = [header.to_string().as_bytes(), b"\n", body].concat();
+    serde_json::from_slice(&exchange_with_python(&message)).unwrap_or_default()
+}
+
+impl PythonBot {
+    pub fn new(code: Code, assignment: &Assignment, oracle: &Oracle) -> crate::Result<PythonBot> {
+        let mut function = assignment.function()?;
+        let stem = function.file.rsplit_once('.').map_or(&*function.file, |(stem, _)| stem);
+        function.file = format!("{stem}.{}", if code.is_notebook { "ipynb" } else { "py" });
+        Ok(PythonBot {
+            code,
+            function,
+            oracle: oracle.clone(),
+            needs: Needs::ALL,
+            load: None,
+            only_definitions: false,
+            has_warmed_up: false,
+            left_out: Vec::new(),
+        })
+    }
+
+    pub fn file(&self) -> &str {
+        &self.function.file
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.load.is_some()
+    }
+
+    pub fn is_same_as(&self, other: &PythonBot) -> bool {
+        let game = |bot: &PythonBot| (bot.oracle.rules().clone(), bot.oracle.play());
+        self.code == other.code && self.function == other.function && game(self) == game(other)
+    }
+
+    /// Loads it whole, or else only its definitions. A failure's detail is worded to follow the bot's name.
+    pub fn start(&mut self) -> Result<(), Box<Forfeit>> {
+        let Err(mut failure) = self.load() else { return Ok(()) };
+        if failure.fault == Fault::Timeout {
+            self.only_definitions = true;
+            if self.load().is_ok() {
+                self.left_out.insert(0, format!("{}, so only its definitions were loaded", failure.detail));
+                return Ok(());
+            }
+        }
+        failure.detail = format!("cannot be loaded: {}", failure.detail);
+        Err(failure)
+    }
+
+    fn load(&mut self) -> Result<(), Box<Forfeit>> {
+        let Function { file, name, move_time, startup_time } = &self.function;
+        let settings = json!({
+            "file": file,
+            "name": name,
+            "seed": 0,
+            "width": self.oracle.rules().move_width(),
+            "only_definitions": self.only_definitions,
+            "submission": "",
+            "classmates": "",
+            "rules": self.oracle.rules().to_string(),
+            "play": self.oracle.play().as_str(),
+        });
+        let output =
+            send(json!({ "settings": settings }), *move_time + *startup_time, self.code.text.as_bytes());
+        let mut load = Load::default();
+        load.tail.push(output.printed.as_bytes());
+        let limit = format_duration(*startup_time);
+        let mut failure =
+            Forfeit::new(Fault::Timeout, format!("it did not load in time (its startup time is {limit})"));
+        let mut left_out = Vec::new();
+        for line in output.lines.lines().take_while(|_| !output.has_timed_out) {
+            match parse_python_line(line.as_bytes()) {
+                Ok(Line::LeftOut(text)) => left_out.push(text),
+                Ok(Line::Ready(needs)) => {
+                    self.needs = needs;
+                    self.left_out = left_out;
+                    self.load = Some(load);
+                    return Ok(());
+                }
+                Ok(_) => {}
+                Err(reported) => failure = reported,
+            }
+        }
+        failure.stderr = load.tail.printable();
+        Err(failure)
+    }
+
+    /// A reply to each request, or else the first forfeit.
+    fn exchange(&mut self, requests: &[Request<'_>]) -> Result<Vec<Reply>, Box<Forfeit>> {
+        if self.load.is_none() {
+            self.load()?;
+        }
+        let Function { move_time, startup_time, .. } = self.function;
+        let time = if self.has_warmed_up { move_time } else { move_time + startup_time };
+        self.has_warmed_up = true;
+        let mut body = Vec::new();
+        python::write_requests(self.oracle.rules(), requests, self.needs, &mut body);
+        let output = send(json!({}), time, &body);
+        let load = self.load.get_or_insert_default();
+        load.has_been_asked = true;
+        load.tail.push(output.printed.as_bytes());
+
+        let mut replies = Vec::new();
+        let mut has_drawn = false;
+        for line in output.lines.lines().take_while(|_| !output.has_timed_out) {
+            match parse_python_line(line.as_bytes())? {
+                Line::Drew => has_drawn = true,
+                Line::Reply(chosen, _) => {
+                    replies.push(Reply { answer: Ok(chosen), has_drawn: std::mem::take(&mut has_drawn) })
+                }
+                _ => {}
+            }
+        }
+        if replies.len() == requests.len() {
+            return Ok(replies);
+        }
+        let [move_time, startup_time] = [move_time, startup_time].map(format_duration);
+        let limit = format!("{move_time} (plus up to {startup_time} for a first reply)");
+        Err(Forfeit::new(
+            Fault::Timeout,
+            format!("it gave no answer within {limit}; it is slow or stuck here"),
+        ))
+    }
+}
+
+impl Examinee for PythonBot {
+    fn profile(&self) -> Profile {
+        Profile {
+            sight: self.needs.sight,
+            asks_for_seed: self.needs.seed,
+            is_deterministic: false,
+            is_built_in: false,
+            batch: usual_batch(&self.code.text, &self.function.name),
+        }
+    }
+
+    fn ask(&mut self, request: Request<'_>, spares_process: bool) -> Result<Reply, Error> {
+        let mut forfeit = match self.exchange(&[Request { wants_traceback: !spares_process, ..request }]) {
+            Ok(mut replies) => return Ok(replies.remove(0)),
+            Err(forfeit) => forfeit,
+        };
+        if !(spares_process && forfeit.is_survived)
+            && let Some(load) = self.load.take()
+        {
+            forfeit.stderr = load.tail.printable();
+        }
+        Ok(Reply { answer: Err(forfeit), has_drawn: false })
+    }
+
+    fn ask_batch(&mut self, requests: &[Request<'_>]) -> Result<Option<Vec<Reply>>, Error> {
+        let replies = self.exchange(requests).ok();
+        let is_legal = |(request, reply): (&Request<'_>, &Reply)| {
+            reply
+                .answer
+                .as_ref()
+                .is_ok_and(|&chosen| self.oracle.rules().check(request.heaps, chosen).is_ok())
+        };
+        let replies = replies.filter(|replies| requests.iter().zip(replies).all(is_legal));
+        if replies.is_none() {
+            self.restart();
+        }
+        Ok(replies)
+    }
+
+    fn end_game(&mut self, end: &GameEnd<'_>) {
+        let has_won = end.seat == end.winner;
+        if end.fault.is_some() && !has_won {
+            self.restart();
+        } else if self.needs.end && self.is_running() {
+            let mut body = Vec::new();
+            python::write_end(end.game, has_won, &mut body);
+            send(json!({}), self.function.move_time, &body);
+        }
+    }
+
+    fn restart(&mut self) {
+        self.load = None;
+    }
+
+    fn is_fresh(&mut self) -> bool {
+        self.load.as_ref().is_none_or(|load| !load.has_been_asked)
+    }
+}
