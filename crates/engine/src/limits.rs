@@ -32,7 +32,7 @@ pub(crate) const SEARCH_HEAPS: usize = 30;
 /// Under any rules, a search covers every position of up to this many stones.
 pub const MISERE_SEARCH_STONES: u64 = 60;
 
-/// The most amounts in a subtraction set.
+/// The most amounts in a subtraction set, where a range counts as one.
 pub const SUBTRACTION_AMOUNTS: usize = 1_000;
 
 /// The most digits after the point of an octal code.

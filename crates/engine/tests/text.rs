@@ -73,7 +73,7 @@ fn rules_have_one_spelling() {
         "nim:3",
         "subtraction:3-1",
         "subtraction:-1",
-        "subtraction:1-99999999999",
+        "subtraction:0-99999999999",
         "subtraction:powers:1",
     ] {
         assert!(bad.parse::<Rules>().is_err(), "{bad}");

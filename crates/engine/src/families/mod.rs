@@ -6,6 +6,7 @@ mod fibonacci;
 mod half;
 mod lasker;
 mod octal;
+mod ranges;
 mod spelling;
 mod staircase;
 mod step;
@@ -15,6 +16,7 @@ mod when;
 mod wythoff;
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::panic::RefUnwindSafe;
 
 pub(crate) use capped::Capped;
@@ -87,6 +89,16 @@ pub(crate) trait Family: Display + Send + Sync + RefUnwindSafe {
     /// Shortcut: these are its moves, in order of take, so its table can be filled quickly.
     fn steps(&self) -> &[Step] {
         &[]
+    }
+
+    /// Shortcut: its moves take the amounts in these ranges, which are in order.
+    fn ranges(&self) -> &[RangeInclusive<u64>] {
+        &[]
+    }
+
+    /// Shortcut: its steps only subtract, and they are so many, and its values so few, that bit sets are quicker.
+    fn has_dense_amounts(&self) -> bool {
+        false
     }
 
     /// Shortcut: the takes from a heap of `size` are kept in a set, which is quicker to walk than to index.

@@ -28,7 +28,7 @@ impl FromStr for Rules {
             ("nim", "") => Ok(Rules::default()),
             ("take", cap) => Capped::parse(cap).map(Rules::of),
             ("half", "") => Ok(Rules::of(Half)),
-            ("subtraction", amounts) => Subtraction::parse(amounts).map(Rules::of),
+            ("subtraction", amounts) => Subtraction::parse(amounts),
             ("when", expression) => When::parse(expression).map(Rules::of),
             ("octal", code) => Octal::parse(code).map(Rules::of),
             ("kayles", "") => Octal::parse("0.77").map(Rules::of),

@@ -2,12 +2,14 @@
 
 use std::fmt;
 use std::iter::successors;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
-use super::{Family, Lazy, Step};
+use super::ranges::Ranges;
+use super::{Capped, Family, Lazy, Step};
 use crate::limits::{PLAIN_TABLE, PRIMES_TABLE, SUBTRACTION_AMOUNTS};
 use crate::moves::Cause;
-use crate::{Move, parse_position};
+use crate::{Move, Rules, parse_position};
 
 const ADVICE: &str = "write the amounts, each 1 or more, as in `subtraction:1-3,7`, or one of `squares`, \
                       `primes`, `fibonacci` and `powers:2`";
@@ -37,7 +39,7 @@ static PRIMES: LazyLock<Arc<[Step]>> = LazyLock::new(|| {
 });
 
 impl Subtraction {
-    pub fn parse(text: &str) -> Result<Subtraction, String> {
+    pub fn parse(text: &str) -> Result<Rules, String> {
         let named = |name: &str, in_words: &str, steps, largest_heap| Subtraction {
             steps,
             sequence: Some(Sequence { name: name.into(), in_words: in_words.into(), largest_heap }),
@@ -47,7 +49,7 @@ impl Subtraction {
             named(name, in_words, steps, PLAIN_TABLE)
         };
         let (name, base) = text.split_once(':').unwrap_or((text, ""));
-        Ok(match (name.trim(), base.trim().parse::<u64>()) {
+        let family = match (name.trim(), base.trim().parse::<u64>()) {
             _ if text == "primes" => named(text, "a prime number", PRIMES.clone(), PRIMES_TABLE),
             _ if text == "squares" => tabulated(text, "a square number", &mut (1..).map(|root| root * root)),
             _ if text == "fibonacci" => {
@@ -59,11 +61,9 @@ impl Subtraction {
                 tabulated(&format!("powers:{base}"), &format!("a power of {base} (1 is one)"), &mut powers)
             }
             ("powers", _) => return Err("write the base, 2 or more, as in `subtraction:powers:2`".into()),
-            _ => Subtraction {
-                steps: listed(text)?.into_iter().map(Step::subtraction).collect(),
-                sequence: None,
-            },
-        })
+            _ => return listed(text),
+        };
+        Ok(Rules::of(family))
     }
 
     fn amounts(&self) -> Vec<String> {
@@ -71,32 +71,37 @@ impl Subtraction {
     }
 }
 
-fn listed(text: &str) -> Result<Vec<u64>, String> {
-    let too_many = || format!("the limit is {SUBTRACTION_AMOUNTS} amounts");
-    let mut amounts = Vec::new();
-    if !text.contains('-') {
-        amounts = parse_position(text).map_err(|_| ADVICE)?;
+fn listed(text: &str) -> Result<Rules, String> {
+    let ranges = if text.contains('-') {
+        text.split(',').map(range).collect::<Result<Vec<_>, _>>()?
     } else {
-        for item in text.split(',') {
-            let (low, high) = item.split_once('-').unwrap_or((item, item));
-            let [Ok(low), Ok(high)] = [low, high].map(|bound| bound.trim().parse::<u64>()) else {
-                return Err(ADVICE.into());
-            };
-            if low > high {
-                return Err(format!("the lower bound comes first: write {high}-{low}"));
-            }
-            if (high - low).max(amounts.len() as u64) >= SUBTRACTION_AMOUNTS as u64 {
-                return Err(too_many());
-            }
-            amounts.extend(low..=high);
-        }
-    }
-    amounts.sort_unstable();
-    amounts.dedup();
-    if amounts.contains(&0) {
+        let amounts = parse_position(text).map_err(|_| ADVICE)?;
+        amounts.into_iter().map(|amount| amount..=amount).collect()
+    };
+    if ranges.iter().any(|range| range.contains(&0)) {
         return Err(ADVICE.into());
     }
-    if amounts.len() > SUBTRACTION_AMOUNTS { Err(too_many()) } else { Ok(amounts) }
+    let set = Ranges::merged(ranges);
+    if set.count_up_to(u64::MAX) <= SUBTRACTION_AMOUNTS as u64 {
+        let steps = set.takes().map(Step::subtraction).collect();
+        return Ok(Rules::of(Subtraction { steps, sequence: None }));
+    }
+    match set.ranges() {
+        [only] if *only.start() == 1 => Capped::parse(&only.end().to_string()).map(Rules::of),
+        ranges if ranges.len() <= SUBTRACTION_AMOUNTS => Ok(Rules::of(set)),
+        _ => Err(format!("the limit is {SUBTRACTION_AMOUNTS} amounts, where a range counts as one")),
+    }
+}
+
+fn range(item: &str) -> Result<RangeInclusive<u64>, String> {
+    let (low, high) = item.split_once('-').unwrap_or((item, item));
+    let [Ok(low), Ok(high)] = [low, high].map(|bound| bound.trim().parse::<u64>()) else {
+        return Err(ADVICE.into());
+    };
+    if low > high {
+        return Err(format!("the lower bound comes first: write {high}-{low}"));
+    }
+    Ok(low..=high)
 }
 
 impl fmt::Display for Subtraction {
@@ -148,6 +153,10 @@ impl Family for Subtraction {
 
     fn steps(&self) -> &[Step] {
         &self.steps
+    }
+
+    fn has_dense_amounts(&self) -> bool {
+        self.sequence.as_ref().is_some_and(|sequence| sequence.name == "primes")
     }
 
     fn has_period_theorem(&self) -> bool {

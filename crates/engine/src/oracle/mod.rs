@@ -158,8 +158,9 @@ impl Oracle {
         if self.is_decided_by_values() { balance.outcome(self.play) } else { self.outcome_of_whole(heaps) }
     }
 
+    /// Whether the heaps' Sprague-Grundy values decide every position: by their nim-sum, or by the rule of misère Nim.
     #[inline]
-    fn is_decided_by_values(&self) -> bool {
+    pub fn is_decided_by_values(&self) -> bool {
         self.search.is_none() && self.rules.has_independent_heaps()
     }
 

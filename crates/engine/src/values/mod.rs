@@ -1,12 +1,14 @@
 //! Sprague-Grundy values of single heaps.
 
+mod bit_sets;
 mod period;
 mod sparse;
 mod table;
+mod windows;
 
 use std::sync::Arc;
 
-pub use period::Period;
+pub use period::{Period, repeats};
 use table::Table;
 
 use crate::Rules;
@@ -19,10 +21,8 @@ pub struct OutOfReach(pub(crate) Box<Limit>);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Limit {
-    #[error(
-        "a heap of {size} is past the limit: {rules} has no proved period, and its table ends at {largest}"
-    )]
-    Table { rules: Rules, size: u64, largest: u64 },
+    #[error("a heap of {size} is past the limit: the table of {rules} ends at {largest}{}", search_note(*.searched))]
+    Table { rules: Rules, size: u64, largest: u64, searched: Option<u64> },
     #[error("the values of {rules} pass the limit of {} at a heap of {size}", u16::MAX)]
     Value { rules: Rules, size: u64 },
     #[error(
@@ -38,6 +38,11 @@ pub(crate) enum Limit {
     Linked(Rules),
     #[error("{0}")]
     Position(String),
+}
+
+fn search_note(searched: Option<u64>) -> String {
+    searched
+        .map_or(String::new(), |heap| format!(", and no proved period was found in the heaps up to {heap}"))
 }
 
 impl From<Limit> for OutOfReach {

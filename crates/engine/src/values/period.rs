@@ -35,7 +35,8 @@ pub(super) fn prove(rules: &Rules, values: &[u16]) -> Option<Period> {
         return None;
     }
     let known = values.len() as u64;
-    let largest_take = rules.steps().last()?.take;
+    let last_range = rules.family().ranges().last();
+    let largest_take = last_range.map(|range| *range.end()).or(rules.steps().last().map(|step| step.take))?;
     let is_subtraction = rules.steps().iter().all(|step| step.is_subtraction());
     repeats(values).find(|period| {
         let needed = if is_subtraction {
@@ -52,7 +53,8 @@ pub(super) fn prove(rules: &Rules, values: &[u16]) -> Option<Period> {
 /// For each length, shortest first, where the run with that period that ends the sequence begins.
 ///
 /// This is the Z-algorithm on the reversed sequence: linear time for all lengths together.
-fn repeats(values: &[u16]) -> impl Iterator<Item = Period> + '_ {
+#[doc(hidden)]
+pub fn repeats<T: Copy + Eq>(values: &[T]) -> impl Iterator<Item = Period> + '_ {
     let count = values.len();
     let from_end = move |index: usize| values[count - 1 - index];
     let mut matched = vec![0u32; count];

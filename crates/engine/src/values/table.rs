@@ -1,10 +1,12 @@
 //! A growing table of values that stops at its period.
 
+use super::bit_sets::BitSets;
 use super::period::{self, Period};
 use super::sparse::Mex;
+use super::windows::Windows;
 use super::{Limit, OutOfReach};
 use crate::Rules;
-use crate::limits::{PLAIN_TABLE, SPLITTING_TABLE};
+use crate::limits::{PLAIN_TABLE, PRIMES_TABLE, SPLITTING_TABLE};
 
 /// How many options to inspect in search of a period for a heap past the table. It is a count and not a
 /// time, so that the same heaps are refused on every machine.
@@ -21,8 +23,45 @@ pub(super) struct Table {
     rules: Rules,
     values: Vec<u16>,
     period: Option<Period>,
-    mex: Mex,
+    method: Method,
     has_said_it_is_slow: bool,
+}
+
+/// How the next value is found.
+#[derive(Clone)]
+enum Method {
+    Options(Mex),
+    Windows(Windows),
+    BitSets(BitSets),
+}
+
+impl Method {
+    fn of(rules: &Rules) -> Method {
+        if rules.family().has_dense_amounts() {
+            Method::BitSets(BitSets::new(rules.steps(), PRIMES_TABLE))
+        } else if rules.family().ranges().is_empty() {
+            Method::Options(Mex::new(rules))
+        } else {
+            Method::Windows(Windows::new())
+        }
+    }
+
+    fn next(&mut self, rules: &Rules, values: &[u16]) -> Option<u16> {
+        match self {
+            Method::Options(mex) => mex.next(rules, values),
+            Method::Windows(windows) => windows.next(rules.family().ranges(), values),
+            Method::BitSets(sets) => sets.next(values.len()),
+        }
+    }
+
+    /// Roughly how many options have been inspected. Bit sets seek no period and are never slow, so they keep no count.
+    fn work(&self) -> u64 {
+        match self {
+            Method::Options(mex) => mex.work(),
+            Method::Windows(windows) => windows.work,
+            Method::BitSets(_) => 0,
+        }
+    }
 }
 
 impl std::fmt::Debug for Table {
@@ -33,7 +72,13 @@ impl std::fmt::Debug for Table {
 
 impl Table {
     pub fn new(rules: Rules) -> Table {
-        Table { mex: Mex::new(&rules), rules, values: Vec::new(), period: None, has_said_it_is_slow: false }
+        Table {
+            method: Method::of(&rules),
+            rules,
+            values: Vec::new(),
+            period: None,
+            has_said_it_is_slow: false,
+        }
     }
 
     pub fn period(&self) -> Option<Period> {
@@ -76,13 +121,14 @@ impl Table {
         while !self.covers(size) {
             let known = self.values.len() as u64;
             let may_find_period =
-                self.rules.family().has_period_theorem() && self.mex.work() < PERIOD_SEARCH_WORK;
+                self.rules.family().has_period_theorem() && self.method.work() < PERIOD_SEARCH_WORK;
             if size > largest && (known > largest || !may_find_period) {
-                return Err(Limit::Table { rules: self.rules.clone(), size, largest }.into());
+                let searched = known.checked_sub(1).filter(|_| self.rules.family().has_period_theorem());
+                return Err(Limit::Table { rules: self.rules.clone(), size, largest, searched }.into());
             }
-            let work_before = self.mex.work();
+            let work_before = self.method.work();
             for heap in known..=self.next_checkpoint().min(size).min(largest) {
-                let value = self.mex.next(&self.rules, &self.values);
+                let value = self.method.next(&self.rules, &self.values);
                 self.values
                     .push(value.ok_or_else(|| Limit::Value { rules: self.rules.clone(), size: heap })?);
                 if heap.is_multiple_of(1024) {
@@ -91,7 +137,10 @@ impl Table {
             }
             self.period = period::prove(&self.rules, &self.values);
             if work_before >= FORECAST_WORK && size <= largest && !self.covers(size) {
-                self.say_if_slow(size, (self.mex.work() - work_before) / (self.values.len() as u64 - known));
+                self.say_if_slow(
+                    size,
+                    (self.method.work() - work_before) / (self.values.len() as u64 - known),
+                );
             }
         }
         Ok(())
