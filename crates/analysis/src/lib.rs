@@ -9,6 +9,8 @@ pub mod accuracy;
 #[doc(hidden)]
 pub mod bands;
 #[doc(hidden)]
+pub mod conjectures;
+#[doc(hidden)]
 pub mod error;
 #[doc(hidden)]
 pub mod exact;
@@ -47,6 +49,7 @@ pub mod view;
 pub mod watch;
 
 pub use bands::Band;
+pub use conjectures::Conjecture;
 pub use error::{Error, ErrorKind};
 pub use exact::{ExactMeeting, ExactScores, ExactStanding};
 pub use examination::{Counterexample, Method};

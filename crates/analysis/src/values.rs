@@ -3,6 +3,7 @@
 use nim_engine::{Layout, Oracle, Outcome, Period, Play, Values};
 use serde::Serialize;
 
+use crate::conjectures::{self, Conjecture};
 use crate::error::Error;
 use crate::limits::{TABLE_HEAPS, TABLE_PAIRS};
 use crate::space::completed;
@@ -33,9 +34,30 @@ pub struct ValueTable {
     /// The P positions of a game of two heaps, with the smaller heap first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub p_positions: Option<Vec<[u64; 2]>>,
+    /// Patterns that hold as far as the table goes, and are not proved.
+    pub conjectures: Vec<Conjecture>,
 }
 
-pub fn tabulate(mut oracle: Oracle, upto: u64, watch: &Watch) -> Result<ValueTable, Error> {
+impl ValueTable {
+    /// Adds the patterns that no proved period accounts for.
+    pub(crate) fn with_conjectures(mut self) -> ValueTable {
+        if self.period.is_none() {
+            self.conjectures.extend(conjectures::about_values(&self.values));
+        }
+        if self.period.is_none() || self.outcomes.is_some() {
+            self.conjectures.extend(conjectures::about_p_heaps(&self.p_heaps, self.upto));
+        }
+        self
+    }
+}
+
+/// `values` are those of the oracle's rules. Both keep what is worked out here.
+pub fn tabulate(
+    oracle: &mut Oracle,
+    values: &mut Values,
+    upto: u64,
+    watch: &Watch,
+) -> Result<ValueTable, Error> {
     if upto > TABLE_HEAPS {
         return Err(Error::config(format!(
             "{} is past the limit of {TABLE_HEAPS}; `solve` takes larger heaps where a period is proved",
@@ -47,8 +69,8 @@ pub fn tabulate(mut oracle: Oracle, upto: u64, watch: &Watch) -> Result<ValueTab
     let mut table =
         ValueTable { upto, rules: rules.to_string(), play: play.as_str(), ..ValueTable::default() };
     if !rules.has_independent_heaps() {
-        list_lost_starts(&mut table, &mut oracle, watch)?;
-        return Ok(table);
+        list_lost_starts(&mut table, oracle, watch)?;
+        return Ok(table.with_conjectures());
     }
 
     // The search comes first, since it is the one that may be refused.
@@ -64,7 +86,6 @@ pub fn tabulate(mut oracle: Oracle, upto: u64, watch: &Watch) -> Result<ValueTab
         }
         table.outcomes = Some(outcomes);
     }
-    let mut values = Values::new(&rules);
     values.compute(upto, |heaps| watch.report(heaps, Some(upto))).map_err(Error::config)?;
     watch.check_cancelled()?;
     table.values = (0..=upto).map_while(|size| values.get(size)).map(|value| value as u32).collect();
@@ -73,7 +94,7 @@ pub fn tabulate(mut oracle: Oracle, upto: u64, watch: &Watch) -> Result<ValueTab
     if play == Play::Normal {
         table.p_heaps = (0..=upto as u32).filter(|&size| table.values[size as usize] == 0).collect();
     }
-    Ok(table)
+    Ok(table.with_conjectures())
 }
 
 fn list_lost_starts(table: &mut ValueTable, oracle: &mut Oracle, watch: &Watch) -> Result<(), Error> {

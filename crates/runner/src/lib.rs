@@ -93,8 +93,8 @@ pub use config::{Bot, Config, ConfigBuilder};
 pub use error::{Error, ErrorKind};
 use nim_analysis::forfeit;
 pub use nim_analysis::{
-    BrokenBot, Counterexample, ExactMeeting, ExactScores, ExactStanding, Explanation, Gradebook, Mark,
-    MarkPart, MarkVerdict, Method, Proof, StartResult, Story, ValueTable,
+    BrokenBot, Conjecture, Counterexample, ExactMeeting, ExactScores, ExactStanding, Explanation, Gradebook,
+    Mark, MarkPart, MarkVerdict, Method, Proof, StartResult, Story, ValueTable,
 };
 pub use nim_engine as engine;
 pub use nim_strategy as strategy;

@@ -29,7 +29,12 @@ pub fn value_table(table: &ValueTable) -> String {
     let _ = write!(text, "\n{}, where the player to move loses:", counted(count as u64, noun));
     let width = shown.iter().map(String::len).fold(upto.to_string().len(), usize::max);
     text.extend(shown.chunks(78 / (width + 1)).map(|line| format!("\n  {}", line.join(" "))));
-    text + if count > MOST_SHOWN { "\n  … and more; --json has them all\n" } else { "\n" }
+    text += if count > MOST_SHOWN { "\n  … and more; --json has them all\n" } else { "\n" };
+    for conjecture in &table.conjectures {
+        let _ =
+            writeln!(text, "\nConjecture: {}", conjecture.text.replace(". Not proved", ".\n  Not proved"));
+    }
+    text
 }
 
 fn values(table: &ValueTable) -> String {
@@ -40,7 +45,7 @@ fn values(table: &ValueTable) -> String {
         Some((period, preperiod)) => {
             format!("\nProved: the values have period {period} and preperiod {preperiod}.\n")
         }
-        None => "\nThese values prove no period.\n".into(),
+        None => format!("\nNo period was proved from the heaps up to {}.\n", grouped(table.upto)),
     };
     if let Some(outcomes) = &table.outcomes {
         text += "\nOutcomes of single heaps in misère play:\n";

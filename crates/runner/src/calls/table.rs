@@ -1,7 +1,7 @@
 //! Lists the values of single heaps.
 
 use nim_analysis::values::{ValueTable, tabulate};
-use nim_engine::{Oracle, Play, Rules};
+use nim_engine::{Oracle, Play, Rules, Values};
 
 use crate::error::Error;
 use crate::parallel::Control;
@@ -42,6 +42,7 @@ impl Table {
 
     /// Works out the values, on one thread. Progress is in heaps.
     pub fn run(self) -> Result<ValueTable, Error> {
-        tabulate(Oracle::new(self.rules, self.play), self.upto, &self.control)
+        let mut values = Values::new(&self.rules);
+        tabulate(&mut Oracle::new(self.rules, self.play), &mut values, self.upto, &self.control)
     }
 }
