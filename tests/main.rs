@@ -10,6 +10,8 @@ mod brackets;
 mod clocks;
 mod compatibility;
 mod config_errors;
+#[cfg(unix)]
+mod contest;
 mod course;
 #[cfg(unix)]
 mod coverage;

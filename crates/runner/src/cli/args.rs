@@ -57,11 +57,12 @@ pub struct Seed {
     pub seed: Option<u64>,
 }
 
+pub const RULES_HELP: &str = "nim, take:3, half, subtraction:2,5,7, octal:0.77, kayles, dawson, grundy, lasker, wythoff, \
+                              euclid, staircase, fibonacci, or your own, as in 'when:take * take <= size'";
+
 #[derive(Args)]
 pub struct Variant {
-    /// nim, take:3, half, subtraction:2,5,7, octal:0.77, kayles, dawson, grundy, lasker, wythoff, euclid, staircase,
-    /// fibonacci, or your own, as in 'when:take * take <= size'
-    #[arg(long, default_value = "nim")]
+    #[arg(long, default_value = "nim", help = RULES_HELP)]
     pub rules: Rules,
 
     /// normal (who cannot move loses) or misere (who cannot move wins)

@@ -91,9 +91,9 @@ enum Command {
         after_help = "Examples:\n  runner solve 7 9 12 15\n  runner solve --rules kayles --play misere 5 8"
     )]
     Solve(solve::Args),
-    /// Answer many cases in contest format
+    /// Answer many cases in contest format, or check a contest solution
     #[command(
-        after_help = "Example:\n  echo 2  1 5  3 1 1 1 | runner judge --play normal --labels first,second"
+        after_help = "Examples:\n  echo 2  1 5  3 1 1 1 | runner judge --play normal --labels first,second\n  runner judge --check ./a.out"
     )]
     Judge(judge::Args),
     /// List the Sprague-Grundy values of single heaps, and their period

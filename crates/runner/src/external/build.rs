@@ -3,7 +3,6 @@
 use std::io::{Read, Seek, SeekFrom};
 use std::process::Stdio;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use super::advice;
 use super::launcher::Launcher;
@@ -28,18 +27,13 @@ pub fn build(bot: &Launcher, is_cancelled: &dyn Fn() -> bool) -> Result<(), Box<
     let started = tempfile::tempfile().and_then(|output| {
         Ok((Supervised::start(&Arc::new(launcher), [Stdio::null(), output.try_clone()?.into()])?, output))
     });
-    let (mut child, mut output) = started.map_err(|error| {
+    let (child, mut output) = started.map_err(|error| {
         let mut failure = failure(format!("did not start: {error}"));
         failure.is_machines_fault = !program.is_to_blame_for(&error);
         failure
     })?;
 
-    let began = Instant::now();
-    child.resume();
-    while !child.has_exited() && began.elapsed() < time && !is_cancelled() {
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    let Ending { status, stderr } = child.stop(Duration::ZERO);
+    let Ending { status, stderr } = child.run_to_end(time, is_cancelled);
     let mut failure = match status {
         Some(status) if status.success() => return Ok(()),
         Some(status) => failure(describe_exit(status)),

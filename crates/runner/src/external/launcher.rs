@@ -6,6 +6,7 @@ use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+use anyhow::Context;
 use nim_engine::Oracle;
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
@@ -14,6 +15,7 @@ use tokio::runtime::Handle;
 use super::opened::OpenedFiles;
 use super::overload::OverloadMonitor;
 use super::protocol::{Needs, RequestWriter};
+use super::runtime::Runtime;
 use super::stderr::StderrFile;
 use super::{Program, Submission, python};
 use crate::forfeit::Forfeit;
@@ -29,6 +31,18 @@ pub struct Services {
 }
 
 impl Services {
+    /// They work for as long as the runtime is kept.
+    pub fn start() -> anyhow::Result<(Arc<Services>, Runtime)> {
+        let runtime = Runtime::start()?;
+        let services = Services {
+            runtime: runtime.handle.clone(),
+            watchdog: Watchdog::start().context("cannot start /bin/sh")?,
+            overload: Default::default(),
+            opened: Default::default(),
+        };
+        Ok((Arc::new(services), runtime))
+    }
+
     /// Waits until the thread that drains standard error is free. While it is not, a bot may be blocked on that.
     pub fn wait_for_drain(&self) {
         let (done, is_done) = std::sync::mpsc::channel::<()>();

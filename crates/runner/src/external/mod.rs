@@ -7,6 +7,7 @@ mod advice;
 mod build;
 mod callback;
 mod clock;
+mod filter;
 mod fingerprint;
 mod launcher;
 mod lease;
@@ -25,6 +26,7 @@ mod submission;
 mod supervisor;
 
 pub use callback::{Answers, Callback};
+pub use filter::{Filter, Filtered, Stop};
 pub use fingerprint::{
     Fingerprints, LITTER, changed_files, files_under, fingerprint, fingerprints, is_litter, own_fingerprint,
     sha256,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use nim_engine::Oracle;
 use parking_lot::{Condvar, Mutex};
 
@@ -15,7 +15,7 @@ use super::process::Process;
 use super::runtime::Runtime;
 use super::{Needs, OpenedFile, Program};
 use crate::forfeit::{Fault, Forfeit};
-use crate::sys::{self, Watchdog};
+use crate::sys;
 
 /// Three pipes, and the descriptor by which tokio waits for the child.
 const FILES_PER_PROCESS: u64 = 4;
@@ -99,18 +99,7 @@ impl Pool {
                  take turns, which is far slower: raise it with `ulimit -n`"
             );
         }
-        let start_services = || -> Result<_> {
-            let runtime = Runtime::start()?;
-            let watchdog = Watchdog::start().context("cannot start /bin/sh")?;
-            let services = Services {
-                runtime: runtime.handle.clone(),
-                watchdog,
-                overload: Default::default(),
-                opened: Default::default(),
-            };
-            Ok((Arc::new(services), runtime))
-        };
-        let services = (programs > 0).then(start_services).transpose()?;
+        let services = (programs > 0).then(Services::start).transpose()?;
         let launcher = |&(name, program): &(&str, Option<&Program>)| {
             Some(Arc::new(Launcher::new(name, program?, oracle, &services.as_ref()?.0)))
         };

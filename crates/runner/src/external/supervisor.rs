@@ -4,7 +4,7 @@ use std::io;
 use std::process::{ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::io::AsyncReadExt;
 use tokio::process::{Child, ChildStderr};
@@ -84,6 +84,16 @@ impl Supervised {
     pub fn begin_stop(&mut self, grace: Duration) {
         let grace = if self.resume.take().is_some() { Duration::ZERO } else { grace };
         self.stop.take().map(|stop| stop.send(grace));
+    }
+
+    /// Lets the child run until it exits, or `time` is up, or `must_stop` says so.
+    pub fn run_to_end(mut self, time: Duration, must_stop: &dyn Fn() -> bool) -> Ending {
+        let began = Instant::now();
+        self.resume();
+        while !self.has_exited() && began.elapsed() < time && !must_stop() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self.stop(Duration::ZERO)
     }
 
     /// Waits until the child and its descendants are gone.

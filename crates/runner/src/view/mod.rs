@@ -3,6 +3,7 @@
 
 pub mod bracket;
 pub mod comparison;
+pub mod contest;
 pub mod csv;
 pub mod diagnosis;
 pub mod gradescope;

@@ -1,7 +1,10 @@
-//! Contest input: many positions, read as a stream.
+//! Contest input: many positions, read as a stream, or made to check a solution.
 
+pub mod check;
+pub mod generator;
 mod line_breaks;
 mod numbers;
+mod shrink;
 
 use std::io::Read;
 
@@ -28,6 +31,27 @@ pub struct Layout {
     pub end: End,
     /// The heaps of every case. Without it, each case begins with their count.
     pub heaps: Option<u64>,
+}
+
+impl Layout {
+    /// The cases as a program would be given them.
+    pub fn write(self, cases: &[Vec<u64>]) -> String {
+        let line = |heaps: &[u64]| heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(" ");
+        let mut text = String::new();
+        if self.end == End::Counted {
+            text += &format!("{}\n", cases.len());
+        }
+        for heaps in cases {
+            if self.heaps.is_none() {
+                text += &format!("{}\n", heaps.len());
+            }
+            text += &format!("{}\n", line(heaps));
+        }
+        if self.end == End::Zero {
+            text += &format!("{}\n", line(&vec![0; self.heaps.unwrap_or(1) as usize]));
+        }
+        text
+    }
 }
 
 /// The outcome of each case, in constant memory whatever the counts promise.

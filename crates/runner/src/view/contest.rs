@@ -1,0 +1,75 @@
+//! The check of a contest solution, as text.
+
+use std::fmt::Write;
+
+use crate::analysis::contest::check::{Checker, Failure, Fault, Passed};
+use crate::external::Stop;
+use crate::text::{counted, grouped, printable, printable_lines, quoted};
+
+const SHOWN_LINES: usize = 10;
+
+pub fn passed(checker: &Checker, passed: &Passed, seed: u64) -> String {
+    format!(
+        "Every verdict is right: {}, and {} of up to {} of {}, with seed {seed}.\n\
+         {} of the large cases were P positions, where the second player wins.\n",
+        counted(passed.small, "small case"),
+        counted(passed.large, "large case"),
+        counted(*checker.generator.heaps.end() as u64, "heap"),
+        grouped(*checker.generator.sizes.end()),
+        grouped(passed.large_p),
+    )
+}
+
+pub fn failure(checker: &Checker, failure: &Failure) -> String {
+    let Failure { cases, expected, printed, stderr, .. } = failure;
+    let mut text = cause(checker, failure);
+    let _ =
+        write!(text, "\n\nThe smallest input that was found to show it:\n{}", checker.layout.write(cases));
+    let _ = writeln!(text, "\nThe right output:\n{}", expected.join("\n"));
+    if !printed.is_empty() {
+        text += "\nIts output:\n";
+        for line in printed.iter().take(SHOWN_LINES) {
+            let _ = writeln!(text, "{}", printable(&line.chars().take(200).collect::<String>()));
+        }
+        if printed.len() > SHOWN_LINES {
+            text += "…\n";
+        }
+    }
+    if !stderr.is_empty() {
+        let _ = writeln!(text, "\nIts standard error:\n{}", printable_lines(stderr));
+    }
+    text
+}
+
+fn cause(checker: &Checker, Failure { cases, fault, expected, printed, .. }: &Failure) -> String {
+    match fault {
+        Fault::Stop(Stop::Crash(ending)) => format!("Crash: the program {ending}."),
+        Fault::Stop(Stop::Timeout) => format!(
+            "Timeout: the program did not finish within {}. If it is only slow, raise --time.",
+            humantime::format_duration(checker.program.time)
+        ),
+        Fault::Stop(Stop::EndlessOutput) => {
+            "Endless output: the program was stopped after printing 1 MB.".into()
+        }
+        Fault::LineCount => format!(
+            "Wrong number of lines: the program printed {} for {}.\n\
+             If it reads another layout, give --cases counted|eof|zero or --heaps K.",
+            counted(printed.len() as u64, "line"),
+            counted(cases.len() as u64, "case")
+        ),
+        Fault::Verdict(line) => {
+            let [said, truth] = [&printed[*line], &expected[*line]].map(quoted);
+            let mut text = format!("Wrong answer: the program printed {said}, and the truth is {truth}.");
+            if !checker.labels.contains(&printed[*line]) {
+                text += "\nThat is neither verdict. If the contest has other words, give them as --labels WIN,LOSE.";
+            } else if cases.len() > 1 {
+                let _ = write!(
+                    text,
+                    "\nThat is case {}. It was right on each case alone, so look for what one case leaves behind.",
+                    line + 1
+                );
+            }
+            text
+        }
+    }
+}
