@@ -33,12 +33,15 @@ pub mod protocol;
 mod reading;
 #[doc(hidden)]
 pub mod request;
+pub mod solver;
 #[doc(hidden)]
 pub mod space;
 #[doc(hidden)]
 pub mod starts;
 #[doc(hidden)]
 pub mod story;
+#[doc(hidden)]
+pub mod survey;
 #[doc(hidden)]
 pub mod text;
 #[doc(hidden)]

@@ -41,3 +41,20 @@ pub const LISTED_STARTS: usize = 1_000_000;
 
 /// The most legal moves that a Python function is given, if it asks for them.
 pub const PYTHON_LEGAL_MOVES: u64 = 100_000;
+
+/// What a solver keeps of a game: its different parts, and the parts that moves leave, at four bytes each.
+pub const SOLVER_PARTS: usize = 10_000_000;
+pub const SOLVER_KEPT_PARTS: usize = 250_000_000;
+
+/// The parts that the moves of one part leave. A list of moves that never ends meets this one.
+pub const SOLVER_PART_MOVES: usize = 10_000_000;
+
+pub const SOLVER_MISERE_POSITIONS: usize = 3_000_000;
+pub const SOLVER_MISERE_PARTS: usize = 100_000_000;
+
+/// For counting P positions by their values: the sizes in the range, and the largest value.
+pub const COUNTED_SIZES: u64 = 10_000_000;
+pub const COUNTED_VALUE: u64 = (1 << 24) - 1;
+
+/// Where values do not decide a game, its positions are counted one by one, up to this many heaps in all.
+pub const COUNTED_HEAPS: u64 = 10_000_000;

@@ -39,6 +39,6 @@ pub use parse_error::ParseError;
 pub use play::{Outcome, Play};
 pub use position::{display_position, parse_position};
 pub use rules::{Layout, Rules};
-#[doc(hidden)]
-pub use values::repeats;
 pub use values::{OutOfReach, Period, Values};
+#[doc(hidden)]
+pub use values::{repeats, walsh_hadamard};

@@ -3,6 +3,9 @@
 
 use std::sync::Arc;
 
+pub use nim_analysis::survey;
+pub use nim_analysis::values::tabulate;
+pub use nim_analysis::watch::Watch;
 use nim_engine::{Move, Oracle};
 
 pub use crate::analysis::story::grade_name;

@@ -92,6 +92,7 @@ pub use calls::{
 pub use config::{Bot, Config, ConfigBuilder};
 pub use error::{Error, ErrorKind};
 use nim_analysis::forfeit;
+pub use nim_analysis::solver;
 pub use nim_analysis::{
     BrokenBot, Conjecture, Counterexample, ExactMeeting, ExactScores, ExactStanding, Explanation, Gradebook,
     Mark, MarkPart, MarkVerdict, Method, Proof, StartResult, Story, ValueTable,

@@ -59,6 +59,7 @@ display! {
     Explanation: |explanation| explain::explain(explanation, true),
     ExactScores: exact::exact,
     Gradebook: gradebook::gradebook,
+    crate::survey::PairTable: values::pair_table,
     Proof: proof::proof,
     Story: story::unnumbered,
     ValueTable: values::value_table,

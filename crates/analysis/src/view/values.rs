@@ -3,13 +3,15 @@
 use std::fmt::Write;
 
 use super::{BOLD, styled};
-use crate::text::{counted, grouped};
+use crate::survey::PairTable;
+use crate::text::{counted, grouped, printable};
 use crate::values::ValueTable;
 
 const MOST_SHOWN: usize = 200;
 
 pub fn value_table(table: &ValueTable) -> String {
     let ValueTable { rules, play, upto, .. } = table;
+    let rules = printable(rules);
     let mut text = styled(BOLD, format!("{play} {rules}, heaps 0 to {}", grouped(*upto))) + "\n";
     if !table.values.is_empty() {
         text += &values(table);
@@ -35,6 +37,29 @@ pub fn value_table(table: &ValueTable) -> String {
             writeln!(text, "\nConjecture: {}", conjecture.text.replace(". Not proved", ".\n  Not proved"));
     }
     text
+}
+
+/// A row for each first number. A P position has a star, since in misère play its value need not be 0.
+pub fn pair_table(table: &PairTable) -> String {
+    let PairTable { rules, play, values, p_positions } = table;
+    let [last_row, last_column] = [values.len() - 1, values[0].len() - 1];
+    let heading = format!("{play} {}, pairs (0, 0) to ({last_row}, {last_column})", printable(rules));
+    let mut text =
+        styled(BOLD, heading) + "\n\nSprague-Grundy values, with * where the player to move loses:\n";
+    let largest = values.iter().flatten().fold(last_column as u64, |largest, &value| largest.max(value));
+    let width = largest.to_string().len();
+    let lead = last_row.to_string().len() + 2;
+    text += &" ".repeat(lead + 2);
+    text += (0..=last_column).map(|b| format!("{b:>width$} ")).collect::<String>().trim_end();
+    for (a, row) in (0..).zip(values) {
+        let mut line = format!("\n{a:>lead$}: ");
+        for (b, value) in (0..).zip(row) {
+            let star = if p_positions.binary_search(&[a, b]).is_ok() { '*' } else { ' ' };
+            let _ = write!(line, "{value:>width$}{star}");
+        }
+        text += line.trim_end();
+    }
+    text + "\n"
 }
 
 fn values(table: &ValueTable) -> String {

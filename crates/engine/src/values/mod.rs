@@ -9,6 +9,7 @@ mod windows;
 use std::sync::Arc;
 
 pub use period::{Period, repeats};
+pub use sparse::walsh_hadamard;
 use table::Table;
 
 use crate::Rules;
@@ -21,7 +22,7 @@ pub struct OutOfReach(pub(crate) Box<Limit>);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Limit {
-    #[error("a heap of {size} is past the limit: the table of {rules} ends at {largest}{}", search_note(*.searched))]
+    #[error("a heap of {size} is past the limit: under {rules} the table ends at {largest}{}", search_note(*.searched))]
     Table { rules: Rules, size: u64, largest: u64, searched: Option<u64> },
     #[error("the values of {rules} pass the limit of {} at a heap of {size}", u16::MAX)]
     Value { rules: Rules, size: u64 },

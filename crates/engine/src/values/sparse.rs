@@ -221,7 +221,9 @@ fn some_pair_xors_to(lefts: &[u16], rights: &[u16], value: u16, work: &mut u64) 
     found.is_some() || hit(left_tail, right_tail)
 }
 
-fn walsh_hadamard(counts: &mut [i64]) {
+/// The Walsh-Hadamard transform, in place and not scaled. The length is a power of two.
+#[doc(hidden)]
+pub fn walsh_hadamard(counts: &mut [i64]) {
     let mut half = 1;
     while half < counts.len() {
         for block in counts.chunks_mut(2 * half) {

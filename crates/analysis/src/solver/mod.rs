@@ -1,0 +1,147 @@
+//! Solves any impartial game from its rules alone.
+//!
+//! A position is a list of *parts*, which do not affect each other. A move replaces one part by any number of others.
+//!
+//! ```
+//! use nim_analysis::solver::{Moves, Ruleset, Solver};
+//!
+//! /// Kayles: knock down one pin or two, anywhere in a row.
+//! struct Kayles;
+//!
+//! impl Ruleset for Kayles {
+//!     type Part = u32;
+//!     type Error = std::convert::Infallible;
+//!
+//!     fn moves(&mut self, &pins: &u32, moves: &mut Moves<'_, u32>) -> Result<(), Self::Error> {
+//!         for rest in pins.saturating_sub(2)..pins {
+//!             (0..=rest / 2).for_each(|left| moves.add(&[left, rest - left]));
+//!         }
+//!         Ok(())
+//!     }
+//! }
+//!
+//! assert_eq!(Solver::new().value(&mut Kayles, &11), Ok(6));
+//! ```
+
+mod graph;
+mod misere;
+
+use std::hash::Hash;
+
+use graph::Graph;
+pub use graph::Moves;
+use misere::MisereSearch;
+use nim_engine::{Outcome, Play};
+
+/// The rules of an impartial game.
+pub trait Ruleset {
+    /// A heap, a row, a board, or whatever else a position is made of.
+    type Part: Clone + Eq + Hash;
+    /// Why the moves could not be listed.
+    type Error;
+
+    /// Adds each move from `part`. A solver asks once for each part.
+    fn moves(&mut self, part: &Self::Part, moves: &mut Moves<'_, Self::Part>) -> Result<(), Self::Error>;
+
+    /// Called now and then during long work. An error stops it, and the solver can be used again.
+    fn check_interrupt(&mut self) -> Result<(), Self::Error> {
+        Ok(())
+    }
+}
+
+/// Why a [`Solver`] has no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SolveError<Part, Error> {
+    /// The rules' own error.
+    #[error(transparent)]
+    Rules(Error),
+    /// Each of these parts has a move that leaves the next, and the last is the first again.
+    #[error("the game need not end, since a part can come back: {0:?}")]
+    Cycle(Vec<Part>),
+    /// The message names the limit. The solver has forgotten what filled it.
+    #[error("{0}")]
+    Limit(String),
+}
+
+type Solved<T, R> = Result<T, SolveError<<R as Ruleset>::Part, <R as Ruleset>::Error>>;
+
+/// The values and outcomes that have been worked out. Give it the same rules in every call.
+#[derive(Debug)]
+pub struct Solver<Part> {
+    graph: Graph<Part>,
+    misere: MisereSearch,
+}
+
+impl<Part> Default for Solver<Part> {
+    fn default() -> Self {
+        Solver { graph: Graph::default(), misere: MisereSearch::default() }
+    }
+}
+
+impl<Part: Clone + Eq + Hash> Solver<Part> {
+    /// A solver that knows nothing yet.
+    pub fn new() -> Self {
+        Solver::default()
+    }
+
+    /// The Sprague-Grundy value of a part.
+    pub fn value<R: Ruleset<Part = Part>>(&mut self, rules: &mut R, part: &Part) -> Solved<u32, R> {
+        let id = self.explore(rules, part)?;
+        Ok(self.graph.value(id))
+    }
+
+    /// Who wins a position. Misère play is searched, so it reaches only small ones.
+    pub fn outcome<R: Ruleset<Part = Part>>(
+        &mut self,
+        rules: &mut R,
+        parts: &[Part],
+        play: Play,
+    ) -> Solved<Outcome, R> {
+        let ids = self.explore_all(rules, parts)?;
+        if play == Play::Misere {
+            return self.misere.outcome(&self.graph, rules, ids);
+        }
+        Ok(if self.graph.nim_sum(ids) == 0 { Outcome::P } else { Outcome::N })
+    }
+
+    /// Each winning move, as the place of the part that it is made in and the parts that it leaves.
+    pub fn winning_moves<R: Ruleset<Part = Part>>(
+        &mut self,
+        rules: &mut R,
+        parts: &[Part],
+        play: Play,
+    ) -> Solved<Vec<(usize, Vec<Part>)>, R> {
+        let ids = self.explore_all(rules, parts)?;
+        let graph = &self.graph;
+        let nim_sum = graph.nim_sum(ids.iter().copied());
+        let mut winning = Vec::new();
+        let mut seen = rustc_hash::FxHashSet::default();
+        for (place, &id) in ids.iter().enumerate() {
+            for left in graph.moves(id) {
+                let wins = if play == Play::Normal {
+                    graph.nim_sum(left.clone()) == nim_sum ^ graph.value(id)
+                } else {
+                    let others = ids[..place].iter().chain(&ids[place + 1..]).copied();
+                    self.misere.outcome(graph, rules, others.chain(left.clone()).collect())? == Outcome::P
+                };
+                if wins && seen.insert((place, left.clone().collect::<Vec<_>>())) {
+                    winning.push((place, left.map(|id| graph.part(id).clone()).collect()));
+                }
+            }
+        }
+        Ok(winning)
+    }
+
+    fn explore_all<R: Ruleset<Part = Part>>(&mut self, rules: &mut R, parts: &[Part]) -> Solved<Vec<u32>, R> {
+        parts.iter().map(|part| self.explore(rules, part)).collect()
+    }
+
+    fn explore<R: Ruleset<Part = Part>>(&mut self, rules: &mut R, part: &Part) -> Solved<u32, R> {
+        let explored = self.graph.explore(rules, part);
+        if matches!(explored, Err(SolveError::Limit(_))) {
+            *self = Solver::new();
+        }
+        explored
+    }
+}
