@@ -29,6 +29,7 @@ from measure import (
     row,
     seconds,
 )
+from own_rules import own_rules
 from package import package
 from python_bots import python, spiel_nim
 from release import release
@@ -292,6 +293,7 @@ def main() -> None:
         families,
         mcts,
         judge,
+        own_rules,
         table,
         scaling,
         release,

@@ -70,6 +70,12 @@ fn the_pages_on_python_bots_are_true() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
+fn the_contest_guide_is_true() {
+    follow("docs/contests.md");
+}
+
+#[test]
 #[ignore = "needs jq, and Python with duckdb and pandas"]
 fn the_log_page_is_true() {
     follow("docs/log.md");

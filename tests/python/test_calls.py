@@ -163,10 +163,11 @@ def test_the_command_is_in_the_wheel(runner):
 
 def test_the_examples_are_true(project):
     assert doctest.testmod(nim) == (0, 3)
-    page = (project / "docs/python.md").read_text()
-    examples = doctest.DocTestParser().get_doctest(re.sub("```.*", "", page), {}, "python.md", None, 0)
-    outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
-    assert outcome.failed == 0 and outcome.attempted > 10
+    for name in "python.md", "contests.md":
+        page = (project / "docs" / name).read_text()
+        examples = doctest.DocTestParser().get_doctest(re.sub("```.*", "", page), {}, name, None, 0)
+        outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
+        assert outcome.failed == 0 and outcome.attempted > 10
 
 
 def test_the_learner_learns(project):

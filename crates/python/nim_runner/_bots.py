@@ -66,6 +66,18 @@ def as_text(position: Position) -> str:
     return " ".join(map(str, position))
 
 
+def named(rules: Any) -> str:
+    """Refuses rules that are not a family's name."""
+    if isinstance(rules, str):
+        return rules
+    if callable(getattr(rules, "rules", rules)):
+        raise TypeError(
+            "rules written as a function are for solving, with `nim.Ruleset(function)`. "
+            'Tournaments and other calls keep to the named families, such as "kayles" or "when:take <= 3".'
+        )
+    raise TypeError(f'`rules` is the name of a family, such as "kayles", not {rules!r}')
+
+
 def as_texts(starts: Iterable[Position]) -> list[str]:
     if isinstance(starts, str) or not isinstance(starts, Iterable):
         raise TypeError("`starts` is a list of positions, such as [[1, 3, 5, 7]]")
@@ -87,6 +99,7 @@ def as_json(keys: Mapping[str, Any]) -> str:
 
 
 def entry(bot: Bot, name: str | None, rules: str, play: str) -> Entry:
+    rules = named(rules)
     if isinstance(bot, str):
         if not re.search(r"\.(py|ipynb):[\w.]+$", bot):
             return bot, None, as_json({"name": name})
@@ -125,12 +138,12 @@ def config_arguments(
         return {"config": bots}
     if not isinstance(bots, (Mapping, Sequence)):
         raise TypeError('bots are a dict by name or a list, such as {"mine": choose, "ref": "perfect"}')
-    rules, play = "nim" if rules is None else rules, "normal" if play is None else play
-    named = bots.items() if isinstance(bots, Mapping) else [(None, bot) for bot in bots]
+    rules, play = "nim" if rules is None else named(rules), "normal" if play is None else play
+    bots_by_name = bots.items() if isinstance(bots, Mapping) else [(None, bot) for bot in bots]
     start = starts if starts is None or isinstance(starts, Mapping) else {"positions": as_texts(starts)}
     return {
         "rules": rules,
         "play": play,
-        "bots": [entry(bot, name, rules, play) for name, bot in named],
+        "bots": [entry(bot, name, rules, play) for name, bot in bots_by_name],
         "keys": as_json({"start": start, **keys}),
     }

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
-from ._bots import Position, as_text
+from ._bots import Position, as_text, named
 from ._results import Game, Solution
 
 if TYPE_CHECKING:
@@ -15,9 +16,15 @@ if TYPE_CHECKING:
     from ._env import NimEnv
 
 
+@lru_cache(maxsize=4)
+def kept_game(rules: str, play: str) -> _native.NamedGame:
+    """The last few games keep their tables, so that a loop of calls works them out once."""
+    return _native.NamedGame(rules, play)
+
+
 def solve(heaps: Position, *, rules: str = "nim", play: str = "normal") -> Solution:
     """Say who wins a position, with which moves, and why."""
-    return Solution(_native.solve(as_text(heaps), rules, play))
+    return Solution(kept_game(named(rules), play).solve(as_text(heaps)))
 
 
 def review(start: Position, moves: Iterable[Position], *, rules: str = "nim", play: str = "normal") -> Game:
@@ -25,7 +32,7 @@ def review(start: Position, moves: Iterable[Position], *, rules: str = "nim", pl
 
     Each move is (heap, take). If it is unfinished, `winner` is None.
     """
-    return Game(_native.review(as_text(start), [as_text(move) for move in moves], rules, play))
+    return Game(kept_game(named(rules), play).review(as_text(start), [as_text(move) for move in moves]))
 
 
 class Labels(NamedTuple):
@@ -57,7 +64,7 @@ def label(positions: ArrayLike, *, rules: str = "nim", play: str = "normal") -> 
     if not is_sound.all():
         row = int(np.argmin(is_sound.all(axis=1)))
         raise ValueError(f"row {row} is {array[row]}, but a heap is a whole number from 0 to 2^63-1")
-    columns = _native.spelled_out(rules, play)[2]
+    columns = _native.spelled_out(named(rules), play)[2]
     wins, moves = _native.label(array.astype(np.int64).tobytes(), array.shape[1], columns, rules, play)
     return Labels(np.frombuffer(wins, np.bool_), np.frombuffer(moves, np.int64).reshape(-1, columns))
 
@@ -77,4 +84,4 @@ def env(
     """
     from ._env import NimEnv
 
-    return NimEnv(_native.Table(as_text(start), rules, play), render_mode)
+    return NimEnv(_native.Table(as_text(start), named(rules), play), render_mode)

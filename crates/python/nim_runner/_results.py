@@ -120,6 +120,27 @@ class Solution(Result):
     reason: str
 
 
+class ValueTable(Result):
+    """The result of `Ruleset.table` for a number."""
+
+    rules: str
+    play: str
+    values: list[int]
+    period: int | None
+    preperiod: int | None
+    p_heaps: list[int]
+    conjectures: list[Record]
+
+
+class PairTable(Result):
+    """The result of `Ruleset.table` for a pair. `values[a][b]` is the value of (a, b)."""
+
+    rules: str
+    play: str
+    values: list[list[int]]
+    p_positions: list[list[int]]
+
+
 class Summary(Result):
     _table = "standings"
     _columns = (

@@ -6,8 +6,11 @@ mod arguments;
 mod bots;
 mod calls;
 mod environment;
+mod function_rules;
 mod games;
+mod named_game;
 mod output;
+mod own_game;
 mod positions;
 mod session;
 
@@ -40,11 +43,11 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<output::Output>()?;
     module.add_class::<games::Games>()?;
+    module.add_class::<named_game::NamedGame>()?;
+    module.add_class::<own_game::OwnGame>()?;
     module.add_class::<environment::Table>()?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(calls::call, module)?)?;
     module.add_function(wrap_pyfunction!(positions::spelled_out, module)?)?;
-    module.add_function(wrap_pyfunction!(positions::solve, module)?)?;
-    module.add_function(wrap_pyfunction!(positions::review, module)?)?;
     module.add_function(wrap_pyfunction!(positions::label, module)?)
 }

@@ -1,13 +1,10 @@
-//! The short calls, about single positions and games.
+//! The short calls, about rules and arrays of positions.
 
-use nim_runner::Solve;
-use nim_runner::bindings::{MOVE_FORMS, story_of_moves};
-use nim_runner::engine::{Move, Outcome};
+use nim_runner::engine::Outcome;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::arguments::{as_exception, game, oracle, position, value_error};
-use crate::output::Output;
+use crate::arguments::{oracle, value_error};
 
 /// `label` looks for Ctrl-C after so many rows.
 const ROWS_AT_ONCE: usize = 10_000;
@@ -17,25 +14,6 @@ const ROWS_AT_ONCE: usize = 10_000;
 pub fn spelled_out(rules: &str, play: &str) -> PyResult<(String, &'static str, usize)> {
     let oracle = oracle(rules, play)?;
     Ok((oracle.rules().to_string(), oracle.play().as_str(), oracle.rules().move_width()))
-}
-
-#[pyfunction]
-pub fn solve(py: Python<'_>, heaps: &str, rules: &str, play: &str) -> PyResult<Output> {
-    let oracle = oracle(rules, play)?;
-    let solve = Solve::new(&position(heaps)?).rules(oracle.rules()).play(oracle.play());
-    py.detach(|| solve.run()).map(Output::new).map_err(as_exception)
-}
-
-#[pyfunction]
-pub fn review(py: Python<'_>, start: &str, moves: Vec<String>, rules: &str, play: &str) -> PyResult<Output> {
-    let read = |text: &String| match position(text)?[..] {
-        // A row of `label` is padded with zeros.
-        [heap, take, 0] | [heap, take, 0, 0] => Ok(Move::new(heap as usize, take)),
-        ref numbers => Move::from_numbers(numbers).ok_or_else(|| value_error(MOVE_FORMS)),
-    };
-    let (oracle, start) = game(start, rules, play)?;
-    let moves = moves.iter().map(read).collect::<PyResult<Vec<_>>>()?;
-    py.detach(|| story_of_moves(oracle, &start, &moves)).map(Output::new).map_err(value_error)
 }
 
 /// Takes rows of `width` native 64-bit numbers. Gives a byte for each that says whether the mover wins, and rows

@@ -1,0 +1,203 @@
+"""A game to solve: a named family, or rules of one's own."""
+
+from __future__ import annotations
+
+import math
+import operator
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, overload
+
+from . import _native
+from ._bots import Position, as_text
+from ._reporter import Progress, Reporter
+from ._results import Game, PairTable, Solution, ValueTable
+
+Options = Callable[[Any], Iterable[Any]]
+
+# An exact count may have this many digits. Working out a longer one takes minutes.
+COUNT_DIGITS = 100_000
+
+
+@dataclass(frozen=True)
+class OwnSolution:
+    """The result of `Ruleset.solve` under rules of one's own.
+
+    A winning move is the place of the part that it is made in, and the parts that it leaves.
+    """
+
+    parts: list[Any]
+    outcome: str
+    winning_moves: list[tuple[int, list[Any]]]
+    values: list[int]
+
+
+class NamedRules:
+    """Asks a named family, whose parts are heaps."""
+
+    def __init__(self, rules: str, play: str) -> None:
+        self.game = _native.NamedGame(rules, play)
+        self.pairs = self.game.pairs
+        self.count = self.game.count
+
+    def value(self, part: Any) -> int:
+        return self.game.value(as_heaps(part))
+
+    def mover_wins(self, position: Any) -> bool:
+        return self.game.mover_wins(as_heaps(position))
+
+    def solve(self, position: Any) -> Solution:
+        return Solution(self.game.solve(as_heaps(position)))
+
+    def table(self, upto: int, reporter: Reporter) -> _native.Output:
+        return self.game.table(upto, reporter)
+
+
+class OwnRules:
+    """Asks the solver. Threads take turns, since Python may change threads within the function."""
+
+    def __init__(self, options: Options, play: str) -> None:
+        self.options = options
+        self.game = _native.OwnGame(getattr(options, "__name__", type(options).__name__), play)
+        self.turn = threading.RLock()
+
+    def value(self, part: Any) -> int:
+        with self.turn:
+            return self.game.value(self.options, part)
+
+    def mover_wins(self, position: Any) -> bool:
+        with self.turn:
+            return self.game.mover_wins(self.options, as_parts(position))
+
+    def solve(self, position: Any) -> OwnSolution:
+        parts = as_parts(position)
+        outcome = "N" if self.mover_wins(parts) else "P"
+        with self.turn:
+            winning_moves = self.game.winning_moves(self.options, parts)
+        return OwnSolution(parts, outcome, winning_moves, [self.value(part) for part in parts])
+
+    def table(self, upto: int, reporter: Reporter) -> _native.Output:
+        with self.turn:
+            return self.game.table(self.options, upto)
+
+    def pairs(self, upto: list[int]) -> _native.Output:
+        with self.turn:
+            return self.game.pairs(self.options, upto)
+
+    def count(self, heaps: int, sizes: list[int]) -> tuple[list[tuple[int, int]], int]:
+        with self.turn:
+            return self.game.count(self.options, heaps, sizes)
+
+
+def as_parts(position: Any) -> list[Any]:
+    """A lone part stands for the position that has only it."""
+    is_lone = isinstance(position, (str, bytes, frozenset)) or not isinstance(position, Iterable)
+    return [position] if is_lone else list(position)
+
+
+def as_heaps(position: Any) -> str:
+    return as_text(position if isinstance(position, Iterable) else [position])
+
+
+def whole(name: str, number: Any, least: int = 0) -> int:
+    try:
+        checked = operator.index(number)
+    except TypeError:
+        raise TypeError(f"`{name}` is a whole number, not {number!r}") from None
+    if not least <= checked < 2**64:
+        raise ValueError(f"`{name}` is from {least} to 2^64-1, not {checked}")
+    return checked
+
+
+def pair(name: str, numbers: Iterable[Any]) -> list[int]:
+    checked = [whole(name, number) for number in numbers]
+    if len(checked) != 2:
+        raise ValueError(f"`{name}` is one number or a pair, not {len(checked)} numbers")
+    return checked
+
+
+class Ruleset:
+    """An impartial game, which keeps all that it has worked out.
+
+    `rules` is a family's name, such as "kayles", or a function that takes a part and yields its moves.
+    A part is a number, or any hashable value. A move is the list of parts that it leaves.
+    """
+
+    def __init__(self, rules: str | Options = "nim", play: str = "normal") -> None:
+        if not (isinstance(rules, str) or callable(rules)):
+            raise TypeError(f'rules are a name such as "kayles", or a function, not {rules!r}')
+        self.rules = rules
+        self.play = _native.spelled_out("nim", play)[1]
+        self._truth = NamedRules(rules, play) if isinstance(rules, str) else OwnRules(rules, play)
+
+    def __repr__(self) -> str:
+        return f"Ruleset({getattr(self.rules, '__name__', repr(self.rules))}, play={self.play!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.rules, self.play)
+
+    def value(self, part: Any) -> int:
+        """Return the Sprague-Grundy value of a part. It is that of normal play, whatever `play` is."""
+        return self._truth.value(part)
+
+    def solve(self, position: Any) -> Solution | OwnSolution:
+        """Say who wins a list of parts, and with which moves."""
+        return self._truth.solve(position)
+
+    @overload
+    def table(self, upto: int, *, progress: Progress = True) -> ValueTable: ...
+
+    @overload
+    def table(self, upto: tuple[int, int], *, progress: Progress = True) -> PairTable: ...
+
+    def table(self, upto: int | tuple[int, int], *, progress: Progress = True) -> ValueTable | PairTable:
+        """List the values of the parts 0 to `upto`, with conjectures. A pair gives the grid of pairs."""
+        if isinstance(upto, Iterable):
+            return PairTable(self._truth.pairs(pair("upto", upto)))
+        reporter = Reporter(progress, "heaps")
+        try:
+            return ValueTable(self._truth.table(whole("upto", upto), reporter))
+        finally:
+            reporter.clear()
+
+    def count(self, heaps: int, size: int | tuple[int, int], modulus: int | None = None) -> int:
+        """Count the P positions among the ordered lists of `heaps` numbers.
+
+        Each runs from `size[0]` to `size[1]`, with both included, or from 0 to a lone `size`.
+        """
+        heaps = whole("heaps", heaps, least=1)
+        sizes = pair("size", size if isinstance(size, Iterable) else (0, size))
+        if modulus is None and heaps * math.log10(abs(sizes[1] - sizes[0]) + 1) > COUNT_DIGITS:
+            raise ValueError(f"the count could pass the limit of {COUNT_DIGITS:,} digits: give a `modulus`")
+        if modulus is not None:
+            modulus = whole("modulus", modulus, least=1)
+        terms, divisor = self._truth.count(heaps, sizes)
+        # The modulus may share a factor with the divisor, so it is applied only after the division.
+        wider = None if modulus is None else modulus * divisor
+        count: int = sum(factor * pow(base, heaps, wider) for base, factor in terms) // divisor
+        return count if modulus is None else count % modulus
+
+    def check(self, claim: Callable[[Any], Any], positions: Iterable[Any]) -> Any:
+        """Return the first position that `claim` gets wrong, or None.
+
+        `claim(position)` says whether the player to move wins.
+        """
+        is_empty = True
+        for position in positions:
+            is_empty = False
+            mover_wins = self._truth.mover_wins(position)
+            claimed = claim(position.copy() if isinstance(position, list) else position)
+            if claimed is None or isinstance(claimed, str):
+                raise TypeError(f"the claim gave {claimed!r} for {position!r}: return True if the mover wins")
+            if bool(claimed) != mover_wins:
+                return position
+        if is_empty:
+            raise ValueError("there are no positions to check; an iterator can be used only once")
+        return None
+
+    def review(self, start: Position, moves: Iterable[Position]) -> Game:
+        """Grade a game of a named family, as `nim.review` does."""
+        if not isinstance(self._truth, NamedRules):
+            raise TypeError("`review` needs a named family: a function's moves are not (heap, take)")
+        return Game(self._truth.game.review(as_text(start), [as_text(move) for move in moves]))

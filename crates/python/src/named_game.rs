@@ -1,0 +1,105 @@
+//! The native half of a `Ruleset` of a named family. It keeps its tables between calls.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use nim_runner::bindings::survey::{self, Count, Named, Truth};
+use nim_runner::bindings::{MOVE_FORMS, Watch, story_of_moves, tabulate};
+use nim_runner::engine::{Move, Oracle, Outcome};
+use nim_runner::{Error, Explanation};
+use pyo3::prelude::*;
+
+use crate::arguments::{as_exception, oracle, position, value_error};
+use crate::output::Output;
+use crate::session::Session;
+
+/// A count's bases with their factors, and its divisor. Python has the large integers to work it out.
+pub type Terms = (Vec<(i64, i64)>, i64);
+
+pub fn terms(count: Count) -> Terms {
+    (count.terms.into_iter().collect(), count.divisor)
+}
+
+#[pyclass(frozen, module = "nim_runner._native")]
+pub struct NamedGame(Arc<Mutex<Named>>);
+
+impl NamedGame {
+    /// Other Python threads run meanwhile.
+    fn with<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut Named) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        py.detach(|| work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))).map_err(as_exception)
+    }
+}
+
+fn completed(oracle: &Oracle, mut heaps: Vec<u64>) -> Vec<u64> {
+    oracle.rules().complete(&mut heaps);
+    heaps
+}
+
+#[pymethods]
+impl NamedGame {
+    #[new]
+    fn new(rules: &str, play: &str) -> PyResult<NamedGame> {
+        Ok(NamedGame(Arc::new(Mutex::new(Named::new(oracle(rules, play)?)))))
+    }
+
+    fn value(&self, py: Python<'_>, heaps: &str) -> PyResult<u64> {
+        let heaps = position(heaps)?;
+        self.with(py, |game| game.value(&heaps))
+    }
+
+    fn mover_wins(&self, py: Python<'_>, heaps: &str) -> PyResult<bool> {
+        let heaps = position(heaps)?;
+        self.with(py, |game| Ok(game.outcome(&heaps)? == Outcome::N))
+    }
+
+    fn solve(&self, py: Python<'_>, heaps: &str) -> PyResult<Output> {
+        let heaps = position(heaps)?;
+        self.with(py, |game| {
+            let heaps = completed(&game.oracle, heaps);
+            Ok(Output::new(Explanation::of(&game.oracle.solve(&heaps).map_err(Error::config)?)))
+        })
+    }
+
+    fn review(&self, py: Python<'_>, start: &str, moves: Vec<String>) -> PyResult<Output> {
+        let read = |text: &String| match position(text)?[..] {
+            // A row of `label` is padded with zeros.
+            [heap, take, 0] | [heap, take, 0, 0] => Ok(Move::new(heap as usize, take)),
+            ref numbers => Move::from_numbers(numbers).ok_or_else(|| value_error(MOVE_FORMS)),
+        };
+        let start = position(start)?;
+        let moves = moves.iter().map(read).collect::<PyResult<Vec<_>>>()?;
+        self.with(py, |game| {
+            let start = completed(&game.oracle, start);
+            game.oracle.prepare_for(&start).map_err(Error::config)?;
+            story_of_moves(game.oracle.clone(), &start, &moves).map(Output::new).map_err(Error::config)
+        })
+    }
+
+    fn table(&self, upto: u64, reporter: &Bound<'_, PyAny>) -> PyResult<Output> {
+        // It works on copies, so that a table which goes on after Ctrl-C holds up no later call.
+        let (mut oracle, mut values) =
+            self.with(reporter.py(), |game| Ok((game.oracle.clone(), game.values.clone())))?;
+        let session = Session::new();
+        let watch =
+            Watch { cancel: session.cancel.clone(), on_progress: Some(Arc::new(session.on_progress())) };
+        let kept = self.0.clone();
+        session.run(reporter, move || {
+            let table = tabulate(&mut oracle, &mut values, upto, &watch)?;
+            let mut game = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            game.oracle = oracle;
+            game.values = values;
+            Ok(Output::new(table))
+        })
+    }
+
+    fn pairs(&self, py: Python<'_>, upto: [u64; 2]) -> PyResult<Output> {
+        self.with(py, |game| survey::pair_table(game, upto).map(Output::new))
+    }
+
+    fn count(&self, py: Python<'_>, heaps: u64, sizes: [u64; 2]) -> PyResult<Terms> {
+        self.with(py, |game| survey::count(game, heaps, sizes[0]..=sizes[1]).map(terms))
+    }
+}

@@ -1,0 +1,193 @@
+//! The native half of a `Ruleset` whose rules are a function.
+
+use nim_runner::Error;
+use nim_runner::bindings::survey::{self, Truth};
+use nim_runner::engine::{Outcome, Play};
+use nim_runner::solver::{SolveError, Solver};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+use crate::arguments::{as_exception, value_error};
+use crate::function_rules::{FunctionRules, Objects, Part, shown};
+use crate::named_game::{Terms, terms};
+use crate::output::Output;
+
+/// A longer cycle is shown by its two ends.
+const SHOWN_CYCLE: usize = 20;
+
+type Any<'py> = Bound<'py, PyAny>;
+
+/// Each call is given the function. Were it kept here, Python could not collect a function that refers to its game.
+#[pyclass(module = "nim_runner._native")]
+pub struct OwnGame {
+    name: String,
+    play: Play,
+    solver: Solver<Part>,
+    objects: Objects,
+}
+
+/// A game and its function, for the length of a call.
+struct Asked<'a, 'py> {
+    game: PyRefMut<'py, OwnGame>,
+    function: &'a Any<'py>,
+}
+
+impl<'a, 'py> Asked<'a, 'py> {
+    fn new(game: &Bound<'py, OwnGame>, function: &'a Any<'py>) -> PyResult<Self> {
+        let is_in_use =
+            |_| PyRuntimeError::new_err("the rules must not ask their own Ruleset: only yield the moves");
+        Ok(Asked { game: game.try_borrow_mut().map_err(is_in_use)?, function })
+    }
+
+    fn parts(&mut self, objects: &[Any<'py>]) -> PyResult<Vec<Part>> {
+        objects.iter().map(|object| self.game.objects.part(object)).collect()
+    }
+
+    fn ask<T>(
+        &mut self,
+        question: impl FnOnce(
+            &mut Solver<Part>,
+            &mut FunctionRules<'_, 'py>,
+        ) -> Result<T, SolveError<Part, PyErr>>,
+    ) -> PyResult<T> {
+        let py = self.function.py();
+        let OwnGame { solver, objects, .. } = &mut *self.game;
+        let error = match question(solver, &mut FunctionRules { function: self.function, objects, steps: 0 })
+        {
+            Ok(answer) => return Ok(answer),
+            Err(error) => error,
+        };
+        let has_met_limit = objects.is_full() || matches!(error, SolveError::Limit(_));
+        let exception = match error {
+            SolveError::Rules(exception) => exception,
+            SolveError::Cycle(cycle) => {
+                let show = |parts: &[Part]| {
+                    parts
+                        .iter()
+                        .map(|&part| shown(&objects.object(py, part)))
+                        .collect::<Vec<_>>()
+                        .join(" -> ")
+                };
+                let moves = match cycle.len() {
+                    ..=SHOWN_CYCLE => show(&cycle),
+                    length => {
+                        let [first, last] =
+                            [&cycle[..SHOWN_CYCLE / 2], &cycle[length - SHOWN_CYCLE / 2..]].map(show);
+                        format!("{first} -> … -> {last}")
+                    }
+                };
+                value_error(format!("the rules have a cycle, so the game need not end: {moves}"))
+            }
+            SolveError::Limit(message) => value_error(message),
+            _ => PyRuntimeError::new_err("the solver failed in a way that this package does not know"),
+        };
+        if has_met_limit {
+            *solver = Solver::new();
+            *objects = Objects::new(py);
+        }
+        Err(exception)
+    }
+
+    fn value(&mut self, part: Part) -> PyResult<u64> {
+        self.ask(|solver, rules| solver.value(rules, &part)).map(u64::from)
+    }
+
+    fn outcome_of_parts(&mut self, parts: &[Part]) -> PyResult<Outcome> {
+        let play = self.game.play;
+        self.ask(|solver, rules| solver.outcome(rules, parts, play))
+    }
+
+    fn heap(&mut self, size: u64) -> PyResult<Part> {
+        self.game.objects.part(size.into_pyobject(self.function.py())?.as_any())
+    }
+}
+
+impl Truth for Asked<'_, '_> {
+    type Error = PyErr;
+
+    fn name(&self) -> String {
+        self.game.name.clone()
+    }
+
+    fn play(&self) -> Play {
+        self.game.play
+    }
+
+    fn refusal(error: Error) -> PyErr {
+        as_exception(error)
+    }
+
+    fn is_decided_by_values(&self) -> bool {
+        self.game.play == Play::Normal
+    }
+
+    fn heap_value(&mut self, size: u64) -> PyResult<u64> {
+        let part = self.heap(size)?;
+        self.value(part)
+    }
+
+    fn outcome(&mut self, heaps: &[u64]) -> PyResult<Outcome> {
+        let parts = heaps.iter().map(|&size| self.heap(size)).collect::<PyResult<Vec<_>>>()?;
+        self.outcome_of_parts(&parts)
+    }
+
+    fn pair(&mut self, [a, b]: [u64; 2]) -> PyResult<(u64, Outcome)> {
+        let part = self.game.objects.part((a, b).into_pyobject(self.function.py())?.as_any())?;
+        Ok((self.value(part)?, self.outcome_of_parts(&[part])?))
+    }
+}
+
+#[pymethods]
+impl OwnGame {
+    #[new]
+    fn new(py: Python<'_>, name: String, play: &str) -> PyResult<OwnGame> {
+        Ok(OwnGame {
+            name,
+            play: play.parse().map_err(value_error)?,
+            solver: Solver::new(),
+            objects: Objects::new(py),
+        })
+    }
+
+    fn value<'py>(game: &Bound<'py, Self>, function: &Any<'py>, part: Any<'py>) -> PyResult<u64> {
+        let mut asked = Asked::new(game, function)?;
+        let parts = asked.parts(&[part])?;
+        asked.value(parts[0])
+    }
+
+    fn mover_wins<'py>(game: &Bound<'py, Self>, function: &Any<'py>, parts: Vec<Any<'py>>) -> PyResult<bool> {
+        let mut asked = Asked::new(game, function)?;
+        let parts = asked.parts(&parts)?;
+        Ok(asked.outcome_of_parts(&parts)? == Outcome::N)
+    }
+
+    fn winning_moves<'py>(
+        game: &Bound<'py, Self>,
+        function: &Any<'py>,
+        parts: Vec<Any<'py>>,
+    ) -> PyResult<Vec<(usize, Vec<Any<'py>>)>> {
+        let mut asked = Asked::new(game, function)?;
+        let parts = asked.parts(&parts)?;
+        let play = asked.game.play;
+        let moves = asked.ask(|solver, rules| solver.winning_moves(rules, &parts, play))?;
+        let object = |part| asked.game.objects.object(game.py(), part);
+        Ok(moves.into_iter().map(|(place, left)| (place, left.into_iter().map(object).collect())).collect())
+    }
+
+    fn table<'py>(game: &Bound<'py, Self>, function: &Any<'py>, upto: u64) -> PyResult<Output> {
+        survey::heap_table(&mut Asked::new(game, function)?, upto).map(Output::new)
+    }
+
+    fn pairs<'py>(game: &Bound<'py, Self>, function: &Any<'py>, upto: [u64; 2]) -> PyResult<Output> {
+        survey::pair_table(&mut Asked::new(game, function)?, upto).map(Output::new)
+    }
+
+    fn count<'py>(
+        game: &Bound<'py, Self>,
+        function: &Any<'py>,
+        heaps: u64,
+        sizes: [u64; 2],
+    ) -> PyResult<Terms> {
+        survey::count(&mut Asked::new(game, function)?, heaps, sizes[0]..=sizes[1]).map(terms)
+    }
+}

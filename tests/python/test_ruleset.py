@@ -1,0 +1,156 @@
+"""`Ruleset`. The figures come from each problem's statement, or from its published solution."""
+
+import _thread
+import itertools
+import math
+import pickle
+import threading
+import traceback
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import nim_runner as nim
+
+
+def kayles(pins):
+    for rest in range(max(pins - 2, 0), pins):
+        for left in range(rest // 2 + 1):
+            yield left, rest - left
+
+
+def partitions(total, largest):
+    if total == 0:
+        yield []
+    for first in range(1, min(total, largest) + 1):
+        yield from ([first, *rest] for rest in partitions(total - first, first))
+
+
+def test_project_euler_560_counts_coprime_nim():
+    game = nim.Ruleset(lambda n: ([n - take] for take in range(1, n + 1) if math.gcd(n, take) == 1))
+    assert game.count(2, (1, 4)) == 6 and game.count(5, (1, 9)) == 9964
+    assert game.count(1000, (1, 999), modulus=1_000_000_007) == 954021836
+    assert game.count(1000, (1, 999)) % 1_000_000_007 == 954021836
+    assert game.count(5, (1, 9), modulus=8) == 9964 % 8
+
+
+def test_project_euler_629_splits_heaps():
+    def wins(most):
+        game = nim.Ruleset(lambda n: [parts for parts in partitions(n, n - 1) if len(parts) <= most])
+        return sum(game.solve(position).outcome == "N" for position in partitions(7, 7))
+
+    assert sum(wins(most) for most in range(2, 8)) == 66
+
+
+def test_project_euler_260_has_triples_for_parts():
+    def options(heaps):
+        for chosen in list(itertools.product([0, 1], repeat=3))[1:]:
+            for take in range(1, min(itertools.compress(heaps, chosen)) + 1):
+                yield [tuple(sorted(heap - take * is_chosen for heap, is_chosen in zip(heaps, chosen)))]
+
+    game = nim.Ruleset(options)
+    lost = [heaps for heaps in itertools.combinations_with_replacement(range(6), 3) if game.value(heaps) == 0]
+    assert lost == [(0, 0, 0), (0, 1, 2), (0, 3, 5), (1, 1, 4), (1, 3, 3), (3, 4, 4)]
+
+
+def test_project_euler_899_is_a_grid():
+    def options(pair):
+        a, b = pair
+        return [[(a - x, b - min(pair) + x)] for x in range(min(pair) + 1) if x < a and min(pair) - x < b]
+
+    assert sum(min(pair) > 0 for pair in nim.Ruleset(options).table((49, 49)).p_positions) == 221
+
+
+def test_codeforces_768e_and_mock_turtles():
+    def once_each(part):
+        size, used = part
+        return [[(size - take, used | {take})] for take in range(1, size + 1) if take not in used]
+
+    game = nim.Ruleset(once_each)
+    assert [game.value((n, frozenset())) for n in range(12)] == [0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4]
+    turtles = nim.Ruleset(lambda n: (c for k in range(3) for c in itertools.combinations(range(n), k)))
+    assert turtles.table(11).values == [1, 2, 4, 7, 8, 11, 13, 14, 16, 19, 21, 22]
+
+
+@pytest.mark.parametrize("play", ["normal", "misere"])
+def test_a_function_and_its_named_family_agree(play, printed):
+    own, named = nim.Ruleset(kayles, play=play), nim.Ruleset("kayles", play=play)
+    assert named.table(20).to_dict() == printed("table", "--rules", "kayles", "--play", play, "--upto", 20)
+    assert own.table(20).p_heaps == named.table(20).p_heaps and own.table(20).values == named.table(20).values
+    assert own.count(3, (1, 7)) == named.count(3, (1, 7))
+    positions = itertools.product(range(8), repeat=3)
+    assert own.check(lambda heaps: named.solve(heaps).outcome == "N", positions) is None
+    assert pickle.loads(pickle.dumps(own)).solve([4, 1]) == own.solve([4, 1])
+
+
+def test_linked_heaps_have_values_too():
+    table = nim.Ruleset("wythoff").table((30, 30))
+    zeros = [[a, b] for a in range(31) for b in range(31) if table.values[a][b] == 0]
+    assert zeros == table.p_positions and table.values[3][3] == 6
+    assert nim.Ruleset("wythoff").count(2, 30) == len(zeros)
+
+
+def test_each_part_is_asked_once_however_it_is_written():
+    asked = Counter()
+
+    def options(n):
+        asked[n] += 1
+        return [[np.int64(n - 1)]] if n > 0 else []
+
+    game = nim.Ruleset(options, play="misere")
+    assert game.value(50_001) == 1 and game.solve(np.array([50_001, 2])).outcome == "P"
+    assert set(asked.values()) == {1} and {type(n) for n in asked} == {int}
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "cause"),
+    [
+        (lambda n: [[(n + 1) % 3]], ValueError, "cycle.*: 1 -> 2 -> 0 -> 1$"),
+        (lambda n: [[(n + 1) % 500]], ValueError, "10 -> … -> 492"),
+        (lambda n: [n - 1], TypeError, r"yield a list: \[0\]"),
+        (lambda n: [[(n, n)]] if n == 1 else [(0, 0)], TypeError, r"yield a list: \[\(0, 0\)\]"),
+        (lambda n: None, TypeError, "returned None for the part 1"),
+        (lambda n: [[[n]]], TypeError, "not hashable"),
+        (lambda n: itertools.repeat([]), ValueError, "limit of 10,000,000"),
+        (lambda n: [[n << 80_000]], ValueError, "limit of 1 GB"),
+    ],
+)
+def test_rules_that_go_wrong_are_told_how(options, error, cause):
+    with pytest.raises(error, match=cause):
+        nim.Ruleset(options).value(1)
+
+
+def test_an_exception_keeps_its_traceback():
+    def options(n):
+        yield [1 // (n - 3)]
+
+    with pytest.raises(ZeroDivisionError) as raised:
+        nim.Ruleset(options).value(3)
+    assert traceback.extract_tb(raised.tb)[-1].line == "yield [1 // (n - 3)]"
+
+
+def test_ctrl_c_stops_a_search_and_leaves_the_game_usable():
+    game = nim.Ruleset(kayles, play="misere")
+    game.value(200)
+    threading.Timer(0.01, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        game.solve([200, 199, 198])
+    assert game.solve([4]).outcome == "P"
+
+
+def test_a_check_cannot_pass_by_accident():
+    game = nim.Ruleset("nim")
+    assert game.check(lambda n: n > 1, range(5)) == 1
+    with pytest.raises(TypeError, match="return True"):
+        game.check(lambda heaps: "P", [[1]])
+    with pytest.raises(ValueError, match="no positions"):
+        game.check(bool, [])
+
+
+def test_other_calls_keep_to_the_named_families():
+    for rules in kayles, nim.Ruleset(kayles):
+        with pytest.raises(TypeError, match="for solving"):
+            nim.tournament(["random", "greedy"], rules=rules, starts=[[3]])
+        with pytest.raises(TypeError, match="for solving"):
+            nim.prove("perfect", rules=rules)
