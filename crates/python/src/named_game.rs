@@ -80,8 +80,8 @@ impl NamedGame {
 
     fn table(&self, upto: u64, reporter: &Bound<'_, PyAny>) -> PyResult<Output> {
         // It works on copies, so that a table which goes on after Ctrl-C holds up no later call.
-        let (mut oracle, mut values) =
-            self.with(reporter.py(), |game| Ok((game.oracle.clone(), game.values.clone())))?;
+        let mut oracle = self.with(reporter.py(), |game| Ok(game.oracle.clone()))?;
+        let mut values = self.with(reporter.py(), |game| Ok(game.values.clone()))?;
         let session = Session::new();
         let watch =
             Watch { cancel: session.cancel.clone(), on_progress: Some(Arc::new(session.on_progress())) };

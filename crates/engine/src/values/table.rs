@@ -123,7 +123,8 @@ impl Table {
             let may_find_period =
                 self.rules.family().has_period_theorem() && self.method.work() < PERIOD_SEARCH_WORK;
             if size > largest && (known > largest || !may_find_period) {
-                let searched = known.checked_sub(1).filter(|_| self.rules.family().has_period_theorem());
+                let has_searched = known > 0 && self.rules.family().has_period_theorem();
+                let searched = has_searched.then(|| known - 1);
                 return Err(Limit::Table { rules: self.rules.clone(), size, largest, searched }.into());
             }
             let work_before = self.method.work();
