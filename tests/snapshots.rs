@@ -40,6 +40,7 @@ const START: &str = "positions = [[1, 3, 5], [2, 2]]";
 const BOTS: [&str; 4] = ["perfect", "noisy", "xor", "random"];
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn help() {
     let dir = Dir::new();
     let help = dir.run("--help").stdout;
@@ -52,6 +53,7 @@ fn help() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn tournaments() {
     let dir = Dir::with_config(&config(5, START, &BOTS));
     dir.write("cup.toml", format!("format = 'knockout'\n{}", config(1, START, &BOTS)));
@@ -76,6 +78,7 @@ fn tournaments() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn positions() {
     let commands = [
         "runner solve 7 9 12 15",
@@ -99,6 +102,7 @@ fn positions() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn proofs() {
     let dir = Dir::new();
     dir.shell_bot("first", "", LEGAL);
@@ -119,6 +123,7 @@ fn proofs() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn grades() {
     let dir = Dir::new();
     let first = dir.shell_bot("first", "", LEGAL);
