@@ -4,6 +4,7 @@ import _thread
 import itertools
 import math
 import pickle
+import signal
 import threading
 import traceback
 from collections import Counter
@@ -133,8 +134,10 @@ def test_an_exception_keeps_its_traceback():
 def test_ctrl_c_stops_a_search_and_leaves_the_game_usable():
     game = nim.Ruleset(kayles, play="misere")
     game.value(200)
-    threading.Timer(0.01, _thread.interrupt_main).start()
+    # A shell's background job starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.01, _thread.interrupt_main).start()
         game.solve([200, 199, 198])
     assert game.solve([4]).outcome == "P"
 
