@@ -86,8 +86,9 @@ def grade_download(students: int) -> float:
             source = (ROOT / f"configs/class/submissions/{names[number % 3]}/agent.py").read_text()
             download.writestr(f"student_{number}_1_agent.py", f"{source}\nNUMBER = {number}\n")
     keys = f'python = "agent.py:choose"\nsandbox = true\ninterpreter = "{sys.executable}"'
-    entry = f'submissions = "{SCRATCH / "download.zip"}"\n{keys}'
-    path = config("positions = [[1, 3, 5, 7]]", [entry], game='play = "misere"')
+    game = 'game.play = "misere"\nstart.positions = [[1, 3, 5, 7]]'
+    path = SCRATCH / "download.toml"
+    path.write_text(f'{game}\n[[bot]]\nsubmissions = "download.zip"\n{keys}')
     return seconds(RUNNER, "grade", "--config", path, "--out", SCRATCH / f"grades-{students}")
 
 
