@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use nim_runner::bindings::survey::{self, Count, Named, Truth};
-use nim_runner::bindings::{MOVE_FORMS, Watch, story_of_moves, tabulate};
-use nim_runner::engine::{Move, Oracle, Outcome};
+use nim_runner::bindings::{MOVE_FORMS, Watch, completed, story_of_moves, tabulate};
+use nim_runner::engine::{Move, Outcome};
 use nim_runner::{Error, Explanation};
 use pyo3::prelude::*;
 
@@ -33,11 +33,6 @@ impl NamedGame {
     }
 }
 
-fn completed(oracle: &Oracle, mut heaps: Vec<u64>) -> Vec<u64> {
-    oracle.rules().complete(&mut heaps);
-    heaps
-}
-
 #[pymethods]
 impl NamedGame {
     #[new]
@@ -58,7 +53,7 @@ impl NamedGame {
     fn solve(&self, py: Python<'_>, heaps: &str) -> PyResult<Output> {
         let heaps = position(heaps)?;
         self.with(py, |game| {
-            let heaps = completed(&game.oracle, heaps);
+            let heaps = completed(game.oracle.rules(), heaps);
             Ok(Output::new(Explanation::of(&game.oracle.solve(&heaps).map_err(Error::config)?)))
         })
     }
@@ -72,7 +67,7 @@ impl NamedGame {
         let start = position(start)?;
         let moves = moves.iter().map(read).collect::<PyResult<Vec<_>>>()?;
         self.with(py, |game| {
-            let start = completed(&game.oracle, start);
+            let start = completed(game.oracle.rules(), start);
             game.oracle.prepare_for(&start).map_err(Error::config)?;
             story_of_moves(game.oracle.clone(), &start, &moves).map(Output::new).map_err(Error::config)
         })

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+pub use nim_analysis::space::completed;
 pub use nim_analysis::survey;
 pub use nim_analysis::values::tabulate;
 pub use nim_analysis::watch::Watch;
