@@ -56,8 +56,9 @@ fn wanted(table: &BotTable, provided: &[PathBuf]) -> Wanted {
     let functions = table.expects.iter().chain(&table.python).map(|key| key.get_ref().trim().to_owned());
     let named = functions.chain(table.build.iter().chain(&table.command).flat_map(words));
     for word in named {
-        let (file, function) =
-            word.rsplit_once(':').map_or((word.as_str(), None), |(file, name)| (file, Some(name)));
+        let halves = word.rsplit_once(':');
+        let file = halves.map_or(word.as_str(), |(file, _)| file);
+        let function = halves.map(|(_, name)| name);
         let file = file.trim_start_matches("./");
         let is_provided = provided.iter().any(|path| path.file_name() == Some(file.as_ref()));
         let is_in_its_folder = Path::new(file).is_relative() && !file.contains("..");
