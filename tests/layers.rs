@@ -5,25 +5,27 @@ use std::path::{Path, PathBuf};
 use crate::support::project;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 18] = [
-    "limits",
-    "error",
-    "text",
-    "sys",
-    "parallel",
-    "schedule",
-    "external",
-    "course",
-    "stats",
-    "config",
-    "log",
-    "tournament",
-    "analysis",
-    "view",
-    "page",
-    "calls",
-    "bindings",
-    "cli",
+const LAYERS: [(&str, &str); 20] = [
+    ("tournament", "limits"),
+    ("tournament", "error"),
+    ("tournament", "text"),
+    ("tournament", "sys"),
+    ("tournament", "parallel"),
+    ("tournament", "schedule"),
+    ("tournament", "external"),
+    ("tournament", "stats"),
+    ("tournament", "log"),
+    ("tournament", "tournament"),
+    ("tournament", "view"),
+    ("runner", "course"),
+    ("runner", "config"),
+    ("runner", "manifest"),
+    ("runner", "analysis"),
+    ("runner", "view"),
+    ("runner", "page"),
+    ("runner", "calls"),
+    ("runner", "bindings"),
+    ("runner", "cli"),
 ];
 
 fn rust_files(path: &Path) -> Vec<PathBuf> {
@@ -64,7 +66,7 @@ fn every_form_of_import_is_seen() {
 
 #[test]
 fn each_folder_keeps_to_its_layer() {
-    for (height, layer) in LAYERS.into_iter().enumerate() {
+    for (height, (package, layer)) in LAYERS.into_iter().enumerate() {
         let mut banned: Vec<String> = Vec::new();
         if layer != "sys" {
             banned.extend(
@@ -84,11 +86,11 @@ fn each_folder_keeps_to_its_layer() {
         if layer != "cli" {
             banned.extend(["println!", "process::exit", "ExitCode", "StopSignals::"].map(String::from));
         }
-        let files = rust_files(&project("crates/runner/src").join(layer));
+        let files = rust_files(&project("crates").join(package).join("src").join(layer));
         assert!(!files.is_empty(), "{layer}");
         for file in files {
             let source = std::fs::read_to_string(&file).unwrap();
-            let above = |module: &&str| LAYERS[height + 1..].contains(module);
+            let above = |module: &&str| LAYERS[height + 1..].contains(&(package, module));
             assert_eq!(modules_used(&source).into_iter().find(above), None, "in {}", file.display());
             assert_eq!(banned.iter().find(|word| source.contains(*word)), None, "in {}", file.display());
         }

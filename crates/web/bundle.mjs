@@ -9,7 +9,7 @@ import { buildSync } from "esbuild";
 const MOST_BYTES = 12_000_000;
 const PAGES = "../runner/src/page";
 const HOST = ["python_calling.py", "python_loading.py", "python_host.py"].map(
-  (file) => `../runner/src/external/${file}`,
+  (file) => `../tournament/src/external/${file}`,
 );
 
 /** @param {string} file */

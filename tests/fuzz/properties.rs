@@ -1,8 +1,8 @@
 //! What must hold of each parser for any bytes at all. The property tests and the fuzzer both call these.
 
+use nim_analysis::contest::{Cases, End, Layout};
 use nim_engine::{Game, Oracle, Play, Rules, parse_position};
 
-use crate::analysis::contest::{Cases, End, Layout};
 use crate::external::parse_reply;
 use crate::log::{LogLine, scan};
 use crate::text::is_unprintable;
@@ -157,7 +157,8 @@ mod tests {
             let numbers = cases.iter().flat_map(|heaps| [heaps.len() as u64].into_iter().chain(heaps.iter().copied()));
             let text = numbers.fold(cases.len().to_string(), |text, number| format!("{text}{gap}{number}"));
             let mut oracle = Oracle::new(Rules::default(), Play::Normal);
-            let mut read = Cases::new(text.as_bytes(), Layout::default(), &mut oracle);
+            let mut input = text.as_bytes();
+            let mut read = Cases::new(&mut input, Layout::default(), &mut oracle);
             for heaps in &cases {
                 prop_assert_eq!(read.next_outcome(), Ok(Some(Outcome::of(heaps.iter().fold(0, |sum, size| sum ^ size) != 0))));
             }

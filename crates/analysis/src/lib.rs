@@ -11,6 +11,8 @@ pub mod bands;
 #[doc(hidden)]
 pub mod conjectures;
 #[doc(hidden)]
+pub mod contest;
+#[doc(hidden)]
 pub mod error;
 #[doc(hidden)]
 pub mod exact;

@@ -10,15 +10,14 @@ pub use nim_analysis::watch::Watch;
 use nim_engine::{Move, Oracle};
 
 pub use crate::analysis::story::grade_name;
-pub use crate::external::{Answers, Callback, Needs, Request, parse_python_reply, set_default_python};
+pub use crate::external::{
+    Answers, Callback, Needs, PYTHON_CALLING, Request, parse_python_reply, set_default_python,
+};
 pub use crate::forfeit::Forfeit;
 pub use crate::limits::{JOBS, PYTHON_LEGAL_MOVES};
 pub use crate::log::MOVE_FORMS;
 pub use crate::text::printable_lines;
 use crate::{Bot, Story};
-
-/// The source of the module that calls a user's function.
-pub const PYTHON_CALLING: &str = include_str!("external/python_calling.py");
 
 pub fn bot_without_keys() -> Bot {
     Bot::blank()

@@ -63,21 +63,8 @@ mod calls;
 mod cli;
 mod config;
 mod course;
-mod error;
-mod external;
-#[cfg(any(test, fuzzing))]
-#[doc(hidden)]
-#[path = "../../../tests/fuzz/properties.rs"]
-pub mod fuzz;
-mod limits;
-mod log;
+mod manifest;
 mod page;
-mod parallel;
-mod schedule;
-mod stats;
-mod sys;
-mod text;
-mod tournament;
 mod view;
 
 use std::ffi::OsString;
@@ -99,6 +86,7 @@ pub use nim_analysis::{
 };
 pub use nim_engine as engine;
 pub use nim_strategy as strategy;
+use nim_tournament::{error, external, limits, log, parallel, schedule, stats, sys, text, tournament};
 pub use parallel::{Cancel, Progress};
 pub use stats::{Band, Bracket, BracketMatch, Guarantee, Placing, Standing, Summary, Violation};
 

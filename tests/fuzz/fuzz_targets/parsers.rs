@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use nim_runner::fuzz;
+use nim_tournament::fuzz;
 
 static CHECK: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSER").as_deref() {
     Ok("position") => fuzz::position,

@@ -7,13 +7,12 @@ use nim_analysis::examination::Examinee;
 use nim_analysis::marking::Marker;
 use nim_analysis::{Mark, MarkVerdict};
 
-use super::candidate::Candidate;
-use crate::config::{Config, Entrant};
+use crate::config::{self, Config, Entrant};
 use crate::external::Program;
 use crate::forfeit::Fault;
 use crate::parallel::{self, Control};
 use crate::text::{counted, files, quoted};
-use crate::tournament::Roster;
+use crate::tournament::Candidate;
 
 const NO_MARKS: &str = "That is no fault of a student's, so nobody was marked.";
 
@@ -65,7 +64,7 @@ impl ClassMarking<'_> {
         }
         let oracle = &self.config.oracle;
         let control = Control { jobs: Some(1), ..self.control.without_progress() };
-        let (roster, failure) = Roster::of_one(bot, oracle, &control)?;
+        let (roster, failure) = config::prepare_one(bot, oracle, &control)?;
         roster.pool.mute_overload_warnings();
         if let Some(failure) = failure {
             if failure.fault == Fault::Timeout && attempt == Try::First {
@@ -80,7 +79,7 @@ impl ClassMarking<'_> {
             }
         }
 
-        let mut candidate = Candidate::new(bot, &roster, oracle, &control);
+        let mut candidate = Candidate::new(config::profile(bot, &roster), &roster, oracle, &control);
         candidate.stops_at_timeout = attempt == Try::First;
         if let Some(time) = self.config.marking_time {
             candidate.limit_to(time);

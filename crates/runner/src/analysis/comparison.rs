@@ -99,17 +99,19 @@ impl Comparison {
             llr: test.hypotheses.log_likelihood_ratio(test.pairs),
             llr_bounds: test.hypotheses.bounds(),
             pairs: Pairs { lost, split, won, repeated: test.repeats },
-            a: Standing { elo: rating.elo, elo_low: rating.low, elo_high: rating.high, ..a },
+            a: with_rating(a, rating.elo, rating.low, rating.high),
             // Subtracting from 0 avoids a negative zero.
-            b: Standing {
-                elo: 0.0 - rating.elo,
-                elo_low: 0.0 - rating.high,
-                elo_high: 0.0 - rating.low,
-                ..b
-            },
+            b: with_rating(b, 0.0 - rating.elo, 0.0 - rating.high, 0.0 - rating.low),
             hypotheses: test.hypotheses,
             stop,
             was_cancelled,
         }
     }
+}
+
+fn with_rating(mut standing: Standing, elo: f64, low: f64, high: f64) -> Standing {
+    standing.elo = elo;
+    standing.elo_low = low;
+    standing.elo_high = high;
+    standing
 }

@@ -12,7 +12,7 @@ use crate::schedule::seeds::mix;
 use crate::stats::{Graded, Hypotheses, Sprt, Summary};
 use crate::text::quoted;
 use crate::text::setting;
-use crate::tournament::{self, Recorder, Tournament};
+use crate::tournament::{self, Recorder};
 
 /// The test gives up after this many repeated pairs in a row, or a whole round of them if that is more.
 const REPEATS_IN_A_ROW: u64 = 500;
@@ -94,8 +94,7 @@ impl Compare {
         config.rounds = max_games.div_ceil(2 * config.starts.count());
         config.choose_seed(seed)?;
         let schedule = config.schedule(Shard::WHOLE).map_err(Error::config)?.scattered();
-        let tournament = Tournament::new(config, schedule, &control).or_kind(ErrorKind::Bot)?;
-        let config = &tournament.config;
+        let tournament = config.tournament(schedule, &control).or_kind(ErrorKind::Bot)?;
         for BrokenBot { bot, cause, .. } in &tournament.roster.broken {
             tracing::warn!("{} {cause}", quoted(bot));
         }
@@ -121,14 +120,16 @@ impl Compare {
         let mut recorder = Recorder::new(&tournament);
         recorder.observer = Some(&mut observe);
         tournament::play(&tournament, &mut recorder, &control).or_kind(ErrorKind::Bot)?;
+        let tally = std::mem::take(&mut recorder.tally);
+        drop(recorder);
 
-        let mut summary = Summary::new(recorder.tally, &config.names(), &[config.run_id()], None, None);
+        let mut summary = Summary::new(tally, &config.names(), &[config.run_id()], None, None);
         summary.standings.sort_by_key(|standing| standing.number);
         if summary.games < 2 {
             return Err(Error::cancelled());
         }
         let bots = summary.standings.try_into().map_err(|_| Error::cancelled())?;
-        Ok(Comparison::new(config, &test, stop, bots, stop.is_none() && control.cancel.is_cancelled()))
+        Ok(Comparison::new(&config, &test, stop, bots, stop.is_none() && control.cancel.is_cancelled()))
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use nim_engine::{Game, Move, Oracle};
 
-use crate::config::{Entrant, fresh_seed, run_id};
+use crate::config::{self, Entrant, fresh_seed, run_id};
 use crate::forfeit::{Fault, Forfeit};
 use crate::log::{Destination, LineWriter, LogFile, WhenPresent};
 use crate::parallel::Control;
@@ -47,7 +47,7 @@ impl Duel {
             &start,
             GameKey::new(seed, 0, 0, [0, 0]),
         )?;
-        let roster = Roster::new(
+        let roster = config::prepare_bots(
             std::slice::from_ref(&bot),
             game.game().board().solution().oracle(),
             || vec![start],

@@ -6,15 +6,15 @@ use nim_analysis::exact::{Contestant, Scorer};
 use nim_analysis::examination::{Examination, Purpose, check_kept_answers};
 
 use super::prove::{announce_if_long, checked_samples};
-use crate::analysis::candidate::Candidate;
 use crate::analysis::space::{Graph, Region, Space};
-use crate::config::{Config, Entrant};
+use crate::config::{self, Config, Entrant};
 use crate::error::{Classify, Error, ErrorKind};
 use crate::limits::{GRAPH_POSITIONS, KEPT_ANSWERS};
 use crate::parallel::{self, Control};
 use crate::schedule::Shard;
 use crate::text::grouped;
-use crate::tournament::{Roster, contain};
+use crate::tournament::Candidate;
+use crate::tournament::contain;
 
 /// How often a bot whose answers vary is asked in each position, unless the caller says or memory is short.
 const USUAL_SAMPLES: u64 = 32;
@@ -109,8 +109,13 @@ impl Exact {
         let config = &self.config;
         let oracle = &config.oracle;
         let mut control = self.control.without_progress();
-        let roster =
-            Roster::new(std::slice::from_ref(bot), oracle, || config.sample_starts(), config.seed, &control)?;
+        let roster = config::prepare_bots(
+            std::slice::from_ref(bot),
+            oracle,
+            || config.sample_starts(),
+            config.seed,
+            &control,
+        )?;
         if let Some((strategy, graph)) = roster.strategy(0).zip(space.graph()) {
             let distribution = |board: &_| contain(|| strategy.distribution(board)).ok().flatten();
             if let Some(declared) = Contestant::declared(&bot.name, distribution, graph, oracle, &control)? {
@@ -131,7 +136,7 @@ impl Exact {
             samples: self.samples,
             watch: &control,
         };
-        let mut candidate = Candidate::new(bot, &roster, oracle, &control);
+        let mut candidate = Candidate::new(config::profile(bot, &roster), &roster, oracle, &control);
         Ok(Contestant::examined(&bot.name, &mut candidate, roster.broken.first().cloned(), &examination)?)
     }
 }

@@ -1,21 +1,20 @@
 //! Checks logs, and finds games in them.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use nim_engine::{Play, Rules};
 
-use crate::analysis::highlights::{Detail, Highlights};
 use crate::analysis::story::Story;
 use crate::error::{Classify, Error, ErrorKind};
-use crate::log::StoryReader;
-use crate::log::{self, Catalog, Entry, Input, Ledger, LogReader, Selection};
+use crate::log::highlights::{Detail, Highlights};
+use crate::log::{self, Catalog, Filter, Found, Input, Ledger, LogReader, Selection};
+use crate::manifest::shortfalls;
 use crate::parallel::Control;
-use crate::stats::{Graded, Summary};
-use crate::text::no_such_bot;
+use crate::stats::Summary;
 use crate::text::setting;
-use crate::view::csv::{MOVE_COLUMNS, moves};
+use crate::view::moves::MoveTable;
 
 /// Logs to play again: what `runner replay` does. A [`Report`](crate::Report) reads them too.
 ///
@@ -37,38 +36,6 @@ pub struct Logs {
     pub(crate) paths: Vec<PathBuf>,
     selection: Selection,
     pub(super) control: Control,
-}
-
-/// Which games to find. With a `bot`, the other conditions are about that bot.
-#[derive(Default)]
-pub struct Filter {
-    pub game: Option<u64>,
-    pub bot: Option<String>,
-    pub lost_from_winning_seat: bool,
-    pub forfeited: bool,
-    pub violations: bool,
-}
-
-impl Filter {
-    /// `bot` is the number of the bot that the filter names.
-    fn passes(&self, game: &Graded, bot: Option<u32>) -> bool {
-        (0..2).any(|seat| {
-            bot.is_none_or(|bot| bot == u32::from(game.players[seat]))
-                && (!self.lost_from_winning_seat || game.is_thrown_away() && !game.has_won(seat))
-                && (!self.forfeited || game.fault_of(seat).is_some())
-                && (!self.violations || game.is_violation(seat))
-        })
-    }
-}
-
-/// What a search of logs came to.
-pub struct Found {
-    pub matches: u64,
-    pub has_several_runs: bool,
-    /// The first bad lines and conflicts among the lines that were read.
-    pub problems: Vec<String>,
-    /// Those of them that are conflicts.
-    conflicts: Vec<String>,
 }
 
 impl Logs {
@@ -136,26 +103,12 @@ impl Logs {
     pub(crate) fn write_moves_of(
         self,
         filter: &Filter,
-        out: impl Write + Send,
+        mut out: impl Write + Send,
     ) -> Result<Vec<String>, Error> {
-        let flow = |written: csv::Result<()>| match written.map_err(csv::Error::into_kind) {
-            Ok(()) => Ok(ControlFlow::Continue(())),
-            Err(csv::ErrorKind::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-                Ok(ControlFlow::Break(()))
-            }
-            Err(csv::ErrorKind::Io(error)) => {
-                Err(anyhow::Error::new(error).context("cannot write the output"))
-            }
-            Err(other) => unreachable!("the rows are text of one length: {other:?}"),
-        };
-        let mut table = csv::Writer::from_writer(out);
-        let mut header = Some(MOVE_COLUMNS.map(String::from));
-        let found = self.find(filter, u64::MAX, |story| {
-            flow(header.take().into_iter().chain(moves(&story)).try_for_each(|row| table.write_record(row)))
-        })?;
-        let ending =
-            header.map_or(Ok(()), |header| table.write_record(header)).and_then(|()| Ok(table.flush()?));
-        flow(ending).or_kind(ErrorKind::Log).map(|_| found.problems)
+        let mut table = MoveTable::new(&mut out);
+        let found = self.find(filter, u64::MAX, |story| table.add(&story))?;
+        table.finish().or_kind(ErrorKind::Log)?;
+        Ok(found.problems)
     }
 
     fn inputs(&self) -> Vec<Input> {
@@ -174,12 +127,9 @@ impl Logs {
         let wants_highlights = detail != Detail::None;
         let reader =
             LogReader { inputs, catalog, selection, control: &control, grades_each_move: wants_highlights };
-        let add = |highlights: &mut Highlights, entry: &Entry<'_, '_>| {
-            if wants_highlights {
-                highlights.add(entry, detail);
-            }
-        };
-        let (summary, highlights) = log::summarise(&reader, anchor, add).or_kind(ErrorKind::Log)?;
+        let shortfalls = |ledger: &Ledger| shortfalls(&reader, ledger);
+        let (summary, highlights) =
+            log::summarise(&reader, anchor, detail, &shortfalls).or_kind(ErrorKind::Log)?;
         // Otherwise a check with a mistyped run id would pass for ever.
         if is_selective && summary.games + summary.conflicts == 0 {
             let problems: String = summary.problems.iter().map(|problem| format!("\n{problem}")).collect();
@@ -218,50 +168,9 @@ impl Logs {
     ) -> Result<Found, Error> {
         let inputs = &self.inputs();
         let catalog = &Catalog::default();
-        let bot = filter.bot.clone().map(|name| catalog.bots.number(name));
         let selection = Selection { game: filter.game, ..self.selection };
         let reader =
             LogReader { inputs, catalog, selection, control: &self.control, grades_each_move: false };
-        let mut has_met_bot = false;
-        let mut matches = 0;
-        let mut stories = StoryReader::default();
-        let sift = |entry: &Entry<'_, '_>| {
-            has_met_bot |= entry.graded.players.iter().any(|&player| Some(player.into()) == bot);
-            let passes = filter.passes(entry.graded, bot);
-            matches += u64::from(passes);
-            if passes && matches <= shown {
-                visit(stories.read(entry.line)?)
-            } else {
-                Ok(ControlFlow::Continue(()))
-            }
-        };
-        let ledger = Ledger::read(&reader, sift).or_kind(ErrorKind::Log)?;
-        ledger.warn_of_duplicates();
-        if !ledger.conflicts.is_empty() {
-            // As in the standings, neither side of a conflict counts.
-            matches = 0;
-            Ledger::read(&reader, |entry| {
-                matches += u64::from(
-                    filter.passes(entry.graded, bot) && !ledger.conflicts.contains(&entry.graded.identity()),
-                );
-                Ok(ControlFlow::Continue(()))
-            })
-            .or_kind(ErrorKind::Log)?;
-        }
-        if let Some(name) = filter.bot.as_ref()
-            && !has_met_bot
-            && filter.game.is_none()
-        {
-            return Err(Error::config(no_such_bot(
-                name,
-                catalog.bots.items()[1..].iter().map(String::as_str),
-            )));
-        }
-        Ok(Found {
-            matches,
-            has_several_runs: catalog.runs.items().len() > 1,
-            problems: ledger.problems(),
-            conflicts: ledger.conflict_problems(),
-        })
+        log::find(&reader, filter, shown, &mut visit).or_kind(ErrorKind::Log)
     }
 }

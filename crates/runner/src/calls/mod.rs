@@ -64,7 +64,7 @@ pub use diagnose::Diagnose;
 pub use duel::{Duel, DuelSettings};
 pub use exact::Exact;
 pub use grade::Grading;
-pub use logs::{Filter, Logs};
+pub use logs::Logs;
 pub use positions::{LabelledPosition, Positions};
 pub use prove::Prove;
 pub use report::{BotBand, Meeting, Report, ReportResult};

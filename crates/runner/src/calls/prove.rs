@@ -10,14 +10,13 @@ use nim_strategy::Registry;
 use parking_lot::Mutex;
 
 use super::scope::{Scope, scope_settings};
-use crate::analysis::candidate::Candidate;
 use crate::analysis::space::{Region, Space};
-use crate::config::{Bot, Entrant};
+use crate::config::{self, Bot, Entrant};
 use crate::error::{Classify, Error, ErrorKind};
 use crate::limits::SAMPLES;
 use crate::parallel::{self, Control, Progress};
 use crate::text::counted;
-use crate::tournament::Roster;
+use crate::tournament::Candidate;
 
 /// A space this large is announced at once, whatever the bot's speed.
 pub(super) const LONG_JOB_POSITIONS: u64 = 500_000;
@@ -101,8 +100,9 @@ impl Prove {
             check_kept_answers(space.len() * u64::from(self.samples.unwrap_or(1)))?;
         }
         let starts = || space.training_starts(&region, oracle.rules());
-        let roster = Roster::new(std::slice::from_ref(&bot), &oracle, starts, scope.seed, &self.control)
-            .or_kind(ErrorKind::Bot)?;
+        let roster =
+            config::prepare_bots(std::slice::from_ref(&bot), &oracle, starts, scope.seed, &self.control)
+                .or_kind(ErrorKind::Bot)?;
 
         // The examination has a thread of its own, and this one passes its progress on ten times a second.
         let latest: Arc<Mutex<Option<Progress>>> = Arc::default();
@@ -118,7 +118,14 @@ impl Prove {
             samples: self.samples,
             watch: &control,
         };
-        let examine = || Ok(examination.run(&mut Candidate::new(&bot, &roster, &oracle, &control))?);
+        let examine = || {
+            Ok(examination.run(&mut Candidate::new(
+                config::profile(&bot, &roster),
+                &roster,
+                &oracle,
+                &control,
+            ))?)
+        };
         let began = Instant::now();
         let tick = || {
             if !is_announced && began.elapsed() > QUIET_TIME {

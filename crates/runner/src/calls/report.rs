@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::logs::Logs;
 use super::output::{check_replaceable, write};
-use crate::analysis::highlights::Detail;
 use crate::error::{Classify, Error, ErrorKind};
+use crate::log::highlights::Detail;
 use crate::log::manifest_beside;
 use crate::page;
 use crate::stats::{Band, Bands, Summary};

@@ -16,7 +16,7 @@ use crate::parallel::Control;
 use crate::schedule::Shard;
 use crate::stats::{Shortfall, Summary};
 use crate::text::setting;
-use crate::tournament::{self, Recorder, Tournament};
+use crate::tournament::{self, Recorder};
 
 /// A tournament to play: what `runner run` does.
 ///
@@ -177,14 +177,14 @@ impl Run {
                 "shards must share a seed: set `seed` in the config, or give {seed}"
             )));
         }
-        let mut tournament = Tournament::new(config, schedule, &control).or_kind(ErrorKind::Bot)?;
+        let mut tournament = config.tournament(schedule, &control).or_kind(ErrorKind::Bot)?;
 
         // Only now that the config and every bot are known to be good is anything written or moved.
-        log.open(&mut tournament, self.retry, &control).or_kind(ErrorKind::Log)?;
+        log.open(&config, &mut tournament, self.retry, &control).or_kind(ErrorKind::Log)?;
         let mut recorder = Recorder::new(&tournament);
-        log.attach(&tournament, &mut recorder, &control).or_kind(ErrorKind::Log)?;
-        if tournament.config.is_seed_fresh {
-            let seed = tournament.config.seed;
+        log.attach(&config, &tournament, &mut recorder, &control).or_kind(ErrorKind::Log)?;
+        if config.is_seed_fresh {
+            let seed = config.seed;
             tracing::info!("drew the seed {seed}; {} {seed} plays these games again", setting("seed"));
         }
 
@@ -196,8 +196,8 @@ impl Run {
         played.and(synced).or_kind(ErrorKind::Bot)?;
 
         Ok(RunResult {
-            run: tournament.config.run_id(),
-            seed: tournament.config.seed,
+            run: config.run_id(),
+            seed: config.seed,
             log: log.destination.as_ref().map(|destination| destination.path().to_string_lossy().into()),
             scheduled: recorder.scheduled(),
             resumed,
@@ -207,7 +207,7 @@ impl Run {
             games_per_second: (recorder.tally.games - resumed - recorder.reused) as f64 / seconds,
             destination: log.destination,
             is_log_closed: recorder.is_log_closed,
-            summary: summarise(&tournament.config, shard, recorder)?,
+            summary: summarise(&config, shard, recorder)?,
         })
     }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use crate::config::Config;
-use crate::log::{self, Destination, EarlierGames, LogFile, Manifest, WhenPresent};
+use crate::log::{Destination, LogFile, WhenPresent};
+use crate::manifest::{self, Manifest};
 use crate::parallel::Control;
 use crate::schedule::Shard;
-use crate::stats::Graded;
 use crate::text::setting;
 use crate::tournament::{Recorder, Tournament};
 
@@ -51,12 +51,12 @@ impl RunLog {
                 bail!("{name} needs a log that is a regular file, not a pipe or a device");
             }
             (IfPresent::Update, Some(destination)) if config.is_seed_fresh => {
-                config.choose_seed(log::latest_seed(destination.path()))?;
+                config.choose_seed(manifest::latest_seed(destination.path()))?;
             }
             // There is no log yet if a run was killed before its first game.
             (IfPresent::Resume, Some(destination)) if destination.path().exists() => {
                 let file = LogFile::open(destination, WhenPresent::Keep, &[])?;
-                plan.old_manifest = log::adopt_manifest(&file, config, shard)?;
+                plan.old_manifest = manifest::adopt_manifest(&file, config, shard)?;
                 plan.file = Some(file);
             }
             _ => {}
@@ -68,7 +68,13 @@ impl RunLog {
     }
 
     /// Opens the log. For an update, it gives the tournament the games that need not be played again.
-    pub fn open(&mut self, tournament: &mut Tournament, retry: bool, control: &Control) -> Result<()> {
+    pub fn open(
+        &mut self,
+        config: &Config,
+        tournament: &mut Tournament<'_>,
+        retry: bool,
+        control: &Control,
+    ) -> Result<()> {
         let Some(destination) = &self.destination else { return Ok(()) };
         let when_present = if self.if_present == IfPresent::Overwrite {
             WhenPresent::Overwrite
@@ -77,18 +83,17 @@ impl RunLog {
         };
         let file = match &mut self.file {
             Some(resumed) => resumed,
-            vacant => vacant.insert(LogFile::open(destination, when_present, &tournament.config.names())?),
+            vacant => vacant.insert(LogFile::open(destination, when_present, &config.names())?),
         };
         let Some(manifest) = &mut self.manifest else { return Ok(()) };
-        let config = &tournament.config;
         manifest.note_builds(config);
         manifest.note_opened(config, tournament.roster.pool.take_opened_files());
         manifest.broken = tournament.roster.broken.iter().map(|broken| broken.bot.clone()).collect();
         if let Some(old) = &self.old_manifest {
-            log::note_changes(file, old, manifest, config);
+            manifest::note_changes(file, old, manifest, config);
         }
         if self.if_present == IfPresent::Update {
-            let earlier = EarlierGames::gather(
+            let earlier = manifest::earlier_games(
                 destination.path(),
                 manifest,
                 config,
@@ -102,31 +107,31 @@ impl RunLog {
     }
 
     /// Counts the games that the log has, writes the files beside it, and gives it to the recorder.
-    pub fn attach(
+    pub fn attach<'a>(
         &mut self,
-        tournament: &Tournament,
-        recorder: &mut Recorder<'_>,
+        config: &'a Config,
+        tournament: &Tournament<'_>,
+        recorder: &mut Recorder<'a>,
         control: &Control,
     ) -> Result<()> {
         let Some(mut file) = self.file.take() else { return Ok(()) };
         if file.destination.file().is_some() && !file.is_empty() {
-            let count = |game: &Graded| {
-                let due = recorder.schedule()?.game_at(recorder.tally.games);
-                if game.game == due.game && game.players == due.players {
-                    recorder.count(game);
-                }
-                Some(due)
-            };
-            log::read_played(&mut file, &tournament.config, control, count)?;
+            manifest::read_played(&mut file, config, control, |game| recorder.count_logged(game))?;
         }
         let gets_games = recorder.schedule().is_some() || file.is_empty();
         if gets_games && let Some(manifest) = &self.manifest {
-            file.write_manifest(manifest)?;
+            manifest.write_beside(&file.destination)?;
         }
-        for (place, bot) in tournament.config.bots.iter().enumerate() {
+        for (place, bot) in config.bots.iter().enumerate() {
             tournament.roster.pool.keep_stderr_at(place, file.destination.stderr_path(&bot.name));
         }
-        recorder.manifest = self.manifest.take();
+        if let Some(mut manifest) = self.manifest.take() {
+            let destination = file.destination.clone();
+            recorder.on_opened_files = Some(Box::new(move |opened| {
+                manifest.note_opened(config, opened);
+                manifest.write_beside(&destination)
+            }));
+        }
         recorder.log = Some(file);
         Ok(())
     }

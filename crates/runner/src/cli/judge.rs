@@ -22,6 +22,17 @@ const CHECKING: &str = "Checking a solution";
 
 const LAYOUT_ADVICE: &str = "If the input has another layout, give --cases counted|eof|zero or --heaps K.";
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum CasesEnd {
+    /// A count of cases comes first
+    #[default]
+    Counted,
+    /// The cases run to the end of the input
+    Eof,
+    /// The cases run to a line of zeros
+    Zero,
+}
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The cases, each a count of heaps and the heaps; - is standard input
@@ -30,7 +41,7 @@ pub struct Args {
 
     /// Where the cases end
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    cases: End,
+    cases: CasesEnd,
 
     /// Every case has this many heaps, and does not begin with their count
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
@@ -96,7 +107,12 @@ pub fn run(args: &Args) -> Result<Status> {
         );
     }
     let oracle = Oracle::new(args.rules.clone().unwrap_or_default(), args.play.unwrap_or(Play::Misere));
-    let layout = Layout { end: args.cases, heaps: args.heaps };
+    let end = match args.cases {
+        CasesEnd::Counted => End::Counted,
+        CasesEnd::Eof => End::Eof,
+        CasesEnd::Zero => End::Zero,
+    };
+    let layout = Layout { end, heaps: args.heaps };
     let labels = args.labels.clone().unwrap_or(BATTLESHIP_LABELS.map(String::from));
     let Some(command) = &args.check else { return answer(args, oracle, layout, labels) };
 
@@ -119,7 +135,8 @@ fn answer(args: &Args, mut oracle: Oracle, layout: Layout, labels: [String; 2]) 
     if files::is_dash(&args.file) && io::stdin().is_terminal() {
         tracing::info!("type the input, and end with {}", if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" });
     }
-    let mut cases = Cases::new(files::open(&args.file)?, layout, &mut oracle);
+    let mut input = files::open(&args.file)?;
+    let mut cases = Cases::new(&mut input, layout, &mut oracle);
     let mut out = BufWriter::new(io::stdout().lock());
     let mut written = Ok(());
     while written.is_ok()

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::args::Output;
 use super::logs::{LogArgs, conclude, guarantee, replay_arguments, report_problems};
 use super::{Context, Status, console, stepper};
-use crate::calls::Filter;
+use crate::log::Filter;
 use crate::log::protect_inputs;
 use crate::text::files::ignore_closed_pipe;
 use crate::text::{counted, files};

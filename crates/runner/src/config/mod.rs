@@ -7,6 +7,7 @@ mod error;
 mod file;
 mod format;
 mod positions_file;
+mod preparation;
 mod programs;
 mod resolved;
 mod rubric;
@@ -23,6 +24,7 @@ use error::{Checked, ConfigError, in_range, parsed};
 pub use file::ConfigFile;
 use nim_engine::{Oracle, Play};
 use nim_strategy::Registry;
+pub use preparation::{prepare_bots, prepare_one, profile};
 pub use resolved::{differences, run_id};
 pub use rubric::Rubric;
 

@@ -7,9 +7,9 @@ use nim_engine::{Play, Rules};
 use serde_json::{Value, json};
 
 use super::document::{Document, Script, embed, scripts};
-use crate::analysis::highlights::{Highlights, NOTABLE_GAMES, ORDINARY_GAMES};
 use crate::analysis::story::Story;
 use crate::log::StoryReader;
+use crate::log::highlights::{Highlights, NOTABLE_GAMES, ORDINARY_GAMES};
 use crate::schedule::Format;
 use crate::stats::{Band, Bracket, BracketMatch, Standing, Summary};
 use crate::text::{counted, grouped, printable};

@@ -5,20 +5,9 @@ use nim_analysis::{Gradebook, MarkVerdict};
 
 use super::gradebook::brief_cause;
 use crate::analysis::class::Class;
-use crate::analysis::story::{Story, grade_name};
 use crate::course::Enrolment;
 use crate::stats::Standing;
-use crate::text::{as_typed, listed, printable, quoted};
-
-/// Someone's text as a cell that no spreadsheet runs as a formula. An apostrophe makes it text.
-pub fn inert(text: &str) -> String {
-    let guarded = |part: &str| {
-        let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-        format!("{}{part}", if is_formula { "'" } else { "" })
-    };
-    // Where the list separator is a semicolon, a spreadsheet begins a new cell after each one.
-    printable(text).split_inclusive(';').map(guarded).collect()
-}
+use crate::text::{inert_cell, listed, quoted};
 
 /// Excel reads a file as UTF-8 only with a byte-order mark. Plain ASCII goes without, to spare other readers.
 fn finish(table: csv::Writer<Vec<u8>>) -> Result<Vec<u8>> {
@@ -29,7 +18,9 @@ fn finish(table: csv::Writer<Vec<u8>>) -> Result<Vec<u8>> {
 pub fn standings(standings: &[Standing]) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
     for standing in standings {
-        table.serialize(Standing { bot: inert(&standing.bot), ..standing.clone() })?;
+        let mut row = standing.clone();
+        row.bot = inert_cell(&standing.bot);
+        table.serialize(row)?;
     }
     finish(table)
 }
@@ -52,7 +43,7 @@ fn copied_columns<'a>(class: &'a Class<'_>) -> Vec<(usize, &'a str)> {
 }
 
 pub fn gradebook(book: &Gradebook, class: &Class<'_>) -> Result<Vec<u8>> {
-    let intact = |text: &str| if would_be_converted(text) { format!("'{text}") } else { inert(text) };
+    let intact = |text: &str| if would_be_converted(text) { format!("'{text}") } else { inert_cell(text) };
     let optional = |figure: Option<f64>| figure.map(|figure| figure.to_string()).unwrap_or_default();
     let copied = copied_columns(class);
     let mut header = vec!["bot".to_owned()];
@@ -72,7 +63,11 @@ pub fn gradebook(book: &Gradebook, class: &Class<'_>) -> Result<Vec<u8>> {
         row.extend([mark.mark.to_string(), mark.out_of.to_string(), mark.verdict.as_str().into()]);
         row.extend([mark.legal, mark.accuracy, mark.held].map(optional));
         row.extend(mark.parts.iter().map(|part| part.points.to_string()));
-        row.extend([inert(&brief_cause(mark)), inert(&mark.review.join("; ")), optional(mark.would_mark)]);
+        row.extend([
+            inert_cell(&brief_cause(mark)),
+            inert_cell(&mark.review.join("; ")),
+            optional(mark.would_mark),
+        ]);
         row.extend([intact(&mark.same_as.join("; ")), mark.late.to_string()]);
         table.write_record(row)?;
     }
@@ -106,29 +101,4 @@ pub fn upload(book: &Gradebook, class: &Class<'_>, enrolment: &Enrolment) -> Vec
         );
     }
     sheet.with_cells(column, cells.into_iter())
-}
-
-pub const MOVE_COLUMNS: [&str; 7] = ["run", "game", "move", "bot", "heaps", "played", "grade"];
-
-/// A row for each move of a game.
-pub fn moves(story: &Story) -> impl Iterator<Item = [String; 7]> + '_ {
-    let game = story.game();
-    let run = inert(&story.facts.run);
-    let names = story.players().map(inert);
-    let mut heaps = game.start().to_vec();
-    game.moves().iter().zip(game.move_grades()).enumerate().map(move |(index, (&played, &grade))| {
-        // `display_position` would shorten a long one.
-        let before = heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(" ");
-        game.board().rules().apply_legal(&mut heaps, played);
-        let name = names[index % 2].clone();
-        [
-            run.clone(),
-            story.facts.game.to_string(),
-            index.to_string(),
-            name,
-            before,
-            as_typed(played),
-            grade_name(grade).into(),
-        ]
-    })
 }

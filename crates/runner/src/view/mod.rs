@@ -1,12 +1,10 @@
 //! Results as text for a terminal or a spreadsheet.
 //! Other people's text comes in only through [`crate::text::printable`].
 
-pub mod bracket;
 pub mod comparison;
 pub mod contest;
 pub mod csv;
 pub mod diagnosis;
 pub mod gradescope;
-pub mod standings;
 
-pub use nim_analysis::view::*;
+pub use nim_tournament::view::*;

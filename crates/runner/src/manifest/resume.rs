@@ -1,0 +1,153 @@
+//! Picking up a log where it stopped.
+
+use std::io::Read;
+use std::ops::ControlFlow;
+
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+
+use super::Manifest;
+use crate::config::{BotKind, Config, differences};
+use crate::log::{Catalog, Entry, Input, LogFile, LogReader, Selection};
+use crate::parallel::Control;
+use crate::schedule::{ScheduledGame, Shard};
+use crate::stats::Graded;
+use crate::text::files::{self, has_content, shown};
+use crate::text::{listed, quoted, setting};
+
+/// Refuses a config that would play other games than the log's. One without a seed takes the log's.
+/// Returns the log's manifest, if it has games.
+pub fn adopt_manifest(log: &LogFile, config: &mut Config, shard: Shard) -> Result<Option<Manifest>> {
+    let name = shown(log.destination.path());
+    let path = log
+        .destination
+        .manifest_path()
+        .with_context(|| format!("{} needs a log that is a regular file", setting("resume")))?;
+    if log.is_empty() && !has_content(&path) {
+        return Ok(None);
+    }
+    let old = Manifest::read(&path).with_context(|| format!("cannot resume {name} without its manifest"))?;
+    if config.is_seed_fresh {
+        config.choose_seed(Some(old.seed))?;
+    }
+    if old.shard != shard.to_string() {
+        bail!("cannot resume {name}: it holds shard {}, not shard {shard}", old.shard);
+    }
+    if old.run != config.run_id() {
+        let old = serde_json::from_str::<Value>(old.config.get())?;
+        let new = serde_json::to_value(config.resolved())?;
+        bail!(
+            "cannot resume {name}, which was played with another config: {}",
+            listed(differences(&old, &new), "and")
+        );
+    }
+    if log.is_empty() {
+        return Ok(None);
+    }
+    warn_of_callbacks(config, &name);
+    Ok(Some(old))
+}
+
+/// A function of the caller may have been edited or trained since, and nothing would show it.
+fn warn_of_callbacks(config: &Config, log: &str) {
+    for bot in config.bots.iter().filter(|bot| matches!(bot.kind, BotKind::Callback(_))) {
+        tracing::warn!(
+            "the games of {} in {log} are kept, though nothing shows whether it has changed: if it has, update the log instead",
+            quoted(&bot.name)
+        );
+    }
+}
+
+/// Warns of bots whose files have changed since the log was begun, and records that the log mixes versions.
+pub fn note_changes(log: &LogFile, old: &Manifest, new: &mut Manifest, config: &Config) {
+    new.inherit(old, config);
+    for bot in old.changed_bots(new) {
+        let name = shown(log.destination.path());
+        tracing::warn!(
+            "bot {bot} has changed since {name} was begun, so the log mixes two versions of it: {} plays its games again",
+            setting("update")
+        );
+    }
+    for bot in old.files.keys() {
+        // No file matches this, so every later resumption warns too, and an update replays the bot.
+        let mixed: Vec<_> =
+            old.changed_files(bot, new).into_iter().map(|path| (path, "mixed".into())).collect();
+        new.files.entry(bot.clone()).or_default().extend(mixed);
+    }
+    // What was not known of the games so far is not known of the whole log.
+    for (bot, opened) in &mut new.opened {
+        if old.opened_by(bot).is_none() {
+            *opened = None;
+        }
+    }
+    new.executables.retain(|bot, files| old.executables.get(bot) == Some(files));
+}
+
+/// Checks that the log is the start of this run, and drops a torn last line. `count` takes each game, and returns the one
+/// that was due.
+pub fn read_played(
+    log: &mut LogFile,
+    config: &Config,
+    control: &Control,
+    mut count: impl FnMut(&Graded) -> Option<ScheduledGame> + Send,
+) -> Result<()> {
+    let name = shown(log.destination.path());
+    // UTF-16 can be read, but UTF-8 cannot be appended to it.
+    if !files::is_text(&files::head(log.read_from(0)?)?) {
+        bail!("cannot resume {name}: it is no longer UTF-8; convert it back");
+    }
+    // Numbered first, the config's run and bots get the numbers that they have in the tournament.
+    let catalog = Catalog::default();
+    catalog.runs.number(config.run_id());
+    for name in config.names() {
+        catalog.bots.number(name);
+    }
+
+    let inputs = [Input::new(log.destination.path())];
+    let reader = LogReader {
+        inputs: &inputs,
+        catalog: &catalog,
+        selection: Selection::default(),
+        control: &control.without_progress(),
+        grades_each_move: false,
+    };
+    let mut in_schedule_order = |entry: Entry<'_, '_>| {
+        let graded = entry.graded;
+        let Some(due) = count(graded) else {
+            bail!("it has more games than {} rounds hold: `rounds` may grow, but not shrink", config.rounds);
+        };
+        if (graded.run, graded.game, graded.players) != (0, due.game, due.players) {
+            bail!("{}: game {} of this run should be here", entry.place, due.game);
+        }
+        Ok(ControlFlow::Continue(()))
+    };
+    let damage = reader.read(&mut in_schedule_order).with_context(|| format!("cannot resume {name}"))?;
+    if damage.lines > damage.torn {
+        bail!("cannot resume {name}: {}", damage.reports[0]);
+    }
+
+    let whole = end_of_last_line(log)?;
+    let length = log.length();
+    if damage.torn > 0 {
+        log.cut_to(whole)?;
+        tracing::info!("dropped a torn last line");
+    } else if whole < length {
+        log.append(b"\n")?;
+    }
+    Ok(())
+}
+
+fn end_of_last_line(log: &LogFile) -> Result<u64> {
+    let mut end = log.length();
+    let mut buffer = vec![0; 64 << 10];
+    while end > 0 {
+        let start = end.saturating_sub(buffer.len() as u64);
+        let window = &mut buffer[..(end - start) as usize];
+        log.read_from(start)?.read_exact(window)?;
+        if let Some(newline) = memchr::memrchr(b'\n', window) {
+            return Ok(start + newline as u64 + 1);
+        }
+        end = start;
+    }
+    Ok(0)
+}

@@ -1,0 +1,47 @@
+//! How the process of a `python` bot is started.
+
+use std::path::Path;
+
+use serde_json::json;
+use tokio::process::Command;
+
+use super::launcher::Launcher;
+use super::program::PythonFunction;
+
+/// The source of the module that calls a user's function.
+pub const PYTHON_CALLING: &str = include_str!("python_calling.py");
+
+/// They go in the environment, since together they are near the longest command that Windows allows.
+const SOURCES: [&str; 3] =
+    [PYTHON_CALLING, include_str!("python_loading.py"), include_str!("python_host.py")];
+
+/// Runs the sources. Any Python can read this, and so say that it is too old. It takes the bot's folder off the path,
+/// where a student's `json.py` would replace the real one.
+const START: &str = r#"import sys
+if sys.version_info < (3, 9):
+    print("!its interpreter is Python %d.%d, and a bot needs 3.9 or later: set `interpreter`" % sys.version_info[:2])
+    sys.exit(1)
+sys.path[:] = filter(None, sys.path)
+import os
+exec("\n".join(os.environ.pop("NIM_SOURCE_%d" % number) for number in range(3)))
+main()"#;
+
+pub fn set_up(command: &mut Command, function: &PythonFunction, launcher: &Launcher) {
+    let submission = launcher.program.submission.as_ref().filter(|submission| submission.path.is_file());
+    let own_file = submission.and_then(|submission| submission.path.file_name()).map(Path::new);
+    let settings = json!({
+        "file": function.file,
+        "name": function.name,
+        "seed": function.loading_seed,
+        "width": launcher.oracle.rules().move_width(),
+        "only_definitions": launcher.loads_only_definitions(),
+        "submission": own_file.map(Path::to_string_lossy).unwrap_or_default(),
+        "classmates": submission.map_or("", |submission| &submission.class.file_pattern),
+    });
+    // -B keeps caches out of the bot's folder.
+    command.args(["-B", "-c", START, &settings.to_string()]);
+    command.envs(SOURCES.iter().enumerate().map(|(number, source)| (format!("NIM_SOURCE_{number}"), source)));
+    // Sets of strings then have the same order in every process, a notebook's plots open no window, and text is UTF-8
+    // on Windows too.
+    command.envs([("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg"), ("PYTHONUTF8", "1")]);
+}

@@ -1,0 +1,210 @@
+//! A log line as it is written, and the check of its claims against the rules.
+
+use std::borrow::Cow;
+use std::marker::PhantomData;
+
+use nim_analysis::story::apply_all;
+use nim_engine::limits::{START_HEAPS, START_STONES};
+use nim_engine::{Game, Move, Oracle, Outcome};
+use schemars::JsonSchema;
+use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::{LINE_VERSION, Note};
+use crate::forfeit::Fault;
+use crate::schedule::MatchKeys;
+use crate::text::quoted;
+
+/// One whole game. Readers ignore keys that they do not know.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[schemars(title = "Log line, versions 1 and 2")]
+pub struct LogLine<'a> {
+    /// The version of the format: 2 if the rules are newer than the first release, and otherwise 1.
+    #[schemars(range(min = 1, max = 2))]
+    pub v: u64,
+    /// A hash of what affects play in the config. With `game` it identifies the game.
+    #[serde(borrow)]
+    pub run: Cow<'a, str>,
+    /// The run's seed.
+    pub seed: u64,
+    /// The round, from 0.
+    pub round: u64,
+    /// The game's number, from 0. Games 2k and 2k+1 are one start with the seats swapped.
+    pub game: u64,
+    /// The rules, with aliases written out.
+    #[serde(borrow)]
+    pub rules: Cow<'a, str>,
+    /// `normal` or `misere`.
+    #[serde(borrow)]
+    pub play: Cow<'a, str>,
+    /// The heap sizes at the start.
+    #[serde(deserialize_with = "bounded::<_, _, START_HEAPS>")]
+    #[schemars(with = "Vec<u64>", length(min = 1, max = START_HEAPS))]
+    pub start: Vec<u64>,
+    /// `N` if the first player can force a win from the start, and `P` if the second can.
+    #[serde(borrow)]
+    pub outcome: Cow<'a, str>,
+    /// The bots by seat. Seat 0 moves first.
+    pub players: [Cow<'a, str>; 2],
+    /// By seat, whether the bot is held to the guarantee.
+    pub expect_perfect: [bool; 2],
+    /// The legal moves played, each `[heap, take]`, `[heap, take, left]` or `[0, take, 1, take]`. Heaps are numbered from 0.
+    #[serde(deserialize_with = "moves")]
+    #[schemars(with = "Vec<Vec<u64>>", inner(length(min = 2, max = 4)))]
+    pub moves: Vec<Move>,
+    /// The winner's seat.
+    #[schemars(range(max = 1))]
+    pub winner: u64,
+    /// `played`. Any other value is a forfeit by the player to move: `illegal_move`, `bad_reply`,
+    /// `timeout`, `crash`, `disqualified`, `resigned`, or one from a later release.
+    #[serde(borrow)]
+    pub end: Cow<'a, str>,
+    /// What went wrong in a forfeit. Its wording may change between releases.
+    pub detail: Option<Cow<'a, str>>,
+    /// What dialogue bots said about their moves, if anything.
+    #[serde(default, deserialize_with = "or_default")]
+    pub notes: Vec<Note>,
+    /// By seat, how often a dialogue bot was asked again, if either was.
+    #[serde(default, deserialize_with = "or_default")]
+    pub retries: [u64; 2],
+    /// In a knockout or a Swiss tournament, the stage, from 0.
+    #[serde(default, deserialize_with = "or_default")]
+    pub stage: Option<u16>,
+    /// With `stage`, what is needed to rebuild the bracket.
+    #[serde(default, deserialize_with = "or_default")]
+    pub r#match: Option<Box<MatchKeys>>,
+}
+
+/// What is wrong with a line.
+#[derive(Debug, PartialEq)]
+pub enum Flaw {
+    /// This line cannot be counted. Others may be.
+    Damaged(String),
+    /// The file is not a log that this release can read.
+    Unreadable(String),
+}
+
+impl<'a> LogLine<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<LogLine<'a>, Flaw> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            v: u64,
+        }
+        let bytes = bytes.trim_ascii();
+        if bytes == b"{"
+            || bytes.starts_with(b"[") && bytes[1..].trim_ascii().first().is_none_or(|&next| next == b'{')
+        {
+            let advice =
+                "a log has one game a line: convert it with `jq -c .`, or an array with `jq -c '.[]'`";
+            return Err(Flaw::Unreadable(format!(
+                "this looks like pretty-printed JSON or an array, but {advice}"
+            )));
+        }
+        if !bytes.starts_with(b"{") {
+            return Err(Flaw::Damaged(format!(
+                "{} is not a game: each line of a log is a JSON object",
+                quoted(bytes)
+            )));
+        }
+        let parsed = serde_json::from_slice::<LogLine<'a>>(bytes);
+        let version = parsed
+            .as_ref()
+            .map(|line| line.v)
+            .or_else(|_| serde_json::from_slice(bytes).map(|Versioned { v }| v));
+        match (version, parsed) {
+            (Ok(v), _) if v > LINE_VERSION => Err(Flaw::Unreadable(format!(
+                "this line is version {v}, and this release reads version {LINE_VERSION}: upgrade it"
+            ))),
+            (Ok(0), _) => Err(Flaw::Damaged("there is no version 0 of the log".into())),
+            (_, Ok(line)) => Ok(line),
+            (_, Err(error)) => {
+                let has_curly_quotes =
+                    error.is_syntax() && String::from_utf8_lossy(bytes).contains(['“', '”']);
+                let cause: String = error
+                    .to_string()
+                    .replace(" at line 1 column ", " at column ")
+                    .replace("expected u64", "expected a whole number")
+                    .chars()
+                    .take(200)
+                    .collect();
+                Err(Flaw::Damaged(format!(
+                    "not a game: {cause}{}",
+                    if has_curly_quotes { "; it has curly quotes" } else { "" }
+                )))
+            }
+        }
+    }
+
+    pub fn oracle(&self) -> Result<Oracle, nim_engine::ParseError> {
+        Ok(Oracle::new(self.rules.parse()?, self.play.parse()?))
+    }
+
+    /// Plays the game again in `game`, whose rules and play are this line's, and checks every claim.
+    #[inline]
+    pub fn replay(&self, game: &mut Game) -> Result<Option<Fault>, String> {
+        game.begin(&self.start).map_err(|error| error.to_string())?;
+        let outcome = game.start_outcome();
+        if self.outcome != outcome.as_str() && self.outcome.parse::<Outcome>() != Ok(outcome) {
+            return Err(format!("`outcome` is {}, but the start is {outcome}", quoted(&*self.outcome)));
+        }
+        apply_all(&self.moves, game)?;
+        let fault = Fault::from_end(&self.end);
+        if fault.is_some() == game.is_over() {
+            let truth = if game.is_over() { "the game was played to its end" } else { "moves are left" };
+            return Err(format!("`end` is {}, but {truth}", quoted(&*self.end)));
+        }
+        if self.winner != game.winner() as u64 {
+            return Err(format!("`winner` is {}, but seat {} won", self.winner, game.winner()));
+        }
+        Ok(fault)
+    }
+}
+
+/// The first release let users add any key to a line, so one of this name may hold something else.
+fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(value: D) -> Result<T, D::Error> {
+    Ok(serde_json::from_value(serde_json::Value::deserialize(value)?).unwrap_or_default())
+}
+
+/// A list that is refused as soon as it passes `LIMIT`, and not after it has filled the memory.
+fn bounded<'de, D: Deserializer<'de>, T: Deserialize<'de>, const LIMIT: usize>(
+    list: D,
+) -> Result<Vec<T>, D::Error> {
+    struct Bounded<T>(usize, PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Bounded<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("a list")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
+            let mut items = Vec::new();
+            while let Some(item) = list.next_element()? {
+                if items.len() == self.0 {
+                    return Err(A::Error::custom(format!("a list is past its limit of {} entries", self.0)));
+                }
+                items.push(item);
+            }
+            Ok(items)
+        }
+    }
+    list.deserialize_seq(Bounded(LIMIT, PhantomData))
+}
+
+/// The advice for a list of numbers that is not a move.
+pub const MOVE_FORMS: &str = "a move is [heap, take], [heap, take, left] or [0, take, 1, take]";
+
+pub(super) const MOST_MOVES: usize = 2 * START_STONES as usize;
+
+fn moves<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Move>, D::Error> {
+    struct Logged(Move);
+
+    impl<'de> Deserialize<'de> for Logged {
+        fn deserialize<D: Deserializer<'de>>(numbers: D) -> Result<Logged, D::Error> {
+            let played = Move::from_numbers(&bounded::<_, _, 4>(numbers)?);
+            played.map(Logged).ok_or_else(|| D::Error::custom(MOVE_FORMS))
+        }
+    }
+    Ok(bounded::<_, Logged, MOST_MOVES>(list)?.into_iter().map(|Logged(played)| played).collect())
+}

@@ -1,0 +1,38 @@
+//! The log: one JSON line for each game, and the files around it.
+
+mod blocks;
+mod check;
+mod count;
+mod earlier;
+mod file;
+pub mod highlights;
+mod input;
+mod ledger;
+mod line;
+mod notable;
+mod protect;
+mod read;
+mod remarks;
+mod scan;
+mod search;
+mod stories;
+mod write;
+
+pub use check::{Catalog, Selection};
+pub use count::summarise;
+pub use earlier::{EarlierGames, Spool};
+pub use file::{Destination, LogFile, WhenPresent, logs_so_far, manifest_beside, numbered};
+pub use input::Input;
+pub use ledger::Ledger;
+pub use line::{LogLine, MOVE_FORMS};
+pub use protect::{Irreplaceable, create_parent, protect_inputs};
+pub use read::{Entry, LogReader};
+pub use remarks::{Note, Remarks};
+#[cfg(any(test, fuzzing))]
+pub use scan::scan;
+pub use search::{Filter, Found, find};
+pub use stories::StoryReader;
+pub use write::LineWriter;
+
+/// The newest `v` of a line.
+const LINE_VERSION: u64 = 2;

@@ -1,0 +1,91 @@
+//! Finds games in logs.
+
+use std::ops::ControlFlow;
+
+use anyhow::{Result, bail};
+use nim_analysis::Story;
+
+use super::{Entry, Ledger, LogReader, StoryReader};
+use crate::error::Error;
+use crate::stats::Graded;
+use crate::text::no_such_bot;
+
+/// Which games to find. With a `bot`, the other conditions are about that bot.
+#[derive(Default)]
+pub struct Filter {
+    pub game: Option<u64>,
+    pub bot: Option<String>,
+    pub lost_from_winning_seat: bool,
+    pub forfeited: bool,
+    pub violations: bool,
+}
+
+impl Filter {
+    /// `bot` is the number of the bot that the filter names.
+    fn passes(&self, game: &Graded, bot: Option<u32>) -> bool {
+        (0..2).any(|seat| {
+            bot.is_none_or(|bot| bot == u32::from(game.players[seat]))
+                && (!self.lost_from_winning_seat || game.is_thrown_away() && !game.has_won(seat))
+                && (!self.forfeited || game.fault_of(seat).is_some())
+                && (!self.violations || game.is_violation(seat))
+        })
+    }
+}
+
+/// What a search of logs came to.
+pub struct Found {
+    pub matches: u64,
+    pub has_several_runs: bool,
+    /// The first bad lines and conflicts among the lines that were read.
+    pub problems: Vec<String>,
+    /// Those of them that are conflicts.
+    pub conflicts: Vec<String>,
+}
+
+/// Counts the games that pass the filter, and shows the first `shown` of them to `visit`, until that breaks.
+pub fn find(
+    reader: &LogReader<'_>,
+    filter: &Filter,
+    shown: u64,
+    visit: &mut (dyn FnMut(Story) -> Result<ControlFlow<()>> + Send),
+) -> Result<Found> {
+    let catalog = reader.catalog;
+    let bot = filter.bot.clone().map(|name| catalog.bots.number(name));
+    let mut has_met_bot = false;
+    let mut matches = 0;
+    let mut stories = StoryReader::default();
+    let sift = |entry: &Entry<'_, '_>| {
+        has_met_bot |= entry.graded.players.iter().any(|&player| Some(player.into()) == bot);
+        let passes = filter.passes(entry.graded, bot);
+        matches += u64::from(passes);
+        if passes && matches <= shown {
+            visit(stories.read(entry.line)?)
+        } else {
+            Ok(ControlFlow::Continue(()))
+        }
+    };
+    let ledger = Ledger::read(reader, sift)?;
+    ledger.warn_of_duplicates();
+    if !ledger.conflicts.is_empty() {
+        // As in the standings, neither side of a conflict counts.
+        matches = 0;
+        Ledger::read(reader, |entry| {
+            matches += u64::from(
+                filter.passes(entry.graded, bot) && !ledger.conflicts.contains(&entry.graded.identity()),
+            );
+            Ok(ControlFlow::Continue(()))
+        })?;
+    }
+    if let Some(name) = filter.bot.as_ref()
+        && !has_met_bot
+        && filter.game.is_none()
+    {
+        bail!(Error::config(no_such_bot(name, catalog.bots.items()[1..].iter().map(String::as_str),)));
+    }
+    Ok(Found {
+        matches,
+        has_several_runs: catalog.runs.items().len() > 1,
+        problems: ledger.problems(),
+        conflicts: ledger.conflict_problems(),
+    })
+}

@@ -1,0 +1,255 @@
+//! Plays a chunk's games side by side, so that a program gets many requests at once.
+//!
+//! This is only ever a shortcut. After a fault nobody can tell which line answered which request, even in
+//! the batches before. So that pairing's games start over, one by one and in order, where a fault has one
+//! game to blame and a disqualification takes effect at once.
+
+use std::cell::Cell;
+use std::cmp::Reverse;
+use std::mem::take;
+use std::ops::{Range, RangeInclusive};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::player::{Player, Prompt};
+use super::referee::Match;
+use super::setup::Plan;
+use super::worker::{Worker, side_to_move};
+use crate::parallel::Pace;
+use crate::schedule::{Schedule, pairing};
+
+const CHUNK_GAMES: u64 = 4_096;
+
+/// The log is in game order, so a finished game may have to wait for the rest of its chunk.
+const CHUNK_TIME: Duration = Duration::from_millis(400);
+
+const FIRST_CHUNK_GAMES: u64 = 16;
+
+/// A chunk's games are all held at once, and each may have a move for every stone.
+const CHUNK_STONES: u64 = 2_000_000;
+
+/// How long finished games wait, in case a stray line shows that they must start over.
+const HAND_IN_DELAY: Duration = Duration::from_millis(300);
+
+pub(super) struct Batcher {
+    /// Each program's `batch`. A built-in bot has none.
+    batches: Vec<Option<usize>>,
+    chunk_sizes: RangeInclusive<u64>,
+    games: Vec<Match>,
+    chunk: Range<u64>,
+    handed_in: Cell<usize>,
+    held_since: Cell<Instant>,
+    pub cost: Cost,
+}
+
+/// Separates the time that a chunk spends on each game from the overhead of each batch. A network on a GPU takes as
+/// long for one request as for a thousand, so smaller chunks would only make it slower.
+pub(super) struct Cost {
+    /// By bot, its quickest batch so far.
+    quickest: Vec<Duration>,
+    /// For this chunk: what its batches would have taken at that speed.
+    overhead: Duration,
+    batches: usize,
+    requests: usize,
+}
+
+impl Cost {
+    fn new(bots: usize) -> Cost {
+        Cost { quickest: vec![Duration::MAX; bots], overhead: Duration::ZERO, batches: 0, requests: 0 }
+    }
+
+    fn add_batch(&mut self, bot: usize, requests: usize, time: Duration) {
+        self.quickest[bot] = self.quickest[bot].min(time);
+        self.overhead += self.quickest[bot];
+        self.batches += 1;
+        self.requests += requests;
+    }
+
+    /// The part of a chunk's `time` that grows with its games. The count then starts afresh.
+    pub fn of_games(&mut self, time: Duration) -> Duration {
+        let overhead = take(&mut self.overhead);
+        let batches = take(&mut self.batches);
+        let requests = take(&mut self.requests);
+        // The overhead includes one request of each batch, and the rest of the time is that of the others.
+        match requests - batches {
+            0 => time,
+            others => time.saturating_sub(overhead).mul_f64(requests as f64 / others as f64).min(time),
+        }
+    }
+}
+
+impl Batcher {
+    /// `None` if no bot takes batches.
+    pub fn for_schedule(plan: &Plan<'_>, schedule: &Schedule, jobs: usize) -> Option<Batcher> {
+        let batches: Vec<_> = plan.bots.iter().map(|bot| bot.batch).collect();
+        batches.iter().flatten().find(|&&batch| batch > 1)?;
+        let most = (CHUNK_STONES / plan.starts.depth(plan.oracle.rules()))
+            .min(CHUNK_GAMES)
+            .min(schedule.own_games() / jobs as u64)
+            .max(1);
+        // Up to one pair of games for each pairing, the games finish in order however slow they are.
+        let least = 2 * schedule.pairings().len() as u64;
+        Some(Batcher {
+            cost: Cost::new(batches.len()),
+            batches,
+            chunk_sizes: least.min(most)..=most,
+            games: Vec::new(),
+            chunk: 0..0,
+            handed_in: Cell::new(0),
+            held_since: Cell::new(Instant::now()),
+        })
+    }
+
+    pub fn pace(&self) -> Pace {
+        Pace::new(self.chunk_sizes.clone(), CHUNK_TIME).starting_at(FIRST_CHUNK_GAMES)
+    }
+
+    pub fn play(&mut self, worker: &mut Worker<'_, '_>, chunk: Range<u64>) -> Result<()> {
+        let count = (chunk.end - chunk.start) as usize;
+        self.games.resize_with(count, || Match::new(worker.shared.tournament.plan.oracle));
+        for (place, game) in chunk.clone().zip(&mut self.games) {
+            worker.setup.prepare_or_restore(place, game)?;
+        }
+        self.chunk = chunk;
+        self.handed_in = Cell::new(0);
+        self.held_since = Cell::new(Instant::now());
+
+        let pairings = self.games.iter().map(|game| pairing(game.scheduled.players));
+        let mut by_pairing: Vec<([u16; 2], usize)> =
+            pairings.zip(0..).filter(|&(bots, _)| self.takes_batches(bots)).collect();
+        by_pairing.sort_unstable();
+        let mut failed = Vec::new();
+        let mut by_first_game: Vec<_> = by_pairing.chunk_by(|a, b| a.0 == b.0).collect();
+        by_first_game.sort_unstable_by_key(|pairing| pairing[0].1);
+        for pairing in by_first_game {
+            // Games that take no batches must not hold up the ones that have finished after them.
+            while self.handed_in.get() < pairing[0].1 {
+                if !self.finish_next(worker)? {
+                    return Ok(());
+                }
+            }
+            let bots = pairing[0].0;
+            let games = pairing.iter().map(|&(_, index)| index);
+            if !bots.iter().any(|bot| failed.contains(bot) || worker.is_out((*bot).into()))
+                && let Some(culprit) = self.play_pairing(worker, bots, games.clone())?
+            {
+                failed.push(culprit);
+                for index in games.filter(|&index| index >= self.handed_in.get()) {
+                    worker
+                        .setup
+                        .prepare_or_restore(self.chunk.start + index as u64, &mut self.games[index])?;
+                }
+            }
+        }
+        while self.handed_in.get() < count && self.finish_next(worker)? {}
+        Ok(())
+    }
+
+    /// Plays the earliest game to its end by itself, if need be, and hands it in. Returns false if the run stopped.
+    fn finish_next(&mut self, worker: &Worker<'_, '_>) -> Result<bool> {
+        let index = self.handed_in.replace(self.handed_in.get() + 1);
+        worker.finish(self.chunk.start + index as u64, &mut self.games[index])
+    }
+
+    /// A program with `batch = 1` is promised one game at a time, whoever it meets.
+    fn takes_batches(&self, bots: [u16; 2]) -> bool {
+        bots.iter().filter_map(|&bot| self.batches[usize::from(bot)]).min().is_some_and(|least| least > 1)
+    }
+
+    /// Returns the bot that failed, if one did.
+    fn play_pairing(
+        &mut self,
+        worker: &Worker<'_, '_>,
+        bots: [u16; 2],
+        mut unstarted: impl Iterator<Item = usize>,
+    ) -> Result<Option<u16>> {
+        let mut players = worker.players(bots);
+        let batches = bots.map(|bot| self.batches[usize::from(bot)].unwrap_or(0));
+        // By side, the games that wait for that program, latest first.
+        let mut waiting: [Vec<usize>; 2] = Default::default();
+        let mut moved = Vec::new();
+        loop {
+            while waiting[0].len() + waiting[1].len() < batches[0] + batches[1]
+                && let Some(index) = moved.pop().or_else(|| unstarted.next())
+            {
+                let game = &mut self.games[index];
+                worker.play_built_in_turns(game)?;
+                if !game.is_finished() {
+                    waiting[side_to_move(game)].push(index);
+                } else {
+                    worker.tell_end(game, &mut players);
+                }
+            }
+            self.hand_in_now_and_then(worker);
+            // The games come in a few ordered runs, which a stable sort merges in one pass.
+            waiting.iter_mut().for_each(|games| games.sort_by_key(|&index| Reverse(index)));
+            let earliest = waiting.each_ref().map(|games| games.last().map(Reverse));
+            let side = usize::from(earliest[1] > earliest[0]);
+            moved.extend(waiting[side].drain(waiting[side].len().saturating_sub(batches[side])..).rev());
+            if moved.is_empty() {
+                return Ok(None);
+            }
+            let bot = bots[side];
+            let Some(player) = players[side].as_mut() else { return Ok(Some(bot)) };
+            if worker.is_out(bot.into()) || !self.ask(worker, bot, player, &moved)? {
+                return Ok(Some(bot));
+            }
+        }
+    }
+
+    fn hand_in_now_and_then(&self, worker: &Worker<'_, '_>) {
+        if self.held_since.get().elapsed() < HAND_IN_DELAY {
+            return;
+        }
+        for game in self.games[self.handed_in.get()..].iter().take_while(|game| game.is_finished()) {
+            worker.hand_in(self.chunk.start + self.handed_in.get() as u64, game);
+            self.handed_in.set(self.handed_in.get() + 1);
+        }
+        self.held_since.set(Instant::now());
+    }
+
+    /// Plays one move in each of the games, and says whether the answers could be told apart.
+    fn ask(
+        &mut self,
+        worker: &Worker<'_, '_>,
+        bot: u16,
+        player: &mut Player<'_>,
+        games: &[usize],
+    ) -> Result<bool> {
+        let requests = games.iter().map(|&index| self.games[index].request());
+        let while_waiting = || {
+            self.hand_in_now_and_then(worker);
+            worker.is_out(bot.into())
+        };
+        let began = Instant::now();
+        let rules = worker.shared.tournament.plan.oracle.rules();
+        let Some(moves) = player.ask_batch(requests, rules, &while_waiting)? else { return Ok(false) };
+        games.iter().zip(moves).for_each(|(&index, answer)| self.games[index].submit(answer));
+        self.cost.add_batch(bot.into(), games.len(), began.elapsed());
+        Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_time_that_grows_with_the_requests_counts_against_a_chunk() {
+        let milliseconds_of_games = |for_batch: u64, for_request: u64| {
+            let mut cost = Cost::new(1);
+            let mut total = Duration::ZERO;
+            for requests in [1, 9, 10] {
+                let time = Duration::from_millis(for_batch + for_request * requests);
+                cost.add_batch(0, requests as usize, time);
+                total += time;
+            }
+            (cost.of_games(total).as_secs_f64() * 1e3).round()
+        };
+        assert_eq!(
+            [(500, 0), (0, 7), (500, 7)].map(|(batch, request)| milliseconds_of_games(batch, request)),
+            [0.0, 140.0, 140.0]
+        );
+    }
+}

@@ -1,0 +1,103 @@
+//! Plays a schedule on many threads, and records the games in order.
+
+mod batch;
+mod candidate;
+mod disqualification;
+mod panics;
+mod player;
+mod recorder;
+mod referee;
+mod roster;
+mod setup;
+mod stages;
+mod worker;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use batch::Batcher;
+pub use candidate::Candidate;
+pub use panics::{contain, quiet_strategy_panics};
+pub use player::{LoneRequest, Player};
+pub use recorder::Recorder;
+use recorder::Records;
+pub use referee::Match;
+pub use roster::Roster;
+pub use setup::{Participant, Plan, Tournament};
+use worker::{Outbox, Shared, Worker};
+
+use crate::parallel::{Control, Pace, Pipeline};
+use crate::schedule::Schedule;
+
+/// Chunks grow until they take about this long, so that slow games spread over the threads one by one.
+const CHUNK_TIME: Duration = Duration::from_millis(10);
+
+/// The lines of this many short games stay in the core's cache until they are written.
+const CHUNK_GAMES: u64 = 1_024;
+
+/// Plays the games that `recorder` does not have yet, until it stops the run or `control` cancels it.
+pub fn play(tournament: &Tournament<'_>, recorder: &mut Recorder<'_>, control: &Control) -> Result<()> {
+    let resumed = recorder.tally.games;
+    loop {
+        // An observer stops the run when it has seen enough, so its length is not known.
+        let total = recorder.observer.is_none().then(|| recorder.scheduled() - resumed);
+        let report = |games: u64| control.report(games - resumed, total);
+        report(recorder.tally.games);
+        let Some(schedule) = recorder.schedule().cloned() else { return Ok(()) };
+        play_schedule(tournament, &schedule, recorder, control, &report)?;
+        if recorder.tally.games < schedule.games() || recorder.stages.is_none() || recorder.is_log_closed {
+            return Ok(());
+        }
+    }
+}
+
+fn play_schedule(
+    tournament: &Tournament<'_>,
+    schedule: &Schedule,
+    recorder: &mut Recorder<'_>,
+    control: &Control,
+    report: &dyn Fn(u64),
+) -> Result<()> {
+    let first = recorder.tally.games;
+    let jobs = control.jobs().min(tournament.roster.pool.most_jobs());
+    tracing::debug!("playing {} games on {jobs} threads", schedule.games() - first);
+    let mut consume = |records: &mut Records| recorder.record(schedule, records);
+    let pipeline = Pipeline::new(first, jobs, &mut consume);
+    let outboxes = (0..jobs).map(|_| Outbox::default()).collect();
+    let shared = Shared {
+        tournament,
+        schedule,
+        pipeline: &pipeline,
+        unclaimed: first.into(),
+        outboxes,
+        cancel: &control.cancel,
+    };
+    let tick = || {
+        // A finished game reaches the log even while its worker is stuck on a long one.
+        shared.outboxes.iter().for_each(|outbox| outbox.send(&pipeline));
+        report(pipeline.due());
+        if control.cancel.is_cancelled() {
+            pipeline.abandon();
+        }
+    };
+    pipeline.run(|job| work(Worker::new(&shared, job)), tick)
+}
+
+fn work(mut worker: Worker<'_, '_>) -> Result<()> {
+    let shared = worker.shared;
+    let mut batcher = Batcher::for_schedule(&shared.tournament.plan, shared.schedule, shared.outboxes.len());
+    let mut pace = batcher.as_ref().map_or(Pace::new(1..=CHUNK_GAMES, CHUNK_TIME), Batcher::pace);
+    let mut game = Match::new(shared.tournament.plan.oracle);
+    while let Some(chunk) = worker.claim(pace.size()) {
+        let began = Instant::now();
+        let time = match &mut batcher {
+            Some(batcher) => {
+                batcher.play(&mut worker, chunk).map(|()| batcher.cost.of_games(began.elapsed()))
+            }
+            None => worker.play_one_by_one(chunk, &mut game).map(|()| began.elapsed()),
+        };
+        pace.record(time?);
+        worker.send();
+    }
+    Ok(())
+}

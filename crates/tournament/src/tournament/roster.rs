@@ -1,0 +1,34 @@
+//! Bots that are ready to play.
+
+use std::sync::Arc;
+
+use nim_strategy::Strategy;
+
+use super::player::Player;
+use crate::external::{Callback, Pool};
+use crate::forfeit::BrokenBot;
+
+/// Each bot is one of the strategies, one of the callbacks, or else a program of the pool.
+pub struct Roster {
+    pub strategies: Vec<Option<Box<dyn Strategy>>>,
+    pub callbacks: Vec<Option<Arc<dyn Callback>>>,
+    pub pool: Pool,
+    pub broken: Vec<BrokenBot>,
+}
+
+impl Roster {
+    /// Exclusive access to a bot. For a program that may mean a wait, and `None` if the wait is cancelled. A thread
+    /// that takes two takes the lower bot first.
+    pub fn player(&self, bot: usize, is_cancelled: &dyn Fn() -> bool) -> Option<Player<'_>> {
+        self.strategy(bot)
+            .map(Player::Strategy)
+            .or(self.callbacks[bot].as_deref().map(|callback| Player::Callback(callback, Vec::new())))
+            .or_else(|| Some(Player::Program(self.pool.lease(bot, is_cancelled)?.into())))
+    }
+
+    /// The bot's strategy, unless it is a program.
+    #[inline]
+    pub fn strategy(&self, bot: usize) -> Option<&dyn Strategy> {
+        self.strategies[bot].as_deref()
+    }
+}
