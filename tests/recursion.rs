@@ -1,6 +1,7 @@
 //! Plain recursion over the game tree, with no tables and no order, to check the sweeps against.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use nim_runner::engine::{Board, Move, Oracle, Play, Rules};
 use nim_runner::strategy::{Registry, Rng, Setup, Turn};
@@ -55,7 +56,8 @@ impl Tree {
 
     /// Where a deterministic strategy moves.
     pub fn choice(&self, strategy: &str, heaps: &[u64]) -> Vec<u64> {
-        let definition = Registry::builtin().get(strategy).unwrap().clone();
+        static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::builtin);
+        let definition = REGISTRY.get(strategy).unwrap();
         let bot =
             definition.build(&Setup::new(&self.rules, self.play, &[], &definition.defaults(), 0)).unwrap();
         let mut board = Board::new(Oracle::new(self.rules.clone(), self.play));

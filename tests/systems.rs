@@ -11,13 +11,15 @@ fn neither_a_bot_nor_its_child_outlives_a_run_or_a_killed_runner() {
         let dir = Dir::new();
         let child = Spawn(vec![Hold("alive".into()), Mark("spawned".into()), HANG_STEP]);
         let waits = [
+            Mark("asked".into()),
             IfMarked("spawned".into(), vec![], vec![Sleep(2_000)]),
             if is_killed { HANG_STEP } else { legal() },
         ];
         let bot = dir.bot("bot", &[Hold("alive".into()), child], &waits) + "move_time = '1h'";
         dir.write("t.toml", config(1, "positions = [[2]]", &[&bot, "greedy"]));
         let mut runner = dir.spawn("--config t.toml --jobs 1");
-        wait_until(|| dir.path("spawned").exists());
+        // A bot can get this far before the runner has told the watchdog of it, but it is asked only afterwards.
+        wait_until(|| dir.path("spawned").exists() && dir.path("asked").exists());
         let is_any_alive = || File::open(dir.path("alive")).unwrap().try_lock().is_err();
         if is_killed {
             assert!(is_any_alive());
