@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import pyspiel
+from arrays import arrays
 from families import families
 from marks import exact, grade, playground
 from measure import (
@@ -282,6 +283,7 @@ def main() -> None:
     in_order = [
         python,
         package,
+        arrays,
         grade,
         playground,
         prove,

@@ -7,6 +7,8 @@
 #[doc(hidden)]
 pub mod accuracy;
 #[doc(hidden)]
+pub mod arrays;
+#[doc(hidden)]
 pub mod bands;
 #[doc(hidden)]
 pub mod conjectures;

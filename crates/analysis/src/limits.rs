@@ -58,3 +58,7 @@ pub const COUNTED_VALUE: u64 = (1 << 24) - 1;
 
 /// Where values do not decide a game, its positions are counted one by one, up to this many heaps in all.
 pub const COUNTED_HEAPS: u64 = 10_000_000;
+
+/// Environments and arrays have a number for every move of every heap size.
+pub const ACTION_HEAP: u64 = 1_000;
+pub const ACTIONS: usize = 1_000_000;

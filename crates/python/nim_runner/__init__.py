@@ -21,6 +21,7 @@ from ._results import (
     Game,
     Gradebook,
     PairTable,
+    PolicyScores,
     Proof,
     Record,
     Report,
@@ -30,6 +31,7 @@ from ._results import (
     ValueTable,
 )
 from ._ruleset import OwnSolution, Ruleset
+from ._space import Space
 
 __all__ = [
     "Comparison",
@@ -39,6 +41,7 @@ __all__ = [
     "Labels",
     "OwnSolution",
     "PairTable",
+    "PolicyScores",
     "Proof",
     "Record",
     "Report",
@@ -46,6 +49,7 @@ __all__ = [
     "Ruleset",
     "RunnerWarning",
     "Solution",
+    "Space",
     "Tournament",
     "ValueTable",
     "Vectorized",

@@ -7,10 +7,11 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Optional, Union
+from typing import Any, Union
 
 from . import _native
-from ._players import FunctionPlayer, Player, VectorPlayer
+from ._arrays import plain
+from ._players import Entry, FunctionPlayer, Player, VectorPlayer
 
 Position = Union[str, Iterable[int]]
 Starts = Union[Iterable[Position], Mapping[str, Any]]
@@ -32,9 +33,6 @@ class Vectorized:
 
 Bot = Union[str, Callable[..., Any], Mapping[str, Any]]
 Bots = Union[Mapping[str, Bot], Sequence[Bot]]
-
-# A strategy's spec or a player or neither, and the other keys as JSON.
-Entry = tuple[Optional[str], Optional[Player], str]
 
 
 def vectorized(policy: Callable[..., Any], *, batch: int = 1024) -> Vectorized:
@@ -61,9 +59,16 @@ def as_text(position: Position) -> str:
     """A position or a move as it would be typed, which gives it the command line's checks."""
     if isinstance(position, str):
         return position
+    position = plain(position)
     if not isinstance(position, Iterable):
         raise TypeError(f"a position is a list of whole numbers such as [7, 9, 12, 15], not {position!r}")
-    return " ".join(map(str, position))
+    return " ".join(map(spelled, position))
+
+
+def spelled(number: Any) -> str:
+    """A network's input holds its heaps as floats."""
+    number = plain(number)
+    return str(int(number) if isinstance(number, float) and number.is_integer() else number)
 
 
 def named(rules: Any) -> str:
@@ -79,9 +84,12 @@ def named(rules: Any) -> str:
 
 
 def as_texts(starts: Iterable[Position]) -> list[str]:
+    starts = plain(starts)
     if isinstance(starts, str) or not isinstance(starts, Iterable):
         raise TypeError("`starts` is a list of positions, such as [[1, 3, 5, 7]]")
-    starts = list(starts)
+    starts = [plain(start) for start in starts]
+    if not starts:
+        raise ValueError("`starts` is empty: give at least one position, such as [[1, 3, 5, 7]]")
     if not all(isinstance(start, Iterable) for start in starts):
         raise TypeError(f"`starts` is a list of positions: write [{starts}]")
     return [as_text(start) for start in starts]
@@ -91,8 +99,8 @@ def as_json(keys: Mapping[str, Any]) -> str:
     def convert(value: Any) -> Any:
         if isinstance(value, os.PathLike):
             return os.fspath(value)
-        if hasattr(value, "tolist"):
-            return value.tolist()
+        if plain(value) is not value:
+            return plain(value)
         raise TypeError(f"a config cannot hold {value!r}")
 
     return json.dumps({key: value for key, value in keys.items() if value is not None}, default=convert)

@@ -15,13 +15,12 @@ from ._results import Comparison, ExactScores, Game, Gradebook, Proof, Report, T
 
 def call(name: str, unit: str, progress: Progress, **arguments: Any) -> _native.Output:
     entries = [arguments["bot"]] if "bot" in arguments else arguments.get("bots", [])
-    players = [player for _, player, _ in entries if player]
-    if players and arguments["jobs"] is None:
+    if any(player for _, player, _ in entries) and arguments["jobs"] is None:
         # Python runs one function at a time anyway, and a class then sees its games in order.
         arguments["jobs"] = 1
     reporter = Reporter(progress, unit)
     try:
-        with generators_restored(players):
+        with generators_restored(entries):
             return _native.call(name, arguments, reporter)
     finally:
         reporter.clear()

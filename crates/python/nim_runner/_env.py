@@ -23,13 +23,15 @@ class NimEnv(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, "ansi", "human"):
             raise ValueError('`render_mode` is "ansi", "human" or None')
         self._table, self.render_mode = table, render_mode
-        self.moves = [tuple(move) for move in table.moves()]
+        numbering = table.actions()
+        self._width = numbering.width
+        self.moves = [tuple(move) for move in numbering.moves()]
         self.possible_agents = ["player_0", "player_1"]
-        actions, largest = len(self.moves), table.largest
+        actions, largest = len(self.moves), numbering.largest
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, largest, (table.width,), np.int64),
+                observation=spaces.Box(0, largest, (self._width,), np.int64),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
@@ -59,7 +61,7 @@ class NimEnv(AECEnv):  # type: ignore[misc]
         is_to_move = agent == self.agent_selection and not self.terminations.get(agent, True)
         mask = self._table.mask() if is_to_move else bytearray(len(self.moves))
         # Splits fill the empty places at the end.
-        padded = heaps + [0] * (self._table.width - len(heaps))
+        padded = heaps + [0] * (self._width - len(heaps))
         return {"observation": np.array(padded, np.int64), "action_mask": np.frombuffer(mask, np.int8)}
 
     def step(self, action: int | None) -> None:

@@ -8,8 +8,9 @@ import random
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import Any
+from typing import Any, Optional
 
+from ._arrays import as_array
 from ._native import calling, spelled_out
 from ._reporter import PACKAGE, warn
 
@@ -128,7 +129,7 @@ class VectorPlayer(Player):
         positions = np.frombuffer(sizes, np.int64).reshape(-1, width)
         values: dict[str, Any] = {**self.game, "seed": np.frombuffer(seeds, np.int64)}
         states = watches_draws and generator_states()
-        moves = np.asarray(self.policy(positions, **{name: values[name] for name in self.names}))
+        moves = as_array(self.policy(positions, **{name: values[name] for name in self.names}))
         self.has_drawn = watches_draws and generator_states() != states
         count = len(positions)
         if moves.shape not in ((count, 2), (count, 3), (count, 4)):
@@ -139,9 +140,14 @@ class VectorPlayer(Player):
         return whole.tobytes()
 
 
+# A strategy's spec or a player or neither, and the other keys as JSON.
+Entry = tuple[Optional[str], Optional[Player], str]
+
+
 @contextlib.contextmanager
-def generators_restored(players: Sequence[Player]) -> Iterator[None]:
+def generators_restored(entries: Sequence[Entry]) -> Iterator[None]:
     """Leaves the user's global generators as they were, if a player has reseeded them."""
+    players = [player for _, player, _ in entries if player]
     modules = generators() if players else []
     states = [module.getstate() if module is random else module.get_state() for module in modules]
     try:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
+from ._arrays import as_array
 from ._bots import Position, as_text, named
 from ._results import Game, Solution
 
@@ -51,7 +52,7 @@ def label(positions: ArrayLike, *, rules: str = "nim", play: str = "normal") -> 
     """
     import numpy as np
 
-    array = np.asarray(positions)
+    array = as_array(positions)
     if array.ndim != 2 or array.shape[1] == 0:
         raise ValueError(
             f"positions are an array with a row of heaps for each, not one of shape {array.shape}"

@@ -274,6 +274,24 @@ class ExactScores(Result):
     broken: list[Record]
 
 
+class PolicyScores(Result):
+    """The result of `Space.evaluate`."""
+
+    _table = "by_depth"
+
+    rules: str
+    play: str
+    positions: int
+    accuracy: float | None
+    illegal: float | None
+    against_best: float | None
+    against_random: float | None
+    exploitability: float | None
+    value_accuracy: float | None
+    by_stones: list[Record]
+    by_depth: list[Record]
+
+
 class Gradebook(Result):
     """The result of `grade`."""
 

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from typing import Any, overload
 
 from . import _native
-from ._bots import Position, as_text
+from ._arrays import plain
+from ._bots import Position, as_text, as_texts
 from ._reporter import Progress, Reporter
 from ._results import Game, PairTable, Solution, ValueTable
+from ._space import Space
 
 Options = Callable[[Any], Iterable[Any]]
 
@@ -92,11 +94,13 @@ class OwnRules:
 
 def as_parts(position: Any) -> list[Any]:
     """A lone part stands for the position that has only it."""
+    position = plain(position)
     is_lone = isinstance(position, (str, bytes, frozenset)) or not isinstance(position, Iterable)
     return [position] if is_lone else list(position)
 
 
 def as_heaps(position: Any) -> str:
+    position = plain(position)
     return as_text(position if isinstance(position, Iterable) else [position])
 
 
@@ -198,6 +202,32 @@ class Ruleset:
 
     def review(self, start: Position, moves: Iterable[Position]) -> Game:
         """Grade a game of a named family, as `nim.review` does."""
+        return Game(self._named("review").review(as_text(start), [as_text(move) for move in moves]))
+
+    def space(
+        self,
+        starts: Iterable[Position] | None = None,
+        *,
+        heaps: int | None = None,
+        size: int | None = None,
+        random: int | None = None,
+        outcome: str | None = None,
+        seed: int = 0,
+    ) -> Space:
+        """Solve all that follows from `starts`, or from `heaps` heaps up to `size`, as NumPy arrays.
+
+        `random` takes a seeded sample of that many positions. `outcome` keeps only the "N" or the "P" ones.
+        """
+        self._named("space")
+        listed = None if starts is None else as_texts(starts)
+        region = {"starts": listed, "heaps": heaps, "size": size}
+        sample = {"random": random, "outcome": outcome, "seed": seed}
+        return Space({"rules": self.rules, "play": self.play, **region, **sample})
+
+    def _named(self, method: str) -> _native.NamedGame:
         if not isinstance(self._truth, NamedRules):
-            raise TypeError("`review` needs a named family: a function's moves are not (heap, take)")
-        return Game(self._truth.game.review(as_text(start), [as_text(move) for move in moves]))
+            raise TypeError(
+                f"`{method}` needs a named family, since a function's moves are not (heap, take): "
+                'write, say, Ruleset("kayles") or Ruleset("when:take <= 3")'
+            )
+        return self._truth.game

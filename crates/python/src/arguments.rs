@@ -71,6 +71,14 @@ impl<'py> Arguments<'py> {
         })
     }
 
+    pub fn starts(&self) -> PyResult<Vec<Vec<u64>>> {
+        let starts = self.get::<Vec<String>>("starts")?.unwrap_or_default();
+        starts
+            .iter()
+            .map(|start| parse_position(start).map_err(|cause| value_error(format!("`starts`: {cause}"))))
+            .collect()
+    }
+
     pub fn oracle(&self) -> PyResult<Oracle> {
         oracle(&self.required::<String>("rules")?, &self.required::<String>("play")?)
     }

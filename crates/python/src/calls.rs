@@ -8,7 +8,7 @@ use nim_runner::{Compare, Config, Exact, Grading, Logs, Prove, Report, Run};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arguments::{Arguments, as_exception, position, value_error};
+use crate::arguments::{Arguments, as_exception, value_error};
 use crate::bots::{self, Entry};
 use crate::output::Output;
 use crate::session::Session;
@@ -83,8 +83,7 @@ fn prove(args: &Arguments<'_>, session: &Session) -> PyResult<Prove> {
     let oracle = args.oracle()?;
     let bot = bots::bot(args.required("bot")?, oracle.rules(), &session.mailbox)?;
     let prove = Prove::new(bot, &Registry::builtin()).rules(oracle.rules()).play(oracle.play());
-    let starts = args.get::<Vec<String>>("starts")?.unwrap_or_default();
-    starts.iter().try_fold(prove, |prove, start| Ok(prove.start(&position(start)?)))
+    Ok(args.starts()?.iter().fold(prove, |prove, start| prove.start(start)))
 }
 
 pub fn logs(args: &Arguments<'_>) -> PyResult<Logs> {

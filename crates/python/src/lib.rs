@@ -13,6 +13,7 @@ mod output;
 mod own_game;
 mod positions;
 mod session;
+mod space;
 
 use std::ffi::{CString, OsString};
 use std::process::ExitCode;
@@ -45,7 +46,10 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<games::Games>()?;
     module.add_class::<named_game::NamedGame>()?;
     module.add_class::<own_game::OwnGame>()?;
+    module.add_class::<environment::Actions>()?;
     module.add_class::<environment::Table>()?;
+    module.add_class::<space::Probabilities>()?;
+    module.add_class::<space::Space>()?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(calls::call, module)?)?;
     module.add_function(wrap_pyfunction!(positions::spelled_out, module)?)?;

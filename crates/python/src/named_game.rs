@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use nim_runner::bindings::survey::{self, Count, Named, Truth};
-use nim_runner::bindings::{MOVE_FORMS, Watch, completed, story_of_moves, tabulate};
+use nim_runner::bindings::{MOVE_FORMS, completed, story_of_moves, tabulate};
 use nim_runner::engine::{Move, Outcome};
 use nim_runner::{Error, Explanation};
 use pyo3::prelude::*;
@@ -78,8 +78,7 @@ impl NamedGame {
         let mut oracle = self.with(reporter.py(), |game| Ok(game.oracle.clone()))?;
         let mut values = self.with(reporter.py(), |game| Ok(game.values.clone()))?;
         let session = Session::new();
-        let watch =
-            Watch { cancel: session.cancel.clone(), on_progress: Some(Arc::new(session.on_progress())) };
+        let watch = session.watch();
         let kept = self.0.clone();
         session.run(reporter, move || {
             let table = tabulate(&mut oracle, &mut values, upto, &watch)?;

@@ -7,11 +7,11 @@ use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Mutex, Once, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
-use nim_runner::bindings::printable_lines;
+use nim_runner::bindings::{Watch, printable_lines};
 use nim_runner::{Cancel, Error, Progress};
 use pyo3::exceptions::{PyRuntimeError, PySystemExit};
 use pyo3::prelude::*;
@@ -22,7 +22,6 @@ use tracing_subscriber::layer::{Context, Layer};
 use tracing_subscriber::prelude::*;
 
 use crate::arguments::as_exception;
-use crate::output::Output;
 
 pub const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -35,7 +34,8 @@ type Task = Box<dyn FnOnce(Python<'_>, &Bound<'_, PyAny>) -> PyResult<()> + Send
 enum Message {
     /// It gets the call's reporter.
     Task(Task),
-    Done(PyResult<Output>),
+    /// The call has sent its result.
+    Done,
 }
 
 /// The way to the Python thread.
@@ -69,35 +69,42 @@ impl Session {
         }
     }
 
+    pub fn watch(&self) -> Watch {
+        Watch { cancel: self.cancel.clone(), on_progress: Some(Arc::new(self.on_progress())) }
+    }
+
     /// `reporter` has the methods `progress` and `notice`.
-    pub fn run(
+    pub fn run<T: Send + 'static>(
         self,
         reporter: &Bound<'_, PyAny>,
-        call: impl FnOnce() -> Result<Output, Error> + Send + 'static,
-    ) -> PyResult<Output> {
+        call: impl FnOnce() -> Result<T, Error> + Send + 'static,
+    ) -> PyResult<T> {
         let py = reporter.py();
         let Session { mailbox, cancel, mut messages } = self;
         let _running = Running::begin()?;
+        let (sender, result) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
             let bug = |_| Err(PyRuntimeError::new_err("the runner panicked; this is a bug"));
             let result =
                 catch_unwind(AssertUnwindSafe(call)).map_or_else(bug, |result| result.map_err(as_exception));
-            let _ = mailbox.0.send(Message::Done(result));
+            let _ = sender.send(result);
+            let _ = mailbox.0.send(Message::Done);
         })?;
-        serve(reporter, &mut messages).unwrap_or_else(|interruption| {
+        if let Err(interruption) = serve(reporter, &mut messages) {
             cancel.cancel();
             let deadline = Instant::now() + STOP_TIMEOUT;
             py.detach(move || {
                 let left = || deadline.saturating_duration_since(Instant::now());
                 while matches!(messages.recv_timeout(left()), Ok(Message::Task(_))) {}
             });
-            Err(interruption)
-        })
+            return Err(interruption);
+        }
+        result.recv().expect("the result is sent before the message that says so")
     }
 }
 
-/// The outer error was raised on this thread, and the inner one is the call's.
-fn serve(reporter: &Bound<'_, PyAny>, messages: &mut Receiver<Message>) -> PyResult<PyResult<Output>> {
+/// Returns when the call is done. An error was raised on this thread, and is not the call's.
+fn serve(reporter: &Bound<'_, PyAny>, messages: &mut Receiver<Message>) -> PyResult<()> {
     let py = reporter.py();
     loop {
         let receiver = &mut *messages;
@@ -107,7 +114,7 @@ fn serve(reporter: &Bound<'_, PyAny>, messages: &mut Receiver<Message>) -> PyRes
         show_notices(reporter)?;
         match message {
             Ok(Message::Task(task)) => task(py, reporter)?,
-            Ok(Message::Done(result)) => return Ok(result),
+            Ok(Message::Done) => return Ok(()),
             Err(_) => {}
         }
     }

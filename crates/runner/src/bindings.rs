@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+pub use nim_analysis::arrays;
 pub use nim_analysis::space::completed;
 pub use nim_analysis::survey;
 pub use nim_analysis::values::tabulate;
@@ -10,6 +11,7 @@ pub use nim_analysis::watch::Watch;
 use nim_engine::{Move, Oracle};
 
 pub use crate::analysis::story::grade_name;
+pub use crate::calls::policy;
 pub use crate::external::{
     Answers, Callback, Needs, PYTHON_CALLING, Request, parse_python_reply, set_default_python,
 };
@@ -17,7 +19,7 @@ pub use crate::forfeit::Forfeit;
 pub use crate::limits::{JOBS, PYTHON_LEGAL_MOVES};
 pub use crate::log::MOVE_FORMS;
 pub use crate::text::printable_lines;
-use crate::{Bot, Story};
+use crate::{Bot, Error, Positions, Story};
 
 pub fn bot_without_keys() -> Bot {
     Bot::blank()
@@ -29,4 +31,8 @@ pub fn callback_bot(name: &str, callback: Arc<dyn Callback>) -> Bot {
 
 pub fn story_of_moves(oracle: Oracle, start: &[u64], moves: &[Move]) -> Result<Story, String> {
     Story::of_moves(oracle, start, moves)
+}
+
+pub fn arrays_of(positions: Positions, watch: &Watch) -> Result<arrays::Arrays, Error> {
+    positions.arrays(watch)
 }

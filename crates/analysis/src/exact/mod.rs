@@ -4,11 +4,15 @@ mod policy;
 mod scorer;
 
 use nim_engine::Oracle;
+pub(crate) use policy::check_distribution;
 pub use policy::{Contestant, Policy};
 pub use scorer::Scorer;
 use serde::Serialize;
 
 use crate::forfeit::BrokenBot;
+
+/// How often a bot whose answers vary is asked in each position, unless the caller says or memory is short.
+pub const USUAL_SAMPLES: u32 = 32;
 
 /// The result of `Exact`. A chance that is not known is NaN, which JSON gives as `null`. That happens when a bot
 /// that uses the history of a game can meet more games than the limit.

@@ -59,11 +59,7 @@ impl Contestant {
             graph.position(id, &mut heaps);
             if board.set_reached(&heaps).is_ok() {
                 let Some(declared) = distribution(&board) else { return Ok(None) };
-                if !is_distribution(&declared) {
-                    let problem = "it declares chances that are negative or add up to more than 1";
-                    let message = format!("bot {}: at {} {problem}", quoted(name), display_position(&heaps));
-                    return Err(Error::new(ErrorKind::Bot, message));
-                }
+                check_distribution(name, &heaps, &declared)?;
                 for (option, chance) in declared {
                     after.clone_from(&heaps);
                     let applied = oracle.rules().apply(&mut after, option);
@@ -159,7 +155,12 @@ fn declared_at<'m>(bounds: &[u32], moves: &'m [(u32, f64)], id: u32) -> (&'m [(u
     (listed, 1.0 - listed.iter().map(|&(_, chance)| chance).sum::<f64>())
 }
 
-fn is_distribution(moves: &[(Move, f64)]) -> bool {
+/// Refuses what a strategy has declared in `heaps`, unless those could be chances.
+pub(crate) fn check_distribution(name: &str, heaps: &[u64], moves: &[(Move, f64)]) -> Result<(), Error> {
     let chances = || moves.iter().map(|&(_, chance)| chance);
-    chances().all(|chance| chance >= 0.0) && chances().sum::<f64>() <= 1.0 + ROUNDING
+    if chances().all(|chance| chance >= 0.0) && chances().sum::<f64>() <= 1.0 + ROUNDING {
+        return Ok(());
+    }
+    let problem = "it declares chances that are negative or add up to more than 1";
+    Err(Error::new(ErrorKind::Bot, format!("bot {}: at {} {problem}", quoted(name), display_position(heaps))))
 }

@@ -92,8 +92,7 @@ impl Graph {
             return known;
         }
         let id = self.len() as u32;
-        self.heaps.items.extend(heaps.iter().map(|&size| size as u32));
-        self.heaps.end_list();
+        self.heaps.push(heaps);
         self.index.insert(id, heaps, &self.heaps);
         self.parents.push(parent);
         self.moves = self.moves.saturating_add(rules.count_moves(heaps));

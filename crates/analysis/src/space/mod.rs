@@ -19,9 +19,11 @@ pub use cube::{Cube, numbered_position};
 pub use graph::Graph;
 use grid::Grid;
 use index::Index;
+pub(crate) use lists::Lists;
 use nim_engine::{Move, Oracle, Outcome, Play, Rules};
 pub use node::{Bits, Node};
 pub use region::Region;
+pub(crate) use region::too_large;
 pub use sample::{Sample, Sampling};
 
 use crate::error::Error;
@@ -65,7 +67,7 @@ impl Space {
             ),
             _ => region.graph(oracle, GRAPH_POSITIONS, watch),
         };
-        graph?.map(Space::Graph).map_err(region::too_large)
+        graph?.map(Space::Graph).map_err(too_large)
     }
 
     /// Does one of the two long parts of solving a grid now, which the first look at a position would do otherwise.

@@ -1,9 +1,10 @@
-//! What `exact` found, as text.
+//! Exact scores, as text.
 
 use super::scores::{CROSS_TABLE_BOTS, broken, scores_against};
 use super::{BOLD, DIM, styled, table};
+use crate::arrays::{DepthAccuracy, PolicyScores};
 use crate::exact::{ExactScores, ExactStanding};
-use crate::text::{counted, printable};
+use crate::text::{counted, grouped, printable};
 
 /// Only a certain result shows as 0% or 100%.
 fn chance(chance: f64, is_exact: bool, decimals: usize) -> String {
@@ -60,4 +61,28 @@ pub fn exact(scores: &ExactScores) -> String {
         );
     }
     if scores.broken.is_empty() { text } else { format!("{text}\n{}\n", broken(&scores.broken).trim_end()) }
+}
+
+pub fn policy_scores(scores: &PolicyScores) -> String {
+    let PolicyScores { play, rules, positions, .. } = scores;
+    let mut text = format!("{play} {rules}: {}\n\n", counted(*positions, "position"));
+    for (name, figure, meaning) in [
+        ("accuracy", scores.accuracy, "the chance of a winning move, where there is one"),
+        ("illegal", scores.illegal, "the chance of an illegal move, which forfeits"),
+        ("against_best", scores.against_best, "the chance of beating its exploiter; perfect play gets 50%"),
+        ("against_random", scores.against_random, "the chance of beating random play"),
+        ("value_accuracy", scores.value_accuracy, "the positions whose value has the right sign"),
+    ] {
+        if let Some(figure) = figure {
+            text += &format!("{name:<14} {:>9}  {meaning}\n", chance(figure, true, 4));
+        }
+    }
+    if scores.against_best.is_none() {
+        return text + "\nA sample cannot be swept, so it has no scores against opponents and no depths.";
+    }
+    let header = ["Depth", "Positions", "Accuracy"].map(String::from).into();
+    let row = |row: &DepthAccuracy| {
+        vec![row.depth.to_string(), grouped(row.positions), chance(row.accuracy, true, 2)]
+    };
+    text + "\n" + &table([header].into_iter().chain(scores.by_depth.iter().map(row)))
 }

@@ -58,6 +58,7 @@ macro_rules! display {
 display! {
     Explanation: |explanation| explain::explain(explanation, true),
     ExactScores: exact::exact,
+    crate::arrays::PolicyScores: exact::policy_scores,
     Gradebook: gradebook::gradebook,
     crate::survey::PairTable: values::pair_table,
     Proof: proof::proof,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use nim_analysis::ExactScores;
-use nim_analysis::exact::{Contestant, Scorer};
+use nim_analysis::exact::{Contestant, Scorer, USUAL_SAMPLES};
 use nim_analysis::examination::{Examination, Purpose, check_kept_answers};
 
 use super::prove::{announce_if_long, checked_samples};
@@ -15,9 +15,6 @@ use crate::schedule::Shard;
 use crate::text::grouped;
 use crate::tournament::Candidate;
 use crate::tournament::contain;
-
-/// How often a bot whose answers vary is asked in each position, unless the caller says or memory is short.
-const USUAL_SAMPLES: u64 = 32;
 
 /// Each bot's chance of beating each other, and of beating its exploiter: what `runner exact` does.
 ///
@@ -131,7 +128,7 @@ impl Exact {
             region,
             space,
             oracle,
-            purpose: Purpose::Scores { samples_by_chance: USUAL_SAMPLES.min(affordable) as u32 },
+            purpose: Purpose::Scores { samples_by_chance: affordable.min(USUAL_SAMPLES.into()) as u32 },
             seed: config.seed,
             samples: self.samples,
             watch: &control,

@@ -1,11 +1,13 @@
 //! Lists positions with their truth.
 
-use nim_engine::{Move, Oracle, Outcome};
+use nim_analysis::arrays::Arrays;
+use nim_analysis::space::Region;
+use nim_analysis::watch::Watch;
+use nim_engine::{Move, Oracle, Outcome, Solution};
 use serde::Serialize;
 
 use super::scope::{Scope, scope_settings};
 use crate::error::Error;
-use crate::parallel::Control;
 use crate::text::counted;
 use crate::text::json::serialize_moves;
 
@@ -55,14 +57,34 @@ impl Positions {
 
     /// Gives them one at a time. Memory stays constant, except for a sample, linked heaps and rules that split.
     pub fn run(self) -> Result<impl Iterator<Item = LabelledPosition> + Send + use<>, Error> {
-        let Positions { scope, outcome } = self;
-        let control = &Control::default();
-        let region = scope.region()?;
-        let mut oracle = scope.oracle(&region)?;
-        let positions = match scope.sampling(&region, &oracle, outcome) {
-            None => region.positions(&oracle, control)?,
+        let region = self.scope.region()?;
+        let mut oracle = self.scope.oracle(&region)?;
+        let positions = self.select(&region, &oracle, &Watch::default())?;
+        Ok(positions.map(move |heaps| label(&mut oracle, heaps)))
+    }
+
+    /// The same positions, with a number for each move.
+    pub(crate) fn arrays(self, watch: &Watch) -> Result<Arrays, Error> {
+        let region = self.scope.region()?;
+        let oracle = self.scope.oracle(&region)?;
+        if self.scope.random.is_none() && self.outcome.is_none() {
+            return Arrays::whole(&region, oracle, watch);
+        }
+        let mut positions = self.select(&region, &oracle, watch)?;
+        Arrays::selected(&region, oracle, &mut positions, watch)
+    }
+
+    fn select(
+        &self,
+        region: &Region,
+        oracle: &Oracle,
+        watch: &Watch,
+    ) -> Result<impl Iterator<Item = Vec<u64>> + Send + use<>, Error> {
+        let wanted = self.outcome;
+        let positions = match self.scope.sampling(region, oracle, wanted) {
+            None => region.positions(oracle, watch)?,
             Some(sampling) => {
-                let found = region.sample(&oracle, sampling, control)?.positions;
+                let found = region.sample(oracle, sampling, watch)?.positions;
                 if (found.len() as u64) < sampling.count {
                     tracing::warn!(
                         "the sample has only {}: no more were found",
@@ -72,18 +94,25 @@ impl Positions {
                 Box::new(found.into_iter())
             }
         };
-        // A sample has only positions with a move, even if it is large enough to take them all.
-        let is_sample = scope.random.is_some();
-        let rules = oracle.rules().clone();
-        let positions = positions.filter(move |heaps| !is_sample || rules.has_move(heaps));
-        Ok(positions.filter_map(move |heaps| label(&mut oracle, heaps, outcome)))
+        let is_sample = self.scope.random.is_some();
+        let mut oracle = oracle.clone();
+        Ok(positions.filter(move |heaps| {
+            // A sample has only positions with a move, even if it is large enough to take them all.
+            if is_sample && !oracle.rules().has_move(heaps) {
+                return false;
+            }
+            wanted.is_none_or(|wanted| solve(&mut oracle, heaps).outcome() == wanted)
+        }))
     }
 }
 
-fn label(oracle: &mut Oracle, heaps: Vec<u64>, wanted: Option<Outcome>) -> Option<LabelledPosition> {
-    let solution = oracle.solve(&heaps).expect("the oracle is prepared for the whole space");
-    let outcome =
-        Some(solution.outcome()).filter(|&outcome| wanted.is_none_or(|wanted| wanted == outcome))?;
+fn solve<'a>(oracle: &'a mut Oracle, heaps: &'a [u64]) -> Solution<'a> {
+    oracle.solve(heaps).expect("the oracle is prepared for the whole space")
+}
+
+fn label(oracle: &mut Oracle, heaps: Vec<u64>) -> LabelledPosition {
+    let solution = solve(oracle, &heaps);
+    let outcome = solution.outcome().as_str();
     let winning_moves = solution.winning_moves().collect();
-    Some(LabelledPosition { heaps, outcome: outcome.as_str(), winning_moves })
+    LabelledPosition { heaps, outcome, winning_moves }
 }
