@@ -1,7 +1,11 @@
 """`label` and `env`."""
 
+import copy
 import functools
 import itertools
+import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -124,3 +128,60 @@ def test_a_game_may_begin_from_any_smaller_start(rules):
     assert list(env.observe("player_0")["observation"][:2]) == [5, 4]
     with pytest.raises(ValueError, match="none larger"):
         env.reset(options={"start": [5, 5]})
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_of_the_environment_goes_on_by_itself(duplicate):
+    env = nim.env([4, 5], rules="kayles", play="misere")
+    env.reset(options={"start": [4, 3]})
+    env.step(env.moves.index((0, 1, 1)))
+    twin = duplicate(env)
+    assert twin.agent_selection == "player_1" and twin.infos == env.infos
+    twin.step(env.moves.index((1, 2)))
+    assert list(twin.observe("player_0")["observation"][:3]) == [1, 1, 2]
+    assert list(env.observe("player_1")["observation"][:3]) == [1, 3, 2]
+    twin.reset()
+    assert list(twin.observe("player_0")["observation"][:3]) == [4, 5, 0]
+
+
+def test_supersuit_vectorises_the_environment():
+    supersuit = pytest.importorskip("supersuit")
+    from pettingzoo.utils import turn_based_aec_to_parallel
+
+    envs = supersuit.vectorize_aec_env_v0(nim.env([1, 2]), 3)
+    envs.reset()
+    envs.step([0, 1, 3])
+    assert [list(seen["observation"]) for seen in envs.observe("player_1")] == [[0, 2], [1, 1], [1, 0]]
+
+    seats = supersuit.pettingzoo_env_to_vec_env_v1(turn_based_aec_to_parallel(nim.env([1, 2])))
+    envs = supersuit.concat_vec_envs_v1(seats, 2)
+    envs.reset()
+    seen, *_ = envs.step(np.array([0, 0, 1, 1]))
+    assert seen["observation"].tolist() == [[0, 2], [0, 2], [1, 1], [1, 1]]
+
+
+def test_an_unknown_option_warns():
+    with pytest.warns(nim.RunnerWarning, match="ignores the option 'starts'"):
+        nim.env([1, 2]).reset(options={"starts": [1, 1]})
+
+
+PICKLING = """
+import pickle, numpy, nim_runner as nim
+
+@nim.vectorized
+def decorated(positions):
+    return positions + 1
+
+def plain(positions):
+    return positions + 2
+
+for bot in decorated, nim.vectorized(decorated.policy, batch=5), nim.vectorized(plain, batch=7):
+    twin = pickle.loads(pickle.dumps(bot))
+    assert twin == bot
+    print(twin(0), twin.batch)
+"""
+
+
+def test_a_vectorized_function_can_be_pickled():
+    printed = subprocess.check_output([sys.executable, "-c", PICKLING], text=True)
+    assert printed.split() == ["1", "1024", "1", "5", "2", "7"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Union
@@ -27,8 +28,34 @@ class Vectorized:
     policy: Callable[..., Any]
     batch: int
 
+    def __post_init__(self) -> None:
+        policy = self.policy
+
+        def unwrap() -> Callable[..., Any]:
+            return policy
+
+        unwrap.__module__ = getattr(policy, "__module__", "")
+        unwrap.__qualname__ = f"{getattr(policy, '__qualname__', '')}._unwrap"
+        object.__setattr__(self, "_unwrap", unwrap)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle finds a function by its name, and a decorator takes that name from the policy.
+
+        So `_unwrap` of the decorated object goes in its place. That has a name that leads to it, and being a
+        function, it still lets cloudpickle copy the code of a notebook.
+        """
+        module = sys.modules.get(getattr(self.policy, "__module__", ""))
+        owner = getattr(module, getattr(self.policy, "__qualname__", ""), None)
+        if isinstance(owner, Vectorized) and owner.policy is self.policy:
+            return rewrapped, (vars(owner)["_unwrap"], self.batch)
+        return Vectorized, (self.policy, self.batch)
+
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self.policy(*arguments, **keywords)
+
+
+def rewrapped(unwrap: Callable[[], Callable[..., Any]], batch: int) -> Vectorized:
+    return Vectorized(unwrap(), batch)
 
 
 Bot = Union[str, Callable[..., Any], Mapping[str, Any]]

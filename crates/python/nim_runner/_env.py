@@ -2,36 +2,33 @@
 
 from __future__ import annotations
 
-import operator
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from ._bots import as_text
+from ._environments import RENDER_MODES, Encoding, checked_render_mode, render, start_option
 from ._native import Table
 
 
 class NimEnv(AECEnv):  # type: ignore[misc]
     """See `nim_runner.env`."""
 
-    metadata = {"name": "nim_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
+    metadata = {"name": "nim_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}
 
     def __init__(self, table: Table, render_mode: str | None) -> None:
         super().__init__()
-        if render_mode not in (None, "ansi", "human"):
-            raise ValueError('`render_mode` is "ansi", "human" or None')
-        self._table, self.render_mode = table, render_mode
-        numbering = table.actions()
-        self._width = numbering.width
-        self.moves = [tuple(move) for move in numbering.moves()]
+        self.render_mode = checked_render_mode(render_mode)
+        self._table = table
+        self._encoding = Encoding(table.actions())
+        self.moves = self._encoding.moves
         self.possible_agents = ["player_0", "player_1"]
-        actions, largest = len(self.moves), numbering.largest
+        actions = len(self.moves)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, largest, (self._width,), np.int64),
+                observation=self._encoding.heaps_space(),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
@@ -46,8 +43,7 @@ class NimEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """The option "start" sets this game's start. Nothing is random, so the seed does not matter."""
-        start = (options or {}).get("start")
-        self._table.reset(None if start is None else as_text(start))
+        self._table.reset(start_option(options))
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -57,21 +53,17 @@ class NimEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> dict[str, Any]:
-        heaps = self._table.heaps()
+        heaps = self._encoding.observation(self._table.heaps())
         is_to_move = agent == self.agent_selection and not self.terminations.get(agent, True)
         mask = self._table.mask() if is_to_move else bytearray(len(self.moves))
-        # Splits fill the empty places at the end.
-        padded = heaps + [0] * (self._width - len(heaps))
-        return {"observation": np.array(padded, np.int64), "action_mask": np.frombuffer(mask, np.int8)}
+        return {"observation": heaps, "action_mask": np.frombuffer(mask, np.int8)}
 
     def step(self, action: int | None) -> None:
         mover = self.agent_selection
         if self.terminations[mover]:
             self._was_dead_step(action)
             return
-        if action is None or not 0 <= operator.index(action) < len(self.moves):
-            raise ValueError(f"an action is a number from 0 to {len(self.moves) - 1}, not {action}")
-        grade, winner = self._table.step(action)
+        grade, winner = self._table.step(self._encoding.checked(action))
         self.infos[mover] = {"grade": grade}
         self.agent_selection = self.possible_agents[mover == self.possible_agents[0]]
         if winner is not None:
@@ -82,10 +74,7 @@ class NimEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def render(self) -> str | None:
-        picture = "\n".join(f"heap {heap}: {'●' * size}" for heap, size in enumerate(self._table.heaps()))
-        if self.render_mode == "human":
-            print(picture, end="\n\n")
-        return picture if self.render_mode == "ansi" else None
+        return render(self._table.heaps(), self.render_mode)
 
     def close(self) -> None:
         pass

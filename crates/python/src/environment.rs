@@ -46,7 +46,8 @@ pub fn start_within(text: &str, largest: &[u64], rules: &Rules) -> PyResult<Vec<
 }
 
 /// A game from one start, or from a smaller one.
-#[pyclass(module = "nim_runner._native")]
+#[pyclass(skip_from_py_object, module = "nim_runner._native")]
+#[derive(Clone)]
 pub struct Table {
     game: Game,
     first_start: Vec<u64>,
@@ -62,6 +63,31 @@ impl Table {
         game.begin(&start).map_err(value_error)?;
         let actions = arrays::Actions::new(game.board().rules(), &start).map_err(as_exception)?;
         Ok(Table { game, first_start: start, actions: actions.into() })
+    }
+
+    /// A copy shares the actions and the oracle's tables, which makes it cheap enough for a tree search.
+    fn __deepcopy__(&self, _memo: Bound<'_, PyAny>) -> Table {
+        self.clone()
+    }
+
+    fn __getnewargs__(&self) -> (String, String, &'static str) {
+        let board = self.game.board();
+        (format!("{:?}", self.first_start), board.rules().to_string(), board.play().as_str())
+    }
+
+    /// This game's start, and its actions so far.
+    fn __getstate__(&self) -> (String, Vec<u32>) {
+        let actions = self.game.moves().iter().filter_map(|&played| self.actions.number(played));
+        (format!("{:?}", self.game.start()), actions.collect())
+    }
+
+    fn __setstate__(&mut self, state: (String, Vec<usize>)) -> PyResult<()> {
+        let (start, actions) = state;
+        self.reset(Some(&start))?;
+        for action in actions {
+            self.step(action);
+        }
+        Ok(())
     }
 
     fn actions(&self) -> Actions {
