@@ -31,10 +31,19 @@ impl Starts {
 
     /// The greatest [depth](Rules::depth) that a start can have, which is about the length of the longest game.
     pub fn depth(&self, rules: &Rules) -> u64 {
+        let drawn = self.largest_drawn(rules);
+        self.positions.iter().chain(&drawn).map(|heaps| rules.depth(heaps)).max().unwrap_or(1)
+    }
+
+    /// The largest start that `random` can give, and that of `all`.
+    pub fn largest_drawn(&self, rules: &Rules) -> Vec<Vec<u64>> {
         let random = self.random.as_ref().map(|random| (random.heaps[1], random.size[1]));
-        let drawn = random.into_iter().chain(self.all.as_ref().map(|all| (all.heaps.into(), all.size)));
-        let largest = drawn.map(|(heaps, size)| rules.depth(&completed(rules, vec![size; heaps as usize])));
-        self.positions.iter().map(|heaps| rules.depth(heaps)).chain(largest).max().unwrap_or(1)
+        let all = self.all.as_ref().map(|all| (all.heaps.into(), all.size));
+        random
+            .into_iter()
+            .chain(all)
+            .map(|(heaps, size)| completed(rules, vec![size; heaps as usize]))
+            .collect()
     }
 
     fn random_count(&self) -> u64 {

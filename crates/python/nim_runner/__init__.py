@@ -13,7 +13,7 @@ dict of config keys. A result has its command's JSON keys as attributes.
 from ._bots import Vectorized, vectorized
 from ._calls import compare, exact, grade, prove, read_log, report, run, tournament
 from ._native import __version__
-from ._positions import Labels, env, label, review, solve
+from ._positions import Labels, env, gym_env, label, review, solve
 from ._reporter import RunnerWarning
 from ._results import (
     Comparison,
@@ -58,6 +58,7 @@ __all__ = [
     "env",
     "exact",
     "grade",
+    "gym_env",
     "label",
     "prove",
     "read_log",

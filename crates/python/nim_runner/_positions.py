@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._arrays import as_array
-from ._bots import Position, as_text, named
+from ._bots import Bot, Position, Starts, as_text, named
 from ._results import Game, Solution
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from ._env import NimEnv
+    from ._gym import GymEnv
 
 
 @lru_cache(maxsize=4)
@@ -86,3 +87,25 @@ def env(
     from ._env import NimEnv
 
     return NimEnv(_native.Table(as_text(start), named(rules), play), render_mode)
+
+
+def gym_env(
+    start: Position | Starts = (1, 3, 5, 7),
+    opponent: Bot = "perfect",
+    *,
+    rules: str = "nim",
+    play: str = "normal",
+    seat: int | str = 0,
+    render_mode: str | None = None,
+) -> GymEnv:
+    """Make a Gymnasium environment in which one agent plays against any bot. It needs Gymnasium.
+
+    `start` is a position, a list of positions, or a dict with the keys of a config's [start]. Each episode
+    draws one. `seat` is 0 to move first, 1 to move second, "random", or "winning" for the one that can win.
+
+    An observation is the heaps. Action `a` is the move `env.moves[a]`, and `action_masks()` says which are
+    legal. An illegal one forfeits. The reward is 1 for a win and -1 for a loss.
+    """
+    from ._gym import GymEnv
+
+    return GymEnv(start=start, opponent=opponent, rules=rules, play=play, seat=seat, render_mode=render_mode)

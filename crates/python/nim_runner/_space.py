@@ -127,9 +127,7 @@ class Space:
         import numpy as np
 
         if values.shape not in ((len(self),), (len(self), 1)):
-            raise ValueError(
-                f"`values` has the shape {values.shape}: give it that of `space.wins`, ({len(self)},)"
-            )
+            raise ValueError(f"`values` has the shape {values.shape}: give it that of `space.wins`")
         if np.isnan(values).any():
             raise ValueError(f"row {np.isnan(values).argmax()} of `values` is NaN: every row needs a number")
         if (values >= 0).all() and ((values > 0) & (values < 1)).any():

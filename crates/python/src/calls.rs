@@ -11,7 +11,7 @@ use pyo3::types::PyDict;
 use crate::arguments::{Arguments, as_exception, value_error};
 use crate::bots::{self, Entry};
 use crate::output::Output;
-use crate::session::Session;
+use crate::session::{Mailbox, Session};
 
 /// Makes the call of that name. `reporter` is told of its progress, notes and warnings.
 #[pyfunction]
@@ -34,14 +34,15 @@ pub fn call(name: &str, arguments: Bound<'_, PyDict>, reporter: Bound<'_, PyAny>
     }
     match name {
         "run" => {
-            let run = args.apply("shard", Run::new(config(args, &session)?), |run, (index, count)| {
-                run.shard(index, count)
-            })?;
+            let run =
+                args.apply("shard", Run::new(config(args, &session.mailbox)?), |run, (index, count)| {
+                    run.shard(index, count)
+                })?;
             make!(run, [seed: u64, rounds: u64, log: PathBuf, force: bool, resume: bool, update: bool, retry: bool])
         }
         "compare" => {
             let [a, b] = [args.required::<String>("a")?, args.required("b")?];
-            let compare = Compare::new(config(args, &session)?, &a, &b)
+            let compare = Compare::new(config(args, &session.mailbox)?, &a, &b)
                 .elo(args.required("elo0")?, args.required("elo1")?)
                 .error_rates(args.required("alpha")?, args.required("beta")?);
             make!(compare, [seed: u64, max_games: u64])
@@ -49,9 +50,9 @@ pub fn call(name: &str, arguments: Bound<'_, PyDict>, reporter: Bound<'_, PyAny>
         "prove" => {
             make!(prove(args, &session)?, [heaps: u64, size: u64, random: u64, samples: u32, seed: u64])
         }
-        "exact" => make!(Exact::new(config(args, &session)?), [seed: u64, samples: u32]),
+        "exact" => make!(Exact::new(config(args, &session.mailbox)?), [seed: u64, samples: u32]),
         "grade" => {
-            make!(Grading::new(config(args, &session)?), [seed: u64, roster: PathBuf, out: PathBuf, force: bool])
+            make!(Grading::new(config(args, &session.mailbox)?), [seed: u64, roster: PathBuf, out: PathBuf, force: bool])
         }
         "report" => {
             let report =
@@ -63,7 +64,7 @@ pub fn call(name: &str, arguments: Bound<'_, PyDict>, reporter: Bound<'_, PyAny>
 }
 
 /// From the file at `config`, or else from `bots` and the other `keys`.
-fn config(args: &Arguments<'_>, session: &Session) -> PyResult<Config> {
+pub fn config(args: &Arguments<'_>, mailbox: &Mailbox) -> PyResult<Config> {
     let registry = &Registry::builtin();
     if let Some(path) = args.get::<PathBuf>("config")? {
         return Config::load(path, registry).map_err(as_exception);
@@ -74,7 +75,7 @@ fn config(args: &Arguments<'_>, session: &Session) -> PyResult<Config> {
         builder = builder.set(&key, value);
     }
     for entry in args.required::<Vec<Entry<'_>>>("bots")? {
-        builder = builder.bot(bots::bot(entry, oracle.rules(), &session.mailbox)?);
+        builder = builder.bot(bots::bot(entry, oracle.rules(), mailbox)?);
     }
     args.0.py().detach(|| builder.build(registry)).map_err(as_exception)
 }

@@ -46,7 +46,7 @@ pub fn start_within(text: &str, largest: &[u64], rules: &Rules) -> PyResult<Vec<
 }
 
 /// A game from one start, or from a smaller one.
-#[pyclass(skip_from_py_object, module = "nim_runner._native")]
+#[pyclass(module = "nim_runner._native")]
 #[derive(Clone)]
 pub struct Table {
     game: Game,

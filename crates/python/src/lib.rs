@@ -14,6 +14,7 @@ mod own_game;
 mod positions;
 mod session;
 mod space;
+mod sparring;
 
 use std::ffi::{CString, OsString};
 use std::process::ExitCode;
@@ -50,6 +51,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<environment::Table>()?;
     module.add_class::<space::Probabilities>()?;
     module.add_class::<space::Space>()?;
+    module.add_class::<sparring::Sparring>()?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(calls::call, module)?)?;
     module.add_function(wrap_pyfunction!(positions::spelled_out, module)?)?;

@@ -31,7 +31,7 @@ const STOP_TIMEOUT: Duration = Duration::from_secs(2);
 
 type Task = Box<dyn FnOnce(Python<'_>, &Bound<'_, PyAny>) -> PyResult<()> + Send>;
 
-enum Message {
+pub enum Message {
     /// It gets the call's reporter.
     Task(Task),
     /// The call has sent its result.
@@ -40,18 +40,37 @@ enum Message {
 
 /// The way to the Python thread.
 #[derive(Clone, Debug)]
-pub struct Mailbox(Sender<Message>);
+pub enum Mailbox {
+    /// From the threads of a long call.
+    Channel(Sender<Message>),
+    /// For a short call that stays on the Python thread. A task runs at once, and what it raises is kept here.
+    Direct(Arc<Mutex<Option<PyErr>>>),
+}
 
 impl Mailbox {
     /// The task is dropped if the call has been interrupted.
     pub fn post(&self, task: impl FnOnce(Python<'_>, &Bound<'_, PyAny>) -> PyResult<()> + Send + 'static) {
-        let _ = self.0.send(Message::Task(Box::new(task)));
+        match self {
+            Mailbox::Channel(sender) => drop(sender.send(Message::Task(Box::new(task)))),
+            Mailbox::Direct(raised) => {
+                if let Err(error) = Python::attach(|py| task(py, py.None().bind(py))) {
+                    *raised.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+                }
+            }
+        }
+    }
+
+    /// Raises what a direct task has raised since the last look.
+    pub fn check(&self) -> PyResult<()> {
+        let Mailbox::Direct(raised) = self else { return Ok(()) };
+        raised.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
     }
 }
 
 pub struct Session {
     pub mailbox: Mailbox,
     pub cancel: Cancel,
+    sender: Sender<Message>,
     messages: Receiver<Message>,
 }
 
@@ -59,7 +78,7 @@ impl Session {
     pub fn new() -> Session {
         collect_notices();
         let (sender, messages) = mpsc::channel();
-        Session { mailbox: Mailbox(sender), cancel: Cancel::new(), messages }
+        Session { mailbox: Mailbox::Channel(sender.clone()), cancel: Cancel::new(), sender, messages }
     }
 
     pub fn on_progress(&self) -> impl Fn(Progress) + Send + Sync + use<> {
@@ -80,15 +99,15 @@ impl Session {
         call: impl FnOnce() -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
         let py = reporter.py();
-        let Session { mailbox, cancel, mut messages } = self;
+        let Session { sender, cancel, mut messages, .. } = self;
         let _running = Running::begin()?;
-        let (sender, result) = mpsc::channel();
+        let (result_sender, result) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
             let bug = |_| Err(PyRuntimeError::new_err("the runner panicked; this is a bug"));
             let result =
                 catch_unwind(AssertUnwindSafe(call)).map_or_else(bug, |result| result.map_err(as_exception));
-            let _ = sender.send(result);
-            let _ = mailbox.0.send(Message::Done);
+            let _ = result_sender.send(result);
+            let _ = sender.send(Message::Done);
         })?;
         if let Err(interruption) = serve(reporter, &mut messages) {
             cancel.cancel();

@@ -8,10 +8,11 @@ pub use nim_analysis::space::completed;
 pub use nim_analysis::survey;
 pub use nim_analysis::values::tabulate;
 pub use nim_analysis::watch::Watch;
-use nim_engine::{Move, Oracle};
+use nim_engine::{Board, Move, Oracle};
+use nim_strategy::Rng;
 
 pub use crate::analysis::story::grade_name;
-pub use crate::calls::policy;
+pub use crate::calls::{Duel, policy};
 pub use crate::external::{
     Answers, Callback, Needs, PYTHON_CALLING, Request, parse_python_reply, set_default_python,
 };
@@ -19,7 +20,7 @@ pub use crate::forfeit::Forfeit;
 pub use crate::limits::{JOBS, PYTHON_LEGAL_MOVES};
 pub use crate::log::MOVE_FORMS;
 pub use crate::text::printable_lines;
-use crate::{Bot, Error, Positions, Story};
+use crate::{Bot, Config, Error, Positions, Story};
 
 pub fn bot_without_keys() -> Bot {
     Bot::blank()
@@ -35,4 +36,18 @@ pub fn story_of_moves(oracle: Oracle, start: &[u64], moves: &[Move]) -> Result<S
 
 pub fn arrays_of(positions: Positions, watch: &Watch) -> Result<arrays::Arrays, Error> {
     positions.arrays(watch)
+}
+
+/// No start of the config has more heaps, or a larger one.
+pub fn largest_start(config: &Config) -> Vec<u64> {
+    let drawn = config.starts.largest_drawn(config.oracle.rules());
+    arrays::envelope(config.starts.positions.iter().chain(&drawn))
+}
+
+/// One of the config's starts, each with the chance that it has in a tournament.
+pub fn draw_start(config: &Config, seed: u64) -> Vec<u64> {
+    let index = Rng::from_key([seed, 0, 0, 2]).below(config.starts.count());
+    let mut start = Vec::new();
+    config.starts.get(seed, 0, index, &mut Board::new(config.oracle.clone()), &mut start);
+    start
 }

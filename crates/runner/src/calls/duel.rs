@@ -1,11 +1,12 @@
-//! A game between a person and a bot, and its log.
+//! Games between a bot and a caller who gives one move at a time, such as a person, and the log of such a game.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use nim_engine::{Game, Move, Oracle};
+use nim_engine::{Game, Move, Oracle, StartError};
 
-use crate::config::{self, Entrant, fresh_seed, run_id};
+use crate::config::{self, Config, Entrant, fresh_seed, run_id};
+use crate::error::{Classify, Error, ErrorKind};
 use crate::forfeit::{Fault, Forfeit};
 use crate::log::{Destination, LineWriter, LogFile, WhenPresent};
 use crate::parallel::Control;
@@ -41,12 +42,7 @@ impl Duel {
         let DuelSettings { bot, oracle, start, .. } = settings;
         let seed = settings.seed.unwrap_or_else(fresh_seed);
         let mut game = Match::new(&oracle);
-        let players = if settings.person_moves_first { [PERSON, BOT] } else { [BOT, PERSON] };
-        game.begin(
-            ScheduledGame { players, ..ScheduledGame::default() },
-            &start,
-            GameKey::new(seed, 0, 0, [0, 0]),
-        )?;
+        begin_game(&mut game, 0, &start, settings.person_moves_first, seed)?;
         let roster = config::prepare_bots(
             std::slice::from_ref(&bot),
             game.game().board().solution().oracle(),
@@ -64,6 +60,42 @@ impl Duel {
         let log =
             destination.map(|destination| LogFile::open(&destination, when_present, &[])).transpose()?;
         Ok(Duel { bot, log, game, roster, seed })
+    }
+
+    /// Against the config's first bot, with no log. No game has begun.
+    pub fn against(config: &Config) -> Result<Duel, Error> {
+        let bots = &config.bots[..1];
+        let roster = config::prepare_bots(
+            bots,
+            &config.oracle,
+            || config.sample_starts(),
+            config.seed,
+            &Control::default(),
+        )
+        .or_kind(ErrorKind::Bot)?;
+        Ok(Duel {
+            bot: bots[0].clone(),
+            log: None,
+            game: Match::new(&config.oracle),
+            roster,
+            seed: config.seed,
+        })
+    }
+
+    /// Begins another game. One that is under way is resigned, so that the bot can forget it.
+    pub fn begin_next(
+        &mut self,
+        start: &[u64],
+        person_moves_first: bool,
+        seed: u64,
+    ) -> Result<(), StartError> {
+        if !self.is_finished() {
+            self.resign();
+            self.tell_end();
+        }
+        self.seed = seed;
+        let number = self.game.scheduled.game + 1;
+        begin_game(&mut self.game, number, start, person_moves_first, seed)
     }
 
     pub fn game(&self) -> &Game {
@@ -141,6 +173,18 @@ impl Duel {
         finished.write(&writer, &mut line);
         log.replace(&line)
     }
+}
+
+fn begin_game(
+    game: &mut Match,
+    number: u64,
+    start: &[u64],
+    person_moves_first: bool,
+    seed: u64,
+) -> Result<(), StartError> {
+    let players = if person_moves_first { [PERSON, BOT] } else { [BOT, PERSON] };
+    let scheduled = ScheduledGame { game: number, players, ..ScheduledGame::default() };
+    game.begin(scheduled, start, GameKey::new(seed, 0, 0, [0, 0]))
 }
 
 fn resign(game: &mut Match) {

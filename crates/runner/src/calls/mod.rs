@@ -43,7 +43,8 @@ macro_rules! control_settings {
 mod compare;
 mod diagnose;
 mod display;
-mod duel;
+#[doc(hidden)]
+pub mod duel;
 mod exact;
 mod grade;
 mod grade_files;

@@ -1,0 +1,117 @@
+//! The games behind the Gymnasium environment: the caller's agent against one bot.
+
+use std::sync::Arc;
+
+use nim_runner::Config;
+use nim_runner::bindings::{self, Duel, arrays, grade_name};
+use nim_runner::engine::Board;
+use pyo3::exceptions::PyOSError;
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyDict};
+
+use crate::arguments::{Arguments, as_exception, value_error};
+use crate::calls::config;
+use crate::environment::{Actions, start_within};
+use crate::session::{Mailbox, collect_notices, show_notices};
+
+#[pyclass(module = "nim_runner._native")]
+pub struct Sparring {
+    config: Config,
+    duel: Duel,
+    largest_start: Vec<u64>,
+    actions: Arc<arrays::Actions>,
+    mailbox: Mailbox,
+}
+
+impl Sparring {
+    /// Lets the opponent move if it is its turn, and tells it if the game is over.
+    fn go_on(&mut self, py: Python<'_>) -> PyResult<()> {
+        let duel = &mut self.duel;
+        let asked = py.detach(|| {
+            if !duel.is_finished() && !duel.is_persons_turn() {
+                duel.let_bot_move().map_err(|error| PyOSError::new_err(format!("{error:#}")))?;
+            }
+            if duel.is_finished() {
+                duel.tell_end();
+            }
+            Ok(())
+        });
+        self.mailbox.check().and(asked)
+    }
+}
+
+#[pymethods]
+impl Sparring {
+    #[new]
+    fn new(arguments: Bound<'_, PyDict>, reporter: Bound<'_, PyAny>) -> PyResult<Sparring> {
+        collect_notices();
+        let mailbox = Mailbox::Direct(Arc::default());
+        let args = &Arguments(arguments);
+        let config = config(args, &mailbox)?;
+        let largest_start = bindings::largest_start(&config);
+        let actions = arrays::Actions::new(args.oracle()?.rules(), &largest_start).map_err(as_exception)?;
+        let duel = reporter.py().detach(|| Duel::against(&config)).map_err(as_exception)?;
+        show_notices(&reporter)?;
+        Ok(Sparring { config, duel, largest_start, actions: actions.into(), mailbox })
+    }
+
+    fn actions(&self) -> Actions {
+        Actions(self.actions.clone())
+    }
+
+    /// Begins a game, up to the agent's first turn, and returns its seat. With no `seat` it gets the one that can win.
+    fn begin(
+        &mut self,
+        py: Python<'_>,
+        start: Option<&str>,
+        seat: Option<usize>,
+        seed: u64,
+    ) -> PyResult<usize> {
+        let mut board = Board::new(self.duel.game().board().solution().oracle().clone());
+        let start = match start {
+            Some(text) => start_within(text, &self.largest_start, board.rules())?,
+            None => bindings::draw_start(&self.config, seed),
+        };
+        board.set(&start).map_err(value_error)?;
+        let seat = seat.unwrap_or(board.outcome().winning_seat());
+        let duel = &mut self.duel;
+        py.detach(|| duel.begin_next(&start, seat == 0, seed)).map_err(value_error)?;
+        self.go_on(py)?;
+        Ok(seat)
+    }
+
+    fn heaps(&self) -> &[u64] {
+        self.duel.game().board().heaps()
+    }
+
+    /// A byte for each action, which is 1 if it is legal.
+    fn mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyByteArray> {
+        let board = self.duel.game().board();
+        PyByteArray::new(py, &self.actions.mask(board.rules(), board.heaps()))
+    }
+
+    /// Plays the agent's action and the opponent's reply, and returns the action's grade.
+    fn step(&mut self, py: Python<'_>, action: usize) -> PyResult<&'static str> {
+        // Ctrl-C may have stopped the opponent's last move.
+        if !self.duel.is_persons_turn() {
+            return Err(value_error("the opponent was interrupted: call `reset`"));
+        }
+        let index = self.duel.game().moves().len();
+        self.duel.play(self.actions.moves[action]);
+        let grade = self.duel.game().move_grades().get(index).map_or("illegal", |&grade| grade_name(grade));
+        self.go_on(py)?;
+        Ok(grade)
+    }
+
+    /// Whether the agent has won, once the game is over.
+    #[getter]
+    fn has_won(&self) -> Option<bool> {
+        self.duel.is_finished().then(|| self.duel.has_person_won())
+    }
+
+    /// Why the opponent forfeited, if it did.
+    #[getter]
+    fn opponents_forfeit(&self) -> Option<String> {
+        if self.duel.has_person_won() { self.duel.forfeit().map(|forfeit| forfeit.explained()) } else { None }
+    }
+}
