@@ -26,6 +26,8 @@ mod flaws;
 #[doc(hidden)]
 pub mod forfeit;
 #[doc(hidden)]
+pub mod language;
+#[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
 pub mod marking;

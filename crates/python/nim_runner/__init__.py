@@ -16,6 +16,7 @@ from ._native import __version__
 from ._positions import Labels, env, gym_env, label, review, solve
 from ._reporter import RunnerWarning
 from ._results import (
+    AnswerScore,
     Comparison,
     ExactScores,
     Game,
@@ -34,6 +35,7 @@ from ._ruleset import OwnSolution, Ruleset
 from ._space import Space
 
 __all__ = [
+    "AnswerScore",
     "Comparison",
     "ExactScores",
     "Game",

@@ -292,6 +292,14 @@ class PolicyScores(Result):
     by_depth: list[Record]
 
 
+class AnswerScore(Result):
+    """The result of `Ruleset.score`."""
+
+    grade: str
+    move: list[int] | None
+    reason: str
+
+
 class Gradebook(Result):
     """The result of `grade`."""
 

@@ -13,7 +13,7 @@ from . import _native
 from ._arrays import plain
 from ._bots import Position, as_text, as_texts
 from ._reporter import Progress, Reporter
-from ._results import Game, PairTable, Solution, ValueTable
+from ._results import AnswerScore, Game, PairTable, Solution, ValueTable
 from ._space import Space
 
 Options = Callable[[Any], Iterable[Any]]
@@ -223,6 +223,18 @@ class Ruleset:
         region = {"starts": listed, "heaps": heaps, "size": size}
         sample = {"random": random, "outcome": outcome, "seed": seed}
         return Space({"rules": self.rules, "play": self.play, **region, **sample})
+
+    def prompt(self, heaps: Position) -> str:
+        """Put the rules and a position into words for a language model. It asks for `MOVE: heap take`."""
+        return self._named("prompt").prompt(as_heaps(heaps))
+
+    def score(self, heaps: Position, text: str | None) -> AnswerScore:
+        """Grade the last move in a free-form answer. No text makes it raise, and None is no answer."""
+        if not isinstance(text, (str, type(None))):
+            raise TypeError(f"`text` is the answer as a str, not {type(text).__name__}: give its content")
+        # A model's output may hold half of a surrogate pair, which is no UTF-8.
+        encodable = (text or "").encode(errors="replace").decode()
+        return AnswerScore(self._named("score").score(as_heaps(heaps), encodable))
 
     def _named(self, method: str) -> _native.NamedGame:
         if not isinstance(self._truth, NamedRules):

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use nim_runner::bindings::survey::{self, Count, Named, Truth};
-use nim_runner::bindings::{MOVE_FORMS, completed, story_of_moves, tabulate};
+use nim_runner::bindings::{MOVE_FORMS, completed, language, story_of_moves, tabulate};
 use nim_runner::engine::{Move, Outcome};
 use nim_runner::{Error, Explanation};
 use pyo3::prelude::*;
@@ -70,6 +70,22 @@ impl NamedGame {
             let start = completed(game.oracle.rules(), start);
             game.oracle.prepare_for(&start).map_err(Error::config)?;
             story_of_moves(game.oracle.clone(), &start, &moves).map(Output::new).map_err(Error::config)
+        })
+    }
+
+    fn prompt(&self, py: Python<'_>, heaps: &str) -> PyResult<String> {
+        let heaps = position(heaps)?;
+        self.with(py, |game| {
+            let heaps = completed(game.oracle.rules(), heaps);
+            language::prompt(&mut game.oracle, &heaps)
+        })
+    }
+
+    fn score(&self, py: Python<'_>, heaps: &str, text: &str) -> PyResult<Output> {
+        let heaps = position(heaps)?;
+        self.with(py, |game| {
+            let heaps = completed(game.oracle.rules(), heaps);
+            language::score(&mut game.oracle, &heaps, text).map(Output::new)
         })
     }
 

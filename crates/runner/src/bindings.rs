@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 pub use nim_analysis::arrays;
 pub use nim_analysis::space::completed;
-pub use nim_analysis::survey;
 pub use nim_analysis::values::tabulate;
 pub use nim_analysis::watch::Watch;
+pub use nim_analysis::{language, survey};
 use nim_engine::{Board, Move, Oracle};
 use nim_strategy::Rng;
 

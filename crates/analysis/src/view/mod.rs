@@ -56,6 +56,7 @@ macro_rules! display {
 }
 
 display! {
+    crate::language::AnswerScore: |score| format!("{}: {}", score.grade, score.reason),
     Explanation: |explanation| explain::explain(explanation, true),
     ExactScores: exact::exact,
     crate::arrays::PolicyScores: exact::policy_scores,

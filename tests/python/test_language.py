@@ -1,0 +1,110 @@
+"""`Ruleset.prompt` and `Ruleset.score`."""
+
+import random
+
+import numpy as np
+import pytest
+from test_space import in_both_plays, in_every_game
+
+import nim_runner as nim
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "MOVE: 0 2",
+        "The XOR is 2, so...\n\n**MOVE:** `0 2`\n",
+        "**Move**: [0, 2].",
+        "move：(0,2)",
+        "MOVE:\n```\n0 2\n```",
+        "MOVE: 1 1\nNo, wait.\nMOVE: 0 2\nThe reason for this move: 3 xor 4 xor 5 = 2",
+        "MOVE: 0 2\nAs asked, that has the form\nMOVE: heap take",
+        "MOVE: heap 0, take 2",
+        "MOVE: heap=0 take=2",
+        "MOVE: Heap: 0, Take: 2",
+        "MOVE: take 2 stones from heap 0, leaving 1",
+        "MOVE: 0 2 (then if they take 4 from heap 1, I take 4 from heap 2)",
+        "MOVE: 0 2 1",
+        r"$\boxed{\text{MOVE: } 0\ 2}$",
+        r"MOVE: \boxed{0, 2}",
+        "<answer>MOVE: 0 2</answer>",
+        '{"move": [0, 2]}',
+        "I could take 1 from heap 2. But I will remove 2 stones from pile 0.",
+        "From heap 0, take 2.",
+        " 0 2\r\n",
+    ],
+)
+def test_the_last_move_is_read_however_it_is_written(text):
+    score = nim.Ruleset().score([3, 4, 5], text)
+    assert (score.grade, score.move) == ("winning", [0, 2])
+
+
+@pytest.mark.parametrize(
+    ("grade", "texts"),
+    [
+        ("mistake", ["MOVE: 0 2\nMOVE: 2 5", "MOVE: 1 1 or 0 2"]),
+        (
+            "illegal",
+            ["MOVE: 3 1", "MOVE: 0 4", "MOVE: 0 0", "MOVE: 0 -2", "MOVE: 0 " + "9" * 5000, "MOVE: 0 1 1"],
+        ),
+        (
+            "unparsed",
+            [None, "", "MOVE:", "MOVE: 2", "MOVE: 0 2.5", "MOVE: 0 2 1 1 2", "I have 0 2 spare", "\ud83d"],
+        ),
+    ],
+)
+def test_what_is_not_a_winning_move_is_told_apart(grade, texts):
+    assert [nim.Ruleset().score([3, 4, 5], text).grade for text in texts] == [grade] * len(texts)
+
+
+@in_both_plays
+@in_every_game
+def test_every_move_gets_the_grade_of_the_space_and_the_prompt_gets_none(rules, starts, play):
+    game = nim.Ruleset(rules, play)
+    space = game.space(starts[:1])
+    for row in np.flatnonzero(space.legal.any(axis=1)):
+        heaps = space.positions[row]
+        assert game.score(heaps, game.prompt(heaps)).grade == "unparsed"
+        for move, is_legal, is_winning in zip(space.moves, space.legal[row], space.winning[row]):
+            otherwise = "mistake" if space.wins[row] else "hopeless"
+            expected = "winning" if is_winning else otherwise if is_legal else "illegal"
+            is_empty_split = len(move) == 3 and heaps[move[0]] == move[1] + move[2]
+            if not is_empty_split:
+                assert game.score(heaps, "MOVE: " + " ".join(map(str, move))).grade == expected
+
+
+def test_a_prompt_says_what_its_game_needs():
+    prompt = nim.Ruleset("nim", "misere").prompt([1, 2])
+    assert "last move loses" in prompt and "Heap 0 has 1 stone.\nHeap 1 has 2 stones." in prompt
+    assert "\nMOVE: heap take\n" in prompt
+    assert "at most 19" in nim.Ruleset("fibonacci").prompt(20)
+    assert "take is 0" in nim.Ruleset("grundy").prompt([7]) and "take is 0" in nim.Ruleset("lasker").prompt(
+        [7]
+    )
+    assert "take is 0" not in nim.Ruleset("kayles").prompt([7])
+    assert "word both" in nim.Ruleset("wythoff").prompt([3, 3])
+    assert nim.Ruleset("wythoff").score([3, 3], "MOVE: both 3").grade == "winning"
+    with pytest.raises(ValueError, match="no move"):
+        nim.Ruleset().prompt([0, 0])
+
+
+def test_no_text_raises():
+    pieces = [
+        *"0123456789-.:,\n\\ \0é٣²\udc80",
+        "MOVE:",
+        "take",
+        "heap",
+        "both",
+        "left",
+        "9" * 19,
+        "4294967296",
+    ]
+    draw = random.Random(1)
+    grades = set()
+    for game in nim.Ruleset("kayles"), nim.Ruleset("wythoff"):
+        for _ in range(5_000):
+            text = draw.choice(["", " "]).join(draw.choices(pieces, k=draw.randrange(12)))
+            grades.add(game.score([3, 4], draw.choice(["", "MOVE:"]) + text).grade)
+        for piece in "MOVE:", "take ", "MOVE:\n", "1 ":
+            assert game.score([3, 4], piece * 100_000).grade == "unparsed"
+    assert {"illegal", "unparsed", "mistake"} <= grades
