@@ -23,7 +23,9 @@ def evaluate(answer, epochs=1, **arguments):
     model = get_model("mockllm/model", custom_outputs=reply, memoize=False)
     [log] = inspect_ai.eval("nim_runner/best_move", model, task_args=arguments, epochs=epochs, display="none")
     assert log.status == "success", log.error
-    return log, {name: metric.value for name, metric in log.results.scores[0].metrics.items()}
+    return log, {
+        metric.name: metric.value for score in log.results.scores for metric in score.metrics.values()
+    }
 
 
 @pytest.mark.parametrize("rules", ["nim", "kayles", "wythoff"])

@@ -6,7 +6,9 @@ import random
 from collections import defaultdict
 from itertools import zip_longest
 from statistics import fmean
+from typing import Any
 
+import numpy as np
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.scorer import (
@@ -25,7 +27,6 @@ from inspect_ai.scorer import (
 )
 from inspect_ai.solver import TaskState, generate
 
-from ._native import spelled_out
 from ._reporter import warn
 from ._ruleset import Ruleset, whole
 from ._space import Space
@@ -49,27 +50,36 @@ def best_move(
     game = Ruleset(rules, play)
     space = game.space(heaps=heaps, size=size)
     samples = []
-    for number, row in enumerate(spread_over_depth(space, whole("count", count, least=1), seed), start=1):
-        position = space.positions[row].tolist()
-        if spelled_out(rules, play)[2] == 3:
-            # Where heaps split, a row is padded with zeros.
-            position = [stones for stones in position if stones]
+    splits = any(len(move) == 3 for move in space.moves)
+    rows = spread_over_depth(space, candidates(space, splits), whole("count", count, least=1), seed)
+    for number, row in enumerate(rows, start=1):
+        position = [stones for stones in space.positions[row].tolist() if stones or not splits]
         winning = [" ".join(map(str, move)) for move in game.solve(position).winning_moves]
         metadata = {"heaps": position, "depth": int(space.depth[row])}
         samples.append(Sample(game.prompt(position), target=winning, id=number, metadata=metadata))
     return Task(samples, solver=generate(), scorer=graded_move(rules, play))
 
 
-def spread_over_depth(space: Space, count: int, seed: int) -> list[int]:
+def candidates(space: Space, splits: bool) -> Any:
+    """Which rows have a winning move. Where heaps split, rows that differ only in their zeros count once."""
+    is_candidate = space.wins & (space.depth > 0)
+    if splits:
+        zeros_last = np.argsort(space.positions == 0, axis=1, kind="stable")
+        packed = np.take_along_axis(space.positions, zeros_last, axis=1)
+        _, first_rows = np.unique(packed, axis=0, return_index=True)
+        is_candidate &= np.isin(np.arange(len(space)), first_rows)
+    return is_candidate
+
+
+def spread_over_depth(space: Space, is_candidate: Any, count: int, seed: int) -> list[int]:
     """Takes one N position of each depth in turn, so that the few shallow ones are not drowned out."""
     draw = random.Random(seed)
-    has_winning_move = space.wins & (space.depth > 0)
-    depths = sorted(set(space.depth[has_winning_move].tolist()))
+    depths = sorted(set(space.depth[is_candidate].tolist()))
     # If there are more depths than positions wanted, no depth is favoured.
     draw.shuffle(depths)
     by_depth = []
     for depth in depths:
-        rows = (has_winning_move & (space.depth == depth)).nonzero()[0].tolist()
+        rows = (is_candidate & (space.depth == depth)).nonzero()[0].tolist()
         by_depth.append(draw.sample(rows, min(count, len(rows))))
     chosen = [row for turn in zip_longest(*by_depth) for row in turn if row is not None]
     if not chosen:

@@ -144,7 +144,7 @@ class Space:
     def _check_size(self, columns: int) -> None:
         if len(self) * columns > MOST_CELLS:
             raise ValueError(
-                f"{len(self):,} rows of {columns:,} are past the limit of {MOST_CELLS:,} numbers in an array: "
+                f"{len(self):,} rows of {columns:,} are past the limit of {MOST_CELLS:,} numbers: "
                 "choose smaller starts, or sample them with `random`"
             )
 
