@@ -66,9 +66,8 @@ fn notes_stay_text_and_are_cut_at_their_limit() {
     let dir =
         play("[3]", "", &format!(r#"printf '%s%s"}}\n' '{{"move":[0,1],"note":"{note}' $(seq -s x 2000)"#));
     let logged = dir.games()[0]["notes"][0]["text"].as_str().unwrap().to_owned();
-    assert!(
-        logged.starts_with("\x1b[2J</script>") && logged.ends_with('…') && logged.chars().count() == 2_001
-    );
+    assert!(logged.starts_with("\x1b[2J</script>") && logged.ends_with("x1999x2000"));
+    assert!(logged.contains('…') && logged.chars().count() == 2_001);
     for flags in ["", "--json"] {
         assert!(
             !dir.run(&format!("replay logs/t.jsonl --game 0 {flags}"))

@@ -34,10 +34,16 @@ fn parse_dialogue(line: &[u8]) -> Result<Line, Box<Forfeit>> {
             format!("it printed {}, which is not a move: {advice}", quoted(line)),
         ));
     };
-    let note =
-        note.filter(|note| !note.is_empty()).map(|note| match note.char_indices().nth(NOTE_CHARACTERS) {
-            Some((cut, _)) => format!("{}…", &note[..cut]),
-            None => note,
-        });
+    let note = note.filter(|note| !note.is_empty()).map(shortened);
     parse_reply(format!("{:?}", r#move).as_bytes()).map(|chosen| Line::Reply(chosen, note))
+}
+
+/// A long note loses its middle, since reasoning sets out at the beginning and concludes at the end.
+fn shortened(note: String) -> String {
+    let letters: Vec<char> = note.chars().collect();
+    if letters.len() <= NOTE_CHARACTERS {
+        return note;
+    }
+    let half = NOTE_CHARACTERS / 2;
+    letters[..half].iter().chain(&['…']).chain(&letters[letters.len() - half..]).collect()
 }
