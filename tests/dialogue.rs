@@ -53,6 +53,7 @@ fn a_wrong_reply_is_asked_for_again_with_the_reason() {
     );
     dir.run("replay logs/t.jsonl --game 0").exits(0).says("Retries by agent: 2.").says("note │ at last");
     assert_eq!(dir.run("replay logs/t.jsonl --game 0 --json").json()["notes"], game["notes"]);
+    dir.run("replay logs/t.jsonl --game 0 --moves").says(",grade,note\n").says(",0 1,mistake,at last\n");
 
     let game = &play("[3]", "retries = 1", each).games()[0];
     assert!(game["end"] == "bad_reply" && game["retries"] == json!([1, 0]), "{game}");
@@ -68,7 +69,7 @@ fn notes_stay_text_and_are_cut_at_their_limit() {
     let logged = dir.games()[0]["notes"][0]["text"].as_str().unwrap().to_owned();
     assert!(logged.starts_with("\x1b[2J</script>") && logged.ends_with("x1999x2000"));
     assert!(logged.contains('…') && logged.chars().count() == 2_001);
-    for flags in ["", "--json"] {
+    for flags in ["", "--json", "--moves"] {
         assert!(
             !dir.run(&format!("replay logs/t.jsonl --game 0 {flags}"))
                 .exits(0)

@@ -201,3 +201,18 @@ def test_the_truth_of_a_proof_warns_and_names_proved():
 
 def test_a_round_robin_has_no_champion():
     assert nim.tournament(["perfect", "random"], starts=[[3]], seed=1).champion is None
+
+
+def test_notes_are_in_a_games_rows_and_retries_in_the_standings():
+    Path("talker.py").write_text("""
+import json, sys
+for request in map(json.loads, sys.stdin):
+    if request["event"] == "move":
+        move = request["legal_moves"][0] if request["error"] else [9, 9]
+        print(json.dumps({"move": move, "note": f"at {request['heaps']}"}), flush=True)
+""")
+    talker = {"command": [sys.executable, "talker.py"], "protocol": "dialogue", "retries": 1}
+    result = nim.tournament({"talker": talker, "greedy": "greedy"}, starts=[[1, 2]], log="t.jsonl")
+    assert list(next(nim.read_log("t.jsonl")).to_pandas()["note"].fillna("")) == ["at [1, 2]", ""]
+    assert {row.bot: row.retries for row in result.standings} == {"talker": 2, "greedy": 0}
+    assert "<th>retries</th>" in result._repr_html_()

@@ -339,7 +339,8 @@ class Game(Result):
         if table:
             return super()._rows(table)
         graded = enumerate(zip(self.moves, self.grades))
+        notes = {note.move: note.text for note in self.notes}
         return [
-            {"move": n, "bot": self.players[n % 2], "played": played, "grade": grade}
+            {"move": n, "bot": self.players[n % 2], "played": played, "grade": grade, "note": notes.get(n)}
             for n, (played, grade) in graded
         ]

@@ -1,5 +1,6 @@
 //! The moves of games, for a spreadsheet or a data frame.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
@@ -8,7 +9,7 @@ use nim_analysis::story::{Story, grade_name};
 
 use crate::text::{as_typed, inert_cell};
 
-const COLUMNS: [&str; 7] = ["run", "game", "move", "bot", "heaps", "played", "grade"];
+const COLUMNS: [&str; 8] = ["run", "game", "move", "bot", "heaps", "played", "grade", "note"];
 
 /// CSV with a row for each move.
 pub struct MoveTable<'a> {
@@ -46,14 +47,25 @@ impl<'a> MoveTable<'a> {
         let run = inert_cell(&story.facts.run);
         let number = story.facts.game.to_string();
         let names = story.players().map(inert_cell);
+        let notes: HashMap<usize, &str> =
+            story.facts.notes.iter().map(|note| (note.r#move, &*note.text)).collect();
         let mut heaps = game.start().to_vec();
         for (index, (&played, &grade)) in game.moves().iter().zip(game.move_grades()).enumerate() {
             // `display_position` would shorten a long one.
             let before = heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(" ");
             game.board().rules().apply_legal(&mut heaps, played);
             let name = &names[index % 2];
-            let row: [&str; COLUMNS.len()] =
-                [&run, &number, &index.to_string(), name, &before, &as_typed(played), grade_name(grade)];
+            let note = notes.get(&index).map(|text| inert_cell(text)).unwrap_or_default();
+            let row: [&str; COLUMNS.len()] = [
+                &run,
+                &number,
+                &index.to_string(),
+                name,
+                &before,
+                &as_typed(played),
+                grade_name(grade),
+                &note,
+            ];
             self.table.write_record(row)?;
         }
         Ok(())
