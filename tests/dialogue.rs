@@ -55,6 +55,20 @@ fn a_wrong_reply_is_asked_for_again_with_the_reason() {
     assert_eq!(dir.run("replay logs/t.jsonl --game 0 --json").json()["notes"], game["notes"]);
     dir.run("replay logs/t.jsonl --game 0 --moves").says(",grade,note\n").says(",0 1,mistake,at last\n");
 
+    for command in ["--config t.toml --log /dev/null -j 1", "report logs/t.jsonl"] {
+        let standings = &dir.run(&format!("{command} --json")).json()["standings"];
+        let retries = |row: &Value| (row["bot"] == "agent", row["retries"].as_u64().unwrap());
+        assert!(
+            standings
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(retries)
+                .all(|row| matches!(row, (true, 2) | (false, 0)))
+        );
+        dir.run(command).says(" Retries\n").says("Retries: wrong replies");
+    }
+
     let game = &play("[3]", "retries = 1", each).games()[0];
     assert!(game["end"] == "bad_reply" && game["retries"] == json!([1, 0]), "{game}");
     assert_eq!(play("[3]", "", each).games()[0]["end"], "illegal_move");

@@ -73,9 +73,10 @@ class Result:
         if not self._columns:
             return f"<pre>{html.escape(text)}</pre>"
         rows = self._rows()
-        header = "".join(f"<th>{column}</th>" for column in self._columns)
+        columns = [*self._columns, "retries"] if any(row.get("retries") for row in rows) else self._columns
+        header = "".join(f"<th>{column}</th>" for column in columns)
         body = "".join(
-            "<tr>" + "".join(f"<td>{cell(row[column])}</td>" for column in self._columns) + "</tr>"
+            "<tr>" + "".join(f"<td>{cell(row[column])}</td>" for column in columns) + "</tr>"
             for row in rows[:SHOWN_ROWS]
         )
         # The text has a heading, then the same table, and then whatever else must be said.

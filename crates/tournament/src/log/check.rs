@@ -123,7 +123,8 @@ impl<'a> Checker<'a> {
         }
         let fault = line.replay(game).map_err(damaged)?;
         let is_in_match = line.stage.is_some() && line.r#match.is_some();
-        Ok(Some((Graded { is_in_match, ..Graded::new(game, run, line.game, seats, fault) }, variant)))
+        let graded = Graded::new(game, run, line.game, seats, fault).with_retries(line.retries);
+        Ok(Some((Graded { is_in_match, ..graded }, variant)))
     }
 
     #[inline]

@@ -102,5 +102,6 @@ impl LineWriter {
             out.extend_from_slice(b"}\n");
         }
         Graded::new(game, 0, scheduled.game, [*first, *second], forfeit.map(|forfeit| forfeit.fault))
+            .with_retries(remarks.map_or([0; 2], |remarks| remarks.retries))
     }
 }

@@ -27,6 +27,8 @@ pub struct Graded {
     pub players: [u16; 2],
     pub grades: [SeatGrades; 2],
     pub expect_perfect: [bool; 2],
+    /// By seat, how often a dialogue bot was asked again.
+    pub retries: [u32; 2],
     /// Whether the game was forfeited in an N position.
     pub forfeited_a_win: bool,
     /// Whether its log line names a match of a knockout or a Swiss tournament.
@@ -52,12 +54,18 @@ impl Graded {
             players: seats.map(|seat| seat.bot),
             grades,
             expect_perfect: seats.map(|seat| seat.expect_perfect),
+            retries: [0; 2],
             forfeited_a_win,
             is_in_match: false,
             winner: game.winner() as u8,
             winning_seat: game.start_outcome().winning_seat() as u8,
             fault,
         }
+    }
+
+    #[inline]
+    pub fn with_retries(self, retries: [u64; 2]) -> Graded {
+        Graded { retries: retries.map(|count| u32::try_from(count).unwrap_or(u32::MAX)), ..self }
     }
 
     #[inline]

@@ -105,6 +105,8 @@ pub struct Standing {
     pub forfeit_wins: u64,
     /// False if it was asked and never made a legal move.
     pub answered: bool,
+    /// How often a reply of its was refused, and it was asked again. Those replies are not among its `answers`.
+    pub retries: u64,
     /// Its number in graded games.
     #[serde(skip)]
     #[doc(hidden)]
@@ -193,6 +195,7 @@ impl Summary {
                 right_answers: counts.accuracy.right(),
                 forfeit_wins: counts.forfeit_wins,
                 answered: counts.has_moved || !counts.has_failed_to_move,
+                retries: counts.retries,
                 number: bot as u16,
             });
         }

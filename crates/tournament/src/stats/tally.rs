@@ -21,6 +21,7 @@ pub struct BotCounts {
     pub accuracy: Accuracy,
     pub forfeits: u64,
     pub forfeit_wins: u64,
+    pub retries: u64,
     pub has_moved: bool,
     pub has_failed_to_move: bool,
     pub is_held_to_guarantee: bool,
@@ -102,6 +103,7 @@ impl Tally {
             counts.winning_seat_wins += u64::from(was_favoured & has_won);
             counts.chances += u64::from(game.grades[seat].chances);
             counts.mistakes += u64::from(game.grades[seat].mistakes);
+            counts.retries += u64::from(game.retries[seat]);
             counts.accuracy += game.accuracy(seat);
             if let Some(fault) = game.fault {
                 counts.forfeits += u64::from(!has_won);

@@ -33,6 +33,10 @@ fn heading(summary: &Summary) -> String {
     }
 }
 
+fn has_retries(summary: &Summary) -> bool {
+    summary.standings.iter().any(|bot| bot.retries > 0)
+}
+
 type Column = (&'static str, fn(&Standing) -> String);
 
 /// The columns of the standings after the names.
@@ -51,6 +55,9 @@ pub fn figure_columns(summary: &Summary) -> Vec<Column> {
     ];
     if summary.standings.iter().any(|bot| bot.forfeit_wins > 0) {
         columns.push(("By forfeit", |bot| bot.forfeit_wins.to_string()));
+    }
+    if has_retries(summary) {
+        columns.push(("Retries", |bot| bot.retries.to_string()));
     }
     if summary.groups > 1 {
         columns.push(("Group", |bot| (bot.group + 1).to_string()));
@@ -75,6 +82,9 @@ pub fn standings(summary: &Summary) -> String {
     ];
     if summary.standings.iter().any(|bot| bot.forfeit_wins > 0) {
         legend.push("By forfeit: those of its wins, kept or stolen, that the opponent forfeited.");
+    }
+    if has_retries(summary) {
+        legend.push("Retries: wrong replies that it was allowed to correct. Accuracy leaves them out.");
     }
     if summary.standings.iter().any(|bot| !bot.answered) {
         legend.push("†: it never made a legal move, so it has no rating. `check-bot` finds out why.");
