@@ -146,11 +146,32 @@ def test_an_error_names_a_keyword_where_the_command_line_names_a_flag(runner):
         ({"bots": ["random", {"stratgey": "xor"}]}, ValueError, "did you mean `strategy`"),
         ({"bots": ["random", lambda: 0]}, TypeError, "must take the heaps"),
         ({"bots": ["random", {"python": lambda heaps: 0, "move_time": "1s"}]}, ValueError, "no clock"),
+        (
+            {"bots": ["random", {"python": lambda heaps: 0, "retries": 1}]},
+            ValueError,
+            '"protocol": "dialogue"',
+        ),
+        ({"bots": {"a": "xor", "b": {"strategy": "xor", "batch": 2}}}, ValueError, r"^`bots\['b'\].batch`: "),
+        ({"bots": ["random", "agent.py"]}, ValueError, "write 'agent.py:choose'"),
+        ({"starts": [[3], [0, 0]]}, ValueError, r"^`starts\[1\]`: the start has no move"),
+        ({"starts": {"random": 5}}, ValueError, "^`starts.random`: "),
+        ({"rounds": 1e3}, ValueError, "^`rounds`: .* whole number"),
+        ({"play": True}, TypeError, '^`play` is "normal" or "misere"'),
+        ({"shard": "1/2"}, TypeError, r"^`shard` is a pair such as \(1, 4\), not '1/2'"),
     ],
 )
 def test_bad_arguments_are_named(arguments, error, words):
     with pytest.raises(error, match=words):
         nim.tournament(**{"bots": BOTS, "starts": [[3]], **arguments})
+
+
+def test_the_advice_for_retries_on_a_python_file_is_a_dialogue():
+    Path("agent.py").write_text("def choose(heaps): return 0, 1")
+    for keys in {"retries": 1}, {"retries": 1, "protocol": "dialogue"}:
+        with pytest.raises(
+            ValueError, match=r'^`bots\[0\].retries`: .* a `command` with protocol = "dialogue"$'
+        ):
+            nim.tournament([{"python": "agent.py:choose", **keys}, "random"], starts=[[3]])
 
 
 def test_the_command_is_in_the_wheel(runner):

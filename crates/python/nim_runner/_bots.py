@@ -20,6 +20,18 @@ Path = Union[str, "os.PathLike[str]"]
 
 MOST_BATCH = 4096
 
+PROCESS_KEYS = (
+    "move_time",
+    "startup_time",
+    "memory",
+    "sandbox",
+    "env",
+    "dir",
+    "interpreter",
+    "build",
+    "build_time",
+)
+
 
 @dataclass(frozen=True)
 class Vectorized:
@@ -82,14 +94,21 @@ def checked_batch(batch: Any) -> int:
     return int(batch)
 
 
-def as_text(position: Position) -> str:
+def as_text(position: Position, name: str = "a position") -> str:
     """A position or a move as it would be typed, which gives it the command line's checks."""
     if isinstance(position, str):
         return position
     position = plain(position)
     if not isinstance(position, Iterable):
-        raise TypeError(f"a position is a list of whole numbers such as [7, 9, 12, 15], not {position!r}")
+        raise TypeError(f"{name} is a list of whole numbers such as [7, 9, 12, 15], not {position!r}")
     return " ".join(map(spelled, position))
+
+
+def moves_as_texts(moves: Iterable[Position]) -> list[str]:
+    listed = [plain(move) for move in moves]
+    if not all(isinstance(move, Iterable) for move in listed):
+        raise TypeError(f"`moves` is a list of moves such as [(0, 1), (1, 2)], not {listed!r}")
+    return [as_text(move) for move in listed]
 
 
 def spelled(number: Any) -> str:
@@ -107,16 +126,24 @@ def named(rules: Any) -> str:
             "rules written as a function are for solving, with `nim.Ruleset(function)`. "
             'Tournaments and other calls keep to the named families, such as "kayles" or "when:take <= 3".'
         )
+    if hasattr(rules, "rules"):
+        raise TypeError(f"`rules` is the name of a family: give rules={rules.rules!r}, play={rules.play!r}")
     raise TypeError(f'`rules` is the name of a family, such as "kayles", not {rules!r}')
+
+
+def checked_play(play: Any) -> str:
+    if not isinstance(play, str):
+        raise TypeError(f'`play` is "normal" or "misere", not {play!r}')
+    return play
 
 
 def as_texts(starts: Iterable[Position]) -> list[str]:
     starts = plain(starts)
-    if isinstance(starts, str) or not isinstance(starts, Iterable):
+    if isinstance(starts, (str, Mapping)) or not isinstance(starts, Iterable):
         raise TypeError("`starts` is a list of positions, such as [[1, 3, 5, 7]]")
     starts = [plain(start) for start in starts]
     if not starts:
-        raise ValueError("`starts` is empty: give at least one position, such as [[1, 3, 5, 7]]")
+        raise ValueError("there is no start in `starts`: give at least one position, such as [[1, 3, 5, 7]]")
     if not all(isinstance(start, Iterable) for start in starts):
         raise TypeError(f"`starts` is a list of positions: write [{starts}]")
     return [as_text(start) for start in starts]
@@ -133,9 +160,23 @@ def as_json(keys: Mapping[str, Any]) -> str:
     return json.dumps({key: value for key, value in keys.items() if value is not None}, default=convert)
 
 
+def advice_for(key: str, value: Any) -> str:
+    """How else to enter a function that was given a key that it cannot have."""
+    if key in ("retries", "protocol"):
+        bot = '{"command": "python3 bot.py", "protocol": "dialogue", "retries": 2}'
+        return f", since only a dialogue can be asked again: write it as a program, and enter {bot}"
+    if key in PROCESS_KEYS:
+        bot = f'{{"python": "agent.py:choose", "{key}": {value!r}}}'
+        return f", which has no clock and no process of its own: put it in a file, and enter {bot}"
+    return ": beside `python` it may have `name`, `expect_perfect` and `batch`"
+
+
 def entry(bot: Bot, name: str | None, rules: str, play: str) -> Entry:
     rules = named(rules)
+    play = checked_play(play)
     if isinstance(bot, str):
+        if bot.endswith((".py", ".ipynb")) and "=" not in bot:
+            raise ValueError(f"a bot in a file needs its function's name too: write {bot + ':choose'!r}")
         if not re.search(r"\.(py|ipynb):[\w.]+$", bot):
             return bot, None, as_json({"name": name})
         bot = {"python": bot}
@@ -157,8 +198,7 @@ def entry(bot: Bot, name: str | None, rules: str, play: str) -> Entry:
         player = FunctionPlayer(function, rules, play)
     player.batch = checked_batch(keys.pop("batch", player.batch))
     for key in keys.keys() - {"name", "expect_perfect"}:
-        advice = 'put it in a file, and enter {"python": "agent.py:choose", ...}'
-        raise ValueError(f"`{key}` is not for a function in this process, which has no clock: {advice}")
+        raise ValueError(f"`{key}` is not for a function in this process{advice_for(key, keys[key])}")
     keys["name"] = keys["name"] or getattr(function, "__name__", type(function).__name__).strip("<>")
     return None, player, as_json(keys)
 
@@ -169,16 +209,24 @@ def config_arguments(
     """A config file's path, or the parts of a config."""
     if isinstance(bots, (str, os.PathLike)):
         if any(value is not None for value in (rules, play, starts, *keys.values())):
-            raise ValueError("the config file sets the game and the starts: leave those arguments out")
+            raise ValueError(
+                f"{os.fspath(bots)!r} is taken for a config file, which sets the game and the starts: "
+                'leave those arguments out, or give a list of bots such as ["perfect", "random"]'
+            )
         return {"config": bots}
     if not isinstance(bots, (Mapping, Sequence)):
         raise TypeError('bots are a dict by name or a list, such as {"mine": choose, "ref": "perfect"}')
-    rules, play = "nim" if rules is None else named(rules), "normal" if play is None else play
+    rules, play = "nim" if rules is None else named(rules), "normal" if play is None else checked_play(play)
+    if starts is None:
+        raise ValueError("there is no start: give, say, starts=[[7, 9, 12, 15]]")
     bots_by_name = bots.items() if isinstance(bots, Mapping) else [(None, bot) for bot in bots]
-    start = starts if starts is None or isinstance(starts, Mapping) else {"positions": as_texts(starts)}
+    places = [repr(name) for name in bots] if isinstance(bots, Mapping) else range(len(bots))
+    bot_arguments = [(f"bot[{index}]", f"bots[{place}]") for index, place in enumerate(places)]
+    start = starts if isinstance(starts, Mapping) else {"positions": as_texts(starts)}
     return {
         "rules": rules,
         "play": play,
         "bots": [entry(bot, name, rules, play) for name, bot in bots_by_name],
+        "names": [*bot_arguments, ("start.positions", "starts"), ("start", "starts"), ("grade", "points")],
         "keys": as_json({"start": start, **keys}),
     }

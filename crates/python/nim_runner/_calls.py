@@ -109,6 +109,7 @@ def compare(
     They are two bots, which are entered as "a" and "b", or with `config` the names of two of its bots.
     """
     game = config_arguments(config or {"a": a, "b": b}, rules, play, starts)
+    game["names"] = [("bot[0]", "a"), ("bot[1]", "b"), ("start.positions", "starts"), ("start", "starts")]
     names = {"a": a, "b": b} if config else {"a": "a", "b": "b"}
     test = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta, "max_games": max_games}
     return Comparison(call("compare", "games", progress, **game, **names, **test, seed=seed, jobs=jobs))

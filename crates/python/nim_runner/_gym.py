@@ -11,7 +11,7 @@ from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
 from ._arrays import plain
-from ._bots import Starts, config_arguments
+from ._bots import Starts, as_text, config_arguments
 from ._environments import RENDER_MODES, Encoding, checked_render_mode, render, start_option
 from ._native import Sparring
 from ._players import generators_restored
@@ -29,7 +29,7 @@ def as_starts(start: Any) -> Starts:
     if isinstance(start, Mapping):
         return start
     if isinstance(start, str) or not isinstance(start, Iterable):
-        return [start]
+        return [as_text(start, "`start`")]
     items = [plain(item) for item in start]
     return items if all(isinstance(item, Iterable) for item in items) else [items]
 
@@ -76,6 +76,7 @@ class GymEnv(gymnasium.Env[NDArray[Any], Any]):
             config = config_arguments(
                 {"opponent": given["opponent"]}, given["rules"], given["play"], given["start"], seed=0
             )
+            config["names"] = [("bot[0]", "opponent"), ("start.positions", "start")]
             self._bots = config["bots"]
             self._sparring = Sparring(config, Reporter(False, "games"))
         return self._sparring

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._arrays import as_array
-from ._bots import Bot, Position, Starts, as_text, named
+from ._bots import Bot, Position, Starts, as_text, checked_play, moves_as_texts, named
 from ._results import Game, Solution
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def kept_game(rules: str, play: str) -> _native.NamedGame:
 
 def solve(heaps: Position, *, rules: str = "nim", play: str = "normal") -> Solution:
     """Say who wins a position, with which moves, and why."""
-    return Solution(kept_game(named(rules), play).solve(as_text(heaps)))
+    return Solution(kept_game(named(rules), checked_play(play)).solve(as_text(heaps, "`heaps`")))
 
 
 def review(start: Position, moves: Iterable[Position], *, rules: str = "nim", play: str = "normal") -> Game:
@@ -34,7 +34,9 @@ def review(start: Position, moves: Iterable[Position], *, rules: str = "nim", pl
 
     Each move is (heap, take). If it is unfinished, `winner` is None.
     """
-    return Game(kept_game(named(rules), play).review(as_text(start), [as_text(move) for move in moves]))
+    return Game(
+        kept_game(named(rules), checked_play(play)).review(as_text(start, "`start`"), moves_as_texts(moves))
+    )
 
 
 class Labels(NamedTuple):
@@ -56,7 +58,7 @@ def label(positions: ArrayLike, *, rules: str = "nim", play: str = "normal") -> 
     array = as_array(positions)
     if array.ndim != 2 or array.shape[1] == 0:
         raise ValueError(
-            f"positions are an array with a row of heaps for each, not one of shape {array.shape}"
+            f"`positions` has a row of heaps for each, as [[1, 2]] does, not the shape {array.shape}"
         )
     if array.dtype.kind not in "iuf":
         raise TypeError(f"heaps are whole numbers, not {array.dtype}")
@@ -66,7 +68,7 @@ def label(positions: ArrayLike, *, rules: str = "nim", play: str = "normal") -> 
     if not is_sound.all():
         row = int(np.argmin(is_sound.all(axis=1)))
         raise ValueError(f"row {row} is {array[row]}, but a heap is a whole number from 0 to 2^63-1")
-    columns = _native.spelled_out(named(rules), play)[2]
+    columns = _native.spelled_out(named(rules), checked_play(play))[2]
     wins, moves = _native.label(array.astype(np.int64).tobytes(), array.shape[1], columns, rules, play)
     return Labels(np.frombuffer(wins, np.bool_), np.frombuffer(moves, np.int64).reshape(-1, columns))
 
@@ -86,7 +88,7 @@ def env(
     """
     from ._env import NimEnv
 
-    return NimEnv(_native.Table(as_text(start), named(rules), play), render_mode)
+    return NimEnv(_native.Table(as_text(start, "`start`"), named(rules), checked_play(play)), render_mode)
 
 
 def gym_env(

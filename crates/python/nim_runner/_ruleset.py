@@ -11,7 +11,7 @@ from typing import Any, overload
 
 from . import _native
 from ._arrays import plain
-from ._bots import Position, as_text, as_texts
+from ._bots import Position, as_text, as_texts, checked_play, moves_as_texts
 from ._reporter import Progress, Reporter
 from ._results import AnswerScore, Game, PairTable, Solution, ValueTable
 from ._space import Space
@@ -132,7 +132,7 @@ class Ruleset:
         if not (isinstance(rules, str) or callable(rules)):
             raise TypeError(f'rules are a name such as "kayles", or a function, not {rules!r}')
         self.rules = rules
-        self.play = _native.spelled_out("nim", play)[1]
+        self.play = _native.spelled_out("nim", checked_play(play))[1]
         self._truth = NamedRules(rules, play) if isinstance(rules, str) else OwnRules(rules, play)
 
     def __repr__(self) -> str:
@@ -202,7 +202,7 @@ class Ruleset:
 
     def review(self, start: Position, moves: Iterable[Position]) -> Game:
         """Grade a game of a named family, as `nim.review` does."""
-        return Game(self._named("review").review(as_text(start), [as_text(move) for move in moves]))
+        return Game(self._named("review").review(as_text(start), moves_as_texts(moves)))
 
     def space(
         self,

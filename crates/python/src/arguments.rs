@@ -40,6 +40,22 @@ pub fn game(start: &str, rules: &str, play: &str) -> PyResult<(Oracle, Vec<u64>)
     Ok((oracle, start))
 }
 
+/// What the argument of that name should be.
+fn wanted(name: &str) -> &'static str {
+    match name {
+        "force" | "resume" | "update" | "retry" => "True or False",
+        "config" | "log" | "roster" | "out" | "html" | "csv" => "a path",
+        "logs" => "a path or a list of paths",
+        "shard" => "a pair such as (1, 4)",
+        "a" | "b" | "anchor" => "a bot's name",
+        "rules" | "play" | "run" | "outcome" => "a str",
+        "elo0" | "elo1" | "alpha" | "beta" => "a number",
+        "heaps" => "the number of heaps (a position goes in `starts`)",
+        "size" => "the size of the largest heap",
+        _ => "a whole number",
+    }
+}
+
 /// A call's keyword arguments. `None` is the same as leaving one out.
 pub struct Arguments<'py>(pub Bound<'py, PyDict>);
 
@@ -47,10 +63,10 @@ impl<'py> Arguments<'py> {
     pub fn get<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<Option<T>> {
         let Some(value) = self.0.get_item(name)?.filter(|value| !value.is_none()) else { return Ok(None) };
         value.extract::<T>().map(Some).map_err(|error| match error.into() {
-            error if error.is_instance_of::<PyOverflowError>(value.py()) => {
-                value_error(format!("`{name}` is negative or past its limit"))
-            }
-            error => PyTypeError::new_err(format!("`{name}`: {}", error.value(value.py()))),
+            error if error.is_instance_of::<PyOverflowError>(value.py()) => value_error(format!(
+                "`{name}` is negative or past its limit: give a small whole number, such as 1"
+            )),
+            _ => PyTypeError::new_err(format!("`{name}` is {}, not {value:?}", wanted(name))),
         })
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use nim_runner::bindings::JOBS;
 use nim_runner::strategy::Registry;
-use nim_runner::{Compare, Config, Exact, Grading, Logs, Prove, Report, Run};
+use nim_runner::{Compare, Config, Error, Exact, Grading, Logs, Prove, Report, Run};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -77,7 +77,19 @@ pub fn config(args: &Arguments<'_>, mailbox: &Mailbox) -> PyResult<Config> {
     for entry in args.required::<Vec<Entry<'_>>>("bots")? {
         builder = builder.bot(bots::bot(entry, oracle.rules(), mailbox)?);
     }
-    args.0.py().detach(|| builder.build(registry)).map_err(as_exception)
+    let built = args.0.py().detach(|| builder.build(registry));
+    let names = args.required::<Vec<(String, String)>>("names")?;
+    built.map_err(|error| as_exception(with_argument_name(error, &names)))
+}
+
+/// A config's error begins with its key. `names` has the argument that each key comes from.
+fn with_argument_name(error: Error, names: &[(String, String)]) -> Error {
+    let message = error.to_string();
+    let rename = |(key, argument): &(String, String)| {
+        let rest = message.strip_prefix('`')?.strip_prefix(key)?;
+        Some(Error::new(error.kind(), format!("`{argument}{rest}")))
+    };
+    names.iter().find_map(rename).unwrap_or(error)
 }
 
 fn prove(args: &Arguments<'_>, session: &Session) -> PyResult<Prove> {

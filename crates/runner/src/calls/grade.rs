@@ -75,7 +75,7 @@ impl Grading {
         let bots: Vec<&Entrant> = config.bots.iter().filter(|bot| !bot.is_built_in()).collect();
         if bots.is_empty() {
             return Err(Error::config(
-                "every bot here is built in: add a `[[bot]]` with, say, submissions = \"hw3.zip\" and python = \"agent.py:choose\"",
+                "every bot here is built in: add one to mark, say with submissions = \"hw3.zip\" and python = \"agent.py:choose\"",
             ));
         }
         let roster = self.roster.as_ref().or(config.roster.as_ref());

@@ -173,7 +173,11 @@ pub(super) fn announce_if_long(positions: u64) -> bool {
 }
 
 pub(super) fn checked_samples(samples: u32) -> Result<u32, Error> {
-    let error =
-        || Error::config(format!("a position is asked at least once, and the limit is {SAMPLES} samples"));
+    let error = || {
+        Error::config(format!(
+            "{} must be at least 1, and its limit is {SAMPLES}",
+            crate::text::setting("samples")
+        ))
+    };
     (1..=SAMPLES).contains(&samples).then_some(samples).ok_or_else(error)
 }

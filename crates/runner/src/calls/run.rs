@@ -213,8 +213,14 @@ impl Run {
 }
 
 fn check_settings(config: &Config, shard: Shard, if_present: IfPresent) -> Result<(), Error> {
-    if config.rounds == 0 || !(1..=shard.count).contains(&shard.index) {
-        return Err(Error::config("a run needs at least one round, and a shard from 1 to their count"));
+    if config.rounds == 0 {
+        return Err(Error::config(format!("{} must be at least 1", setting("rounds"))));
+    }
+    if !(1..=shard.count).contains(&shard.index) {
+        return Err(Error::config(format!(
+            "{} is a number from 1 to a count, and then that count",
+            setting("shard")
+        )));
     }
     let is_update = if_present == IfPresent::Update;
     if config.staging.is_some() && (is_update || shard.count > 1) {

@@ -48,7 +48,10 @@ impl RunLog {
         match (if_present, regular) {
             (IfPresent::Resume | IfPresent::Update, None) => {
                 let name = setting(if if_present == IfPresent::Update { "update" } else { "resume" });
-                bail!("{name} needs a log that is a regular file, not a pipe or a device");
+                bail!(
+                    "{name} needs a log that is a regular file, not a pipe or a device: name one with {}",
+                    setting("log")
+                );
             }
             (IfPresent::Update, Some(destination)) if config.is_seed_fresh => {
                 config.choose_seed(manifest::latest_seed(destination.path()))?;

@@ -7,6 +7,7 @@ use crate::config::checked_seed;
 use crate::error::Error;
 use crate::limits::SAMPLED_POSITIONS;
 use crate::schedule::completed;
+use crate::text::setting;
 
 #[derive(Clone, Debug)]
 pub struct Scope {
@@ -92,7 +93,8 @@ impl Scope {
         checked_seed(self.seed)?;
         if self.random.is_some_and(|count| !(1..=SAMPLED_POSITIONS).contains(&count)) {
             return Err(Error::config(format!(
-                "a sample has at least 1 position, and its limit is {SAMPLED_POSITIONS}"
+                "{} must be at least 1, and its limit is {SAMPLED_POSITIONS} positions",
+                setting("random")
             )));
         }
         let heaps = self.heaps.unwrap_or(match self.rules.layout() {

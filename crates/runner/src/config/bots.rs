@@ -18,7 +18,7 @@ use crate::sys::HAS_MEMORY_CAP;
 use crate::text::{is_unprintable, quoted, suggestion};
 
 pub(super) const TOO_FEW_BOTS: &str =
-    "a tournament needs at least two bots: add a `[[bot]]` with, say, strategy = \"random\"";
+    "a tournament needs at least two bots: add another, say with strategy = \"random\"";
 
 /// A bot of a config, with every key checked.
 #[derive(Clone, Debug)]
@@ -305,7 +305,7 @@ fn kind(
         (None, [Some(_), None] | [None, Some(_)]) => match settings.next() {
             Some((key, _)) => Err(ConfigError::at(
                 key,
-                "`params` is for a `strategy`: put arguments in the `command`, or in `env`",
+                "`params` is for a `strategy`: give a program its settings in `env`, or in its `command`",
             )),
             None => programs::resolve(table, folder, matched).map(|program| BotKind::Program(program.into())),
         },

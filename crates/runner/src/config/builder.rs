@@ -202,6 +202,7 @@ impl ConfigBuilder {
     /// Checks every key. Paths are relative to the current folder.
     pub fn build(self, registry: &Registry) -> Result<Config, Error> {
         let known = Known { registry, callbacks: &self.1, roster: None };
-        Config::parse(&self.0.into_toml()?, None, known).map_err(|error| Error::config(error.message))
+        let text = self.0.into_toml()?;
+        Config::parse(&text, None, known).map_err(|error| Error::config(error.with_key(&text)))
     }
 }

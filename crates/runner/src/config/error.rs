@@ -5,6 +5,7 @@ use std::ops::{Range, RangeInclusive};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use crate::text::{is_unprintable, printable, quoted, suggestion};
 
@@ -64,6 +65,19 @@ impl ConfigError {
         ConfigError { span, message }
     }
 
+    /// For a config that was made in code and has no lines to show: the message after the key that it is about.
+    pub fn with_key(&self, source: &str) -> String {
+        let root = DeTable::parse(source).map(|table| DeValue::Table(table.into_inner()));
+        let path = if self.span.is_empty() {
+            None
+        } else {
+            root.ok().and_then(|root| path_to(self.span.start, &root))
+        };
+        let Some(path) = path else { return self.message.clone() };
+        let key = quoted(path.trim_start_matches('.'));
+        if self.message.contains(&key) { self.message.clone() } else { format!("{key}: {}", self.message) }
+    }
+
     /// The message, and under it the line with the place marked.
     pub fn render(&self, path: &str, source: &str) -> String {
         let line = line_around(source, self.span.start);
@@ -77,6 +91,23 @@ impl ConfigError {
         let snippet = Snippet::source(&text).line_start(line_number).path(path);
         let title = Level::ERROR.no_name().primary_title(printable(&self.message));
         Renderer::plain().render(&[title.element(snippet.annotation(AnnotationKind::Primary.span(marked)))])
+    }
+}
+
+/// The way from `value` to the innermost part of it at `offset`, such as `.bot[0].retries`.
+fn path_to(offset: usize, value: &DeValue<'_>) -> Option<String> {
+    let within = |part: &Spanned<DeValue<'_>>| {
+        path_to(offset, part.get_ref()).or_else(|| part.span().contains(&offset).then(String::new))
+    };
+    match value {
+        DeValue::Table(table) => table.iter().find_map(|(key, part)| {
+            let rest = within(part).or_else(|| key.span().contains(&offset).then(String::new))?;
+            Some(format!(".{}{rest}", key.get_ref()))
+        }),
+        DeValue::Array(list) => {
+            list.iter().enumerate().find_map(|(index, part)| Some(format!("[{index}]{}", within(part)?)))
+        }
+        _ => None,
     }
 }
 

@@ -32,7 +32,7 @@ use crate::error::{Classify, Error, ErrorKind};
 use crate::external::parse_time;
 use crate::limits::JSON_INTEGER;
 use crate::schedule::{Schedule, Shard, Staging, Starts};
-use crate::text::{files, no_such_bot};
+use crate::text::{files, no_such_bot, setting};
 
 /// A tournament: its game, starts and bots, with every key checked.
 ///
@@ -81,7 +81,7 @@ pub fn fresh_seed() -> u64 {
 pub fn checked_seed(seed: u64) -> Result<u64, Error> {
     (seed <= JSON_INTEGER)
         .then_some(seed)
-        .ok_or_else(|| Error::config(format!("the seed is past the limit of {JSON_INTEGER}")))
+        .ok_or_else(|| Error::config(format!("{} is past the limit of {JSON_INTEGER}", setting("seed"))))
 }
 
 impl Config {

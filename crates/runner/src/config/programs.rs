@@ -122,6 +122,11 @@ fn check_combinations(table: &BotTable, program: &Program) -> Checked<()> {
         program.sandbox && !HAS_SANDBOX,
         "the sandbox needs Landlock, which only Linux has: without it, run only bots that you trust",
     )?;
+    refuse(
+        &table.retries,
+        is_python,
+        "only a dialogue can be asked again: remove this, or write the bot as a `command` with protocol = \"dialogue\"",
+    )?;
     refuse(&table.protocol, is_python, "a `python` bot needs no protocol: remove this")?;
     refuse(
         &table.interpreter,
