@@ -3,6 +3,7 @@
 import contextlib
 import doctest
 import pickle
+import pydoc
 import re
 import subprocess
 import sys
@@ -237,3 +238,28 @@ for request in map(json.loads, sys.stdin):
     assert list(next(nim.read_log("t.jsonl")).to_pandas()["note"].fillna("")) == ["at [1, 2]", ""]
     assert {row.bot: row.retries for row in result.standings} == {"talker": 2, "greedy": 0}
     assert "<th>retries</th>" in result._repr_html_()
+
+
+def test_each_results_help_lists_its_attributes():
+    def mine(heaps):
+        return heaps.index(max(heaps)), 1
+
+    game = nim.Ruleset()
+    space = game.space([[2]])
+    results = [
+        nim.tournament(BOTS, starts=[[3]], format="swiss", stages=1, log="t.jsonl"),
+        nim.report("t.jsonl"),
+        next(nim.read_log("t.jsonl")),
+        nim.compare("perfect", "random", starts=[[3]], max_games=2),
+        nim.prove("perfect", heaps=1),
+        nim.exact(BOTS, starts=[[3]]),
+        nim.grade([mine], starts=[[3]]),
+        game.solve([3]),
+        game.table(5),
+        game.table((2, 2)),
+        game.score([3], ""),
+        space.evaluate(space.policy("random")),
+    ]
+    for result in results:
+        listed = re.findall(r"(?m)^ \|\s+(\w+): ", pydoc.plain(pydoc.render_doc(type(result))))
+        assert set(result.to_dict()) <= set(listed), type(result)

@@ -40,7 +40,12 @@ def review(start: Position, moves: Iterable[Position], *, rules: str = "nim", pl
 
 
 class Labels(NamedTuple):
-    """The result of `label`."""
+    """The result of `label`.
+
+    Attributes:
+        wins: For each row, whether the player to move wins.
+        moves: For each row a winning move, or -1s if there is none.
+    """
 
     wins: NDArray[Any]
     moves: NDArray[Any]

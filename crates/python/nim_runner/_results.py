@@ -30,7 +30,7 @@ class Record(dict[str, Any]):
 
 
 class Result:
-    """What all results share. The manual's page on commands explains each key."""
+    """What all results share. `to_dict` gives all of a result, and `to_pandas` its rows."""
 
     # The key of the main table, and the columns that a notebook shows.
     _table: ClassVar[str | None] = None
@@ -39,6 +39,12 @@ class Result:
     def __init__(self, output: Output | Saved) -> None:
         self._output = output
         vars(self).update(json.loads(output.json(), object_hook=Record))
+
+    def __init_subclass__(cls) -> None:
+        """`help` shows only a class's own text, so that takes over the attributes that the class inherits."""
+        _, _, inherited = (cls.__mro__[1].__doc__ or "").partition("Attributes:")
+        if inherited and cls.__doc__:
+            cls.__doc__ = cls.__doc__.rstrip() + inherited
 
     def __repr__(self) -> str:
         return self._output.text()
@@ -107,7 +113,20 @@ class Saved:
 
 
 class Solution(Result):
-    """The result of `solve`."""
+    """The result of `solve`.
+
+    Attributes:
+        rules: The rules, as a log spells them.
+        play: "normal" or "misere".
+        heaps: The position.
+        outcome: "N" if the player to move can force a win, and "P" if not.
+        winning_moves: Each move to a P position, such as [heap, take].
+        winning_moves_complete: False if there are too many winning moves to list.
+        values: Each heap's Sprague-Grundy value.
+        nim_sum: The XOR of the values, in a game that has them.
+        unbalanced_columns: The binary columns with an odd number of ones.
+        reason: What decides the outcome, such as "nim_sum" or "search".
+    """
 
     rules: str
     play: str
@@ -122,7 +141,17 @@ class Solution(Result):
 
 
 class ValueTable(Result):
-    """The result of `Ruleset.table` for a number."""
+    """The result of `Ruleset.table` for a number.
+
+    Attributes:
+        rules: The rules, as a log spells them.
+        play: "normal" or "misere".
+        values: The value of each heap, from 0.
+        period: The period of the values, if they prove one.
+        preperiod: The heap at which that period begins.
+        p_heaps: The heaps that are P positions by themselves.
+        conjectures: Patterns that fit the table, but are not proved.
+    """
 
     rules: str
     play: str
@@ -134,7 +163,14 @@ class ValueTable(Result):
 
 
 class PairTable(Result):
-    """The result of `Ruleset.table` for a pair. `values[a][b]` is the value of (a, b)."""
+    """The result of `Ruleset.table` for a pair.
+
+    Attributes:
+        rules: The rules, as a log spells them.
+        play: "normal" or "misere".
+        values: `values[a][b]` is the value of the pair (a, b).
+        p_positions: The pairs that are P positions.
+    """
 
     rules: str
     play: str
@@ -143,6 +179,29 @@ class PairTable(Result):
 
 
 class Summary(Result):
+    """What a `Tournament` and a `Report` both have.
+
+    Attributes:
+        rules: The rules, as a log spells them.
+        play: "normal" or "misere".
+        games: How many games count.
+        standings: A row for each bot, the strongest first.
+        guarantee: Whether the bots that should be perfect were: `checked` and `violations`.
+        groups: How many sets of bots no games connect.
+        repeats: About how many games repeat another move for move.
+        bad_lines: The lines of the logs that are damaged, and not counted.
+        duplicates: The lines that give a game again, and are not counted.
+        conflicts: The games on which the logs disagree.
+        unfinished: Whether the run has more games than these.
+        anchor: The bot whose rating was set to 0, if one was.
+        format: "knockout" or "swiss". A round-robin has none of this and the next five.
+        stages: How many stages there are.
+        champion: The winner. It is None after a round-robin.
+        champion_by: What put a Swiss champion first.
+        placings: The final order of a Swiss tournament.
+        bracket: A row for each match.
+    """
+
     _table = "standings"
     _columns = (
         "bot",
@@ -169,7 +228,6 @@ class Summary(Result):
     conflicts: int
     unfinished: bool
     anchor: str | None
-    # Only a knockout or a Swiss tournament has these. After a round-robin the champion is None.
     format: str
     stages: int
     champion: str | None = None
@@ -179,7 +237,19 @@ class Summary(Result):
 
 
 class Tournament(Summary):
-    """The result of `tournament` and `run`."""
+    """The result of `tournament` and `run`.
+
+    Attributes:
+        run: The run's id, which each line of its log has.
+        seed: The seed that gives this result again.
+        log: Where the games were written, if anywhere.
+        scheduled: All the games of this run or shard.
+        resumed: The games that the log had already.
+        reused: The games that an update took from earlier logs.
+        broken: A row for each submission that could not be started, with its cause.
+        seconds: How long the new games took.
+        games_per_second: Their rate.
+    """
 
     run: str
     seed: int
@@ -193,14 +263,35 @@ class Tournament(Summary):
 
 
 class Report(Summary):
-    """The result of `report`."""
+    """The result of `report`.
+
+    Attributes:
+        cross_table: A row for each two bots that met.
+        by_stones: Each bot's accuracy by the number of stones.
+    """
 
     cross_table: list[Record]
     by_stones: list[Record]
 
 
 class Comparison(Result):
-    """The result of `compare`. Its rows are `a` and `b`."""
+    """The result of `compare`. Its rows are `a` and `b`.
+
+    Attributes:
+        verdict: "stronger", "not_stronger" or "undecided".
+        games: How many games were played.
+        rules: The rules, as a log spells them.
+        play: "normal" or "misere".
+        seed: The seed that gives this result again.
+        elo: A's lead in rating.
+        elo_low: The lower end of its 95% interval.
+        elo_high: The upper end.
+        llr: The test's log-likelihood ratio.
+        llr_bounds: The two values of that at which the test stops.
+        pairs: The pairs of games that A lost, split and won, and those that repeated.
+        a: A's row of the standings.
+        b: B's row.
+    """
 
     verdict: str
     games: int
@@ -221,7 +312,38 @@ class Comparison(Result):
 
 
 class Proof(Result):
-    """The result of `prove`."""
+    """The result of `prove`.
+
+    Attributes:
+        proved: Whether the bot is proved to win from every N position.
+        bot: Its name.
+        rules: The rules, as a log spells them.
+        play: "normal" or "misere".
+        heaps: The most heaps in a start.
+        size: The largest heap.
+        samples: How often each position was asked.
+        positions: The N positions that it was asked about.
+        p_positions: The P positions that it was asked about.
+        mistakes: The N positions in which some answer was wrong.
+        accuracy: `right_answers` over `answers`.
+        answers: Its answers in N positions.
+        right_answers: Those of them that kept the win.
+        space: How many positions there are in all, or None for a sample.
+        counterexample: The smallest position that it gets wrong, if there is one.
+        patterns: What its wrong answers have in common.
+        answers_vary: Whether it gave different answers to one question.
+        draws_random_numbers: Whether it was seen to draw random numbers.
+        stopped_early: Whether the test gave up before its end.
+        by_stones: Its accuracy by the number of stones.
+        held: The N positions from which it wins, whatever its opponent plays.
+        starts: A row for each start, with any game that beats it from there.
+        sampled: Whether the positions are a sample.
+        accuracy_low: For a sample, the lower end of the accuracy's 95% interval.
+        accuracy_high: The upper end.
+        stderr: The end of its standard error when it first failed to answer.
+        method: What it was asked about, such as "positions".
+        games: How many whole games were played to confirm the result.
+    """
 
     _table = "by_stones"
 
@@ -260,7 +382,18 @@ class Proof(Result):
 
 
 class ExactScores(Result):
-    """The result of `exact`."""
+    """The result of `exact`.
+
+    Attributes:
+        rules: The rules, as a log spells them.
+        play: "normal" or "misere".
+        seed: The seed that gives this result again.
+        starts: How many starts the scores are averaged over.
+        positions: How many positions can be reached from them.
+        standings: A row for each bot, with its `score` and `against_best`.
+        cross_table: A row for each bot against each opponent.
+        broken: A row for each submission that could not be started, with its cause.
+    """
 
     _table = "standings"
     _columns = ("bot", "score", "against_best", "exact")
@@ -276,7 +409,22 @@ class ExactScores(Result):
 
 
 class PolicyScores(Result):
-    """The result of `Space.evaluate`."""
+    """The result of `Space.evaluate`.
+
+    Attributes:
+        rules: The rules, as a log spells them.
+        play: "normal" or "misere".
+        positions: How many rows the space has.
+        accuracy: The chance of a winning move, averaged over the positions that have one.
+        illegal: The chance of an illegal move, averaged over the positions with a move.
+        against_best: The chance of beating an opponent who exploits the policy, averaged over the
+            starts and both seats. Perfect play gets 0.5. For a sample it is None, as are the next two.
+        against_random: The same chance against random play.
+        exploitability: 1 - 2 * against_best, which is 0 for perfect play.
+        value_accuracy: The share of rows whose value has the right sign, if `values` were given.
+        by_stones: A row for each number of stones, with `positions` and `accuracy`.
+        by_depth: The same for each depth.
+    """
 
     _table = "by_depth"
 
@@ -294,7 +442,13 @@ class PolicyScores(Result):
 
 
 class AnswerScore(Result):
-    """The result of `Ruleset.score`."""
+    """The result of `Ruleset.score`.
+
+    Attributes:
+        grade: "winning", "mistake", "hopeless" (no move wins), "illegal" or "unparsed".
+        move: The move that was read, if one was.
+        reason: One sentence on why it has that grade.
+    """
 
     grade: str
     move: list[int] | None
@@ -302,7 +456,17 @@ class AnswerScore(Result):
 
 
 class Gradebook(Result):
-    """The result of `grade`."""
+    """The result of `grade`.
+
+    Attributes:
+        rules: The rules, as a log spells them.
+        play: "normal" or "misere".
+        seed: The seed that gives this result again.
+        positions: How many positions the marks rest on.
+        sampled: Whether those are a sample.
+        grades: A row for each bot, with its `mark`, `verdict` and `review`.
+        out: The folder that was written, if one was.
+    """
 
     _table = "grades"
     _columns = ("bot", "mark", "out_of", "verdict", "legal", "accuracy", "held")
@@ -317,7 +481,26 @@ class Gradebook(Result):
 
 
 class Game(Result):
-    """A graded game, from `read_log` or `review`. Its rows are its moves."""
+    """A graded game, from `read_log` or `review`. Its rows are its moves.
+
+    Attributes:
+        run: The id of its run.
+        game: Its number in that run.
+        rules: The rules, as a log spells them.
+        play: "normal" or "misere".
+        start: The heaps at the start.
+        outcome: "N" if the first player could force a win from the start, and "P" if not.
+        players: The bots by seat. Seat 0 moves first.
+        moves: The moves, each such as [heap, take].
+        grades: For each move, "winning", "mistake" or "hopeless".
+        first_mistake: The index of the first mistake, if there is one.
+        winner: The winner's seat, or None if the game is unfinished.
+        end: "played", or the kind of forfeit.
+        detail: What went wrong in a forfeit.
+        decision: One sentence on where the game was decided.
+        notes: What dialogue bots said about their moves.
+        retries: By seat, how often a dialogue bot was asked again.
+    """
 
     run: str
     game: int

@@ -26,7 +26,11 @@ COUNT_DIGITS = 100_000
 class OwnSolution:
     """The result of `Ruleset.solve` under rules of one's own.
 
-    A winning move is the place of the part that it is made in, and the parts that it leaves.
+    Attributes:
+        parts: The position.
+        outcome: "N" if the player to move can force a win, and "P" if not.
+        winning_moves: For each, the place of the part that it is made in, and the parts that it leaves.
+        values: Each part's Sprague-Grundy value.
     """
 
     parts: list[Any]
