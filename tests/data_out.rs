@@ -57,7 +57,7 @@ fn the_rows_of_moves_add_up_to_the_standings() {
     let (dir, summary) = with_log("strategy = 'random'\nname = '=1+1;@x'");
     let ran = dir.run("replay logs/t.jsonl --moves");
     let rows: Vec<Vec<&str>> = ran.exits(0).stdout.lines().map(|line| line.split(',').collect()).collect();
-    assert_eq!(rows[0], ["run", "game", "move", "bot", "heaps", "played", "grade"]);
+    assert_eq!(rows[0], ["run", "game", "move", "bot", "heaps", "played", "grade", "note"]);
     assert_eq!(
         rows.len() - 1,
         dir.games().iter().map(|game| game["moves"].as_array().unwrap().len()).sum::<usize>()
@@ -83,7 +83,7 @@ fn accuracy_by_stones_agrees_with_the_rows_of_moves() {
         .stdout
         .lines()
         .skip(1)
-        .filter(|line| !line.ends_with("hopeless"))
+        .filter(|line| !line.contains(",hopeless,"))
     {
         let row: Vec<&str> = line.split(',').collect();
         let stones: u64 = row[4].split(' ').map(|size| size.parse::<u64>().unwrap()).sum();
