@@ -95,7 +95,8 @@ def failures() -> Metric:
 
     def shares(scores: list[SampleScore]) -> Value:
         grades = [(each.score.metadata or {}).get("grade") for each in scores]
-        return {grade: grades.count(grade) / len(grades) for grade in FAILURES}
+        # Inspect asks before there are any scores, too.
+        return {grade: grades.count(grade) / max(len(grades), 1) for grade in FAILURES}
 
     return shares
 
