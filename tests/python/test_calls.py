@@ -197,6 +197,7 @@ def test_the_learner_learns(project):
         [sys.executable, project / "bots/learner.py", "plot.png"], text=True
     ).splitlines()
     first, *_, last = (float(re.search(r"accuracy (.*),", line)[1]) for line in lines)
+    assert float(lines[0].split()[-1]) > 0.99 and float(lines[-1].split()[-1]) < 0.05
     assert first < 0.3 and last > 0.95 and Path("plot.png").read_bytes().startswith(b"\x89PNG")
 
 
