@@ -11,7 +11,7 @@ use super::run_log::{IfPresent, RunLog};
 use crate::config::Config;
 use crate::error::{Classify, Error, ErrorKind};
 use crate::forfeit::BrokenBot;
-use crate::log::{Destination, LogFile};
+use crate::log::{Destination, LogWriter};
 use crate::parallel::Control;
 use crate::schedule::Shard;
 use crate::stats::{Shortfall, Summary};
@@ -192,8 +192,8 @@ impl Run {
         let began = Instant::now();
         let played = tournament::play(&tournament, &mut recorder, &control);
         let seconds = began.elapsed().as_secs_f64();
-        let synced = recorder.log.as_mut().map_or(Ok(()), LogFile::sync);
-        played.and(synced).or_kind(ErrorKind::Bot)?;
+        let written = recorder.log.take().map_or(Ok(true), LogWriter::finish);
+        let is_log_read = played.and(written).or_kind(ErrorKind::Bot)?;
 
         Ok(RunResult {
             run: config.run_id(),
@@ -206,7 +206,7 @@ impl Run {
             seconds,
             games_per_second: (recorder.tally.games - resumed - recorder.reused) as f64 / seconds,
             destination: log.destination,
-            is_log_closed: recorder.is_log_closed,
+            is_log_closed: !is_log_read,
             summary: summarise(&config, shard, recorder)?,
         })
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use crate::config::Config;
-use crate::log::{Destination, LogFile, WhenPresent};
+use crate::log::{Destination, LogFile, LogWriter, WhenPresent};
 use crate::manifest::{self, Manifest};
 use crate::parallel::Control;
 use crate::schedule::Shard;
@@ -135,7 +135,7 @@ impl RunLog {
                 manifest.write_beside(&destination)
             }));
         }
-        recorder.log = Some(file);
+        recorder.log = Some(LogWriter::start(file)?);
         Ok(())
     }
 }

@@ -15,8 +15,9 @@ mod read;
 mod remarks;
 mod scan;
 mod search;
+mod spelling;
 mod stories;
-mod write;
+mod writer;
 
 pub use check::{Catalog, Selection};
 pub use count::summarise;
@@ -31,8 +32,9 @@ pub use remarks::{Note, Remarks};
 #[cfg(any(test, fuzzing))]
 pub use scan::scan;
 pub use search::{Filter, Found, find};
+pub use spelling::LineWriter;
 pub use stories::StoryReader;
-pub use write::LineWriter;
+pub use writer::LogWriter;
 
 /// The newest `v` of a line.
 const LINE_VERSION: u64 = 2;

@@ -12,7 +12,7 @@ use super::setup::{GameSetup, Tournament};
 use super::stages::Stages;
 use crate::external::OpenedFile;
 use crate::forfeit::{Fault, Forfeit};
-use crate::log::{LineWriter, LogFile, Remarks};
+use crate::log::{LineWriter, LogWriter, Remarks};
 use crate::parallel::Piece;
 use crate::schedule::{Schedule, ScheduledGame};
 use crate::stats::{Graded, Tally};
@@ -73,13 +73,13 @@ pub struct Recorder<'a> {
     pub tally: Tally,
     /// Absent in a round-robin.
     pub stages: Option<Stages>,
-    pub log: Option<LogFile>,
+    pub log: Option<LogWriter>,
     /// Is told of the files that bots have opened, before the log has a game that depends on them.
     pub on_opened_files: Option<Box<OnOpenedFiles<'a>>>,
     /// Sees each game once it is counted, and may stop the run there.
     pub observer: Option<&'a mut Observer<'a>>,
-    /// The log is a pipe that nobody reads any more.
-    pub is_log_closed: bool,
+    /// Whether writing has stopped, after an error or because the log is a pipe that nobody reads any more.
+    pub(super) is_log_closed: bool,
     /// How many games came from earlier logs.
     pub reused: u64,
     warned: HashSet<(u16, Fault)>,
@@ -178,9 +178,10 @@ impl<'a> Recorder<'a> {
             }
         }
         self.note_opened_files()?;
-        if let Some(log) = &mut self.log {
-            self.is_log_closed =
-                !(log.append(&corrected.lines)? && log.append(&records.lines[settled..end])?);
+        if let Some(log) = &self.log {
+            records.lines.truncate(end);
+            records.lines.splice(..settled, corrected.lines);
+            self.is_log_closed = !log.append(&mut records.lines);
         }
         Ok(if self.is_log_closed { ControlFlow::Break(()) } else { flow })
     }
