@@ -27,14 +27,14 @@ def choose_for_rows(positions: Any) -> Any:
     )
 
 
-def our_moves(bot: Callable[..., Any], games: int) -> float:
+def our_moves(bot: Callable[..., Any], games: int, jobs: int | None = None) -> float:
     log, began = fresh("games.jsonl"), time.perf_counter()
     nim.tournament(
         {"a": bot, "b": bot},
         play="misere",
         starts=[START],
         rounds=games // 2,
-        jobs=1,
+        jobs=jobs,
         log=log,
         progress=False,
     )
@@ -84,13 +84,18 @@ def spiel_steps(games: int = 1_000) -> float:
 
 
 def package() -> None:
-    function, vectorized, theirs, bare = medians(
+    function, vectorized, alone, theirs, bare = medians(
         partial(our_moves, choose, 40_000),
         partial(our_moves, choose_for_rows, 100_000),
+        partial(our_moves, choose_for_rows, 100_000, jobs=1),
         partial(spiel_moves, False),
         bare_moves,
     )
-    for work, ours in ("a function in the process", function), ("its `vectorized` form", vectorized):
+    for work, ours in [
+        ("a function in the process", function),
+        ("its `vectorized` form", vectorized),
+        ("that form with `jobs=1`", alone),
+    ]:
         row(f"moves of {work}", rate(ours), "a `pyspiel.Bot`", rate(theirs), ours / theirs)
     row(
         "moves of a function in the process",

@@ -15,9 +15,12 @@ from ._results import Comparison, ExactScores, Game, Gradebook, Proof, Report, T
 
 def call(name: str, unit: str, progress: Progress, **arguments: Any) -> _native.Output:
     entries = [arguments["bot"]] if "bot" in arguments else arguments.get("bots", [])
-    if any(player for _, player, _ in entries) and arguments["jobs"] is None:
-        # Python runs one function at a time anyway, and a class then sees its games in order.
-        arguments["jobs"] = 1
+    players = [player for _, player, _ in entries if player]
+    if players and arguments["jobs"] is None:
+        # Python runs one function at a time anyway, and with one job a class sees its games in order.
+        # A second job plays the moves of one batch while a policy works on another.
+        overlaps = unit == "games" and all(player.is_vectorized for player in players)
+        arguments["jobs"] = 2 if overlaps else 1
     reporter = Reporter(progress, unit)
     try:
         with generators_restored(entries):

@@ -134,7 +134,7 @@ class VectorPlayer(Player):
         count = len(positions)
         if moves.shape not in ((count, 2), (count, 3), (count, 4)):
             raise ValueError(f"{count} positions need an array of shape ({count}, 2), not {moves.shape}")
-        whole = moves.astype(np.int64)
+        whole = moves.astype(np.int64, copy=False)
         if moves.dtype.kind not in "iu" and not np.array_equal(whole, moves):
             raise ValueError("moves must be whole numbers")
         return whole.tobytes()

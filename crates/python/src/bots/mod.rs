@@ -1,6 +1,7 @@
 //! Bots from Python: a strategy's spec, a config's keys, or a function that runs in this process.
 
-use std::collections::BTreeSet;
+mod vectorized;
+
 use std::sync::{Arc, mpsc};
 
 use nim_runner::Bot;
@@ -10,7 +11,7 @@ use nim_runner::bindings::{
 use nim_runner::engine::{Move, Rules};
 use pyo3::exceptions::{PyException, PySystemExit};
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyList, PyTuple};
+use pyo3::types::{PyBytes, PyList, PyTuple};
 use serde_json::{Map, Value};
 
 use crate::arguments::value_error;
@@ -88,8 +89,12 @@ impl Callback for Function {
 
     fn choose(&self, requests: &mut dyn Iterator<Item = Request<'_>>) -> Option<Answers> {
         let count = requests.size_hint().0;
-        let mut batch =
-            Batch { widths: Vec::with_capacity(count), seeds: Vec::with_capacity(count), ..Batch::default() };
+        let mut batch = Batch {
+            sizes: Vec::with_capacity(4 * count),
+            widths: Vec::with_capacity(count),
+            seeds: Vec::with_capacity(count),
+            ..Batch::default()
+        };
         for request @ Request { game, heaps, last, seed, .. } in requests {
             batch.sizes.extend_from_slice(heaps);
             batch.widths.push(heaps.len());
@@ -108,11 +113,10 @@ impl Callback for Function {
                 );
             }
         }
-        let (reply, answers) = mpsc::sync_channel(1);
-        let player = self.player.clone();
-        let ask = if self.is_vectorized { ask_for_rows } else { ask_for_each };
-        self.mailbox.post(move |py, _| ask(player.bind(py), batch).map(|answers| drop(reply.send(answers))));
-        answers.recv().ok()
+        if self.is_vectorized {
+            return self.ask_for_rows(&batch);
+        }
+        self.on_python_thread(move |player| ask_for_each(player, batch))
     }
 
     fn end(&self, game: u64, has_won: bool) {
@@ -120,6 +124,19 @@ impl Callback for Function {
             let player = self.player.clone();
             self.mailbox.post(move |py, _| player.call_method1(py, "end", (game, has_won)).map(drop));
         }
+    }
+}
+
+impl Function {
+    /// `None` if the call has been interrupted.
+    fn on_python_thread<T: Send + 'static>(
+        &self,
+        task: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T> + Send + 'static,
+    ) -> Option<T> {
+        let (sender, result) = mpsc::sync_channel(1);
+        let player = self.player.clone();
+        self.mailbox.post(move |py, _| task(player.bind(py)).map(|value| drop(sender.send(value))));
+        result.recv().ok()
     }
 }
 
@@ -170,66 +187,4 @@ fn ask_for_each(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
             return Ok(Answers { moves: answers, draws: player.getattr("draws")?.extract()? });
         }
     }
-}
-
-/// Positions with the same number of heaps go in one array.
-fn ask_for_rows(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
-    let mut answers = Answers { moves: vec![Ok(Move::new(0, 0)); batch.widths.len()], draws: Vec::new() };
-    let mut widths = batch.widths.clone();
-    widths.dedup();
-    for width in BTreeSet::from_iter(widths) {
-        let rows: Vec<_> = batch.positions().enumerate().filter(|(_, heaps)| heaps.len() == width).collect();
-        ask_for_array(player, &batch, &rows, &mut answers)?;
-    }
-    Ok(answers)
-}
-
-/// Each of `rows` is a place in the batch and its position. As with a program, only a fault on a lone request
-/// forfeits, so after an exception the rows are asked one by one.
-fn ask_for_array(
-    player: &Bound<'_, PyAny>,
-    batch: &Batch,
-    rows: &[(usize, &[u64])],
-    answers: &mut Answers,
-) -> PyResult<()> {
-    let py = player.py();
-    let mut sizes = Vec::with_capacity(batch.sizes.len());
-    let mut seeds = Vec::with_capacity(rows.len());
-    for &(place, heaps) in rows {
-        sizes.extend(heaps.iter().map(|size| size.to_ne_bytes()));
-        seeds.push(batch.seeds[place]);
-    }
-    let [sizes, seeds] = [sizes, seeds].map(|numbers| PyByteArray::new(py, numbers.as_flattened()));
-    let reply = player.call_method1("answer", (sizes, rows[0].1.len(), seeds, batch.watches_draws));
-    let Ok(array) = &reply else {
-        let failure = interpret(player, reply)?;
-        if let [(place, _)] = rows {
-            answers.moves[*place] = failure;
-            return Ok(());
-        }
-        for row in rows.chunks(1) {
-            ask_for_array(player, batch, row, answers)?;
-        }
-        // A row that fails by itself is reported as a forfeit.
-        if let Err(forfeit) = failure
-            && rows.iter().all(|&(place, _)| answers.moves[place].is_ok())
-        {
-            player.call_method1("warn_of_batch", (forfeit.explained(),))?;
-        }
-        return Ok(());
-    };
-    if player.getattr("has_drawn")?.is_truthy()? {
-        answers.draws.extend(rows.iter().map(|&(place, _)| place));
-    }
-    let (numbers, _) = array.cast::<PyBytes>()?.as_bytes().as_chunks::<8>();
-    for (&(place, _), row) in rows.iter().zip(numbers.chunks_exact(numbers.len() / rows.len())) {
-        let number = |column: usize| row.get(column).map_or(0, |&bytes| i64::from_ne_bytes(bytes));
-        answers.moves[place] = match [0, 1, 2, 3].map(number) {
-            [heap @ 0..10_000, take @ 0..1_000_000_000, 0, 0] => Ok(Move::new(heap as usize, take as u64)),
-            [heap, take, 0, 0] => parse_python_reply(format!("{heap} {take}").as_bytes()),
-            [heap, take, left, 0] => parse_python_reply(format!("{heap} {take} {left}").as_bytes()),
-            numbers => parse_python_reply(format!("{numbers:?}").as_bytes()),
-        };
-    }
-    Ok(())
 }

@@ -107,7 +107,10 @@ impl<'a, P: Piece> Pipeline<'a, P> {
     /// thread with the item that is due never waits, since all others wait for it.
     pub fn wait_for_room_or_turn(&self, item: u64) -> bool {
         let mut queue = self.queue.lock();
-        while queue.waiting_bytes > self.jobs * WAITING_BYTES && queue.due < item && !self.is_stopped() {
+        // However large the pieces are, one may wait. Otherwise two threads would only take turns.
+        let is_full =
+            |queue: &Queue<'a, P>| queue.waiting_bytes > self.jobs * WAITING_BYTES && queue.waiting.len() > 1;
+        while is_full(&queue) && queue.due < item && !self.is_stopped() {
             self.has_room.wait(&mut queue);
         }
         !self.is_stopped()

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::player::{Player, Prompt};
+use super::player::{Answer, Player, Prompt};
 use super::referee::Match;
 use super::setup::Plan;
 use super::worker::{Worker, side_to_move};
@@ -166,36 +166,59 @@ impl Batcher {
     ) -> Result<Option<u16>> {
         let mut players = worker.players(bots);
         let batches = bots.map(|bot| self.batches[usize::from(bot)].unwrap_or(0));
-        // By side, the games that wait for that program, latest first.
+        // Games in play soon gather on one side, so more than this would fill no batch further, but only the cache.
+        let most_in_play = batches[0].max(batches[1]);
+        // By side, the games that wait for that program, earliest first.
         let mut waiting: [Vec<usize>; 2] = Default::default();
-        let mut moved = Vec::new();
+        let mut asked = Vec::new();
         loop {
-            while waiting[0].len() + waiting[1].len() < batches[0] + batches[1]
-                && let Some(index) = moved.pop().or_else(|| unstarted.next())
+            while waiting[0].len() + waiting[1].len() < most_in_play
+                && let Some(index) = unstarted.next()
             {
-                let game = &mut self.games[index];
-                worker.play_built_in_turns(game)?;
-                if !game.is_finished() {
-                    waiting[side_to_move(game)].push(index);
-                } else {
-                    worker.tell_end(game, &mut players);
-                }
+                self.advance(worker, index, &mut players, &mut waiting)?;
             }
             self.hand_in_now_and_then(worker);
             // The games come in a few ordered runs, which a stable sort merges in one pass.
-            waiting.iter_mut().for_each(|games| games.sort_by_key(|&index| Reverse(index)));
-            let earliest = waiting.each_ref().map(|games| games.last().map(Reverse));
+            waiting.iter_mut().for_each(|games| games.sort());
+            let earliest = waiting.each_ref().map(|games| games.first().map(Reverse));
             let side = usize::from(earliest[1] > earliest[0]);
-            moved.extend(waiting[side].drain(waiting[side].len().saturating_sub(batches[side])..).rev());
-            if moved.is_empty() {
+            asked.clear();
+            asked.extend(waiting[side].drain(..waiting[side].len().min(batches[side])));
+            if asked.is_empty() {
                 return Ok(None);
             }
             let bot = bots[side];
             let Some(player) = players[side].as_mut() else { return Ok(Some(bot)) };
-            if worker.is_out(bot.into()) || !self.ask(worker, bot, player, &moved)? {
+            if worker.is_out(bot.into()) {
                 return Ok(Some(bot));
             }
+            let Some(answers) = self.ask(worker, bot, player, &asked)? else { return Ok(Some(bot)) };
+            for (&index, answer) in asked.iter().zip(answers) {
+                self.games[index].submit(answer);
+                self.advance(worker, index, &mut players, &mut waiting)?;
+            }
         }
+    }
+
+    /// Plays a game on until it ends, or until it must wait for a program.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        worker: &Worker<'_, '_>,
+        index: usize,
+        players: &mut [Option<Player<'_>>; 2],
+        waiting: &mut [Vec<usize>; 2],
+    ) -> Result<()> {
+        let game = &mut self.games[index];
+        if self.batches[game.bot_to_move()].is_none() {
+            worker.play_built_in_turns(game)?;
+        }
+        if game.is_finished() {
+            worker.tell_end(game, players);
+        } else {
+            waiting[side_to_move(game)].push(index);
+        }
+        Ok(())
     }
 
     fn hand_in_now_and_then(&self, worker: &Worker<'_, '_>) {
@@ -209,14 +232,14 @@ impl Batcher {
         self.held_since.set(Instant::now());
     }
 
-    /// Plays one move in each of the games, and says whether the answers could be told apart.
+    /// An answer for each of the games, unless they could not be told apart.
     fn ask(
         &mut self,
         worker: &Worker<'_, '_>,
         bot: u16,
         player: &mut Player<'_>,
         games: &[usize],
-    ) -> Result<bool> {
+    ) -> Result<Option<Vec<Answer>>> {
         let requests = games.iter().map(|&index| self.games[index].request());
         let while_waiting = || {
             self.hand_in_now_and_then(worker);
@@ -224,10 +247,11 @@ impl Batcher {
         };
         let began = Instant::now();
         let rules = worker.shared.tournament.plan.oracle.rules();
-        let Some(moves) = player.ask_batch(requests, rules, &while_waiting)? else { return Ok(false) };
-        games.iter().zip(moves).for_each(|(&index, answer)| self.games[index].submit(answer));
-        self.cost.add_batch(bot.into(), games.len(), began.elapsed());
-        Ok(true)
+        let answers = player.ask_batch(requests, rules, &while_waiting)?;
+        if answers.is_some() {
+            self.cost.add_batch(bot.into(), games.len(), began.elapsed());
+        }
+        Ok(answers)
     }
 }
 

@@ -1,0 +1,131 @@
+//! Asks a vectorized policy. Its arrays are packed and read here, so that the Python thread does little but run it.
+
+use std::collections::BTreeSet;
+
+use nim_runner::bindings::{Answers, Forfeit, parse_python_reply};
+use nim_runner::engine::Move;
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyBytes};
+
+use super::{Batch, Function, interpret};
+
+type Answer = Result<Move, Box<Forfeit>>;
+
+/// Positions with the same number of heaps, as 64-bit numbers in the machine's own byte order.
+struct Array {
+    width: usize,
+    sizes: Vec<[u8; 8]>,
+    seeds: Vec<[u8; 8]>,
+}
+
+enum Reply {
+    Moves { numbers: Vec<u8>, has_drawn: bool },
+    Failure(Answer),
+}
+
+impl Batch {
+    /// Its positions of that width, and their places.
+    fn array(&self, width: usize) -> (Array, Vec<usize>) {
+        let mut array = Array { width, sizes: Vec::new(), seeds: Vec::new() };
+        let mut places = Vec::new();
+        for (place, heaps) in self.positions().enumerate().filter(|(_, heaps)| heaps.len() == width) {
+            array.sizes.extend(heaps.iter().map(|size| size.to_ne_bytes()));
+            array.seeds.push(self.seeds[place]);
+            places.push(place);
+        }
+        (array, places)
+    }
+}
+
+impl Function {
+    pub(super) fn ask_for_rows(&self, batch: &Batch) -> Option<Answers> {
+        let mut widths = batch.widths.clone();
+        widths.dedup();
+        if let [width] = widths[..] {
+            let sizes = batch.sizes.iter().map(|size| size.to_ne_bytes()).collect();
+            return self
+                .ask_for_array(Array { width, sizes, seeds: batch.seeds.clone() }, batch.watches_draws);
+        }
+        let mut all = Answers { moves: vec![Ok(Move::new(0, 0)); batch.widths.len()], draws: Vec::new() };
+        for width in BTreeSet::from_iter(widths) {
+            let (array, places) = batch.array(width);
+            let answers = self.ask_for_array(array, batch.watches_draws)?;
+            all.draws.extend(answers.draws.iter().map(|&row| places[row]));
+            for (&place, answer) in places.iter().zip(answers.moves) {
+                all.moves[place] = answer;
+            }
+        }
+        Some(all)
+    }
+
+    fn ask_for_array(&self, array: Array, watches_draws: bool) -> Option<Answers> {
+        let rows = array.seeds.len();
+        let (array, reply) = self.on_python_thread(move |player| {
+            let reply = call(player, &array, watches_draws)?;
+            Ok((array, reply))
+        })?;
+        match reply {
+            Reply::Moves { numbers, has_drawn } => {
+                let (numbers, _) = numbers.as_chunks();
+                let moves = numbers.chunks_exact(numbers.len() / rows).map(read_row).collect();
+                Some(Answers { moves, draws: if has_drawn { (0..rows).collect() } else { Vec::new() } })
+            }
+            Reply::Failure(answer) if rows == 1 => Some(Answers { moves: vec![answer], draws: Vec::new() }),
+            Reply::Failure(answer) => self.ask_one_by_one(&array, answer, watches_draws),
+        }
+    }
+
+    /// As with a program, only a fault on a lone request forfeits. `failure` is that of the whole array.
+    fn ask_one_by_one(&self, array: &Array, failure: Answer, watches_draws: bool) -> Option<Answers> {
+        let mut all = Answers { moves: Vec::new(), draws: Vec::new() };
+        for (row, (sizes, &seed)) in array.sizes.chunks(array.width).zip(&array.seeds).enumerate() {
+            let lone = Array { width: array.width, sizes: sizes.to_vec(), seeds: vec![seed] };
+            let answers = self.ask_for_array(lone, watches_draws)?;
+            all.moves.extend(answers.moves);
+            if !answers.draws.is_empty() {
+                all.draws.push(row);
+            }
+        }
+        // A row that fails by itself is reported as a forfeit.
+        if let Err(forfeit) = failure
+            && all.moves.iter().all(Result::is_ok)
+        {
+            self.on_python_thread(move |player| {
+                player.call_method1("warn_of_batch", (forfeit.explained(),)).map(drop)
+            })?;
+        }
+        Some(all)
+    }
+}
+
+fn call(player: &Bound<'_, PyAny>, array: &Array, watches_draws: bool) -> PyResult<Reply> {
+    let sizes = PyByteArray::new(player.py(), array.sizes.as_flattened());
+    let seeds = PyByteArray::new(player.py(), array.seeds.as_flattened());
+    match player.call_method1("answer", (sizes, array.width, seeds, watches_draws)) {
+        Ok(moves) => Ok(Reply::Moves {
+            numbers: moves.cast::<PyBytes>()?.as_bytes().to_vec(),
+            has_drawn: player.getattr("has_drawn")?.is_truthy()?,
+        }),
+        raised => interpret(player, raised).map(Reply::Failure),
+    }
+}
+
+#[inline]
+fn read_row(row: &[[u8; 8]]) -> Answer {
+    let number = |column: usize| row.get(column).map_or(0, |&bytes| i64::from_ne_bytes(bytes));
+    match [number(0), number(1), number(2), number(3)] {
+        [heap @ 0..10_000, take @ 0..1_000_000_000, 0, 0] => Ok(Move::new(heap as usize, take as u64)),
+        numbers => read_unusual_row(numbers),
+    }
+}
+
+/// It gets the reading, and any message, that it would get as a program's reply.
+#[cold]
+fn read_unusual_row(numbers: [i64; 4]) -> Answer {
+    let line = match numbers {
+        [heap, take, 0, 0] => format!("{heap} {take}"),
+        [heap, take, left, 0] => format!("{heap} {take} {left}"),
+        _ => format!("{numbers:?}"),
+    };
+    parse_python_reply(line.as_bytes())
+}
