@@ -4,6 +4,7 @@
 mod args;
 mod bots;
 mod check_bot;
+mod commands;
 mod compare;
 mod console;
 mod exact;
@@ -28,7 +29,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgAction, CommandFactory, FromArgMatches, Parser};
+use commands::Command;
 use interrupt::{INTERRUPTED_STATUS, Interrupt};
 use nim_strategy::Registry;
 
@@ -48,7 +50,8 @@ use crate::text::shell_command;
 )]
 #[command(override_usage = "runner --config <FILE> [OPTIONS]\n       runner <COMMAND> [OPTIONS]")]
 #[command(
-    after_help = "Examples:\n  runner --config configs/misere.toml\n  runner solve 7 9 12 15\n  runner init my-bot\n\n\
+    after_help = "Examples:\n  runner init\n  runner --config tournament.toml\n  runner solve 7 9 12 15\n\n\
+    `runner help COMMAND` explains a command.\n\
     Exit status: 0 done, 1 a check failed, 2 the command could not do its job, 130 interrupted."
 )]
 struct Cli {
@@ -61,82 +64,6 @@ struct Cli {
     /// Say more on standard error; twice shows every request and reply
     #[arg(short, long, global = true, action = ArgAction::Count, display_order = 100)]
     verbose: u8,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Play a tournament (the default command)
-    #[command(
-        after_help = "Examples:\n  runner run --config configs/misere.toml --seed 7\n  runner run --config configs/misere.toml --shard 2/8 --resume"
-    )]
-    Run(run::Args),
-    /// Check every logged game again, or show one move by move
-    #[command(
-        after_help = "Examples:\n  runner replay logs/misere.jsonl\n  runner replay logs/misere.jsonl --bot greedy --lost-from-winning-seat\n  runner replay logs/misere.jsonl --game 17 --step"
-    )]
-    Replay(replay::Args),
-    /// Ratings and a cross-table from logs, as text, a page or a spreadsheet
-    #[command(
-        after_help = "Example:\n  runner report logs/misere.jsonl --html report.html --csv standings.csv"
-    )]
-    Report(report::Args),
-    /// Test whether bot A is stronger than bot B, stopping as soon as that is known
-    #[command(after_help = "Example:\n  runner compare --config configs/ladder.toml mcts random")]
-    Compare(compare::Args),
-    /// Work out each bot's chance against each other, and against its exploiter, without sampling
-    #[command(after_help = "Example:\n  runner exact --config configs/exact.toml")]
-    Exact(exact::Args),
-    /// Say who wins a position, how and why
-    #[command(
-        after_help = "Examples:\n  runner solve 7 9 12 15\n  runner solve --rules kayles --play misere 5 8"
-    )]
-    Solve(solve::Args),
-    /// Answer many cases in contest format, or check a contest solution
-    #[command(
-        after_help = "Examples:\n  echo 2  1 5  3 1 1 1 | runner judge --play normal --labels first,second\n  runner judge --check ./a.out"
-    )]
-    Judge(judge::Args),
-    /// List the Sprague-Grundy values of single heaps, and their period
-    #[command(after_help = "Example:\n  runner table --rules kayles --upto 200")]
-    Table(table::Args),
-    /// Test a bot in every position: prove it perfect, or show its smallest mistake
-    #[command(
-        after_help = "Examples:\n  runner prove --bot perfect --play misere\n  runner prove --python my_bot.py:choose --from \"1 3 5 7\""
-    )]
-    Prove(prove::Args),
-    /// Mark a folder of submissions, with a gradebook and feedback for each
-    #[command(
-        after_help = "Example:\n  runner grade --config configs/class/class.toml --roster configs/class/roster.csv"
-    )]
-    Grade(grade::Args),
-    /// List positions with their outcomes and winning moves, as JSON lines
-    #[command(
-        after_help = "Examples:\n  runner positions --from \"1 3 5 7\" --play misere\n  runner positions --size 99 --random 1000 --outcome N"
-    )]
-    Positions(positions::Args),
-    /// Play against a bot yourself
-    #[command(after_help = "Example:\n  runner play --bot noisy:error_rate=0.2 --play misere 1 3 5 7")]
-    Play(play::Args),
-    /// Find out why a bot does not work, and how to mend it
-    #[command(
-        after_help = "Examples:\n  runner check-bot --python my_bot.py:choose --from \"1 3 5 7\"\n  runner check-bot --command \"python3 bots/perfect.py\""
-    )]
-    CheckBot(check_bot::Args),
-    /// List the strategies and their parameters
-    #[command(after_help = "Example:\n  runner bots --json")]
-    Bots(args::Output),
-    /// Write a working config and a Python bot to edit
-    #[command(after_help = "Example:\n  runner init my-bot")]
-    Init(init::Args),
-    /// Print the JSON Schema of the config or of a log line
-    #[command(after_help = "Example:\n  runner schema config > config.schema.json")]
-    Schema(schema::Args),
-    /// Print completions for a shell
-    #[command(after_help = "Example:\n  runner completions bash > runner.bash")]
-    Completions {
-        /// The shell to complete for
-        shell: clap_complete::Shell,
-    },
 }
 
 /// How a command that did its job ends.
@@ -208,7 +135,7 @@ pub fn main(registry: &Registry, words: Vec<OsString>) -> ExitCode {
 }
 
 fn parse(words: &[OsString]) -> Result<Cli, clap::Error> {
-    let mut parser = Cli::command();
+    let mut parser = commands::with_grouped_help(Cli::command());
     let matches = parser.try_get_matches_from_mut(words).map_err(|error| with_tip(error, words))?;
     if matches.subcommand().is_some() && matches.contains_id("run") {
         let advice = "options go after the command's name, as in `runner solve --json 1 2 3`";
@@ -258,28 +185,6 @@ fn dispatch(context: &Context<'_>, cli: Cli) -> Result<Status> {
                 context.words.first().and_then(|path| std::path::Path::new(path).file_stem()?.to_str());
             clap_complete::generate(shell, &mut Cli::command(), name.unwrap_or("runner"), &mut script);
             console::print(&String::from_utf8_lossy(&script)).map(|()| Status::Done)
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_command_has_examples_that_parse() {
-        let cli = Cli::command();
-        cli.clone().debug_assert();
-        for command in cli.get_subcommands().chain([&cli]) {
-            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-            let examples: Vec<&str> = help
-                .lines()
-                .filter_map(|line| line.split(['|', '>']).find(|part| part.contains(" runner ")))
-                .collect();
-            assert!(!examples.is_empty(), "{}", command.get_name());
-            for example in examples {
-                cli.clone().try_get_matches_from(shlex::split(example).unwrap()).unwrap();
-            }
         }
     }
 }
