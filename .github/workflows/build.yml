@@ -1,4 +1,5 @@
-# Tests on Linux, macOS and Windows, and builds a binary and a wheel for each. It also publishes the playground.
+# Tests on Linux, both kinds of Mac and Windows, and builds a binary and a wheel for each. From main it publishes the
+# playground. On a tag it makes a release and publishes to PyPI: docs/architecture.md has what that needs.
 name: build
 
 on:
@@ -10,54 +11,74 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
   build:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, macos-15, windows-2025]
+        include:
+          # Zig links against an old C library, so that the wheel can be imported with glibc 2.17 or later.
+          - { os: ubuntu-24.04, platform: linux-x86_64, wheel: --zig --compatibility manylinux2014 }
+          - { os: macos-15, platform: macos-arm64 }
+          - { os: macos-15-intel, platform: macos-x86_64 }
+          - { os: windows-2025, platform: windows-x86_64 }
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: cargo test --workspace --locked
       - run: cargo build --profile dist --locked --bin runner
-      # On Linux this builds in a container with an old C library, so that the wheel installs widely.
-      - uses: PyO3/maturin-action@v1
-        with:
-          args: --profile dist --locked --out dist
-          manylinux: auto
-      - run: pip install dist/*.whl --requirement .ci/requirements.txt
+      - run: pip install "maturin[zig]==1.16.0"
+      - run: maturin build --profile dist --locked --out dist ${{ matrix.wheel }}
+      - run: pip install dist/*.whl pytest numpy pandas pettingzoo matplotlib
       - run: pytest
         if: runner.os != 'Windows'
       # The tests of Ctrl-C send Unix signals.
       - run: pytest --ignore tests/python/test_interpreter.py
         if: runner.os == 'Windows'
-      - uses: actions/upload-artifact@v4
+      # An archive keeps the permission to run the binary, which an artifact loses.
+      - run: tar -czf dist/runner-${{ matrix.platform }}.tar.gz LICENSE -C target/dist runner
+        if: runner.os != 'Windows'
+      - run: cp target/dist/runner.exe dist/runner-${{ matrix.platform }}.exe
+        if: runner.os == 'Windows'
+      - uses: actions/upload-artifact@v7
         with:
-          name: nim-runner-${{ matrix.os }}
+          name: release-${{ matrix.platform }}
           if-no-files-found: error
-          path: |
-            dist/*.whl
-            target/dist/runner
-            target/dist/runner.exe
+          path: dist/*
+
+  source:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      # PyPI never takes a version twice, so a wrong one must not get that far.
+      - run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid nim-runner | sed 's/.*[@#]//')"
+        if: github.ref_type == 'tag'
+      - run: pipx run maturin==1.16.0 sdist --out dist
+      - uses: actions/upload-artifact@v7
+        with:
+          name: release-source
+          if-no-files-found: error
+          path: dist/*
 
   playground:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: crates/web/build
       - run: mkdir site && cp target/playground.html site/ && cp target/playground.html site/index.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
-          name: playground
+          name: release-playground
+          if-no-files-found: error
           path: target/playground.html
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -73,11 +94,11 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
 
   release:
-    if: startsWith(github.ref, 'refs/tags/')
-    needs: [build, playground]
+    if: github.ref_type == 'tag'
+    needs: [build, source, playground]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -85,8 +106,27 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
-          name: playground
-      - run: gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --verify-tag --notes ""
-      - run: gh release upload "$GITHUB_REF_NAME" playground.html --clobber
+          pattern: release-*
+          merge-multiple: true
+          path: files
+      - run: gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+      - run: gh release upload "$GITHUB_REF_NAME" files/* --clobber
+
+  pypi:
+    if: github.ref_type == 'tag'
+    needs: [release]
+    runs-on: ubuntu-24.04
+    environment: pypi
+    # PyPI trusts this job's identity, so there is no password to keep.
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: release-*
+          merge-multiple: true
+          path: files
+      - run: mkdir dist && mv files/nim_runner-* dist/
+      - uses: pypa/gh-action-pypi-publish@release/v1
