@@ -28,7 +28,7 @@ pub fn file_name(path: &str) -> &str {
 }
 
 /// `agent.py` for `agent-1.py` and `agent (2).py`, which is how Canvas and browsers name a second copy.
-pub fn without_copy_number(name: &str) -> String {
+fn without_copy_number(name: &str) -> String {
     let (mut stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     loop {
         let (numbered, opening) = stem.strip_suffix(')').map_or((stem, '-'), |numbered| (numbered, '('));
