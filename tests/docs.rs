@@ -5,15 +5,25 @@
 //! unless it ends in `# exits 1`. A block under `<!-- file: NAME -->` is saved as that file. Any other `sh` block
 //! must say that it is not run.
 
+use std::path::PathBuf;
+
 use serde_json::json;
 
 use crate::replay::changed;
 use crate::support::{Dir, project};
 
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let files = project("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|file| file.extension() == Some("md".as_ref())).chain([project("README.md")])
+}
+
 fn follow(page: &str) {
     let dir = Dir::new();
-    for folder in ["configs", "bots"] {
-        std::os::unix::fs::symlink(project(folder), dir.path(folder)).unwrap();
+    // These guides must work for someone who has no checkout.
+    if !["docs/write-a-bot.md", "docs/teach-a-class.md", "docs/theory.md"].contains(&page) {
+        for folder in ["configs", "bots"] {
+            std::os::unix::fs::symlink(project(folder), dir.path(folder)).unwrap();
+        }
     }
     let text = std::fs::read_to_string(project(page)).unwrap();
     let parts: Vec<&str> = text.split("```").collect();
@@ -65,6 +75,7 @@ fn the_pages_that_need_only_the_runner_are_true() {
 fn the_pages_on_python_bots_are_true() {
     follow("docs/write-a-bot.md");
     follow("docs/entering-bots.md");
+    follow("docs/teach-a-class.md");
     follow("docs/grading.md");
     follow("docs/verdicts.md");
 }
@@ -99,6 +110,34 @@ fn the_long_runs_page_is_true() {
     follow("docs/long-runs.md");
 }
 
+/// The name by which a link leads to a heading.
+fn anchor(heading: &str) -> String {
+    let kept =
+        heading.trim_start_matches('#').trim().chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
+    let readme = std::fs::read_to_string(project("README.md")).unwrap();
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        for after in text.split("](").skip(1).filter(|after| !after.starts_with("https:")) {
+            let link = after.split(')').next().unwrap();
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(target.exists(), "{}: {link}", page.display());
+            if !heading.is_empty() {
+                let target = std::fs::read_to_string(target).unwrap();
+                let mut headings = target.lines().filter(|line| line.starts_with('#'));
+                assert!(headings.any(|line| anchor(line) == heading), "{}: {link}", page.display());
+            }
+        }
+        let name = page.file_name().unwrap().to_str().unwrap();
+        assert!(name == "README.md" || readme.contains(&format!("(docs/{name})")), "{name}");
+    }
+}
+
 #[test]
 fn completions_know_the_commands() {
     Dir::new().run("completions bash").exits(0).says("check-bot").says("--lost-from-winning-seat");
@@ -107,14 +146,8 @@ fn completions_know_the_commands() {
 #[test]
 fn a_block_of_commands_that_is_not_run_says_so() {
     let mut blocks = 0;
-    for page in
-        project("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).chain([project("README.md")])
-    {
-        let text = if page.extension() == Some("md".as_ref()) {
-            std::fs::read_to_string(&page).unwrap()
-        } else {
-            continue;
-        };
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
         for (place, _) in
             text.match_indices("```sh\n").filter(|&(place, _)| !text[..place].ends_with("-->\n"))
         {

@@ -185,7 +185,7 @@ def test_the_command_is_in_the_wheel(runner):
 
 def test_the_examples_are_true(project):
     assert doctest.testmod(nim) == (0, 3)
-    for name in "python.md", "contests.md":
+    for name in "python.md", "contests.md", "research.md":
         page = (project / "docs" / name).read_text()
         examples = doctest.DocTestParser().get_doctest(re.sub("```.*", "", page), {}, name, None, 0)
         outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
