@@ -178,7 +178,7 @@ impl<'a> Recorder<'a> {
             }
         }
         self.note_opened_files()?;
-        if let Some(log) = &self.log {
+        if let Some(log) = &mut self.log {
             records.lines.truncate(end);
             records.lines.splice(..settled, corrected.lines);
             self.is_log_closed = !log.append(&mut records.lines);
