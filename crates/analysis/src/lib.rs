@@ -30,6 +30,8 @@ pub mod language;
 #[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
+pub mod listing;
+#[doc(hidden)]
 pub mod marking;
 #[doc(hidden)]
 pub mod marks;
@@ -64,6 +66,7 @@ pub use exact::{ExactMeeting, ExactScores, ExactStanding};
 pub use examination::{Counterexample, Method};
 pub use explanation::Explanation;
 pub use forfeit::BrokenBot;
+pub use listing::LabelledPosition;
 pub use marks::{Gradebook, Mark, MarkPart, MarkVerdict};
 pub use proof::{Proof, StartResult};
 pub use story::Story;

@@ -73,8 +73,8 @@ use std::process::ExitCode;
 pub use analysis::comparison::{Comparison, Pairs, Verdict};
 pub use analysis::diagnosis::{Check, Diagnosis, Latency};
 pub use calls::{
-    BotBand, Compare, Diagnose, Exact, Grading, LabelledPosition, Logs, Meeting, Positions, Prove, Report,
-    ReportResult, Run, RunResult, Solve, Table,
+    BotBand, Compare, Diagnose, Exact, Grading, Logs, Meeting, Positions, Prove, Report, ReportResult, Run,
+    RunResult, Solve, Table,
 };
 pub use config::{Bot, Config, ConfigBuilder};
 pub use error::{Error, ErrorKind};
@@ -82,7 +82,7 @@ use nim_analysis::forfeit;
 pub use nim_analysis::solver;
 pub use nim_analysis::{
     BrokenBot, Conjecture, Counterexample, ExactMeeting, ExactScores, ExactStanding, Explanation, Gradebook,
-    Mark, MarkPart, MarkVerdict, Method, Proof, StartResult, Story, ValueTable,
+    LabelledPosition, Mark, MarkPart, MarkVerdict, Method, Proof, StartResult, Story, ValueTable,
 };
 pub use nim_engine as engine;
 pub use nim_strategy as strategy;

@@ -68,7 +68,7 @@ pub use exact::Exact;
 pub use grade::Grading;
 pub use logs::Logs;
 pub use policy::policy;
-pub use positions::{LabelledPosition, Positions};
+pub use positions::Positions;
 pub use prove::Prove;
 pub use report::{BotBand, Meeting, Report, ReportResult};
 pub use run::{Run, RunResult};

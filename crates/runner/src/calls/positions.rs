@@ -1,15 +1,14 @@
 //! Lists positions with their truth.
 
 use nim_analysis::arrays::Arrays;
+use nim_analysis::listing::{self, LabelledPosition, Listing};
 use nim_analysis::space::Region;
 use nim_analysis::watch::Watch;
-use nim_engine::{Move, Oracle, Outcome, Solution};
-use serde::Serialize;
+use nim_engine::{Oracle, Outcome};
 
 use super::scope::{Scope, scope_settings};
 use crate::error::Error;
 use crate::text::counted;
-use crate::text::json::serialize_moves;
 
 /// The positions of a space, each with its outcome and winning moves: what `runner positions` does.
 ///
@@ -25,19 +24,6 @@ use crate::text::json::serialize_moves;
 pub struct Positions {
     scope: Scope,
     outcome: Option<Outcome>,
-}
-
-/// One of some [`Positions`].
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct LabelledPosition {
-    /// The position.
-    pub heaps: Vec<u64>,
-    /// `N` if the player to move can force a win, and `P` if not.
-    pub outcome: &'static str,
-    /// Every move to a P position.
-    #[serde(serialize_with = "serialize_moves")]
-    pub winning_moves: Vec<Move>,
 }
 
 impl Positions {
@@ -58,9 +44,9 @@ impl Positions {
     /// Gives them one at a time. Memory stays constant, except for a sample, linked heaps and rules that split.
     pub fn run(self) -> Result<impl Iterator<Item = LabelledPosition> + Send + use<>, Error> {
         let region = self.scope.region()?;
-        let mut oracle = self.scope.oracle(&region)?;
+        let oracle = self.scope.oracle(&region)?;
         let positions = self.select(&region, &oracle, &Watch::default())?;
-        Ok(positions.map(move |heaps| label(&mut oracle, heaps)))
+        Ok(listing::labelled(positions, oracle))
     }
 
     /// The same positions, with a number for each move.
@@ -74,12 +60,7 @@ impl Positions {
         Arrays::selected(&region, oracle, &mut positions, watch)
     }
 
-    fn select(
-        &self,
-        region: &Region,
-        oracle: &Oracle,
-        watch: &Watch,
-    ) -> Result<impl Iterator<Item = Vec<u64>> + Send + use<>, Error> {
+    fn select(&self, region: &Region, oracle: &Oracle, watch: &Watch) -> Result<Listing<Vec<u64>>, Error> {
         let wanted = self.outcome;
         let positions = match self.scope.sampling(region, oracle, wanted) {
             None => region.positions(oracle, watch)?,
@@ -94,25 +75,8 @@ impl Positions {
                 Box::new(found.into_iter())
             }
         };
-        let is_sample = self.scope.random.is_some();
-        let mut oracle = oracle.clone();
-        Ok(positions.filter(move |heaps| {
-            // A sample has only positions with a move, even if it is large enough to take them all.
-            if is_sample && !oracle.rules().has_move(heaps) {
-                return false;
-            }
-            wanted.is_none_or(|wanted| solve(&mut oracle, heaps).outcome() == wanted)
-        }))
+        // A sample has only positions with a move, even if it is large enough to take them all.
+        let needs_move = self.scope.random.is_some();
+        Ok(listing::filtered(positions, oracle.clone(), wanted, needs_move))
     }
-}
-
-fn solve<'a>(oracle: &'a mut Oracle, heaps: &'a [u64]) -> Solution<'a> {
-    oracle.solve(heaps).expect("the oracle is prepared for the whole space")
-}
-
-fn label(oracle: &mut Oracle, heaps: Vec<u64>) -> LabelledPosition {
-    let solution = solve(oracle, &heaps);
-    let outcome = solution.outcome().as_str();
-    let winning_moves = solution.winning_moves().collect();
-    LabelledPosition { heaps, outcome, winning_moves }
 }

@@ -1,8 +1,9 @@
 //! `runner positions`: labelled positions, one JSON line each.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 
 use anyhow::Result;
+use nim_analysis::listing::write_lines;
 use nim_engine::Outcome;
 
 use super::Status;
@@ -27,11 +28,6 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let mut positions =
         Positions::new().scope(args.space.scope()?).if_given(args.outcome, Positions::outcome).run()?;
-    let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
-    let written = positions.try_for_each(|position| {
-        serde_json::to_writer(&mut out, &position)?;
-        writeln!(out)
-    });
-    ignore_closed_pipe(written.and_then(|()| out.flush()))?;
+    ignore_closed_pipe(write_lines(&mut positions, &mut io::stdout().lock()))?;
     Ok(Status::Done)
 }
