@@ -25,6 +25,14 @@ import nim_runner as nim
         "MOVE: take 2 stones from heap 0, leaving 1",
         "MOVE: 0 2 (then if they take 4 from heap 1, I take 4 from heap 2)",
         "MOVE: 0 2 1",
+        "MOVE: 0 2\nHeaps after the move: [1, 4, 5]",
+        "Try: take 1 from heap 1. That fails.\nMOVE: 2 from heap 0",
+        "MOVE: heap 0, 2 stones",
+        "MOVE: 0 take 2",
+        "MOVE 0 2",
+        "**Move:** Remove two stones from heap 0",
+        "MOVE: heap take\n0 2",
+        "So this is my move: 0 2",
         r"$\boxed{\text{MOVE: } 0\ 2}$",
         r"MOVE: \boxed{0, 2}",
         "<answer>MOVE: 0 2</answer>",
@@ -42,19 +50,51 @@ def test_the_last_move_is_read_however_it_is_written(text):
 @pytest.mark.parametrize(
     ("grade", "texts"),
     [
-        ("mistake", ["MOVE: 0 2\nMOVE: 2 5", "MOVE: 1 1 or 0 2"]),
+        (
+            "mistake",
+            ["MOVE: 0 2\nMOVE: 2 5", "I could take 2 from heap 0, but no.\nMOVE: take all from heap 1"],
+        ),
         (
             "illegal",
             ["MOVE: 3 1", "MOVE: 0 4", "MOVE: 0 0", "MOVE: 0 -2", "MOVE: 0 " + "9" * 5000, "MOVE: 0 1 1"],
         ),
         (
             "unparsed",
-            [None, "", "MOVE:", "MOVE: 2", "MOVE: 0 2.5", "MOVE: 0 2 1 1 2", "I have 0 2 spare", "\ud83d"],
+            [
+                None,
+                "",
+                "MOVE:",
+                "MOVE: 2",
+                "MOVE: 0 2.5",
+                "MOVE: 0 2 or 1 1",
+                "MOVE: 0 2\nNo.\nMOVE: something from heap 1",
+                "MOVE: 0 2 1 1 2",
+                "I have 0 2 spare",
+                "\ud83d",
+            ],
         ),
     ],
 )
 def test_what_is_not_a_winning_move_is_told_apart(grade, texts):
     assert [nim.Ruleset().score([3, 4, 5], text).grade for text in texts] == [grade] * len(texts)
+
+
+@pytest.mark.parametrize(
+    ("rules", "heaps", "text", "move"),
+    [
+        ("wythoff", [3, 4], "MOVE: take 2 from heap 0 and take 2 from heap 1", [0, 2, 1, 2]),
+        ("wythoff", [3, 4], "MOVE: take 2 from each heap", [0, 2, 1, 2]),
+        ("wythoff", [3, 4], "MOVE: take 2 from heap 0 and 1 from heap 1", None),
+        ("kayles", [5], "MOVE: take 1 from heap 0 and split it into 2 and 2", [0, 1, 2]),
+        ("kayles", [5], "MOVE: 0 1 (split 2 and 2)", [0, 1, 2]),
+        ("kayles", [5], "MOVE: heap 0 take 1 2", [0, 1, 2]),
+        ("grundy", [5], "MOVE: split heap 0 into 1 and 4", [0, 0, 1]),
+        ("fibonacci", [20], "MOVE: 2", [0, 2]),
+        ("staircase", [0, 2, 3], "I move 2 down from stair 1.", [1, 2]),
+    ],
+)
+def test_no_part_of_a_longer_move_is_dropped(rules, heaps, text, move):
+    assert nim.Ruleset(rules).score(heaps, text).move == move
 
 
 @in_both_plays
@@ -77,6 +117,7 @@ def test_a_prompt_says_what_its_game_needs():
     prompt = nim.Ruleset("nim", "misere").prompt([1, 2])
     assert "last move loses" in prompt and "Heap 0 has 1 stone.\nHeap 1 has 2 stones." in prompt
     assert "\nMOVE: heap take\n" in prompt
+    assert nim.Ruleset("take:3").score(9, nim.Ruleset("take:3").prompt(9)).grade == "unparsed"
     assert "at most 19" in nim.Ruleset("fibonacci").prompt(20)
     assert "take is 0" in nim.Ruleset("grundy").prompt([7]) and "take is 0" in nim.Ruleset("lasker").prompt(
         [7]

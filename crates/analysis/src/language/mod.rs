@@ -2,6 +2,7 @@
 
 mod answer;
 mod prompt;
+mod tokens;
 
 use nim_engine::{Grade, Move, Oracle, Outcome};
 pub use prompt::prompt;
