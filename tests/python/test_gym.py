@@ -112,6 +112,8 @@ def test_forfeits_end_the_episode():
         env.step(0)
     with pytest.warns(nim.RunnerWarning, match="ZeroDivisionError"):
         assert episode(env, first_legal)[2] == 1
+    with pytest.warns(nim.RunnerWarning), pytest.raises(ValueError, match="keeps forfeiting"):
+        nim.gym_env([2, 2], lambda heaps: 1 / 0, seat=1).reset()
     with pytest.raises(ValueError, match="seat=0"):
         nim.gym_env([1], seat=1).reset()
 

@@ -31,7 +31,7 @@ def as_starts(start: Any) -> Starts:
     if isinstance(start, str) or not isinstance(start, Iterable):
         return [as_text(start, "`start`")]
     items = [plain(item) for item in start]
-    return items if all(isinstance(item, Iterable) for item in items) else [items]
+    return items if items and all(isinstance(item, Iterable) for item in items) else [items]
 
 
 class GymEnv(gymnasium.Env[NDArray[Any], Any]):
@@ -96,6 +96,8 @@ class GymEnv(gymnasium.Env[NDArray[Any], Any]):
             if game.has_won is None:
                 return self._observe(), {"seat": seat}
             self._warn_of_forfeit()
+        if game.opponents_forfeit is not None:
+            raise ValueError(f"`opponent` keeps forfeiting its first move: {game.opponents_forfeit}")
         raise ValueError(
             f"{MOST_TRIES} games ended before the agent's first turn: give `seat=0`, or larger starts"
         )

@@ -53,7 +53,10 @@ impl Region {
                 if has_move {
                     Ok(())
                 } else {
-                    Err(format!("no position in this space has a move: raise {}", setting("size")))
+                    Err(format!(
+                        "no position in this space has a move: raise {}",
+                        setting(if heaps == 0 { "heaps" } else { "size" })
+                    ))
                 }
             }
             Region::From(starts) => {
