@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 # Arrays pass to and from the native module in blocks of about this many bytes, which stay in the cache.
-BLOCK_BYTES = 1 << 17
+BLOCK_BYTES = 1 << 18
 
 # An array of probabilities with this many takes 8 GB.
 MOST_CELLS = 10**9
@@ -117,11 +117,18 @@ class Space:
                 f"`probabilities` has the shape {chances.shape}: give it that of `space.legal`, {shape}"
             )
         verdicts = None if values is None else self._verdicts(numbers("values", values))
-        blocks = (
-            chances[first:end].astype("float64", copy=False).tobytes()
-            for first, end in self._blocks(8 * len(self.moves))
-        )
-        return PolicyScores(self._space.evaluate(blocks, verdicts))
+        return PolicyScores(self._space.evaluate(self._as_blocks(chances), verdicts))
+
+    def _as_blocks(self, chances: NDArray[Any]) -> Iterator[bytes]:
+        """A second new buffer for each block would have the allocator return memory and ask for it again."""
+        import numpy as np
+
+        columns = len(self.moves)
+        buffer = np.empty((BLOCK_BYTES // 8 // columns + 1, columns))
+        for first, end in self._blocks(8 * columns):
+            block = buffer[: end - first]
+            block[:] = chances[first:end]
+            yield block.tobytes()
 
     def _verdicts(self, values: NDArray[Any]) -> bytes:
         import numpy as np
