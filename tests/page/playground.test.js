@@ -172,6 +172,17 @@ for (const [browserName, program, args] of [
         );
       }));
 
+    test("a double click on an offered move makes one move", () =>
+      withPage(`${PLAYGROUND}#rules=nim&play=normal&start=4,5&opponent=person`, async (page) => {
+        await page.click("#hint");
+        await page.evaluate(() => {
+          document.querySelector("#options button").click();
+          document.querySelector("#options button")?.click();
+        });
+        await untilText(page, "#status", "played");
+        assert.equal(await sizes(page), "4 4");
+      }));
+
     test("every family can be played by two people, and a faulty address says why", () =>
       withPage(`${PLAYGROUND}#rules=kayles&play=normal&start=5&opponent=person`, async (page) => {
         await clickStone(page, 0, 3);

@@ -143,6 +143,8 @@ export async function change(changes) {
   if (engine.isBusy && "rules" in changes) engine.stop("the game was changed");
   Object.assign(sitting, changes);
   state.view = null;
+  // A second click on one of these, before the engine has answered, would move for the opponent.
+  byId("options").replaceChildren();
   complain("play-trouble");
   try {
     const view = await engine.ask("view", { game: game() });
