@@ -26,7 +26,6 @@ pub struct Confinement {
     pub sandbox: Option<Sandbox>,
 }
 
-#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub struct Sandbox {
     /// The only folders in which the child may write.
     pub writable: Vec<PathBuf>,
