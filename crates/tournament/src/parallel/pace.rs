@@ -9,25 +9,37 @@ pub struct Pace {
     size: u64,
     sizes: RangeInclusive<u64>,
     target: Duration,
+    /// A chunk is at most this many times the last, since later items may be slower.
+    growth: u64,
 }
 
 impl Pace {
     /// Starts from the smallest of `sizes`.
     pub fn new(sizes: RangeInclusive<u64>, target: Duration) -> Pace {
-        Pace { size: *sizes.start(), sizes, target }
+        Pace { size: *sizes.start(), sizes, target, growth: 2 }
     }
 
     pub fn starting_at(self, size: u64) -> Pace {
         Pace { size: size.clamp(*self.sizes.start(), *self.sizes.end()), ..self }
     }
 
+    pub fn growing_by(self, growth: u64) -> Pace {
+        Pace { growth, ..self }
+    }
+
     pub fn size(&self) -> u64 {
         self.size
     }
 
-    /// Takes the time of the last chunk. The size at most doubles, since later items may be slower.
+    /// Takes the time of the last chunk.
     pub fn record(&mut self, time: Duration) {
         let fitting = self.size as f64 * self.target.div_duration_f64(time);
-        self.size = (fitting as u64).min(2 * self.size).clamp(*self.sizes.start(), *self.sizes.end());
+        let allowed = (fitting as u64).min(self.growth * self.size);
+        self.size = allowed.clamp(*self.sizes.start(), *self.sizes.end());
+    }
+
+    /// Makes the next chunk no larger than `size`, unless that is below the smallest.
+    pub fn hold_at(&mut self, size: u64) {
+        self.size = self.size.min(size).max(*self.sizes.start());
     }
 }

@@ -26,6 +26,15 @@ const CHUNK_TIME: Duration = Duration::from_millis(400);
 
 const FIRST_CHUNK_GAMES: u64 = 16;
 
+/// Even the first chunk has games of every pairing, so its time is a good guide to the next one's.
+const CHUNK_GROWTH: u64 = 8;
+
+/// With more games for each pairing than this, a chunk waits for memory.
+const CACHED_GAMES: usize = 1_024;
+
+/// A bot whose batches can be this quick loses less by a few more of them than by waiting for memory.
+const QUICK_BATCH: Duration = Duration::from_micros(200);
+
 /// A chunk's games are all held at once, and each may have a move for every stone.
 const CHUNK_STONES: u64 = 2_000_000;
 
@@ -36,16 +45,18 @@ pub(super) struct Batcher {
     /// Each program's `batch`. A built-in bot has none.
     batches: Vec<Option<usize>>,
     chunk_sizes: RangeInclusive<u64>,
+    /// The size of a chunk while all bots are quick.
+    cached_size: u64,
     games: Vec<Match>,
     chunk: Range<u64>,
     handed_in: Cell<usize>,
     held_since: Cell<Instant>,
-    pub cost: Cost,
+    cost: Cost,
 }
 
 /// Separates the time that a chunk spends on each game from the overhead of each batch. A network on a GPU takes as
 /// long for one request as for a thousand, so smaller chunks would only make it slower.
-pub(super) struct Cost {
+struct Cost {
     /// By bot, its quickest batch so far.
     quickest: Vec<Duration>,
     /// For this chunk: what its batches would have taken at that speed.
@@ -66,8 +77,13 @@ impl Cost {
         self.requests += requests;
     }
 
+    fn are_all_quick(&self) -> bool {
+        let mut asked = self.quickest.iter().filter(|&&time| time < Duration::MAX);
+        asked.all(|&time| time < QUICK_BATCH)
+    }
+
     /// The part of a chunk's `time` that grows with its games. The count then starts afresh.
-    pub fn of_games(&mut self, time: Duration) -> Duration {
+    fn of_games(&mut self, time: Duration) -> Duration {
         let overhead = take(&mut self.overhead);
         let batches = take(&mut self.batches);
         let requests = take(&mut self.requests);
@@ -83,17 +99,19 @@ impl Batcher {
     /// `None` if no bot takes batches.
     pub fn for_schedule(plan: &Plan<'_>, schedule: &Schedule, jobs: usize) -> Option<Batcher> {
         let batches: Vec<_> = plan.bots.iter().map(|bot| bot.batch).collect();
-        batches.iter().flatten().find(|&&batch| batch > 1)?;
+        let largest_batch = *batches.iter().flatten().max().filter(|&&batch| batch > 1)?;
         let most = (CHUNK_STONES / plan.starts.depth(plan.oracle.rules()))
             .min(CHUNK_GAMES)
             .min(schedule.own_games() / jobs as u64)
             .max(1);
+        let pairings = schedule.pairings().len() as u64;
         // Up to one pair of games for each pairing, the games finish in order however slow they are.
-        let least = 2 * schedule.pairings().len() as u64;
+        let least = 2 * pairings;
         Some(Batcher {
             cost: Cost::new(batches.len()),
             batches,
             chunk_sizes: least.min(most)..=most,
+            cached_size: pairings * largest_batch.max(CACHED_GAMES) as u64,
             games: Vec::new(),
             chunk: 0..0,
             handed_in: Cell::new(0),
@@ -102,7 +120,17 @@ impl Batcher {
     }
 
     pub fn pace(&self) -> Pace {
-        Pace::new(self.chunk_sizes.clone(), CHUNK_TIME).starting_at(FIRST_CHUNK_GAMES)
+        Pace::new(self.chunk_sizes.clone(), CHUNK_TIME)
+            .starting_at(FIRST_CHUNK_GAMES)
+            .growing_by(CHUNK_GROWTH)
+    }
+
+    /// Sizes the next chunk by the `time` of the last.
+    pub fn adjust(&mut self, pace: &mut Pace, time: Duration) {
+        pace.record(self.cost.of_games(time));
+        if self.cost.are_all_quick() {
+            pace.hold_at(self.cached_size);
+        }
     }
 
     pub fn play(&mut self, worker: &mut Worker<'_, '_>, chunk: Range<u64>) -> Result<()> {
@@ -275,5 +303,29 @@ mod tests {
             [(500, 0), (0, 7), (500, 7)].map(|(batch, request)| milliseconds_of_games(batch, request)),
             [0.0, 140.0, 140.0]
         );
+    }
+
+    #[test]
+    fn a_chunk_outgrows_the_cache_only_for_a_bot_whose_batches_are_slow() {
+        let sizes = |batch_time: Duration| {
+            let mut batcher = Batcher {
+                batches: vec![Some(1_024), None],
+                chunk_sizes: 2..=CHUNK_GAMES,
+                cached_size: 1_024,
+                games: Vec::new(),
+                chunk: 0..0,
+                handed_in: Cell::new(0),
+                held_since: Cell::new(Instant::now()),
+                cost: Cost::new(2),
+            };
+            let mut pace = batcher.pace();
+            [(); 4].map(|()| {
+                batcher.cost.add_batch(0, pace.size() as usize, batch_time);
+                batcher.adjust(&mut pace, batch_time + Duration::from_millis(1));
+                pace.size()
+            })
+        };
+        assert_eq!(sizes(Duration::from_micros(50)), [128, 1_024, 1_024, 1_024]);
+        assert_eq!(sizes(Duration::from_millis(5)), [128, 1_024, 4_096, 4_096]);
     }
 }

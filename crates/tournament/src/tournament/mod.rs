@@ -90,13 +90,13 @@ fn work(mut worker: Worker<'_, '_>) -> Result<()> {
     let mut game = Match::new(shared.tournament.plan.oracle);
     while let Some(chunk) = worker.claim(pace.size()) {
         let began = Instant::now();
-        let time = match &mut batcher {
-            Some(batcher) => {
-                batcher.play(&mut worker, chunk).map(|()| batcher.cost.of_games(began.elapsed()))
-            }
-            None => worker.play_one_by_one(chunk, &mut game).map(|()| began.elapsed()),
-        };
-        pace.record(time?);
+        if let Some(batcher) = &mut batcher {
+            batcher.play(&mut worker, chunk)?;
+            batcher.adjust(&mut pace, began.elapsed());
+        } else {
+            worker.play_one_by_one(chunk, &mut game)?;
+            pace.record(began.elapsed());
+        }
         worker.send();
     }
     Ok(())
