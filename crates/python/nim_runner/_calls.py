@@ -18,9 +18,9 @@ def call(name: str, unit: str, progress: Progress, **arguments: Any) -> _native.
     players = [player for _, player, _ in entries if player]
     if players and arguments["jobs"] is None:
         # Python runs one function at a time anyway, and with one job a class sees its games in order.
-        # A second job plays the moves of one batch while a policy works on another.
+        # A policy is kept busy by three: one waits for it while another plays moves and a third writes its games.
         overlaps = unit == "games" and all(player.is_vectorized for player in players)
-        arguments["jobs"] = 2 if overlaps else 1
+        arguments["jobs"] = 3 if overlaps else 1
     reporter = Reporter(progress, unit)
     try:
         with generators_restored(entries):
