@@ -27,7 +27,7 @@ const CHUNK_TIME: Duration = Duration::from_millis(400);
 const FIRST_CHUNK_GAMES: u64 = 16;
 
 /// Even the first chunk has games of every pairing, so its time is a good guide to the next one's.
-const CHUNK_GROWTH: u64 = 8;
+const MOST_GROWTH: u64 = 8;
 
 /// With more games for each pairing than this, a chunk waits for memory.
 const CACHED_GAMES: usize = 1_024;
@@ -122,12 +122,14 @@ impl Batcher {
     pub fn pace(&self) -> Pace {
         Pace::new(self.chunk_sizes.clone(), CHUNK_TIME)
             .starting_at(FIRST_CHUNK_GAMES)
-            .growing_by(CHUNK_GROWTH)
+            
     }
 
     /// Sizes the next chunk by the `time` of the last.
     pub fn adjust(&mut self, pace: &mut Pace, time: Duration) {
-        pace.record(self.cost.of_games(time));
+        // The overhead is only an estimate, so more than doubling must fit even if there was none.
+        let sure_growth = CHUNK_TIME.div_duration_f64(time) as u64;
+        pace.record_with_growth(self.cost.of_games(time), sure_growth.clamp(2, MOST_GROWTH));
         if self.cost.are_all_quick() {
             pace.hold_at(self.cached_size);
         }
@@ -327,5 +329,6 @@ mod tests {
         };
         assert_eq!(sizes(Duration::from_micros(50)), [128, 1_024, 1_024, 1_024]);
         assert_eq!(sizes(Duration::from_millis(5)), [128, 1_024, 4_096, 4_096]);
+        assert_eq!(sizes(Duration::from_millis(500)), [32, 64, 128, 256]);
     }
 }
