@@ -145,7 +145,8 @@ fn what_cannot_be_loaded_is_explained() {
     for (source, words) in [
         ("def pick(heaps): pass\nclass Agent: pass\nfrom os import getcwd", "it defines first, pick, Agent"),
         ("name = input('Who are you? ')", "line 3: `name = input('Who are you? ')` asks for input"),
-        ("def choose(heaps)\n    pass", "SyntaxError"),
+        ("def choose(heaps)\n    pass", "loaded: agent.py, line 3: `def choose(heaps)` has a SyntaxError"),
+        ("class choose:\n    if 1\n        pass", "loaded: agent.py, line 4: `if 1` has a SyntaxError"),
         ("import no_such_module", "No module named 'no_such_module'"),
         ("def choose(): pass", "it must take the heaps"),
         ("def choose(heaps, board): pass", "it takes `board`"),

@@ -91,6 +91,8 @@ class Loader:
     def __init__(self, only_definitions: bool) -> None:
         self.only_definitions = only_definitions
         self.left_out: list[str] = []
+        # By name, why a function or a class could not be parsed.
+        self.unparsed: dict[str, str] = {}
         # What `%%writefile` cells have written, by file name. The user's folder stays as it is.
         self.written: dict[str, str] = {}
         self.inputs = 0
@@ -140,6 +142,9 @@ class Loader:
                 reason = f"has a SyntaxError: {getattr(error, 'msg', error)}"
                 self.leave_out(label, number, lines[number - 1].decode(errors="replace"), reason)
                 for index in broken_statement(lines, number):
+                    definition = re.match(rb"(?:def|class)\s+(\w+)", lines[index])
+                    if definition:
+                        self.unparsed[definition[1].decode()] = self.left_out[-1]
                     lines[index] = b"\n"
         return []
 
@@ -370,6 +375,8 @@ def load(loader: Loader, path: str, name: str, submission: str, classmates: str)
     if found is not None and not callable(found):
         kind = type(found).__name__
         raise UnusableBotError(f"in {path}, `{name}` ends up as a {kind}: give that variable another name")
+    if found is None and first in loader.unparsed:
+        raise UnusableBotError(loader.unparsed[first])
     if not callable(found):
         own = [
             key
