@@ -1,7 +1,7 @@
 //! The likely cause of a program's failure, and how to mend it.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
 use nim_analysis::protocol::reply::{PROMPT, is_prompt};
 
@@ -31,6 +31,21 @@ pub fn for_silence(protocol: Protocol, unfinished: Option<&[u8]>, has_ever_answe
         _ if is_prompt(unfinished) => format!("it printed {}, and {PROMPT}", quoted(unfinished)),
         _ => format!("it began a line, {}, which it must end with a newline", quoted(unfinished)),
     }
+}
+
+/// For a program that could not be started.
+pub fn for_start(program: &Program, error: &io::Error) -> Option<String> {
+    let advice = match error.kind() {
+        // An error of our own, such as a missing script, needs no advice.
+        _ if error.raw_os_error().is_none() && program.python.is_some() => None,
+        ErrorKind::NotFound if program.python.is_some() => Some("install Python, or set `interpreter`"),
+        ErrorKind::NotFound => {
+            Some("it runs without a shell, a script needs its interpreter, and a local program is `./name`")
+        }
+        ErrorKind::PermissionDenied => Some("make it executable, or name its interpreter first"),
+        _ => None,
+    };
+    for_command(program).or(advice.map(String::from))
 }
 
 /// For a program that fails, if its command was written for a shell or its script was saved on Windows.

@@ -56,7 +56,8 @@ impl Filter {
         let mut output_file = tempfile::tempfile()?;
         let streams = [input_file.into(), output_file.try_clone()?.into()];
         let child = Supervised::start(&self.launcher, streams).map_err(|error| {
-            let advice = advice::for_command(&self.launcher.program).map(|advice| format!("; {advice}"));
+            let advice =
+                advice::for_start(&self.launcher.program, &error).map(|advice| format!("; {advice}"));
             anyhow!("cannot start {}: {error}{}", quoted(&self.launcher.name), advice.unwrap_or_default())
         })?;
 

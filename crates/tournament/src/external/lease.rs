@@ -70,21 +70,15 @@ impl<'a> Lease<'a> {
     pub(super) fn start(&mut self, is_cancelled: &dyn Fn() -> bool) -> Result<(), Box<Forfeit>> {
         let program = &self.launcher.program;
         let process = self.process().map_err(|error| {
-            let hint = match error.kind() {
-                // An error of our own, such as a missing script, needs no hint.
-                _ if error.raw_os_error().is_none() && program.python.is_some() => "",
-                ErrorKind::NotFound if program.python.is_some() => "; install Python, or set `interpreter`",
-                ErrorKind::NotFound => "; it runs without a shell, a script needs its interpreter, and a local program is `./name`",
-                ErrorKind::PermissionDenied => "; make it executable, or name its interpreter first",
-                _ => "",
-            };
-            let hint = advice::for_command(program).map_or(hint.into(), |advice| format!("; {advice}"));
+            let hint =
+                advice::for_start(program, &error).map(|advice| format!("; {advice}")).unwrap_or_default();
             // This goes in the log, which must not depend on where the default Python is.
             let command = match &program.python {
                 Some(function) => function.interpreter.as_ref().map_or("Python".into(), quoted),
                 None => format!("`{}`", shell_command(program.words())),
             };
-            let mut failure = Forfeit::new(Fault::Crash, format!("cannot be started with {command}: {error}{hint}"));
+            let mut failure =
+                Forfeit::new(Fault::Crash, format!("cannot be started with {command}: {error}{hint}"));
             failure.is_machines_fault = !program.is_to_blame_for(&error);
             failure
         })?;
