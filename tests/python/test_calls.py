@@ -190,6 +190,8 @@ def test_the_examples_are_true(project):
         examples = doctest.DocTestParser().get_doctest(re.sub("```.*", "", page), {}, name, None, 0)
         outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
         assert outcome.failed == 0 and outcome.attempted > 10
+        # Python's prompt needs an empty line after a block, which doctest does not.
+        assert not re.search(r"^\.\.\.     .*\n>>>", page, re.MULTILINE)
 
 
 def test_the_learner_learns(project):
