@@ -18,7 +18,7 @@ def call(name: str, unit: str, progress: Progress, **arguments: Any) -> _native.
     players = [player for _, player, _ in entries if player]
     if players and arguments["jobs"] is None:
         # Python runs one function at a time anyway, and with one job a class sees its games in order.
-        # A policy is kept busy by three: one waits for it while another plays moves and a third writes its games.
+        # Three jobs keep a policy busy: one waits for it while the others play moves or write games.
         overlaps = unit == "games" and all(player.is_vectorized for player in players)
         arguments["jobs"] = 3 if overlaps else 1
     reporter = Reporter(progress, unit)
