@@ -120,9 +120,7 @@ impl Batcher {
     }
 
     pub fn pace(&self) -> Pace {
-        Pace::new(self.chunk_sizes.clone(), CHUNK_TIME)
-            .starting_at(FIRST_CHUNK_GAMES)
-            
+        Pace::new(self.chunk_sizes.clone(), CHUNK_TIME).starting_at(FIRST_CHUNK_GAMES)
     }
 
     /// Sizes the next chunk by the `time` of the last.
