@@ -16,7 +16,7 @@ struct Fixture {
 impl Fixture {
     fn all() -> Vec<Fixture> {
         let mut fixtures = Vec::new();
-        for release in ["v1", "v2"] {
+        for release in ["v1", "v2", "v3"] {
             for file in project("tests/fixtures").join(release).read_dir().unwrap() {
                 let path = file.unwrap().path();
                 if path.extension() == Some("jsonl".as_ref()) {
@@ -26,7 +26,7 @@ impl Fixture {
                 }
             }
         }
-        assert_eq!(fixtures.len(), 10 + 28);
+        assert_eq!(fixtures.len(), 10 + 28 + 5);
         fixtures
     }
 
@@ -66,9 +66,14 @@ impl Fixture {
 
 fn with_fixtures(release: &str) -> Dir {
     let dir = Dir::new();
-    for file in project("tests/fixtures").join(release).read_dir().unwrap().map(Result::unwrap) {
-        if file.path().is_file() {
-            std::fs::copy(file.path(), dir.path(file.file_name().to_str().unwrap())).unwrap();
+    let root = project("tests/fixtures").join(release);
+    let mut unvisited = vec![root.clone()];
+    while let Some(path) = unvisited.pop() {
+        match path.read_dir() {
+            Ok(folder) => unvisited.extend(folder.map(|entry| entry.unwrap().path())),
+            Err(_) => {
+                dir.write(path.strip_prefix(&root).unwrap().to_str().unwrap(), std::fs::read(&path).unwrap())
+            }
         }
     }
     dir
