@@ -204,3 +204,43 @@ fn a_faulty_seeding_is_refused_and_an_empty_one_changes_nothing() {
     play("format = 'knockout'\nseeding = []").exits(0);
     assert_eq!(dir.log(), unseeded);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_submission_that_cannot_start_is_left_out_of_the_draw() {
+    let class = "each = 'class/*'\ncommand = 'sh bot.sh'\nprotocol = 'text'";
+    let dir = Dir::new();
+    for name in ["a", "c", "e"] {
+        dir.shell_bot(&format!("class/{name}/bot"), "", crate::support::LEGAL);
+    }
+    for name in ["b-broken", "d-broken", "f-broken"] {
+        dir.write(&format!("class/{name}/notes.txt"), "");
+    }
+    let seeded = "format = 'knockout'\nseeding = ['b-broken', 'c']\n";
+    for (format, stages) in [("format = 'knockout'\n", 2), (seeded, 2), ("format = 'swiss'\nstages = 5\n", 3)]
+    {
+        let text = format!("{format}{}", crate::support::config(1, "positions = [[1, 3]]", &[class]));
+        let result = dir.play(&text, "--json").exits(0).json();
+        assert!(result["champion"].is_string() && result["stages"] == stages, "{result}");
+        assert!(result["broken"].as_array().unwrap().len() == 3 && !dir.log().contains("broken"));
+
+        let whole = dir.log();
+        dir.write("logs/t.jsonl", &whole[..whole.len() / 2]);
+        dir.run("--config t.toml --resume").exits(0);
+        assert_eq!(dir.log(), whole);
+        assert_eq!(dir.run("report logs/t.jsonl --json").exits(0).json()["champion"], result["champion"]);
+    }
+    dir.shell("rm class/[ac]/bot.sh; runner --config t.toml").exits(2).complains("fewer than two bots");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_bot_that_never_moved_comes_after_one_that_lost_every_game() {
+    let dir = Dir::new();
+    let mute = dir.shell_bot("mute", "exit 1", ":");
+    // From one heap in misère play, `greedy` takes it all and loses before its opponent is asked.
+    let result = dir
+        .play(&crate::support::config(5, "positions = [[2]]", &[&mute, "greedy", "perfect"]), "--json")
+        .json();
+    assert_eq!(result["standings"][2]["bot"], "mute");
+}

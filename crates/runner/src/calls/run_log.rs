@@ -94,7 +94,10 @@ impl RunLog {
         manifest.broken = tournament.roster.broken.iter().map(|broken| broken.bot.clone()).collect();
         if let Some(old) = &self.old_manifest {
             manifest::note_changes(file, old, manifest, config);
+            // The draw has been made.
+            tournament.left_out.clone_from(&old.left_out);
         }
+        manifest.left_out.clone_from(&tournament.left_out);
         if self.if_present == IfPresent::Update {
             let earlier = manifest::earlier_games(
                 destination.path(),

@@ -57,7 +57,7 @@ pub(super) fn resolve(file: &ConfigFile, entrants: &[Entrant]) -> Checked<Option
             "in this format the results choose the pairings: remove `gauntlet`",
         ));
     }
-    let halvings = bots.next_power_of_two().ilog2().max(1);
+    let halvings = draw::knockout_stages(bots);
     let most = draw::most_swiss_stages(bots);
     let stages = match (format, &file.stages) {
         (Format::Knockout, _) => halvings.into(),

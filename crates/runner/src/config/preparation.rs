@@ -21,6 +21,11 @@ impl Config {
     /// Builds the bots. Nothing is written yet.
     pub(crate) fn tournament(&self, schedule: Schedule, control: &Control) -> Result<Tournament<'_>> {
         let roster = prepare_bots(&self.bots, &self.oracle, || self.sample_starts(), self.seed, control)?;
+        if self.staging.is_some() && self.bots.len() - roster.broken.len() < 2 {
+            let causes =
+                roster.broken.iter().map(|broken| format!("\n{} {}", quoted(&broken.bot), broken.cause));
+            bail!("fewer than two bots can be started, so there is no draw{}", causes.collect::<String>());
+        }
         let participant = |bot: &Entrant| Participant {
             name: bot.name.clone(),
             expect_perfect: bot.expect_perfect,

@@ -55,6 +55,9 @@ pub struct Manifest {
     /// The submissions that could not be built or started.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub broken: Vec<String>,
+    /// The bots that were left out of the draw.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
     /// `files` as they were before this run's builds.
     #[serde(skip)]
     files_before_builds: BTreeMap<String, Fingerprints>,
@@ -82,6 +85,7 @@ impl Manifest {
             executables: BTreeMap::new(),
             opened: python_bots.map(|bot| (bot.name.clone(), Some(Fingerprints::new()))).collect(),
             broken: Vec::new(),
+            left_out: Vec::new(),
             files_before_builds: BTreeMap::new(),
         })
     }

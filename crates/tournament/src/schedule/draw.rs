@@ -6,6 +6,9 @@ use std::collections::HashSet;
 use super::pairing;
 use super::seeds::draw_rng;
 
+/// In a Swiss stage with an odd number of bots, the opponent of the one that has the bye.
+pub const NOBODY: u16 = u16::MAX;
+
 /// The bots in the order of the seeded draw.
 pub fn shuffled(seed: u64, bots: u16) -> Vec<u16> {
     let mut rng = draw_rng(seed);
@@ -43,14 +46,17 @@ pub fn seeded_knockout(seeds: &[u16], drawn: &[u16]) -> Vec<(u16, Option<u16>)> 
     ranks.chunks_exact(2).map(|pair| (ranked[pair[0]], ranked.get(pair[1]).copied())).collect()
 }
 
+/// How many stages a knockout has.
+pub fn knockout_stages(bots: usize) -> u16 {
+    bots.next_power_of_two().ilog2().max(1) as u16
+}
+
 /// The most stages in which no two bots meet twice, and none has two byes.
 pub fn most_swiss_stages(bots: usize) -> usize {
     bots.next_multiple_of(2) - 1
 }
 
 /// A Swiss stage of a tournament of so many `stages`. `drawn` has the bots in the order of the draw.
-///
-/// With an odd number of bots, the number after the last is a phantom whose opponent has the bye.
 pub fn swiss(drawn: &[u16], points: &[u16], met: &HashSet<[u16; 2]>, stages: usize) -> Vec<[u16; 2]> {
     let bots = drawn.len();
     let size = drawn.len().next_multiple_of(2);
@@ -70,8 +76,8 @@ pub fn swiss(drawn: &[u16], points: &[u16], met: &HashSet<[u16; 2]>, stages: usi
     let mut pairs = Vec::<[u16; 2]>::new();
     waiting.sort_by_key(|&bot| Reverse(points[usize::from(bot)]));
     if bots < size {
-        let lowest = waiting.iter().rposition(|&bot| is_new(bot, bots as u16)).unwrap_or(0);
-        pairs.push([waiting.remove(lowest), bots as u16]);
+        let lowest = waiting.iter().rposition(|&bot| is_new(bot, NOBODY)).unwrap_or(0);
+        pairs.push([waiting.remove(lowest), NOBODY]);
     }
     while !waiting.is_empty() {
         let first = waiting.remove(0);
@@ -95,7 +101,7 @@ pub fn swiss(drawn: &[u16], points: &[u16], met: &HashSet<[u16; 2]>, stages: usi
 /// One round of the circle method.
 fn circle_round(drawn: &[u16], round: usize) -> Vec<[u16; 2]> {
     let size = drawn.len().next_multiple_of(2);
-    let bot_at = |place: usize| drawn.get(place).copied().unwrap_or(place as u16);
+    let bot_at = |place: usize| drawn.get(place).copied().unwrap_or(NOBODY);
     let circle = size - 1;
     let opposite = (1..size / 2).map(|step| [(round + step) % circle, (round + circle - step) % circle]);
     [[round, circle]].into_iter().chain(opposite).map(|pair| pair.map(bot_at)).collect()
@@ -120,7 +126,8 @@ mod tests {
                     );
                     for pair in pairs.into_iter().map(pairing) {
                         assert!(met.insert(pair), "{bots} bots, {stages} stages");
-                        points[usize::from(pair[if pair[1] == bots { 0 } else { rng.below(2) as usize }])] +=
+                        points
+                            [usize::from(pair[if pair[1] == NOBODY { 0 } else { rng.below(2) as usize }])] +=
                             1;
                     }
                 }

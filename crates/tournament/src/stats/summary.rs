@@ -17,7 +17,7 @@ pub struct Summary {
     pub play: Option<&'static str>,
     /// The games that count.
     pub games: u64,
-    /// A row for each bot, by group and then strongest first.
+    /// A row for each bot, by group and then strongest first. One that never moved comes last in its group.
     pub standings: Vec<Standing>,
     /// Whether the bots that are expected to be perfect were.
     pub guarantee: Guarantee,
@@ -200,7 +200,10 @@ impl Summary {
             });
         }
         let mut ranked: Vec<(usize, Standing)> = standings.into_iter().enumerate().collect();
-        ranked.sort_by(|(_, a), (_, b)| a.group.cmp(&b.group).then(b.elo.total_cmp(&a.elo)));
+        // A bot that never moved may have won games that its opponent lost unaided, which is no strength.
+        ranked.sort_by(|(_, a), (_, b)| {
+            a.group.cmp(&b.group).then(b.answered.cmp(&a.answered)).then(b.elo.total_cmp(&a.elo))
+        });
         let (ranking, standings): (Vec<usize>, Vec<Standing>) = ranked.into_iter().unzip();
 
         let first_violation = tally.first_violation.map(|game| Violation {

@@ -94,7 +94,10 @@ impl<'a> Recorder<'a> {
         Recorder {
             tournament,
             tally: Tally::default(),
-            stages: tournament.plan.staging.map(|staging| Stages::new(&tournament.plan, staging)),
+            stages: tournament
+                .plan
+                .staging
+                .map(|staging| Stages::new(&tournament.plan, staging, &tournament.left_out)),
             log: None,
             on_opened_files: None,
             observer: None,

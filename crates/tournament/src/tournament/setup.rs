@@ -37,6 +37,8 @@ pub struct Tournament<'a> {
     /// The schedule of a round-robin. A knockout or a Swiss tournament makes its own as it goes.
     pub schedule: Schedule,
     pub roster: Roster,
+    /// The bots that a knockout or a Swiss tournament leaves out of its draw.
+    pub left_out: Vec<String>,
     /// The games that an update need not play again.
     pub earlier: Option<EarlierGames>,
     pub(super) writer: LineWriter,
@@ -46,8 +48,13 @@ pub struct Tournament<'a> {
 impl<'a> Tournament<'a> {
     pub fn new(plan: Plan<'a>, schedule: Schedule, roster: Roster) -> Self {
         let entries = plan.bots.iter().map(|bot| (bot.name.as_str(), bot.expect_perfect));
+        let left_out = match plan.staging {
+            Some(_) => roster.broken.iter().map(|broken| broken.bot.clone()).collect(),
+            None => Vec::new(),
+        };
         Tournament {
             schedule,
+            left_out,
             roster,
             earlier: None,
             writer: LineWriter::new(&plan.run, plan.seed, plan.oracle, entries),

@@ -29,10 +29,18 @@ pub struct Stages {
 }
 
 impl Stages {
-    pub fn new(plan: &Plan<'_>, staging: &Staging) -> Stages {
+    /// The bots that are `left_out` play no game.
+    pub fn new(plan: &Plan<'_>, staging: &Staging, left_out: &[String]) -> Stages {
         let Staging { format, stages, extra_starts, .. } = *staging;
-        let bots = plan.bots.len() as u16;
         let seed = plan.seed;
+        let is_drawn = |&bot: &u16| !left_out.contains(&plan.bots[usize::from(bot)].name);
+        let mut field = draw::shuffled(seed, plan.bots.len() as u16);
+        field.retain(is_drawn);
+        let bots = field.len() as u16;
+        let stages = match format {
+            Format::Knockout => draw::knockout_stages(field.len()),
+            Format::Swiss => stages.min(draw::most_swiss_stages(field.len()) as u16),
+        };
         let rounds = plan.rounds;
         let starts = plan.starts.count();
         let games = 2 * rounds * starts;
@@ -45,9 +53,9 @@ impl Stages {
             rounds,
             starts,
             names: plan.bots.iter().map(|bot| bot.name.clone()).collect(),
-            field: draw::shuffled(seed, bots),
-            seeding: staging.seeding.clone(),
-            points: vec![0; bots.into()],
+            field,
+            seeding: staging.seeding.iter().copied().filter(is_drawn).collect(),
+            points: vec![0; plan.bots.len()],
             met: HashSet::new(),
             stage: 0,
             slots: Vec::new(),
@@ -100,7 +108,7 @@ impl Stages {
             let pairs = draw::swiss(&self.field, &self.points, &self.met, self.keys.stages.into());
             self.met.extend(pairs.iter().copied().map(pairing));
             let slot = |bots| match pairing(bots) {
-                [bot, phantom] if phantom == self.keys.bots => (bot, None),
+                [bot, draw::NOBODY] => (bot, None),
                 _ => (bots[0], Some(bots[1])),
             };
             self.slots = pairs.into_iter().map(slot).collect();
