@@ -194,3 +194,24 @@ fn a_function_that_was_overwritten_or_saved_as_utf16_is_told_so() {
     dir.write("b.py", BEST.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     dir.run("prove --python b.py:best").exits(2).complains("b.py is not plain text in UTF-8");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_notebook_that_runs_in_jupyter_runs_here() {
+    let cells = [
+        "%%writefile \"my helper.py\"\nUNUSED = 0",
+        "%%writefile \"helper.py\"\nONE = 1",
+        "import asyncio\nfrom helper import ONE\na, b = %time divmod(7, 3)",
+        "async def slowly():\n    await asyncio.sleep(0.01)\n    return 1\nc = await slowly()",
+        "%%capture out --no-stderr\n%%prun -s time\nd = 1",
+        "%%some_extension\nfor e in range(2):\n    %time pass",
+        "%%bash\nd=7",
+        "def choose(heaps):\n    return a - 2, heaps[0] * ONE * b * c * d * e",
+    ];
+    let cells = cells.map(|source| serde_json::json!({"cell_type": "code", "source": source}));
+    let dir = Dir::new();
+    dir.write("hw.ipynb", serde_json::json!({ "cells": cells }).to_string());
+    let ran = dir.run("prove --python hw.ipynb:choose --heaps 1");
+    ran.exits(0).says("Proved").complains("cell 7, line 1: `%%bash` needs Jupyter");
+    assert_eq!(ran.stderr.matches(", line ").count(), 1, "{}", ran.stderr);
+}

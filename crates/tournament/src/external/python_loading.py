@@ -14,6 +14,7 @@ import json
 import linecache
 import os
 import re
+import shlex
 import sys
 import textwrap
 import types
@@ -40,6 +41,16 @@ STATEMENT_START = re.compile(rb"(?![\s#)\]}]|(else|elif|except|finally)\b).")
 MAGIC = re.compile(r"(?P<indent>\s*)(([\w, ]+=\s*)?[%!?]|(pip|conda) |[\w.]+\?+\s*$)")
 HARMLESS_MAGIC = re.compile(r"\s*(%matplotlib|[%!]?(pip|conda) )")
 
+# A line magic that only measures the statement after it, with any assignment before it and its options.
+MEASURING_MAGIC = re.compile(
+    r"(?P<before>\s*([^%=]+=\s*)?)%(time|prun|memit)\s+(-[a-zA-Z]\s+(\d+\s+)?|--[\w-]+\s+)*(?P<code>.*)"
+)
+
+# The cell magics of IPython whose cell is not Python for the notebook to run. Any other is taken to wrap code.
+FOREIGN_CELLS = {"bash", "sh", "shell", "script", "sx", "system", "!", "cmd", "perl", "ruby", "sql", "cython"}
+FOREIGN_CELLS |= {"python", "python2", "python3", "pypy", "html", "javascript", "js", "latex", "markdown", "svg"}
+FOREIGN_CELLS |= {"writefile", "file"}
+
 
 class Stopped(BaseException):
     """Ends a statement. The user's `except Exception` does not catch it."""
@@ -61,6 +72,13 @@ def broken_statement(lines: list[bytes], error_line: int) -> range:
     # Python may notice an error only at the first line of the next statement.
     later = (start for start in starts if start > first and start >= error_line - 1)
     return range(first, next(later, len(lines)))
+
+
+def words_of(line: str) -> list[str]:
+    try:
+        return shlex.split(line)
+    except ValueError:
+        return line.split()
 
 
 def is_definition(statement: ast.AST) -> bool:
@@ -96,6 +114,8 @@ class Loader:
         # What `%%writefile` cells have written, by file name. The user's folder stays as it is.
         self.written: dict[str, str] = {}
         self.inputs = 0
+        # For a notebook's top-level `await`.
+        self.event_loop: Any = None
 
     def leave_out(self, label: str, line: int, text: str, reason: str) -> None:
         text = text.strip()
@@ -155,6 +175,8 @@ class Loader:
         # As in Jupyter, this import holds for the later cells too.
         is_lazy = names.get("annotations") is __future__.annotations
         flags = __future__.annotations.compiler_flag if is_lazy else 0
+        if RUN in names:
+            flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         is_counted = self.only_definitions and isinstance(statement, (ast.Assign, ast.AnnAssign))
         outer_trace = sys.gettrace()
         self.inputs = 0
@@ -162,7 +184,8 @@ class Loader:
             code = compile(ast.Module([statement], []), label, "exec", flags)
             if self.only_definitions:
                 sys.settrace(line_counter() if is_counted else None)
-            exec(code, names)
+            if awaited := eval(code, names):
+                self.run_awaiting(awaited)
         except Stopped as stop:
             return str(stop)
         except SystemExit:
@@ -176,6 +199,13 @@ class Loader:
                 sys.settrace(outer_trace)
         return ""
 
+    def run_awaiting(self, statement: Any) -> None:
+        # Importing this takes longer than loading most bots.
+        import asyncio
+
+        self.event_loop = self.event_loop or asyncio.new_event_loop()
+        self.event_loop.run_until_complete(statement)
+
     def run_notebook(self, path: str, names: dict[str, Any]) -> None:
         try:
             with open(path, "rb") as file:
@@ -186,19 +216,24 @@ class Loader:
         names["display"] = print
         names[RUN] = lambda file: self.run_magic(file, names)
         for number, cell in enumerate(cells, 1):
-            label = f"{path}, cell {number}"
-            first_line, _, body = cell.lstrip().partition("\n")
-            words = first_line.split() or [""]
-            if words[0] in ("%%writefile", "%%file") and words[-1].endswith(".py"):
-                name = os.path.normpath(words[-1])
-                is_appended = "-a" in words or "--append" in words
-                self.written[name] = (self.written.get(name, "") if is_appended else "") + body + "\n"
-            elif words[0] in ("%%time", "%%capture"):
-                self.run_text(self.without_magics("\n" + textwrap.dedent(body), label), label, names)
-            elif words[0].startswith("%%"):
-                self.leave_out(label, 1, first_line, "needs Jupyter, and so does its cell")
-            else:
-                self.run_text(self.without_magics(textwrap.dedent(cell), label), label, names)
+            self.run_cell(cell, f"{path}, cell {number}", names)
+
+    def run_cell(self, cell: str, label: str, names: dict[str, Any]) -> None:
+        first_line, _, body = cell.lstrip().partition("\n")
+        if not first_line.startswith("%%"):
+            self.run_text(self.without_magics(textwrap.dedent(cell), label), label, names)
+            return
+        magic, *arguments = words_of(first_line.removeprefix("%%")) or [""]
+        files = [word for word in arguments if word.endswith(".py")]
+        if magic in ("writefile", "file") and files:
+            name = os.path.normpath(files[0])
+            is_appended = "-a" in arguments or "--append" in arguments
+            self.written[name] = (self.written.get(name, "") if is_appended else "") + body + "\n"
+        elif magic.lower() in FOREIGN_CELLS:
+            self.leave_out(label, 1, first_line, "needs Jupyter, and so does its cell")
+        else:
+            # The blank line keeps the numbers of the others.
+            self.run_cell("\n" + body, label, names)
 
     def run_magic(self, file: str, names: dict[str, Any]) -> None:
         """As in Jupyter, the file runs as the main program, and the notebook then has its names."""
@@ -215,8 +250,8 @@ class Loader:
             except (SyntaxError, ValueError) as error:
                 number = min(getattr(error, "lineno", None) or 1, len(lines)) - 1
             line = lines[number]
-            if timed := re.match(r"(\s*)%time (.*)", line):
-                lines[number] = timed[1] + timed[2].lstrip()
+            if measured := MEASURING_MAGIC.match(line):
+                lines[number] = measured["before"] + measured["code"]
             elif run := re.match(r"""(\s*)%run\s+(-\w\s+)*("[^"]+"|'[^']+'|\S+)""", line):
                 file = run[3].strip("\"'")
                 lines[number] = f"{run[1]}{RUN}({file!r})"
