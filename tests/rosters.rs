@@ -72,3 +72,54 @@ fn other_assignments_and_formulas_stay_as_they_are() {
     assert_eq!(graded(&dir, "mark"), json!({"Lee Ann": 42.5}));
     assert_eq!(dir.read("grades/upload.csv"), roster("42,5"));
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn moodles_groups_are_joined_by_name_and_never_by_their_numbers() {
+    let files =
+        ["Group A_1", "Group B_2", "Group C_3"].map(|group| format!("{group}_assignsubmission_file/bot.sh"));
+    let dir = class(
+        &format!("{SHELL}\nroster = 'roster.csv'"),
+        &[(&*files[0], SCRIPT), (&files[1], "while read line; do echo 9 9; done"), (&files[2], "exit 1")],
+    );
+    let members =
+        [("Red Oak", "A"), ("Blue Elm", "A"), ("Green Fir", "B"), ("Grey Ash", "B"), ("Tan Box", "D")];
+    let worksheet = |has_groups: bool| {
+        let row = |(number, (name, group)): (u32, (&str, &str))| {
+            format!(
+                "Participant {number},{name},{},,10.00\n",
+                if has_groups { format!("Group {group}") } else { "-".into() }
+            )
+        };
+        format!(
+            "Identifier,Full name,Group,Grade,Maximum grade\n{}",
+            (1..).zip(members).map(row).collect::<String>()
+        )
+    };
+    dir.write("roster.csv", worksheet(true));
+    let marks = json!({
+        "Red Oak": 42.5, "Blue Elm": 42.5, "Green Fir": 10.0, "Grey Ash": 10.0, "Tan Box": 0.0, "Group C (3)": 0.0,
+    });
+    assert_eq!(graded(&dir, "mark"), marks);
+
+    dir.write("roster.csv", worksheet(false));
+    let verdicts = graded(&dir, "verdict");
+    assert!(members.iter().all(|(name, _)| verdicts[name] == "missing"), "{verdicts}");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn many_numbers_that_coincide_join_nobody() {
+    let roster = "Name,Group,HW2\nAnn Lee,x,7\nBo Ng,x,8\nCy Roe,y,9\nDee Poe,y,10\n";
+    for files in [
+        ["7/bot.sh", "8/bot.sh", "9/bot.sh"],
+        ["oakred_7_1_bot.sh", "elmblue_8_2_bot.sh", "firgreen_9_3_bot.sh"],
+    ] {
+        let verdicts = graded(&joined(&files, roster, ""), "verdict");
+        assert!(["Ann Lee", "Bo Ng", "Cy Roe"].iter().all(|name| verdicts[name] == "missing"), "{verdicts}");
+    }
+    let marks = graded(&joined(&["y/bot.sh"], roster, ""), "mark");
+    assert_eq!(marks.as_object().unwrap().values().collect::<Vec<_>>(), [0.0, 0.0, 42.5, 42.5]);
+    let by_id = graded(&joined(&["8/bot.sh"], &roster.replace("HW2", "ID"), ""), "mark");
+    assert_eq!(by_id.as_object().unwrap().values().collect::<Vec<_>>(), [0.0, 42.5, 0.0, 0.0]);
+}

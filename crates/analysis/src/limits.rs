@@ -62,3 +62,8 @@ pub const COUNTED_HEAPS: u64 = 10_000_000;
 /// Environments and arrays have a number for every move of every heap size.
 pub const ACTION_HEAP: u64 = 1_000;
 pub const ACTIONS: usize = 1_000_000;
+
+/// In one config, and so in one class.
+pub const BOTS: usize = 1_000;
+
+pub const NAME_CHARACTERS: usize = 100;

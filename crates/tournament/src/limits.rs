@@ -5,12 +5,8 @@ pub use nim_analysis::limits::*;
 /// The largest whole number that every JSON reader keeps exact. It bounds seeds and game numbers.
 pub const JSON_INTEGER: u64 = (1 << 53) - 1;
 
-pub const BOTS: usize = 1_000;
-
 /// Several logs read together may name more bots than one config.
 pub const BOTS_IN_LOGS: usize = 2_000;
-
-pub const NAME_CHARACTERS: usize = 100;
 
 /// For a config, and for a file of positions.
 pub const CONFIG_BYTES: u64 = 16 << 20;

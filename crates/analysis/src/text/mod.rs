@@ -94,6 +94,28 @@ pub fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> Str
     }
 }
 
+/// What to write instead of `word`: the nearest of `known` if one is near, or else all of them.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let word: String = word.to_lowercase().chars().take(crate::limits::NAME_CHARACTERS).collect();
+    let likeness = |candidate: &str| strsim::jaro_winkler(&word, &candidate.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean {}?", quoted(nearest)),
+        Some(_) => format!("write {}", listed(known.iter().map(quoted), "or")),
+        None => "there are none to choose from".into(),
+    }
+}
+
+/// Someone's text as a cell that no spreadsheet runs as a formula. An apostrophe makes it text.
+pub fn inert_cell(text: &str) -> String {
+    let guarded = |part: &str| {
+        let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        format!("{}{part}", if is_formula { "'" } else { "" })
+    };
+    // Where the list separator is a semicolon, a spreadsheet begins a new cell after each one.
+    printable(text).split_inclusive(';').map(guarded).collect()
+}
+
 /// A share that shows as 100% or 0% only if it is exactly that.
 pub fn percent(part: u64, whole: u64) -> String {
     match part {

@@ -7,11 +7,12 @@ use anyhow::Result;
 use nim_analysis::marking::Marker;
 use nim_analysis::{Mark, MarkVerdict};
 
-use crate::config::{Entrant, submissions};
-use crate::course::{Code, Enrolment, Person, Sheet};
+use crate::config::Entrant;
+use crate::course::{Code, read_sheet};
 use crate::external::{files_under, sha256};
 use crate::sys::with_forward_slashes;
 use crate::text::{listed, printable, quoted};
+use nim_classroom::{Enrolment, Person, bot_names};
 
 pub struct Class<'a> {
     pub bots: &'a [&'a Entrant],
@@ -82,7 +83,7 @@ impl<'a> Class<'a> {
             });
         };
         let people: Vec<Vec<Person>> = bots.iter().map(|bot| bot.people()).collect();
-        let enrolment = Enrolment::new(Sheet::read(roster)?, &people)?;
+        let enrolment = Enrolment::new(read_sheet(roster)?, &people)?;
         let column = heading.map(|heading| enrolment.column_headed(heading)).transpose()?;
         let mut class = Class { bots, enrolment: None, column, members: Vec::new() };
         if enrolment.headings.is_none() && enrolment.sheet.rows.iter().any(|row| row.filled() > 1) {
@@ -92,18 +93,20 @@ impl<'a> Class<'a> {
             );
         }
 
+        let is_shared =
+            |submission| enrolment.students.iter().filter(|other| other.submission == submission).count() > 1;
         for student in &enrolment.students {
             let id = enrolment.id_column.map_or("", |column| enrolment.sheet.rows[student.row].cell(column));
             // Bots that are named after their folders keep those names, and the absent get the like.
             let name = match student.submission.map(|index| bots[index]) {
-                Some(bot) if bot.work.is_none() => &bot.name,
+                Some(bot) if bot.work.is_none() && !is_shared(student.submission) => &bot.name,
                 None if !class.has_downloads() && !id.is_empty() => id,
                 _ => &student.name,
             };
             class.members.push(Member { name: name.into(), bot: student.submission, row: Some(student.row) });
         }
         let mut strangers = Vec::new();
-        for (index, label) in submissions::names(&people, Some(&enrolment)).into_iter().enumerate() {
+        for (index, label) in bot_names(&people, Some(&enrolment)).into_iter().enumerate() {
             if enrolment.students.iter().all(|student| student.submission != Some(index)) {
                 let name = if bots[index].work.is_some() { label } else { bots[index].name.clone() };
                 strangers.push(quoted(&name));

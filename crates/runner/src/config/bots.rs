@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use nim_classroom::Person;
 use nim_strategy::{Definition, Param, ParamError, Params, Registry};
 use toml::{Spanned, Value};
 
@@ -11,7 +12,7 @@ use super::each::{self, Match};
 use super::error::{Checked, ConfigError, parsed};
 use super::file::BotTable;
 use super::{programs, submissions};
-use crate::course::{Person, Work};
+use crate::course::Work;
 use crate::external::{self, Callback, Fingerprints, Program};
 use crate::limits::{BATCH, BOTS, NAME_CHARACTERS};
 use crate::sys::HAS_MEMORY_CAP;

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glob::{MatchOptions, Pattern};
-use unicode_normalization::UnicodeNormalization;
+use nim_classroom::bot_name;
 
 use crate::course::{Work, is_of_a_course_system};
 use crate::external::{Class, LITTER, Submission};
-use crate::limits::{BOTS, NAME_CHARACTERS};
+use crate::limits::BOTS;
 use crate::text::files::shown;
-use crate::text::{printable, quoted};
+use crate::text::quoted;
 
 pub struct Match {
     /// The bot's name.
@@ -23,12 +23,6 @@ pub struct Match {
     pub submission: Submission,
     /// Present for a student of a download.
     pub work: Option<Arc<Work>>,
-}
-
-/// Someone's text as a name that a log can hold.
-pub fn bot_name(text: &str) -> String {
-    // macOS stores an accent as a character of its own, and nobody types it so.
-    printable(text).nfc().take(NAME_CHARACTERS).collect()
 }
 
 /// The matches, in order of their paths.

@@ -12,7 +12,7 @@ mod programs;
 mod resolved;
 mod rubric;
 mod starts;
-pub mod submissions;
+mod submissions;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

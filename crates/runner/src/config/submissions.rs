@@ -1,16 +1,16 @@
 //! Checks `submissions` and the keys that go with it, and makes a match of each student's files.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use nim_classroom::{Enrolment, Person, bot_names};
 use tempfile::TempDir;
 use toml::Spanned;
 
-use super::each::{Match, bot_name};
+use super::each::Match;
 use super::error::{Checked, ConfigError, parsed};
 use super::file::{BotTable, Command};
-use crate::course::{self, Enrolment, Person, Sheet, Wanted, Work, is_source};
+use crate::course::{self, Wanted, Work, is_source};
 use crate::external::{Class, Submission, split_command};
 use crate::text::files::shown;
 use crate::text::quoted;
@@ -69,28 +69,6 @@ fn wanted(table: &BotTable, provided: &[PathBuf]) -> Wanted {
     Wanted::default()
 }
 
-/// What each submission's bot is called: as the roster has its people, or else as the download has.
-pub fn names(people: &[Vec<Person>], enrolment: Option<&Enrolment>) -> Vec<String> {
-    let students = enrolment.map_or(&[][..], |enrolment| &enrolment.students);
-    let mut taken: HashSet<String> = students.iter().map(|student| bot_name(&student.name)).collect();
-    let name = |(index, people): (usize, &Vec<Person>)| {
-        let enrolled = students.iter().filter(|student| student.submission == Some(index));
-        let names: Vec<&str> = enrolled.map(|student| student.name.as_str()).collect();
-        if !names.is_empty() {
-            return bot_name(&names.join(" & "));
-        }
-        let label = people.iter().map(Person::label).collect::<Vec<_>>().join(" & ");
-        let mut name = bot_name(&label);
-        let mut copy = 1;
-        while !taken.insert(name.clone()) {
-            copy += 1;
-            name = bot_name(&format!("({copy}) {label}"));
-        }
-        name
-    };
-    people.iter().enumerate().map(name).collect()
-}
-
 /// `folder` is the config's. `other_roster` overrides the table's.
 pub fn matches(
     table: &BotTable,
@@ -115,10 +93,11 @@ pub fn matches(
     let roster =
         other_roster.map(Path::to_owned).or(table.roster.as_ref().map(|name| folder.join(name.get_ref())));
     let people: Vec<Vec<Person>> = works.iter().map(|work| work.author.people.clone()).collect();
-    let enrolment = roster.as_deref().map(|path| Enrolment::new(Sheet::read(path)?, &people)).transpose();
+    let enrolment =
+        roster.as_deref().map(|path| Enrolment::new(course::read_sheet(path)?, &people)).transpose();
     let place = table.roster.as_ref().unwrap_or(key);
     let enrolment = enrolment.map_err(|cause| ConfigError::at(place, format!("{cause:#}")))?;
-    let names = names(&people, enrolment.as_ref());
+    let names = bot_names(&people, enrolment.as_ref());
 
     let hidden = [unpacked.path().to_owned(), download].into_iter().chain(roster).collect();
     let class = Arc::new(Class::unpacked(hidden, unpacked));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 
 use anyhow::{Context, Result};
+use nim_classroom::{Person, Source};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::download::{Download, Entry, Kind};
@@ -24,27 +25,6 @@ pub struct Author {
     pub is_late: bool,
     /// Where its page goes in `feedback.zip`, so that the course system can tell whose it is.
     pub feedback_path: String,
-}
-
-#[derive(Clone, Debug)]
-pub struct Person {
-    pub name: String,
-    /// What the course system knows them by. A folder that somebody named by hand has none.
-    pub ids: Vec<String>,
-}
-
-impl Person {
-    pub fn named(name: &str) -> Person {
-        Person { name: name.into(), ids: Vec::new() }
-    }
-
-    /// The id is there even if the name is unique, so that a namesake's submission changes nothing.
-    pub fn label(&self) -> String {
-        match self.ids.first() {
-            Some(id) if *id != self.name => format!("{} ({id})", self.name),
-            _ => self.name.clone(),
-        }
-    }
 }
 
 /// One author's entries, with paths from that author's own folder.
@@ -103,7 +83,7 @@ fn canvas(name: &str) -> Option<Claim> {
         _ => return None,
     };
     let words: Vec<&str> = parts[..place].iter().copied().filter(|&word| word != "LATE").collect();
-    let person = Person { name: words.join("_"), ids: vec![parts[place].into()] };
+    let person = Person { name: words.join("_"), ids: vec![parts[place].into()], source: Source::Canvas };
     let mut claim = Claim::new(parts[place], person, format!("{}_feedback.html", prefix.join("_")), content);
     claim.author.is_late = words.len() < place;
     Some(claim)
@@ -119,7 +99,7 @@ fn moodle(name: &str) -> Option<Claim> {
         ("file", original) => (Content::Named(original.into()), '_'),
         _ => (Content::Typed, '/'),
     };
-    let person = Person { name: full_name.into(), ids: vec![id.into()] };
+    let person = Person { name: full_name.into(), ids: vec![id.into()], source: Source::Moodle };
     Some(Claim::new(id, person, format!("{prefix}_assignsubmission_file{separator}feedback.html"), content))
 }
 
@@ -133,7 +113,7 @@ fn blackboard(name: &str) -> Option<Claim> {
     let content = rest.strip_prefix('_').map_or(Content::Receipt, |original| Content::Named(original.into()));
     // Both the assignment and the user may have underscores. Without a receipt, the longest that a roster has counts.
     let ids: Vec<String> = prefix.match_indices('_').map(|(place, _)| prefix[place + 1..].into()).collect();
-    let person = Person { name: ids.first()?.clone(), ids };
+    let person = Person { name: ids.first()?.clone(), ids, source: Source::Other };
     let claim = Claim::new(prefix, person, format!("{prefix}_attempt_{time}_feedback.html"), content);
     Some(Claim { attempt: time.into(), ..claim })
 }
@@ -142,7 +122,7 @@ fn blackboard(name: &str) -> Option<Claim> {
 fn person_of_receipt(text: &str) -> Option<Person> {
     let (_, rest) = text.lines().next()?.split_once(':')?;
     let (name, user) = rest.trim().strip_suffix(')')?.rsplit_once('(')?;
-    Some(Person { name: name.trim().into(), ids: vec![user.into()] })
+    Some(Person { name: name.trim().into(), ids: vec![user.into()], source: Source::Other })
 }
 
 /// The people of `submission_N`, from Gradescope's metadata.
@@ -154,7 +134,7 @@ fn submitters(metadata: &Yaml, folder: &str) -> Vec<Person> {
     };
     let person = |submitter: &Yaml| {
         let ids = [":sid", ":email"].into_iter().filter_map(|key| text(&submitter[key])).collect();
-        Some(Person { name: text(&submitter[":name"])?, ids })
+        Some(Person { name: text(&submitter[":name"])?, ids, source: Source::Other })
     };
     metadata[folder][":submitters"].as_vec().into_iter().flatten().filter_map(person).collect()
 }

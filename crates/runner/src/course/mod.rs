@@ -1,17 +1,21 @@
-//! What a course system hands out and takes back: a download of submissions, and a roster.
+//! A course system's download: whose each file is, and unpacking it.
 
 mod code;
 mod download;
-mod enrolment;
 mod layout;
-mod matching;
 mod script;
-mod sheet;
 mod unpacking;
 
+use std::path::Path;
+
 pub use code::{Code, is_source};
-pub use enrolment::Enrolment;
-pub use layout::{Person, is_of_a_course_system};
+pub use layout::is_of_a_course_system;
+use nim_classroom::Sheet;
 pub use script::Wanted;
-pub use sheet::Sheet;
 pub use unpacking::{Work, unpack};
+
+use crate::text::files;
+
+pub fn read_sheet(path: &Path) -> anyhow::Result<Sheet> {
+    Sheet::parse(&files::shown(path), &files::read_undecoded(path)?)
+}

@@ -5,9 +5,9 @@ use nim_analysis::{Gradebook, MarkVerdict};
 
 use super::gradebook::brief_cause;
 use crate::analysis::class::Class;
-use crate::course::Enrolment;
 use crate::stats::Standing;
 use crate::text::{inert_cell, listed, quoted};
+use nim_classroom::Enrolment;
 
 /// Excel reads a file as UTF-8 only with a byte-order mark. Plain ASCII goes without, to spare other readers.
 fn finish(table: csv::Writer<Vec<u8>>) -> Result<Vec<u8>> {

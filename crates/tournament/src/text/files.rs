@@ -26,14 +26,17 @@ pub fn has_content(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|file| file.len() > 0)
 }
 
+fn open_undecoded(path: &Path) -> Result<Reader> {
+    if is_dash(path) {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", shown(path)))?))
+}
+
 /// Opens a file or `-` as UTF-8 without a byte-order mark, decoding UTF-16 that has one.
 pub fn open(path: &Path) -> Result<Reader> {
     let cannot_read = || format!("cannot read {}", shown(path));
-    let raw: Reader = if is_dash(path) {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).with_context(cannot_read)?)
-    };
+    let raw = open_undecoded(path)?;
     let mut decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(raw);
     let head = head(&mut decoded).with_context(cannot_read)?;
     if !is_text(&head) {
@@ -55,8 +58,17 @@ pub fn is_text(head: &[u8]) -> bool {
 
 /// The decoded bytes of a config or a file of positions.
 pub fn read_small(path: &Path) -> Result<Vec<u8>> {
+    read_within_limit(open(path)?, path)
+}
+
+/// The bytes of a small file that may be written back in its own encoding.
+pub fn read_undecoded(path: &Path) -> Result<Vec<u8>> {
+    read_within_limit(open_undecoded(path)?, path)
+}
+
+fn read_within_limit(file: Reader, path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = open(path)?.take(CONFIG_BYTES + 1).read_to_end(&mut bytes);
+    let read = file.take(CONFIG_BYTES + 1).read_to_end(&mut bytes);
     if read.with_context(|| format!("cannot read {}", shown(path)))? as u64 > CONFIG_BYTES {
         bail!("{} is past the limit of {} MB", shown(path), CONFIG_BYTES >> 20);
     }

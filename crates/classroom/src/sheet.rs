@@ -1,16 +1,16 @@
-//! A roster as it was saved: its cells, and enough of its form to write it back with one column changed.
+//! A spreadsheet as it was saved: its cells, and enough of its form to write it back.
 
-use std::fs::File;
 use std::ops::Range;
-use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-
-use crate::limits::BOTS;
-use crate::text::{files, grouped};
+use anyhow::{Result, bail};
+use nim_analysis::limits::BOTS;
+use nim_analysis::text::grouped;
 
 /// Beside its students, a roster may have titles, headings and totals.
 const OTHER_ROWS: usize = 100;
+
+/// The headings are no further down than this.
+const TITLE_ROWS: usize = 5;
 
 const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
 const UTF16_MARK: &[u8] = b"\xff\xfe";
@@ -73,13 +73,13 @@ fn rows_of(text: &str, separator: u8) -> Result<Vec<Row>> {
 }
 
 impl Sheet {
-    pub fn read(path: &Path) -> Result<Sheet> {
-        let name = files::shown(path);
-        let text = String::from_utf8(files::read_small(path)?)
-            .ok()
-            .with_context(|| format!("{name} is not UTF-8: save it as \"CSV UTF-8\""))?;
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Sheet> {
+        let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+        if has_errors || text.contains('\0') {
+            bail!("{name} is not text in UTF-8: save it as \"CSV UTF-8\"");
+        }
         // In a text file, a comma is part of a name.
-        let is_text = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
+        let is_text = name.to_lowercase().ends_with(".txt");
         let separators: &[u8] = if is_text { b"\t" } else { b"\t;," };
         // Spreadsheets choose by their locale. The right one divides the most rows.
         let mut best = (0, separators[separators.len() - 1]);
@@ -94,9 +94,14 @@ impl Sheet {
         if rows.len() > BOTS + OTHER_ROWS {
             bail!("{name} is past the limit of {} students", grouped(BOTS as u64));
         }
-        let head = if path.is_file() { File::open(path).and_then(files::head)? } else { Vec::new() };
-        let byte_order_mark = [UTF8_MARK, UTF16_MARK].into_iter().find(|mark| head.starts_with(mark));
-        Ok(Sheet { name, rows, text, byte_order_mark: byte_order_mark.unwrap_or_default(), separator })
+        let byte_order_mark = [UTF8_MARK, UTF16_MARK].into_iter().find(|mark| bytes.starts_with(mark));
+        let byte_order_mark = byte_order_mark.unwrap_or_default();
+        Ok(Sheet { name: name.into(), rows, text: text.into(), byte_order_mark, separator })
+    }
+
+    /// The rows that may be titles or headings.
+    pub(crate) fn top_rows(&self) -> &[Row] {
+        &self.rows[..self.rows.len().min(TITLE_ROWS + 1)]
     }
 
     pub fn columns(&self) -> usize {

@@ -1,20 +1,18 @@
 //! Finds each person's row in a roster by what its cells hold, whatever its headings say.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::layout::Person;
-use super::sheet::{Row, Sheet, is_numeric};
+use crate::sheet::{Row, Sheet, is_numeric};
+use crate::system::{Export, System};
+use crate::{Person, Source};
 
 /// For each person, a row's index.
 pub type Rows = Vec<Option<usize>>;
-
-/// Fewer ids than this may be in a column of marks by chance.
-const FEW: usize = 3;
 
 /// The ways to compare an id with a cell, the strictest first.
 #[derive(Clone, Copy)]
@@ -26,7 +24,7 @@ enum Likeness {
 }
 
 /// A name without its letter case, its spacing, and the way in which its accents are encoded.
-fn loosely(name: &str) -> String {
+pub fn loosely(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
 }
 
@@ -52,12 +50,12 @@ impl Likeness {
 }
 
 /// `oakred` for `Oak, Red`.
-fn letters(name: &str) -> String {
+pub fn letters(name: &str) -> String {
     name.nfd().filter(|&c| c.is_alphabetic() && !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
 }
 
 /// The names that a row may hold at a column: in that cell or with the next one, and with either part first.
-fn names_at(row: &Row, column: usize) -> Vec<String> {
+pub fn names_at(row: &Row, column: usize) -> Vec<String> {
     let cell = row.cell(column);
     // One word in lower case is a user name, and no second witness to itself.
     if cell.bytes().all(|byte| byte.is_ascii_lowercase()) {
@@ -128,11 +126,40 @@ fn rows_by_name(sheet: &Sheet, people: &[&Person]) -> Rows {
     (0..sheet.columns()).rev().map(at).max_by_key(count).unwrap_or(vec![None; people.len()])
 }
 
+/// Whether anything but a number says that a row is a person's.
+fn is_confirmed(row: &Row, column: usize, person: &Person) -> bool {
+    let is_number = |id: &String| is_numeric(id);
+    if person.ids.is_empty() && !is_numeric(&person.name) || !person.ids.iter().all(is_number) {
+        return true;
+    }
+    if person.source != Source::Moodle {
+        return resembles(row, person);
+    }
+    // The number may be a group's, and a group's name may have a part of anyone's. So only a whole name will do.
+    let name = letters(&person.name);
+    let mut whole_names = (0..row.cells.len()).flat_map(|column| names_at(row, column));
+    // Under anonymous marking, a student is `Participant 501` in both places.
+    let is_alias = row.cell(column).strip_prefix(&person.name).is_some_and(|rest| is_numeric(rest.trim()));
+    is_alias
+        || row.cells.contains(&person.name)
+        || whole_names.any(|whole| whole.len() > 3 && name.ends_with(&whole))
+}
+
+/// Whether a column of numbers can stand alone as one of ids. Marks repeat, and are short.
+fn has_only_ids(sheet: &Sheet, column: usize) -> bool {
+    let cells = || sheet.rows.iter().map(|row| row.cell(column));
+    let numbers: Vec<&str> = cells().filter(|cell| is_numeric(cell)).collect();
+    let are_distinct = numbers.iter().collect::<HashSet<_>>().len() == numbers.len();
+    let is_headed_id = cells().any(|cell| cell.to_lowercase().split([' ', '_']).any(|word| word == "id"));
+    are_distinct && (is_headed_id || column == 0 || numbers.iter().all(|number| number.len() >= 4))
+}
+
 /// Whether the names bear out that a column holds the ids.
 fn is_credible(sheet: &Sheet, column: usize, people: &[&Person], found: &Rows, by_name: &Rows) -> bool {
+    let has_only_ids = has_only_ids(sheet, column);
     let mut agreed = 0;
     let mut contradicted = 0;
-    let mut is_backed = count(found) >= FEW;
+    let mut confirmed = 0;
     for ((person, &found), &named) in people.iter().zip(found).zip(by_name) {
         let has_other_id = |row: usize| !person.ids.is_empty() && !sheet.rows[row].cell(column).is_empty();
         if found.is_some() && found == named {
@@ -141,18 +168,23 @@ fn is_credible(sheet: &Sheet, column: usize, people: &[&Person], found: &Rows, b
             contradicted += 1;
         }
         if let Some(row) = found.map(|row| &sheet.rows[row]) {
-            let has_names = row.cells.iter().any(|cell| !cell.is_empty() && !has_digit(cell));
-            is_backed |= person.ids.is_empty()
-                || !is_numeric(row.cell(column))
-                || !has_names
-                || resembles(row, person);
+            let row_has_name = row.cells.iter().any(|cell| !cell.is_empty() && !has_digit(cell));
+            let can_compare_names = row_has_name && !letters(&person.name).is_empty();
+            let stands_alone = has_only_ids && !can_compare_names && person.source != Source::Moodle;
+            confirmed += usize::from(stands_alone || is_confirmed(row, column, person));
         }
     }
-    is_backed && agreed >= contradicted
+    2 * confirmed > count(found) && agreed >= contradicted
 }
 
 /// Each person's row, and the column that has their ids, if one has.
-pub fn find_rows(sheet: &Sheet, people: &[&Person]) -> Result<(Rows, Option<usize>)> {
+pub fn find_rows(sheet: &Sheet, export: Option<Export>, people: &[&Person]) -> Result<(Rows, Option<usize>)> {
+    let are_from_canvas = people.iter().all(|person| person.source == Source::Canvas);
+    let canvas_ids = export.filter(|export| export.system == System::Canvas && are_from_canvas);
+    if let Some(column) = canvas_ids.and_then(|export| export.id_column) {
+        let cells = sheet.rows.iter().map(|row| vec![row.cell(column).into()]);
+        return Ok((unique_rows(people.iter().map(|person| person.ids.clone()), cells), Some(column)));
+    }
     let by_name = rows_by_name(sheet, people);
     let mut findings = Vec::new();
     for likeness in [Likeness::Exact, Likeness::Loose, Likeness::Embedded] {

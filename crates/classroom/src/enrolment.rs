@@ -1,16 +1,15 @@
 //! A roster joined to the submissions: which of its rows are students, what they are called, and whose work is whose.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, bail};
 
-use super::layout::Person;
-use super::matching::find_rows;
-use super::sheet::{Row, Sheet, is_numeric};
-use crate::text::{listed, quoted};
+use nim_analysis::text::{listed, quoted};
 
-/// The headings are no further down than this.
-const TITLE_ROWS: usize = 5;
+use crate::matching::find_rows;
+use crate::sheet::{Row, Sheet, is_numeric};
+use crate::system::Export;
+use crate::{Person, groups};
 
 /// In a bare list of names, nothing but its words tells a heading from a student who handed nothing in.
 const LIST_HEADINGS: [&str; 12] = [
@@ -31,6 +30,8 @@ const LIST_HEADINGS: [&str; 12] = [
 #[derive(Clone, Debug)]
 pub struct Enrolment {
     pub sheet: Sheet,
+    /// Absent for a teacher's own spreadsheet.
+    pub(crate) export: Option<Export>,
     /// The index of the row of headings.
     pub headings: Option<usize>,
     /// The column that the submissions were found in.
@@ -52,17 +53,12 @@ pub struct Student {
 impl Enrolment {
     /// `submissions` has the people of each.
     pub fn new(sheet: Sheet, submissions: &[Vec<Person>]) -> Result<Enrolment> {
-        let owners: Vec<usize> = submissions
-            .iter()
-            .enumerate()
-            .flat_map(|(index, people)| people.iter().map(move |_| index))
-            .collect();
-        let people: Vec<&Person> = submissions.iter().flatten().collect();
-        let (found, id_column) = find_rows(&sheet, &people)?;
-        let mut joined: Vec<usize> = found.iter().flatten().copied().collect();
-        joined.sort_unstable();
+        let export = Export::recognise(&sheet);
+        let (submission_of, id_column) = join(&sheet, export, submissions)?;
+        let id_column = id_column.or(export.and_then(|export| export.id_column));
+        let joined: Vec<usize> = submission_of.keys().copied().collect();
 
-        let headings = headings(&sheet, &joined);
+        let headings = export.map(|export| export.headings).or_else(|| headings(&sheet, &joined));
         let rows = student_rows(&sheet, headings, id_column, &joined)?;
         let name_columns = name_columns(&sheet, &rows);
         let id = |row: usize| id_column.map_or("", |column| sheet.rows[row].cell(column));
@@ -75,7 +71,7 @@ impl Enrolment {
 
         let mut students = Vec::new();
         for (&row, name) in rows.iter().zip(&names) {
-            let submission = found.iter().position(|&other| other == Some(row)).map(|person| owners[person]);
+            let submission = submission_of.get(&row).copied();
             let line = sheet.rows[row].line;
             let name = if name.is_empty() && submission.is_none() {
                 continue;
@@ -91,7 +87,7 @@ impl Enrolment {
         if students.is_empty() {
             bail!("{} names nobody: write one submission's name a line", sheet.name);
         }
-        Ok(Enrolment { sheet, headings, id_column, students })
+        Ok(Enrolment { sheet, export, headings, id_column, students })
     }
 
     /// The column whose heading is `wanted`, or else the only one that begins with it.
@@ -134,9 +130,38 @@ impl Enrolment {
     }
 }
 
+/// By row, the index of its submission. With that comes the column that has the people's ids, if one has.
+fn join(
+    sheet: &Sheet,
+    export: Option<Export>,
+    submissions: &[Vec<Person>],
+) -> Result<(BTreeMap<usize, usize>, Option<usize>)> {
+    let people: Vec<&Person> = submissions.iter().flatten().collect();
+    let owners = submissions.iter().enumerate().flat_map(|(index, people)| people.iter().map(move |_| index));
+    let mut submission_of = BTreeMap::new();
+    let mut individuals = Vec::new();
+    let mut their_submissions = Vec::new();
+    for ((&person, submission), members) in
+        people.iter().zip(owners).zip(groups::member_rows(sheet, export, &people))
+    {
+        submission_of.extend(members.iter().map(|&row| (row, submission)));
+        // A group's id would pass for a student's, and its name says nothing of who is who.
+        if members.is_empty() {
+            individuals.push(person);
+            their_submissions.push(submission);
+        }
+    }
+    let (rows, id_column) = find_rows(sheet, export, &individuals)?;
+    // Work of a student's own comes before that of the group.
+    let found =
+        rows.into_iter().zip(their_submissions).filter_map(|(row, submission)| Some((row?, submission)));
+    submission_of.extend(found);
+    Ok((submission_of, id_column))
+}
+
 /// The widest of the first rows, above any submission's, unless it looks like a student's.
 fn headings(sheet: &Sheet, joined: &[usize]) -> Option<usize> {
-    let above = joined.first().copied().unwrap_or(sheet.rows.len()).min(TITLE_ROWS + 1);
+    let above = joined.first().copied().unwrap_or(sheet.rows.len()).min(sheet.top_rows().len());
     let index = (0..above).rev().max_by_key(|&index| sheet.rows[index].filled())?;
     let row = &sheet.rows[index];
     if sheet.rows.iter().all(|row| row.filled() == 1) {
