@@ -191,6 +191,21 @@ fn the_files_of_a_grading_keep_their_columns_and_keys() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_released_folder_of_grades_tells_our_marks_from_the_teachers() {
+    let dir = with_fixtures("v3");
+    let old_table = dir.read("grades/grades.csv");
+    // The old upload was imported, and the teacher then changed Elm's mark.
+    dir.write("roster.csv", dir.read("grades/upload.csv").replace("10.00,40", "10.00,15"));
+    dir.write("grades/Oak, Red/feedback.html", "Well done.");
+    let book = dir.run("grade --config download.toml --json").exits(0).json();
+    let finals: Value = book["grades"].as_array().unwrap().iter().map(|row| row["final"].clone()).collect();
+    assert_eq!(finals, serde_json::json!([null, 8.0, null, 0.0, 20.0]));
+    assert_eq!(dir.read("grades/grades.1.csv"), old_table);
+    assert_eq!(dir.read("grades/kept-1/Oak, Red/feedback.html"), "Well done.");
+}
+
+#[test]
 fn version_1_spreadsheet_columns_stay_in_place() {
     let dir = with_fixtures("v1");
     let (released, now) = (dir.read("standings.csv"), dir.run("report nim.jsonl --csv -"));

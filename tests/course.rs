@@ -9,13 +9,13 @@ use zip::{ZipArchive, ZipWriter};
 use crate::support::{Dir, config};
 
 /// From one heap of 5 in misère play, these get 100 and 42.5.
-const RIGHT: &str = "def choose(heaps):\n    return 0, max(1, heaps[0] - 1)\n";
-const WEAK: &str = "def choose(heaps):\n    return 0, 1\n";
+pub const RIGHT: &str = "def choose(heaps):\n    return 0, max(1, heaps[0] - 1)\n";
+pub const WEAK: &str = "def choose(heaps):\n    return 0, 1\n";
 const WITH_HELPER: &str = "from helper import choose\n";
 
-const PYTHON: &str = "python = 'agent.py:choose'";
+pub const PYTHON: &str = "python = 'agent.py:choose'";
 
-fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in files {
         archive.start_file(*name, SimpleFileOptions::default()).unwrap();
@@ -32,7 +32,7 @@ pub fn class(keys: &str, files: &[(&str, impl AsRef<[u8]>)]) -> Dir {
     dir
 }
 
-fn with_roster(column: &str, roster: &str, files: &[(&str, impl AsRef<[u8]>)]) -> Dir {
+pub fn with_roster(column: &str, roster: &str, files: &[(&str, impl AsRef<[u8]>)]) -> Dir {
     let dir = class(&format!("{PYTHON}\nroster = 'roster.csv'\n[grade]\ncolumn = '{column}'"), files);
     dir.write("roster.csv", roster);
     dir
@@ -45,7 +45,12 @@ pub fn graded(dir: &Dir, key: &str) -> Value {
     rows.map(|mark| (mark["bot"].as_str().unwrap().to_owned(), mark[key].clone())).collect()
 }
 
-fn pages(dir: &Dir) -> Vec<String> {
+pub fn feedback_in_zip(dir: &Dir, name: &str) -> String {
+    let mut archive = ZipArchive::new(std::fs::File::open(dir.path("grades/feedback.zip")).unwrap()).unwrap();
+    std::io::read_to_string(archive.by_name(name).unwrap()).unwrap()
+}
+
+pub fn pages(dir: &Dir) -> Vec<String> {
     let archive = ZipArchive::new(std::fs::File::open(dir.path("grades/feedback.zip")).unwrap()).unwrap();
     archive.file_names().map(String::from).collect()
 }
@@ -53,15 +58,10 @@ fn pages(dir: &Dir) -> Vec<String> {
 #[test]
 #[ignore = "needs Python"]
 fn canvas() {
-    let roster = |marks: [&str; 4]| {
-        let [ash, elm, fir, oak] = marks;
-        format!(
-            "Student,ID,SIS User ID,Section,HW2 (70),HW3 (71),Current Score\n,,,,,Manual Posting,\n    \
-             Points Possible,,,,10.00,100.00,(read only)\n\"Ash, Grey\",4104,00734,S1,,{ash},\n\
-             \"Oak, Red\",4102,00732,S1,10.00,{elm},100\n\"Fir, Green\",4103,,S2,7,{fir},70\n\
-             \"Oak, Red\",4101,00731,S1,9.5,{oak},95\n"
-        )
-    };
+    let roster = "Student,ID,SIS User ID,Section,HW2 (70),HW3 (71),Current Score\n,,,,,Manual Posting,\n    \
+             Points Possible,,,,10.00,20.00,(read only)\n\"Ash, Grey\",4104,00734,S1,,,\n\
+             \"Oak, Red\",4102,00732,S1,10.00,,100\n\"Fir, Green\",4103,,S2,7,,70\n\
+             \"Oak, Red\",4101,00731,S1,9.5,,95\n";
     let inner = zipped(&[("hw3/Agent.py", WEAK), ("__MACOSX/hw3/._Agent.py", "")]);
     let files: [(&str, &[u8]); 4] = [
         ("oakred_4101_9001_agent.py", WITH_HELPER.as_bytes()),
@@ -69,18 +69,24 @@ fn canvas() {
         ("oakred_LATE_4102_9003_agent-1.py", b"def choose(heaps): return 0, heaps[0]"),
         ("firgreen_4103_9004_hw3.zip", &inner),
     ];
-    let dir = with_roster("HW3", &roster(["", "55", "", ""]), &files);
+    let dir = with_roster("HW3", roster, &files);
     let download = std::fs::read(dir.path("hw3.zip")).unwrap();
     let late =
         json!({"Ash, Grey": false, "Oak, Red (4102)": true, "Fir, Green": false, "Oak, Red (4101)": false});
     assert_eq!(graded(&dir, "late"), late);
-    assert_eq!(dir.read("grades/upload.csv"), roster(["", "30", "42.5", "100"]));
+    assert_eq!(
+        dir.read("grades/upload.csv"),
+        "Student,ID,SIS User ID,Section,HW3 (71)\n\"Oak, Red\",4102,00732,S1,6\n\"Fir, Green\",4103,,S2,8.5\n\"Oak, Red\",4101,00731,S1,20\n"
+    );
     let names = [
-        "oakred_LATE_4102_9003_feedback.html",
-        "firgreen_4103_9004_feedback.html",
-        "oakred_4101_9001_feedback.html",
+        "oakred_LATE_4102_9003_feedback.txt",
+        "firgreen_4103_9004_feedback.txt",
+        "oakred_4101_9001_feedback.txt",
     ];
     assert_eq!(pages(&dir), names);
+    let text = feedback_in_zip(&dir, names[1]);
+    assert!(text.starts_with("8.5 out of 20. Your bot") && !text.contains(['<', '\x1b']), "{text}");
+    assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
     let page = dir.read("grades/Fir, Green/feedback.html");
     assert!(page.contains("<code>hw3/hw3/Agent.py</code> was taken for <code>agent.py</code>"));
     assert_eq!(std::fs::read(dir.path("hw3.zip")).unwrap(), download);
@@ -89,22 +95,21 @@ fn canvas() {
 #[test]
 #[ignore = "needs Python"]
 fn moodle_in_german_with_folders_or_prefixes() {
-    let roster = |[oak, fir]: [&str; 2]| {
-        format!(
-            "\u{feff}ID;\"Vollständiger Name\";Status;Bewertung;Bestwertung;\"Bewertung änderbar\"\r\n\
-             Teilnehmer/in7;\"Grey Ash\";Nichts;;100,00;Ja\r\nTeilnehmer/in100;\"Red Oak\";Abgabe;{oak};100,00;Ja\r\n\
-             Teilnehmer/in9;\"Green Fir\";Abgabe;{fir};100,00;Ja"
-        )
-    };
+    let roster = "\u{feff}ID;\"Vollständiger Name\";Status;Bewertung;Bestwertung;\"Bewertung änderbar\"\r\n\
+             Teilnehmer/in7;\"Grey Ash\";Nichts;;100,00;Ja\r\nTeilnehmer/in100;\"Red Oak\";Abgabe;;100,00;Ja\r\n\
+             Teilnehmer/in9;\"Green Fir\";Abgabe;;100,00;Ja";
     for joint in ["/", "_/", "_"] {
         let files = [
             (&*format!("Red Oak_100_assignsubmission_file{joint}agent (1).py"), RIGHT),
             ("Red Oak_100_assignsubmission_onlinetext/onlinetext.html", "<p>Second try.</p>"),
             (&*format!("Green Fir_9_assignsubmission_file{joint}my_bot.py"), WEAK),
         ];
-        let dir = with_roster("Bewertung", &roster(["", ""]), &files);
+        let dir = with_roster("Bewertung", roster, &files);
         assert_eq!(graded(&dir, "mark"), json!({"Grey Ash": 0.0, "Red Oak": 100.0, "Green Fir": 42.5}));
-        assert_eq!(dir.read("grades/upload.csv"), roster(["100", "42,5"]));
+        assert_eq!(
+            dir.read("grades/upload.csv"),
+            "\u{feff}ID;\"Vollständiger Name\";Bewertung\r\nTeilnehmer/in100;\"Red Oak\";100\r\nTeilnehmer/in9;\"Green Fir\";42,5\r\n"
+        );
         assert!(pages(&dir)[0].starts_with("Red Oak_100_assignsubmission_file"));
     }
 }
@@ -192,7 +197,7 @@ fn the_script_is_found_but_never_guessed() {
     ];
     let dir = class(PYTHON, &files);
     let marks = graded(&dir, "mark");
-    let review = graded(&dir, "review");
+    let [review, notes, pending] = ["review", "notes", "pending"].map(|key| graded(&dir, key));
     assert_eq!(marks.as_object().unwrap().len(), 10);
     for (bot, mark, words) in [
         ("resubmits", 42.5, "`agent.py` was run, and not `agent-1.py`"),
@@ -205,13 +210,15 @@ fn the_script_is_found_but_never_guessed() {
         ("two", 0.0, "`agent-1.py` and `agent-2.py` could each be `agent.py`"),
         ("two-others", 0.0, "`a.py` and `b.py` could each be"),
     ] {
-        assert!(marks[bot] == mark && review[bot].to_string().contains(words), "{bot}: {}", review[bot]);
+        let said = match bot {
+            "none" => &review[bot],
+            _ if mark == 100.0 => &notes[bot],
+            _ => &pending[bot],
+        };
+        assert!(marks[bot] == mark && said.to_string().contains(words), "{bot}: {said}");
+        assert!(!review[bot].to_string().contains("taken"));
     }
-    assert!(
-        marks["as-asked"] == 100.0
-            && !review["as-asked"].to_string().contains("taken")
-            && marks["none"] == 0.0
-    );
+    assert!(marks["as-asked"] == 100.0 && pending["as-asked"] == json!([]) && marks["none"] == 0.0);
     // The SHA-256 of no bytes.
     let empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
     assert_eq!(graded(&dir, "files")["none"], json!({"essay.pdf": empty}));
@@ -229,9 +236,7 @@ fn copied_code_and_our_own_package_are_for_review() {
     assert_eq!(graded(&dir, "same_as"), json!({"a": ["b"], "b": ["a"], "c": [], "d": []}));
     let review = graded(&dir, "review");
     assert_eq!(review["c"], json!(["it imports nim_runner, which knows every answer"]));
-    assert!(
-        review["d"].as_array().unwrap().len() == 1 && review["d"].to_string().contains("`import absent`")
-    );
+    assert_eq!(review["d"], json!([]));
     assert!(dir.read("grades/grades.csv").contains("its code is the same as that of b,,b,false"));
     let index = dir.read("grades/index.html");
     assert!(index.find("same as that of b").unwrap() < index.find("<table").unwrap());
@@ -259,7 +264,7 @@ fn nothing_is_unpacked_outside_its_folder_or_past_the_limits() {
     let causes =
         dir.shell("mkdir -p tmp/a; TMPDIR=$PWD/tmp/a runner grade --config t.toml").exits(0).stdout.clone();
     for words in [
-        "42.50",
+        "25.0%",
         "past the limit of 100 MB or 2,000 files",
         "`torn.zip` could not be opened",
         "leads out of its folder",

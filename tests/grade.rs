@@ -83,7 +83,7 @@ fn each_part_of_a_mark_is_what_was_worked_out_on_paper() {
     assert!(results["score"] == 42.5 && sum("score") == 42.5 && sum("max_score") == 100.0);
     assert!(
         dir.read("grades/grades.csv")
-            .contains("\ntimid,42.5,100,refuted,1,0.25,0.25,10,20,7.5,5,0,,,,,false\n")
+            .contains("\ntimid,42.5,100,refuted,1,0.25,0.25,10,20,7.5,5,0,,,,,false,42.5,100,\n")
     );
 }
 

@@ -16,6 +16,7 @@ mod course;
 #[cfg(unix)]
 mod coverage;
 mod data_out;
+mod decisions;
 mod dialogue;
 #[cfg(unix)]
 mod docs;

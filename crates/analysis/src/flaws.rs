@@ -2,7 +2,8 @@
 
 use crate::examination::{Counterexample, Findings};
 use crate::forfeit::Fault;
-use crate::marks::{Mark, MarkVerdict};
+use crate::marking::Examined;
+use crate::marks::MarkVerdict;
 use crate::reading::Reading;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,14 +35,14 @@ pub struct Flaw<'a> {
 }
 
 /// The one to mend first comes first: a bot must move at all before it can move well.
-pub fn flaws(mark: &Mark) -> Vec<Flaw<'_>> {
+pub fn flaws(examined: &Examined) -> Vec<Flaw<'_>> {
+    let Examined { mark, findings, reading, .. } = examined;
     if mark.verdict == MarkVerdict::Missing {
         return vec![Flaw { kind: FlawKind::Missing, example: None }];
     }
-    let findings = &mark.findings;
     let lapses = &findings.lapses;
     // Until its answers are read as they are meant, nothing else can be told about them.
-    let misreading = match mark.reading {
+    let misreading = match reading {
         Some(Reading::HeapsFromOne) => Some(FlawKind::HeapsFromOne),
         Some(Reading::Swapped) => Some(FlawKind::Swapped),
         Some(Reading::NextPosition) => Some(FlawKind::NextPosition),

@@ -35,6 +35,8 @@ pub mod listing;
 pub mod marking;
 #[doc(hidden)]
 pub mod marks;
+#[doc(hidden)]
+pub mod obstacles;
 mod proof;
 #[doc(hidden)]
 pub mod protocol;
@@ -67,7 +69,7 @@ pub use examination::{Counterexample, Method};
 pub use explanation::Explanation;
 pub use forfeit::BrokenBot;
 pub use listing::LabelledPosition;
-pub use marks::{Gradebook, Mark, MarkPart, MarkVerdict};
+pub use marks::{Gradebook, Mark, MarkPart, MarkVerdict, Pending};
 pub use proof::{Proof, StartResult};
 pub use story::Story;
 pub use values::ValueTable;

@@ -4,13 +4,14 @@ use nim_engine::Oracle;
 
 use crate::accuracy::Accuracy;
 use crate::error::Error;
-use crate::examination::{Examination, Examinee, Findings, Method, Purpose};
+use crate::examination::{Evidence, Examination, Examinee, Findings, Method, Purpose};
 use crate::limits::GRAPH_POSITIONS;
 use crate::marks::{Gradebook, Mark, MarkVerdict, Rubric};
 use crate::reading::{Reader, Reading};
 use crate::space::{Region, Sampling, Space};
 use crate::starts::Starts;
 use crate::story::Story;
+use crate::view::diagnosis::Diagnosis;
 use crate::watch::Watch;
 
 /// Enough to know an accuracy to within a point, 19 times in 20.
@@ -18,6 +19,22 @@ const MARKED_SAMPLE: u64 = 10_000;
 
 /// Another reading counts if it gains this share of the full mark, which is more than luck gives.
 const CLEAR_GAIN: f64 = 0.15;
+
+/// A mark, with all that the examination found.
+pub(crate) struct Examined {
+    pub mark: Mark,
+    pub findings: Findings,
+    pub evidence: Option<Evidence>,
+    pub lost_game: Option<Story>,
+    /// The one that gives the mark's `would_mark`.
+    pub reading: Option<Reading>,
+}
+
+impl Examined {
+    fn new(mark: Mark, findings: Findings, evidence: Option<Evidence>) -> Examined {
+        Examined { mark, findings, evidence, lost_game: None, reading: None }
+    }
+}
 
 pub struct Marker<'a> {
     oracle: &'a Oracle,
@@ -66,7 +83,7 @@ impl<'a> Marker<'a> {
         Ok(Marker { oracle, rubric, seed, region, space, positions, won_positions })
     }
 
-    pub fn gradebook(&self, grades: Vec<Mark>, out: Option<String>) -> Gradebook {
+    pub fn gradebook(&self, grades: Vec<Mark>, worth: f64) -> Gradebook {
         Gradebook {
             rules: self.oracle.rules().to_string(),
             play: self.oracle.play().as_str(),
@@ -74,14 +91,22 @@ impl<'a> Marker<'a> {
             positions: self.positions,
             sampled: self.space.is_sample(),
             grades,
-            out,
+            out: None,
+            worth,
+            reused: 0,
+            no_upload: None,
             oracle: self.oracle.clone(),
         }
     }
 
     /// The mark of a submission that is missing, or cannot be started.
     pub fn without_answers(&self, name: &str, verdict: MarkVerdict, cause: String) -> Mark {
-        self.with_points(Mark::new(name, verdict, Some(cause)), 0.0)
+        let mark = self.with_points(Mark::new(name, verdict, Some(cause)), 0.0);
+        self.diagnose(Examined::new(mark, Findings::default(), None))
+    }
+
+    fn diagnose(&self, examined: Examined) -> Mark {
+        Mark { diagnosis: Diagnosis::new(self.oracle, &examined), ..examined.mark }
     }
 
     /// A sample cannot show what a bot holds, so it leaves that part out.
@@ -91,17 +116,17 @@ impl<'a> Marker<'a> {
 
     pub fn mark(&self, name: &str, bot: &mut dyn Examinee, watch: &Watch) -> Result<Mark, Error> {
         let mut listener = Reader::new(bot, self.oracle, None);
-        let mut mark = self.examine(name, &mut listener, watch)?;
-        if mark.mark < mark.out_of
+        let mut examined = self.examine(name, &mut listener, watch)?;
+        let mark = &mut examined.mark;
+        if !mark.is_full()
             && let Some(reading) = listener.likeliest_reading(&self.space)
             && let Some(other) = self.mark_by_reading(reading, bot, watch)?
             && other - mark.mark >= CLEAR_GAIN * mark.out_of
         {
             mark.would_mark = Some(other);
-            mark.reading = Some(reading);
-            mark.review.push(format!("it would get {other} {}", reading.condition()));
+            examined.reading = Some(reading);
         }
-        Ok(mark)
+        Ok(self.diagnose(examined))
     }
 
     /// There is none for the other play where that is out of reach.
@@ -114,7 +139,7 @@ impl<'a> Marker<'a> {
         bot.restart();
         let mut reader = Reader::new(bot, self.oracle, Some(reading));
         if reading != Reading::OtherPlay {
-            return Ok(Some(self.examine("", &mut reader, watch)?.mark));
+            return Ok(Some(self.examine("", &mut reader, watch)?.mark.mark));
         }
         let Region::From(starts) = &self.region else { return Ok(None) };
         let mut oracle = Oracle::new(self.oracle.rules().clone(), self.oracle.play().opposite());
@@ -129,10 +154,10 @@ impl<'a> Marker<'a> {
             !self.space.is_sample(),
             watch,
         )?;
-        Ok(Some(marker.examine("", &mut reader, watch)?.mark))
+        Ok(Some(marker.examine("", &mut reader, watch)?.mark.mark))
     }
 
-    fn examine(&self, name: &str, bot: &mut dyn Examinee, watch: &Watch) -> Result<Mark, Error> {
+    fn examine(&self, name: &str, bot: &mut dyn Examinee, watch: &Watch) -> Result<Examined, Error> {
         let examination = Examination {
             region: &self.region,
             space: &self.space,
@@ -156,10 +181,8 @@ impl<'a> Marker<'a> {
         let mut mark = Mark::new(name, verdict, cause(findings));
         mark.method = Some(study.method);
         mark.games = evidence.games;
-        mark.evidence = Some(evidence);
         if verdict == MarkVerdict::Broken {
-            mark.findings = study.findings;
-            return Ok(self.with_points(mark, 0.0));
+            return Ok(Examined::new(self.with_points(mark, 0.0), study.findings, Some(evidence)));
         }
 
         // A sweep that gave up has left positions out, which count as wrong. The other methods have no list of them.
@@ -180,11 +203,13 @@ impl<'a> Marker<'a> {
         mark.held = is_held_known.then_some(held);
         mark.counterexample = findings.counterexample.clone();
         mark.stopped_early = unasked > 0;
-        mark.lost_game = study.losses.first().map(|loss| {
+        let lost_game = study.losses.first().map(|loss| {
             Story::of_refutation(self.oracle, ["your bot", "the opponent"], &loss.start, &loss.moves)
         });
-        mark.findings = study.findings;
-        Ok(self.with_points(mark, held))
+        Ok(Examined {
+            lost_game,
+            ..Examined::new(self.with_points(mark, held), study.findings, Some(evidence))
+        })
     }
 }
 

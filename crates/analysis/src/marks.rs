@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use nim_engine::Oracle;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::examination::{Counterexample, Evidence, Findings, Method};
-use crate::reading::Reading;
-use crate::story::Story;
+use crate::examination::{Counterexample, Method};
+use crate::text::printable;
+use crate::view::diagnosis::Diagnosis;
 
 /// The points for each part of a mark, and how much is asked for it.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +37,24 @@ impl Default for Rubric {
     }
 }
 
+impl Rubric {
+    /// The points of all five parts.
+    pub fn total(&self) -> f64 {
+        without_float_error(self.runs + self.legal + self.accuracy + self.held + self.proved)
+    }
+}
+
+/// Removes the error of adding hundredths. The added zero removes the sign of an empty sum.
+fn without_float_error(sum: f64) -> f64 {
+    (sum * 1e6).round() / 1e6 + 0.0
+}
+
+/// A share of some points, rounded down to hundredths so that only the whole share gives them all.
+pub fn share_of(share: f64, points: f64) -> f64 {
+    // The small addition keeps a product that is a whole number of hundredths from falling just below it.
+    if share == 1.0 { points } else { (share * points * 100.0 + 1e-9).floor() / 100.0 }
+}
+
 /// The result of `Grading`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -55,13 +73,19 @@ pub struct Gradebook {
     pub grades: Vec<Mark>,
     /// The folder that the files were written in.
     pub out: Option<String>,
+    /// What each final mark is out of.
+    pub worth: f64,
+    /// How many marks were taken from the last run.
+    pub reused: u64,
+    /// Why there is no upload, if there is a roster and its course system would not take one.
+    pub no_upload: Option<String>,
     #[doc(hidden)]
     #[serde(skip)]
     pub oracle: Oracle,
 }
 
 /// What became of a submission.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MarkVerdict {
@@ -78,7 +102,7 @@ pub enum MarkVerdict {
 }
 
 /// One row of a [`Gradebook`]. A share is absent if the bot gave no move.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Mark {
     /// Its name.
@@ -122,22 +146,57 @@ pub struct Mark {
     pub files: BTreeMap<String, String>,
     /// Which of its files was taken for the one that was asked for, and which were left out.
     pub notes: Vec<String>,
-    /// The one that gives `would_mark`.
+    /// What goes in the gradebook, out of its `worth`. It is absent if nothing does.
+    #[serde(rename = "final")]
+    pub final_mark: Option<f64>,
+    /// The reasons that it waits for the teacher's decision.
+    #[serde(skip_deserializing)]
+    pub pending: Vec<Pending>,
+    /// The teacher's words to the student.
+    pub comment: Option<String>,
+    /// What may have cost it points through no fault of its author's, whether or not the teacher has decided since.
+    #[doc(hidden)]
     #[serde(skip)]
-    pub(crate) reading: Option<Reading>,
+    pub obstacles: Vec<Pending>,
+    /// Whether the teacher's decisions have anything for it.
+    #[doc(hidden)]
     #[serde(skip)]
-    pub(crate) evidence: Option<Evidence>,
+    pub is_decided: bool,
+    /// For the student, a sentence on each step from `mark` to `final_mark` besides the scaling.
+    #[doc(hidden)]
     #[serde(skip)]
-    pub(crate) findings: Findings,
+    pub adjustments: Vec<String>,
+    #[doc(hidden)]
     #[serde(skip)]
-    pub(crate) lost_game: Option<Story>,
+    pub diagnosis: Diagnosis,
+}
+
+/// Why a student has no final mark yet. It serialises as its reason.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
+#[non_exhaustive]
+pub struct Pending {
+    /// What happened.
+    pub reason: String,
+    /// What the teacher can do about it. Students with the same trouble have the same words here.
+    #[serde(skip)]
+    pub remedy: String,
+}
+
+impl Pending {
+    #[doc(hidden)]
+    pub fn new(reason: impl Into<String>, remedy: impl Into<String>) -> Pending {
+        Pending { reason: reason.into(), remedy: remedy.into() }
+    }
 }
 
 /// A part of a [`Mark`].
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "StoredPart")]
 #[non_exhaustive]
 pub struct MarkPart {
     /// Its key in `[grade]`.
+    #[serde(skip_deserializing)]
     pub name: &'static str,
     /// The share of it that was earned.
     pub share: f64,
@@ -149,7 +208,21 @@ pub struct MarkPart {
     pub(crate) part: Part,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Deserialize)]
+struct StoredPart {
+    name: Part,
+    share: f64,
+    out_of: f64,
+}
+
+impl From<StoredPart> for MarkPart {
+    fn from(stored: StoredPart) -> MarkPart {
+        MarkPart::new(stored.name, stored.share, stored.out_of)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Part {
     Runs,
     Legal,
@@ -167,9 +240,7 @@ impl MarkPart {
             Part::Held => "held",
             Part::Proved => "proved",
         };
-        // The small addition keeps a product that is a whole number of hundredths from falling just below it.
-        let points = if share == 1.0 { out_of } else { (share * out_of * 100.0 + 1e-9).floor() / 100.0 };
-        MarkPart { name, share, points, out_of, part }
+        MarkPart { name, share, points: share_of(share, out_of), out_of, part }
     }
 }
 
@@ -211,11 +282,34 @@ impl Mark {
             late: false,
             files: BTreeMap::new(),
             notes: Vec::new(),
-            reading: None,
-            evidence: None,
-            findings: Findings::default(),
-            lost_game: None,
+            final_mark: None,
+            pending: Vec::new(),
+            comment: None,
+            obstacles: Vec::new(),
+            is_decided: false,
+            adjustments: Vec::new(),
+            diagnosis: Diagnosis::default(),
         }
+    }
+
+    #[doc(hidden)]
+    pub fn is_full(&self) -> bool {
+        self.mark >= self.out_of
+    }
+
+    /// Some of its points as a figure out of `worth`.
+    #[doc(hidden)]
+    pub fn scaled(&self, points: f64, worth: f64) -> f64 {
+        if self.out_of == worth {
+            return points;
+        }
+        share_of(if self.out_of > 0.0 { points / self.out_of } else { 0.0 }, worth)
+    }
+
+    /// The first line of its cause.
+    #[doc(hidden)]
+    pub fn brief_cause(&self) -> String {
+        printable(self.cause.as_deref().and_then(|cause| cause.lines().next()).unwrap_or_default())
     }
 
     /// `held` is the share that this part's points go by. Without one the part is left out.
@@ -229,8 +323,7 @@ impl Mark {
         parts.extend(held.map(|share| MarkPart::new(Part::Held, share, rubric.held)));
         parts.push(MarkPart::new(Part::Proved, has_no_wrong_answer.into(), rubric.proved));
         parts.retain(|part| part.out_of > 0.0);
-        // Rounding removes the error of adding hundredths, and the added zero the sign of an empty sum.
-        let sum = |of: fn(&MarkPart) -> f64| (parts.iter().map(of).sum::<f64>() * 1e6).round() / 1e6 + 0.0;
+        let sum = |of: fn(&MarkPart) -> f64| without_float_error(parts.iter().map(of).sum());
         Mark { mark: sum(|part| part.points), out_of: sum(|part| part.out_of), parts, ..self }
     }
 }

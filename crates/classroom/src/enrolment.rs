@@ -36,6 +36,7 @@ pub struct Enrolment {
     pub headings: Option<usize>,
     /// The column that the submissions were found in.
     pub id_column: Option<usize>,
+    pub(crate) name_columns: Vec<usize>,
     /// In the order of their rows.
     pub students: Vec<Student>,
 }
@@ -87,7 +88,12 @@ impl Enrolment {
         if students.is_empty() {
             bail!("{} names nobody: write one submission's name a line", sheet.name);
         }
-        Ok(Enrolment { sheet, export, headings, id_column, students })
+        Ok(Enrolment { sheet, export, headings, id_column, name_columns, students })
+    }
+
+    /// The cell of a row that its submission was found by, or would be.
+    pub(crate) fn id_of(&self, row: usize) -> &str {
+        self.id_column.map_or("", |column| self.sheet.rows[row].cell(column))
     }
 
     /// The column whose heading is `wanted`, or else the only one that begins with it.

@@ -1,17 +1,33 @@
 //! What each student of a class gets, from bytes to bytes. This crate has no file, thread, clock or process, and is
 //! used through `nim-runner`.
 //!
-//! A roster is parsed as a [`Sheet`], and an [`Enrolment`] joins its rows to the [`Person`]s who handed work in.
+//! 1. A roster is parsed as a [`Sheet`], and an [`Enrolment`] joins its rows to the [`Person`]s who handed work in.
+//! 2. A [`Class`] has that, each [`Submission`], the [`Policy`] of the config and the teacher's decisions. All are
+//!    checked before any bot is examined.
+//! 3. [`Class::grades`] turns each submission's examined mark into each student's final one, or holds it back. The
+//!    [`History`] of earlier runs tells our own marks in the roster from the teacher's.
+//! 4. [`Class::upload`] and [`Class::table`] write the results.
 
 #![allow(missing_docs, reason = "only the crates that are released with this one use it")]
 
+mod class;
+mod column;
+mod decisions;
 mod enrolment;
+mod finals;
 mod groups;
+mod history;
 mod matching;
 mod person;
+mod review;
 mod sheet;
 mod system;
+mod table;
 
+pub use class::{Class, Member, Policy, Submission};
+pub use decisions::rows_to_decide;
 pub use enrolment::Enrolment;
+pub use history::History;
 pub use person::{Person, Source, bot_name, bot_names};
 pub use sheet::Sheet;
+pub use table::finish_csv;

@@ -24,6 +24,7 @@ pub struct Sheet {
     text: String,
     byte_order_mark: &'static [u8],
     separator: u8,
+    has_decimal_comma: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +52,20 @@ pub fn is_numeric(cell: &str) -> bool {
         && cell.chars().all(|c| c.is_ascii_digit() || "-.,".contains(c))
 }
 
+/// The value of a cell such as `9.5`, `9,5` or `1,000.00`. There is none for `1,000`, which could be either.
+pub fn parse_number(cell: &str) -> Option<f64> {
+    if !is_numeric(cell) {
+        return None;
+    }
+    let Some(sign) = cell.rfind(['.', ',']) else { return cell.parse().ok() };
+    let (whole, decimals) = (&cell[..sign], &cell[sign + 1..]);
+    let has_comma = cell[sign..].starts_with(',');
+    if has_comma && decimals.len() == 3 && whole != "0" {
+        return None;
+    }
+    format!("{}.{decimals}", whole.replace(if has_comma { '.' } else { ',' }, "")).parse().ok()
+}
+
 fn rows_of(text: &str, separator: u8) -> Result<Vec<Row>> {
     let mut format = csv::ReaderBuilder::new();
     format.delimiter(separator).has_headers(false).flexible(true);
@@ -70,6 +85,14 @@ fn rows_of(text: &str, separator: u8) -> Result<Vec<Row>> {
         }
     }
     Ok(rows)
+}
+
+/// It goes by the numbers in the rows, or else by what the separator suggests.
+fn has_decimal_comma(rows: &[Row], separator: u8) -> bool {
+    let numbers = || rows.iter().flat_map(|row| &row.cells).filter(|cell| is_numeric(cell));
+    let [commas, points] =
+        [',', '.'].map(|sign| numbers().filter(|cell| cell.matches(sign).count() == 1).count());
+    commas > points || commas == points && separator == b';'
 }
 
 impl Sheet {
@@ -96,7 +119,23 @@ impl Sheet {
         }
         let byte_order_mark = [UTF8_MARK, UTF16_MARK].into_iter().find(|mark| bytes.starts_with(mark));
         let byte_order_mark = byte_order_mark.unwrap_or_default();
-        Ok(Sheet { name: name.into(), rows, text: text.into(), byte_order_mark, separator })
+        let has_decimal_comma = has_decimal_comma(&rows, separator);
+        let sheet = Sheet {
+            name: name.into(),
+            rows,
+            text: text.into(),
+            byte_order_mark,
+            separator,
+            has_decimal_comma,
+        };
+        // A quote that is left open takes all later rows into its cell.
+        if let Some(last) = sheet.rows.last() {
+            let cell = &sheet.text[sheet.span_of(last, last.cells.len() - 1)];
+            if cell.starts_with('"') && cell.matches('"').count() % 2 == 1 {
+                bail!("{name}:{}: a quote is never closed", last.line);
+            }
+        }
+        Ok(sheet)
     }
 
     /// The rows that may be titles or headings.
@@ -108,13 +147,9 @@ impl Sheet {
         self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)
     }
 
-    /// A number with the decimal sign that the sheet's other numbers have, or else that its separator suggests.
-    pub fn number(&self, number: f64) -> String {
-        let numbers = || self.rows.iter().flat_map(|row| &row.cells).filter(|cell| is_numeric(cell));
-        let [commas, points] =
-            [',', '.'].map(|sign| numbers().filter(|cell| cell.matches(sign).count() == 1).count());
-        let has_commas = commas > points || commas == points && self.separator == b';';
-        if has_commas { number.to_string().replace('.', ",") } else { number.to_string() }
+    /// A number with the sheet's decimal sign.
+    pub(crate) fn number(&self, number: f64) -> String {
+        if self.has_decimal_comma { number.to_string().replace('.', ",") } else { number.to_string() }
     }
 
     /// The file, byte for byte, but for these cells. Each is by its row's index, in order, and has no quote in it.
@@ -128,12 +163,47 @@ impl Sheet {
             let span = self.span_of(row, column.min(last));
             text += &self.text[copied_to..if column > last { span.end } else { span.start }];
             text.extend(std::iter::repeat_n(separator, column.saturating_sub(last)));
-            let is_quoted = cell.contains(separator) || self.text[span.clone()].starts_with('"');
-            text += &if is_quoted { format!("\"{cell}\"") } else { cell };
+            text += &self.quoted_like(cell, &self.text[span.clone()]);
             copied_to = span.end;
         }
         text += &self.text[copied_to..];
+        self.encoded(&text)
+    }
 
+    /// Only some `columns` of the headings and of the rows in `cells`, which gives each its new cell in `column`.
+    pub(crate) fn excerpt(
+        &self,
+        columns: &[usize],
+        headings: usize,
+        column: usize,
+        cells: impl Iterator<Item = (usize, String)>,
+    ) -> Vec<u8> {
+        let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let mut text = String::new();
+        for (index, new) in
+            [(headings, None)].into_iter().chain(cells.map(|(index, cell)| (index, Some(cell))))
+        {
+            let row = &self.rows[index];
+            let cell = |&place: &usize| {
+                let old = if place < row.cells.len() { &self.text[self.span_of(row, place)] } else { "" };
+                match &new {
+                    Some(new) if place == column => self.quoted_like(new.clone(), old),
+                    _ => old.into(),
+                }
+            };
+            text +=
+                &columns.iter().map(cell).collect::<Vec<_>>().join(&char::from(self.separator).to_string());
+            text += line_end;
+        }
+        self.encoded(&text)
+    }
+
+    fn quoted_like(&self, cell: String, old: &str) -> String {
+        let is_quoted = cell.contains(char::from(self.separator)) || old.starts_with('"');
+        if is_quoted { format!("\"{cell}\"") } else { cell }
+    }
+
+    fn encoded(&self, text: &str) -> Vec<u8> {
         let mut bytes = self.byte_order_mark.to_vec();
         if self.byte_order_mark == UTF16_MARK {
             bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));

@@ -464,8 +464,11 @@ class Gradebook(Result):
         seed: The seed that gives this result again.
         positions: How many positions the marks rest on.
         sampled: Whether those are a sample.
-        grades: A row for each bot, with its `mark`, `verdict` and `review`.
+        grades: A row for each bot, with its `mark`, `verdict`, `final`, `pending` and `review`.
         out: The folder that was written, if one was.
+        worth: What each `final` is out of.
+        reused: How many marks were taken from the last run.
+        no_upload: Why the roster's course system would take no upload, if it would not.
     """
 
     _table = "grades"
@@ -478,6 +481,9 @@ class Gradebook(Result):
     sampled: bool
     grades: list[Record]
     out: str | None
+    worth: float
+    reused: int
+    no_upload: str | None
 
 
 class Game(Result):

@@ -82,7 +82,7 @@ use nim_analysis::forfeit;
 pub use nim_analysis::solver;
 pub use nim_analysis::{
     BrokenBot, Conjecture, Counterexample, ExactMeeting, ExactScores, ExactStanding, Explanation, Gradebook,
-    LabelledPosition, Mark, MarkPart, MarkVerdict, Method, Proof, StartResult, Story, ValueTable,
+    LabelledPosition, Mark, MarkPart, MarkVerdict, Method, Pending, Proof, StartResult, Story, ValueTable,
 };
 pub use nim_engine as engine;
 pub use nim_strategy as strategy;

@@ -91,6 +91,10 @@ struct GradeTable {
     _time: Option<String>,
     #[serde(default, skip_serializing, rename = "column")]
     _column: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    worth: Option<f64>,
+    #[serde(default, skip_serializing, rename = "late")]
+    _late: Option<f64>,
 }
 
 /// Its other keys say where the class's files are, and stay out of a handout.
@@ -177,6 +181,15 @@ impl Assignment {
             move_time: time(&bot.move_time, 1)?,
             startup_time: time(&bot.startup_time, 10)?,
         })
+    }
+
+    /// What a mark is out of.
+    pub fn worth(&self) -> Result<f64> {
+        match self.grade.worth {
+            Some(worth) if worth > 0.0 && worth <= 1e6 => Ok(worth),
+            Some(_) => Err("`worth` is more than 0, and at most 1,000,000".into()),
+            None => Ok(self.rubric()?.total()),
+        }
     }
 
     pub fn rubric(&self) -> Result<Rubric> {

@@ -2,10 +2,10 @@
 
 use nim_analysis::marking::Marker;
 use nim_analysis::text::quoted;
-use nim_analysis::view::feedback::{Block, Feedback};
-use nim_analysis::view::packed::{self, Phrases};
+use nim_analysis::view::diagnosis::Block;
+use nim_analysis::view::feedback::Feedback;
 use nim_analysis::watch::Watch;
-use nim_analysis::{Gradebook, Mark, MarkVerdict};
+use nim_analysis::{Gradebook, Mark, MarkVerdict, obstacles};
 use serde_json::{Value, json};
 
 use crate::Result;
@@ -35,29 +35,23 @@ pub fn check(assignment: &Assignment, code: Code) -> Result<Value> {
     };
     // Feedback names the files, and shows no hash.
     mark.files.insert(bot.file().into(), String::new());
-    Ok(feedback(&marker.gradebook(Vec::new(), None), &mark))
+    let worth = assignment.worth()?;
+    mark.final_mark = Some(mark.scaled(mark.mark, worth));
+    mark.obstacles = obstacles::find(&mark);
+    Ok(feedback(&marker.gradebook(Vec::new(), worth), &mark))
 }
 
 /// It is data and not markup, since the page cannot trust a worker in which a student's code has run.
 fn feedback(book: &Gradebook, mark: &Mark) -> Value {
     let feedback = Feedback::new(book, mark);
-    let mut phrases = Phrases::default();
-    let mut positions = Vec::new();
-    let mut game = None;
     let mut sections = Vec::new();
     for section in &feedback.sections {
-        let block = |block: &Block<'_>| match block {
+        let block = |block: &Block| match block {
             Block::Paragraph(text) => json!({ "kind": "paragraph", "text": text }),
             Block::Printed(text) => json!({ "kind": "printed", "text": text }),
             Block::Table(rows) => json!({ "kind": "table", "rows": rows }),
-            Block::Position(found) => {
-                positions.push(packed::example(book.oracle.rules(), found, &mut phrases));
-                json!({ "kind": "position" })
-            }
-            Block::Game(story) => {
-                game = Some(packed::lost_game(story, &mut phrases));
-                json!({ "kind": "game" })
-            }
+            Block::Position(_) => json!({ "kind": "position" }),
+            Block::Game(_) => json!({ "kind": "game" }),
         };
         sections.push(
             json!({ "title": section.title, "blocks": section.blocks.iter().map(block).collect::<Value>() }),
@@ -69,6 +63,6 @@ fn feedback(book: &Gradebook, mark: &Mark) -> Value {
         "headline": feedback.headline,
         "rules": feedback.rules.join(" "),
         "sections": sections,
-        "drawings": { "positions": positions, "game": game, "phrases": phrases.all },
+        "drawings": feedback.drawings,
     })
 }

@@ -1,18 +1,19 @@
 //! What a bot's answers show, gathered a stretch of positions at a time.
 
-use nim_engine::{Layout, Move};
-use serde::Serialize;
+use nim_engine::{Layout, Move, Rules};
+use serde::{Deserialize, Serialize};
 
 use super::lapses::Lapses;
 use super::record::Step;
 use crate::accuracy::Accuracy;
 use crate::bands::Bands;
-use crate::forfeit::Forfeit;
+use crate::forfeit::{Fault, Forfeit};
 use crate::text::json::{serialize_moves, serialize_optional_move};
 
 /// The smallest position in which a bot is wrong: the one of least [depth](nim_engine::Rules::depth), which is usually its
 /// stones, and then the first in order.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "StoredCounterexample")]
 #[non_exhaustive]
 pub struct Counterexample {
     /// The position.
@@ -24,6 +25,7 @@ pub struct Counterexample {
     #[serde(serialize_with = "serialize_moves")]
     pub winning_moves: Vec<Move>,
     /// If the answer was illegal or never came, the kind of forfeit, as a log's `end` names it.
+    #[serde(skip_deserializing)]
     pub end: Option<&'static str>,
     /// What went wrong in that forfeit.
     pub detail: Option<String>,
@@ -36,6 +38,36 @@ pub struct Counterexample {
     pub(crate) layout: Layout,
     #[serde(skip)]
     pub(super) depth: u64,
+}
+
+/// A counterexample as its JSON has it.
+#[derive(Deserialize)]
+struct StoredCounterexample {
+    heaps: Vec<u64>,
+    played: Option<Vec<u64>>,
+    winning_moves: Vec<Vec<u64>>,
+    end: Option<String>,
+    detail: Option<String>,
+    last: Option<Vec<u64>>,
+}
+
+impl From<StoredCounterexample> for Counterexample {
+    fn from(stored: StoredCounterexample) -> Counterexample {
+        let as_move = |numbers: Vec<u64>| Move::from_numbers(&numbers);
+        let fault = stored.end.as_deref().and_then(Fault::from_end);
+        Counterexample {
+            heaps: stored.heaps,
+            played: stored.played.and_then(as_move),
+            winning_moves: stored.winning_moves.into_iter().filter_map(as_move).collect(),
+            end: fault.map(Fault::as_str),
+            forfeit: fault.map(|fault| Forfeit::new(fault, stored.detail.clone().unwrap_or_default())),
+            detail: stored.detail,
+            last: stored.last.and_then(as_move),
+            // These serve only to put it into words, which has been done.
+            layout: Rules::default().layout(),
+            depth: 0,
+        }
+    }
 }
 
 impl Counterexample {

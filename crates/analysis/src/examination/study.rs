@@ -1,7 +1,7 @@
 //! The three ways to learn how a bot plays, each with the same kind of result.
 
 use nim_engine::Outcome;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::asker::Asker;
 use super::exploration::Exploration;
@@ -19,7 +19,7 @@ use crate::error::Error;
 use crate::limits::{EXPLORED_PAIRS, WINNING_SEAT_GAMES};
 
 /// What a bot was asked about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Method {

@@ -1,108 +1,113 @@
 //! One student's feedback. The terminal, the page and Gradescope all show these same words.
 
-use nim_engine::{Grade, Layout, Oracle, Outcome, display_position};
+use nim_engine::{Layout, Oracle};
+use serde_json::{Value, json};
 
-use super::board::draw;
-use super::proof::evidence;
-use super::{BOLD, advice, styled, table, wording};
-use crate::bands::Bands;
-use crate::examination::{Counterexample, Method};
-use crate::flaws::{Flaw, flaws};
+use super::diagnosis::{Block, Section};
+use super::{BOLD, styled, wording};
 use crate::marks::{Gradebook, Mark, MarkPart, MarkVerdict, Part};
-use crate::story::Story;
-use crate::text::{as_typed, counted, grouped, listed, percent, printable_lines, quoted, share};
+use crate::obstacles;
+use crate::text::{grouped, listed, printable, quoted, share};
 
-const LISTED_WINNING_MOVES: usize = 4;
+const TEXT_WIDTH: usize = 80;
 
-/// As text, a longer game is told only around the bot's first mistake.
-const TOLD_MOVES: usize = 40;
-
-pub struct Feedback<'a> {
+pub struct Feedback {
     /// `51.81 out of 100.`
     pub mark: String,
     /// The one thing to mend, and how.
     pub headline: String,
     /// The rules, and the terms that the rest uses.
     pub rules: Vec<String>,
-    pub sections: Vec<Section<'a>>,
+    pub sections: Vec<Section>,
+    /// What a page draws for the positions and the game in `sections`.
+    pub drawings: Value,
 }
 
-pub struct Section<'a> {
-    pub title: String,
-    pub blocks: Vec<Block<'a>>,
-}
-
-pub enum Block<'a> {
-    Paragraph(String),
-    /// What a program printed, line for line.
-    Printed(String),
-    Position(&'a Counterexample),
-    Game(&'a Story),
-    /// Its first row is the headings.
-    Table(Vec<Vec<String>>),
-}
-
-impl<'a> Feedback<'a> {
-    pub fn new(book: &Gradebook, mark: &'a Mark) -> Feedback<'a> {
-        let oracle = &book.oracle;
-        let flaws = flaws(mark);
-        let mut sections = Vec::from_iter(flaws.first().map(|first| evidence_of(first, mark)));
-        sections.extend(mark.lost_game.as_ref().map(lost_game));
-        for flaw in flaws.iter().skip(1) {
-            let mut section = evidence_of(flaw, mark);
-            section.blocks.insert(0, Block::Paragraph(diagnosis(flaw, oracle)));
-            sections.push(Section { title: "Then mend this".into(), ..section });
-        }
-        if !mark.left_out.is_empty() {
-            sections.push(left_out(mark));
-        }
-        sections.push(points(book, mark));
-        if mark.findings.lapses.mistake.is_some() {
-            sections.push(wrong_by_stones(&mark.findings.by_stones));
-        }
-        if !mark.files.is_empty() {
-            sections.push(marked_files(mark));
-        }
-        let headline = match flaws.first() {
-            Some(first) => diagnosis(first, oracle),
-            None if mark.verdict == MarkVerdict::Proved => {
-                "Your bot wins every game that can be won, against any opponent. There is nothing to mend."
-                    .into()
-            }
-            None => {
-                "Your bot gave no wrong answer, in all that it was asked. There is nothing to mend.".into()
-            }
+impl Feedback {
+    pub fn new(book: &Gradebook, mark: &Mark) -> Feedback {
+        let diagnosis = &mark.diagnosis;
+        let mut feedback = Feedback {
+            mark: figure(book, mark),
+            headline: diagnosis.headline.clone(),
+            rules: rules(&book.oracle),
+            sections: diagnosis.sections.clone(),
+            drawings: diagnosis.drawings.clone(),
         };
-        let mark = format!("{} out of {}.", mark.mark, mark.out_of);
-        Feedback { mark, headline, rules: rules(oracle), sections }
+        match real_cause(mark) {
+            Some(cause) => feedback.lead_with(cause, mark),
+            None => feedback.sections.extend(left_out(mark)),
+        }
+        if let Some(comment) = &mark.comment {
+            let blocks = comment.lines().map(|line| Block::Paragraph(printable(line))).collect();
+            feedback.sections.insert(0, Section { title: "From your teacher".into(), blocks });
+        }
+        feedback.sections.push(points(book, mark));
+        feedback.sections.extend(diagnosis.by_stones.clone());
+        if !mark.files.is_empty() {
+            feedback.sections.push(marked_files(mark));
+        }
+        feedback
+    }
+
+    /// Puts a cause that came before any move in front of what the moves showed.
+    fn lead_with(&mut self, cause: String, mark: &Mark) {
+        let advice = std::mem::replace(&mut self.headline, cause);
+        if obstacles::has_knock_on_error(mark) || mark.legal.is_none() {
+            // All else followed from the cause, and advice about it would mislead.
+            self.sections.clear();
+            self.drawings = json!({ "positions": [], "game": null, "phrases": [] });
+        } else {
+            let blocks = vec![Block::Paragraph(advice)];
+            self.sections.insert(0, Section { title: "As it was run here".into(), blocks });
+        }
+        self.sections.splice(..0, left_out(mark));
     }
 
     /// Styled for a terminal.
     pub fn to_text(&self) -> String {
-        let mut text =
-            format!("{} {}\n\n{}\n", styled(BOLD, &self.mark), self.headline, self.rules.join("\n"));
+        self.laid_out(|sentences| sentences.into())
+    }
+
+    /// For a reader of plain text that does not wrap lines.
+    pub fn to_wrapped_text(&self) -> String {
+        self.laid_out(|sentences| textwrap::fill(sentences, TEXT_WIDTH))
+    }
+
+    fn laid_out(&self, lay_out: fn(&str) -> String) -> String {
+        let opening = lay_out(&format!("{} {}", styled(BOLD, &self.mark), self.headline));
+        let mut text = format!("{opening}\n\n{}\n", lay_out(&self.rules.join("\n")));
         for section in &self.sections {
             text += &format!("\n{}\n", styled(BOLD, &section.title));
-            text.extend(section.blocks.iter().map(Block::to_text));
+            for block in &section.blocks {
+                text += &match block {
+                    Block::Paragraph(sentences) => lay_out(sentences) + "\n",
+                    other => other.to_text(),
+                };
+            }
         }
         text
     }
 }
 
-impl Block<'_> {
-    pub fn to_text(&self) -> String {
-        match self {
-            Block::Paragraph(text) => format!("{text}\n"),
-            Block::Printed(text) => text.lines().map(|line| format!("  | {line}\n")).collect(),
-            Block::Position(found) => draw(found.layout, &found.heaps, found.legal_move(), 30),
-            Block::Game(story) => told(story),
-            Block::Table(rows) => table(rows.clone()),
-        }
+fn figure(book: &Gradebook, mark: &Mark) -> String {
+    match mark.final_mark {
+        Some(figure) => format!("{figure} out of {}.", book.worth),
+        None if !mark.pending.is_empty() => "No mark yet.".into(),
+        None if mark.verdict == MarkVerdict::Missing => "No mark.".into(),
+        None => "Your mark is in the gradebook.".into(),
     }
 }
 
-fn diagnosis(flaw: &Flaw<'_>, oracle: &Oracle) -> String {
-    format!("Your bot {}. {}", advice::summary(flaw.kind, oracle), advice::remedy(flaw.kind, oracle))
+/// What went wrong before the bot could show its strategy, if that may have cost it points.
+fn real_cause(mark: &Mark) -> Option<String> {
+    if !mark.obstacles.is_empty() {
+        let reasons = listed(mark.obstacles.iter().map(|obstacle| obstacle.reason.clone()), "and");
+        return Some(format!(
+            "Your work could not be run as you wrote it: {reasons}. That may be no fault of yours."
+        ));
+    }
+    let part = obstacles::left_out_behind_error(mark)?;
+    Some(format!("Part of your code could not be run, and the rest needs it. Mend this first: {part}."))
 }
 
 fn rules(oracle: &Oracle) -> Vec<String> {
@@ -118,103 +123,7 @@ fn rules(oracle: &Oracle) -> Vec<String> {
     ]
 }
 
-/// What shows a flaw: a position and the bot's answer there, or else the error.
-fn evidence_of<'a>(flaw: &Flaw<'a>, mark: &Mark) -> Section<'a> {
-    let Some(found) = flaw.example else {
-        let cause = printable_lines(mark.cause.as_deref().unwrap_or_default());
-        let (first_line, printed) = cause.split_once('\n').unwrap_or((&cause, ""));
-        let mut blocks = vec![Block::Paragraph(format!("The cause: {first_line}"))];
-        if !printed.is_empty() {
-            let lines: Vec<_> =
-                printed.lines().map(|line| line.strip_prefix("  | ").unwrap_or(line.trim_start())).collect();
-            blocks.push(Block::Printed(lines.join("\n")));
-        }
-        return Section { title: "What went wrong".into(), blocks };
-    };
-    let position = display_position(&found.heaps);
-    let outlook = if found.winning_moves.is_empty() { "losing" } else { "winning" };
-    let mut lead = format!("Your bot is to move at {position}, a {outlook} position.");
-    if let Some(last) = found.last
-        && mark.method != Some(Method::Positions)
-    {
-        lead += &format!(" The opponent's last move was `{}`.", as_typed(last));
-    }
-    let mut blocks = vec![Block::Paragraph(lead), Block::Position(found)];
-    if let Some(played) = found.legal_move() {
-        let played = played.in_words(found.layout, &found.heaps);
-        let hollow =
-            if found.played.is_some_and(|chosen| chosen.take() > 0) { " (the hollow stones)" } else { "" };
-        blocks.push(Block::Paragraph(format!(
-            "It plays: {played}{hollow}. That leaves the opponent a winning position."
-        )));
-    }
-    if let Some(forfeit) = &found.forfeit {
-        blocks.push(Block::Paragraph(format!(
-            "{} That loses the game at once.",
-            wording::sentence(&forfeit.detail)
-        )));
-        if !forfeit.stderr.is_empty() {
-            blocks.push(Block::Printed(printable_lines(&forfeit.stderr)));
-        }
-    }
-    blocks.extend(winning_moves(found).map(Block::Paragraph));
-    Section { title: "The smallest position that shows it".into(), blocks }
-}
-
-fn winning_moves(found: &Counterexample) -> Option<String> {
-    let first_few = found.winning_moves.iter().take(LISTED_WINNING_MOVES);
-    let mut moves: Vec<_> = first_few.map(|option| option.in_words(found.layout, &found.heaps)).collect();
-    if found.winning_moves.len() > moves.len() {
-        moves.push("and more".into());
-    }
-    let subject = match moves.len() {
-        0 => return None,
-        1 => "This",
-        _ => "These",
-    };
-    Some(format!("{subject} would have won: {}.", moves.join("; ")))
-}
-
-fn lost_game(story: &Story) -> Section<'_> {
-    let game = story.game();
-    let seat = if game.start_outcome() == Outcome::N { "first" } else { "second" };
-    let start = display_position(game.start());
-    let lead = format!("From {start} your bot moves {seat}, and could win against any opponent.");
-    Section {
-        title: "A game that beats your bot".into(),
-        blocks: vec![Block::Paragraph(lead), Block::Game(story)],
-    }
-}
-
-/// A line for each move.
-fn told(story: &Story) -> String {
-    let length = story.game().moves().len();
-    let first_mistake = story.mistakes().next().unwrap_or(length);
-    let end = length.min(first_mistake.max(TOLD_MOVES / 2) + TOLD_MOVES / 2);
-    let first = if length > TOLD_MOVES { end - TOLD_MOVES } else { 0 };
-    let mut cursor = story.cursor();
-    let mut text = String::new();
-    for index in first..end {
-        let step = cursor.step(index);
-        let Some((played, grade)) = step.played else { break };
-        let heaps = step.solution.heaps();
-        let words = played.in_words(story.game().board().rules().layout(), heaps);
-        let verdict = match grade {
-            Grade::Winning => "Keeps the win.",
-            Grade::Mistake => "Mistake.",
-            Grade::Hopeless => "No move wins here.",
-        };
-        let mover = story.players()[index % 2];
-        text +=
-            &format!("  {}. At {}, {mover} plays: {words}. {verdict}\n", index + 1, display_position(heaps));
-    }
-    if end < length {
-        text += &format!("  (It goes on for {}.)\n", counted((length - end) as u64, "move"));
-    }
-    format!("{text}{}\n", wording::sentence(&wording::ending(story)))
-}
-
-fn marked_files<'a>(mark: &Mark) -> Section<'a> {
+fn marked_files(mark: &Mark) -> Section {
     let files = listed(mark.files.keys().map(quoted), "and");
     let lines = [files].into_iter().chain(mark.notes.iter().cloned());
     Section {
@@ -223,14 +132,12 @@ fn marked_files<'a>(mark: &Mark) -> Section<'a> {
     }
 }
 
-fn left_out<'a>(mark: &Mark) -> Section<'a> {
+fn left_out(mark: &Mark) -> Option<Section> {
     let lead = Block::Paragraph(
         "These parts of your code could not be run, so your bot was marked without them.".into(),
     );
-    Section {
-        title: "What was left out".into(),
-        blocks: vec![lead, Block::Printed(mark.left_out.join("\n"))],
-    }
+    let blocks = vec![lead, Block::Printed(mark.left_out.join("\n"))];
+    (!mark.left_out.is_empty()).then(|| Section { title: "What was left out".into(), blocks })
 }
 
 /// What a part's points are for.
@@ -245,45 +152,27 @@ pub fn explain(part: &MarkPart) -> String {
     }
 }
 
-fn points<'a>(book: &Gradebook, mark: &Mark) -> Section<'a> {
+fn points(book: &Gradebook, mark: &Mark) -> Section {
     let mut rows = vec![["Part", "Points", "Out of"].map(String::from).to_vec()];
     for part in &mark.parts {
         rows.push(vec![explain(part), part.points.to_string(), part.out_of.to_string()]);
     }
-    let mut blocks = vec![Block::Table(rows)];
-    let mut add = |text: String| blocks.push(Block::Paragraph(text));
-    if let Some(basis) = &mark.evidence {
-        add(evidence(basis));
-        if book.sampled {
-            add(format!(
-                "The game has too many positions to ask them all, so every bot got the same {}.",
-                grouped(book.positions)
-            ));
-        }
-    }
-    if mark.stopped_early {
-        let asked = counted(mark.findings.positions(), "position");
-        add(format!(
-            "Your bot failed so often, or was so slow, that it was asked about only {asked}. The others count as wrong."
+    let mut notes = Vec::new();
+    if mark.final_mark.is_some() && mark.out_of != book.worth {
+        let scaled = mark.scaled(mark.mark, book.worth);
+        notes.push(format!(
+            "These {} points out of {} come to {scaled} out of {}.",
+            mark.mark, mark.out_of, book.worth
         ));
     }
-    Section { title: "Your points".into(), blocks }
-}
-
-fn wrong_by_stones<'a>(bands: &Bands) -> Section<'a> {
-    let mut rows = vec![["Stones left", "Answers", "Wrong", "Right"].map(String::from).to_vec()];
-    for band in bands.coarsened(bands.most_stones(), 10) {
-        let mut stones = band.stones_from.to_string();
-        if band.stones_to > band.stones_from {
-            stones += &format!(" to {}", band.stones_to);
-        }
-        let wrong = band.answers - band.right_answers;
-        rows.push(vec![
-            stones,
-            grouped(band.answers),
-            grouped(wrong),
-            percent(band.right_answers, band.answers),
-        ]);
+    notes.extend(mark.adjustments.iter().cloned());
+    notes.extend(mark.diagnosis.basis.iter().cloned());
+    if book.sampled && mark.method.is_some() {
+        notes.push(format!(
+            "The game has too many positions to ask them all, so every bot got the same {}.",
+            grouped(book.positions)
+        ));
     }
-    Section { title: "Its answers in winning positions".into(), blocks: vec![Block::Table(rows)] }
+    let blocks = [Block::Table(rows)].into_iter().chain(notes.into_iter().map(Block::Paragraph)).collect();
+    Section { title: "Your points".into(), blocks }
 }

@@ -1,10 +1,13 @@
 //! A class's marks, as the teacher reads them.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use super::feedback::Feedback;
-use super::{BOLD, DIM, advice, styled, table};
-use crate::flaws::flaws;
+use super::{BOLD, DIM, NOTABLE, styled, table};
 use crate::marks::{Gradebook, Mark, MarkVerdict};
-use crate::text::{counted, printable, share};
+use crate::obstacles;
+use crate::text::{counted, listed, printable, share};
 
 /// `misere nim: 383 positions with a move`
 pub fn heading(book: &Gradebook) -> String {
@@ -12,38 +15,50 @@ pub fn heading(book: &Gradebook) -> String {
     format!("{} {}: {sample}{}", book.play, book.rules, counted(book.positions, "position") + " with a move")
 }
 
-/// The first line of a mark's cause.
-pub fn brief_cause(mark: &Mark) -> String {
-    printable(mark.cause.as_deref().and_then(|cause| cause.lines().next()).unwrap_or_default())
-}
-
 pub const REVIEW_TITLE: &str = "Look at these before you hand the marks back";
 
 pub const COLUMNS: [&str; 7] = ["Bot", "Mark", "Out of", "Verdict", "Legal", "Accuracy", "Held"];
 
-pub fn row(mark: &Mark) -> Vec<String> {
-    let cells = [
-        printable(&mark.bot),
-        format!("{:.2}", mark.mark),
-        mark.out_of.to_string(),
-        mark.verdict.as_str().into(),
-    ];
+pub fn row(book: &Gradebook, mark: &Mark) -> Vec<String> {
+    let figure = match mark.final_mark {
+        Some(figure) => format!("{figure:.2}"),
+        None if mark.pending.is_empty() => "-".into(),
+        None => "pending".into(),
+    };
+    let cells = [printable(&mark.bot), figure, book.worth.to_string(), mark.verdict.as_str().into()];
     cells.into_iter().chain([mark.legal, mark.accuracy, mark.held].map(share)).collect()
 }
 
-/// Why a mark is not full, in a line. It is empty if nothing is wrong.
-pub fn cause(book: &Gradebook, mark: &Mark) -> String {
-    let causes = flaws(mark).into_iter().map(|flaw| {
-        let summary = advice::summary(flaw.kind, &book.oracle);
-        match flaw.example.map(|example| &example.detail) {
-            None => brief_cause(mark),
-            Some(None) => format!("it {summary}"),
-            Some(Some(detail)) => {
-                format!("it {summary} ({})", printable(detail.lines().next().unwrap_or_default()))
+/// Why a mark is not full, or not given, in a line. It is empty if nothing is wrong.
+pub fn cause(mark: &Mark) -> String {
+    let reasons = if mark.pending.is_empty() { &mark.obstacles } else { &mark.pending };
+    if !reasons.is_empty() {
+        return reasons.iter().map(|each| each.reason.as_str()).collect::<Vec<_>>().join("; ");
+    }
+    obstacles::left_out_behind_error(mark).unwrap_or(&mark.diagnosis.summary).clone()
+}
+
+/// Each remedy with the places of the marks that wait for it, the commonest first.
+pub fn by_remedy(book: &Gradebook) -> Vec<(&str, Vec<usize>)> {
+    let mut groups = BTreeMap::<&str, Vec<usize>>::new();
+    for (place, mark) in book.grades.iter().enumerate() {
+        for pending in &mark.pending {
+            let places = groups.entry(&pending.remedy).or_default();
+            if places.last() != Some(&place) {
+                places.push(place);
             }
         }
-    });
-    causes.collect::<Vec<_>>().join("; ")
+    }
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|(_, places)| Reverse(places.len()));
+    groups
+}
+
+/// `4 students are pending`, unless nobody is.
+pub fn pending_title(book: &Gradebook) -> Option<String> {
+    let count = book.grades.iter().filter(|mark| !mark.pending.is_empty()).count() as u64;
+    let verb = if count == 1 { "is" } else { "are" };
+    (count > 0).then(|| format!("{} {verb} pending, with no mark yet", counted(count, "student")))
 }
 
 const VERDICTS: [(MarkVerdict, &str); 5] = [
@@ -74,19 +89,38 @@ pub fn legend(book: &Gradebook) -> Vec<(&'static str, &'static str)> {
     legend
 }
 
-pub fn gradebook(book: &Gradebook) -> String {
-    // A student who grades one bot wants its feedback.
-    if let [mark] = &book.grades[..] {
-        return Feedback::new(book, mark).to_text();
+/// `note` goes before the last lines, which say what the teacher still has to do.
+pub fn gradebook(book: &Gradebook, note: &str) -> String {
+    let mut text = match &book.grades[..] {
+        // A student who grades one bot wants its feedback.
+        [mark] => Feedback::new(book, mark).to_text(),
+        _ => marks(book),
+    };
+    text += note;
+    if let Some(cause) = &book.no_upload {
+        text += &format!("\n{} {cause}.\n", styled(NOTABLE, "There is no upload:"));
     }
+    if let Some(title) = pending_title(book) {
+        text += &format!("\n{}\n", styled(NOTABLE, title));
+    }
+    for (remedy, places) in by_remedy(book) {
+        let names = listed(places.iter().map(|&place| printable(&book.grades[place].bot)), "and");
+        text += &format!("  {remedy}: {} ({names})\n", counted(places.len() as u64, "student"));
+    }
+    text
+}
+
+fn marks(book: &Gradebook) -> String {
     let mut text = format!("{}\n\n", styled(BOLD, heading(book)));
-    text += &table([COLUMNS.map(String::from).into()].into_iter().chain(book.grades.iter().map(row)));
+    text += &table(
+        [COLUMNS.map(String::from).into()].into_iter().chain(book.grades.iter().map(|mark| row(book, mark))),
+    );
     for (column, meaning) in legend(book) {
         text += &format!("{}\n", styled(DIM, format!("{column}: {meaning}")));
     }
     let mut causes = String::new();
     for mark in &book.grades {
-        let cause = cause(book, mark);
+        let cause = cause(mark);
         if !cause.is_empty() {
             causes += &format!("{}: {cause}\n", styled(BOLD, printable(&mark.bot)));
         }

@@ -2,6 +2,7 @@
 
 mod advice;
 pub mod board;
+pub mod diagnosis;
 pub mod exact;
 pub mod explain;
 pub mod feedback;
@@ -60,7 +61,7 @@ display! {
     Explanation: |explanation| explain::explain(explanation, true),
     ExactScores: exact::exact,
     crate::arrays::PolicyScores: exact::policy_scores,
-    Gradebook: gradebook::gradebook,
+    Gradebook: |book| gradebook::gradebook(book, ""),
     crate::survey::PairTable: values::pair_table,
     Proof: proof::proof,
     Story: story::unnumbered,

@@ -1,9 +1,9 @@
 //! What the oracle and the games say about a position, a game or a bot. Its layout on a screen is left to `view`.
 
-pub mod class;
 pub mod class_marking;
 pub mod comparison;
 pub mod contest;
 pub mod diagnosis;
+pub mod submission;
 
 pub use nim_analysis::{space, story};

@@ -2,16 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use nim_analysis::Gradebook;
+use anyhow::Result;
 use nim_analysis::marking::Marker;
+use nim_analysis::{Gradebook, MarkVerdict};
+use nim_classroom::Class;
 
-use super::grade_files::GradeFiles;
+use super::grade_files;
+use super::grade_folder::GradeFolder;
 use super::prove::{LONG_JOB_POSITIONS, announce};
-use crate::analysis::class::{Class, Sources};
 use crate::analysis::class_marking::ClassMarking;
+use crate::analysis::submission::submission;
 use crate::config::{Config, Entrant};
+use crate::course::read_sheet;
 use crate::error::{Classify, Error, ErrorKind};
 use crate::parallel::Control;
+use crate::text::files::shown;
+use crate::text::{listed, quoted};
 
 /// A mark and feedback for each of a config's bots that is not built in: what `runner grade` does.
 ///
@@ -78,27 +84,67 @@ impl Grading {
                 "every bot here is built in: add one to mark, say with submissions = \"hw3.zip\" and python = \"agent.py:choose\"",
             ));
         }
-        let roster = self.roster.as_ref().or(config.roster.as_ref());
-        let class = Class::new(&bots, roster.map(PathBuf::as_path), config.column.as_deref())
+        let class = self.class(&bots).or_kind(ErrorKind::Config)?;
+        let mut folder = self
+            .out
+            .as_deref()
+            .map(|out| self.open_folder(out, &class))
+            .transpose()
             .or_kind(ErrorKind::Config)?;
-        let inputs: Vec<PathBuf> = config.inputs.iter().chain(roster).cloned().collect();
-        let plan = |out| GradeFiles::plan(out, &class, &inputs, self.force);
-        let files = self.out.as_deref().map(plan).transpose().or_kind(ErrorKind::Config)?;
+        // One folder may serve several assignments in turn, and Moodle heads the column of each alike.
+        let stem = config.path.as_deref().and_then(Path::file_stem).unwrap_or_default();
+        let assignment = format!("{}: {}", stem.to_string_lossy(), class.heading());
+        let histories = folder.as_ref().map(|folder| folder.histories(&assignment)).transpose();
+        let mut histories = histories.or_kind(ErrorKind::Config)?.unwrap_or_default();
 
         let marker =
             Marker::new(&config.oracle, config.rubric, config.seed, &config.starts, config.rounds, control)?;
         if marker.positions * bots.len() as u64 >= LONG_JOB_POSITIONS {
             announce(marker.positions);
         }
-        // A build may add files, which the student did not hand in.
-        let sources: Vec<Sources> = bots.iter().map(|bot| Sources::of(bot)).collect();
         let marking = ClassMarking { config, marker: &marker, control };
-        let marks = marking.run(&bots).or_kind(ErrorKind::Bot)?;
-        let grades = class.grades(&marks, &sources, &marker);
-        let book = marker.gradebook(grades, self.out.as_ref().map(|out| out.to_string_lossy().into()));
-        if let Some(files) = files {
-            files.write(&book, &class).or_kind(ErrorKind::Config)?;
+        let examined = marking.run(&bots).or_kind(ErrorKind::Bot)?;
+
+        let absent = marker.without_answers("", MarkVerdict::Missing, "no submission has this name".into());
+        let grades = class.grades(&examined, &absent, histories.entry(assignment).or_default());
+        let mut book = marker.gradebook(grades, class.worth);
+        book.out = self.out.as_ref().map(|out| out.to_string_lossy().into());
+        book.no_upload.clone_from(&class.no_upload);
+        if let Some(folder) = &mut folder {
+            let decisions = config.decisions_path().map(|path| shown(&path));
+            let files = grade_files::render(&book, &class, &bots, decisions.as_deref());
+            files.and_then(|files| folder.replace(&histories, files)).or_kind(ErrorKind::Config)?;
         }
         Ok(book)
+    }
+
+    fn roster_path(&self) -> Option<&PathBuf> {
+        self.roster.as_ref().or(self.config.roster.as_ref())
+    }
+
+    fn class(&self, bots: &[&Entrant]) -> Result<Class> {
+        let config = &self.config;
+        let roster = self.roster_path().map(|path| read_sheet(path)).transpose()?;
+        let decisions = config.decisions_path().filter(|path| path.symlink_metadata().is_ok());
+        let decisions = decisions.map(|path| read_sheet(&path)).transpose()?;
+        let submissions = bots.iter().map(|bot| submission(bot)).collect();
+        let class = Class::new(submissions, roster, decisions, &config.policy, config.rubric.total())?;
+        if class.has_cells_without_heading() {
+            tracing::warn!(
+                "the roster's cells with no heading are left out of grades.csv; begin with a row such as `name,id`"
+            );
+        }
+        let strangers = listed(class.strangers().map(|member| quoted(&member.name)), "and");
+        if !strangers.is_empty() {
+            tracing::warn!("not on the roster, but marked all the same: {strangers}");
+        }
+        Ok(class)
+    }
+
+    fn open_folder(&self, out: &Path, class: &Class) -> Result<GradeFolder> {
+        let mut inputs = self.config.inputs.clone();
+        inputs.extend(self.roster_path().cloned());
+        grade_files::check(out, class, &inputs, self.force)?;
+        GradeFolder::open(out)
     }
 }

@@ -155,7 +155,7 @@ impl Report {
         let manifests = self.logs.paths.iter().filter_map(|log| manifest_beside(log));
         let inputs: Vec<PathBuf> = self.logs.paths.iter().cloned().chain(manifests).collect();
         for output in self.html.iter().chain(&self.csv) {
-            check_replaceable(output, &inputs, self.force)?;
+            check_replaceable(std::slice::from_ref(output), &inputs, self.force)?;
         }
         if let (Some(html), Some(csv)) = (&self.html, &self.csv)
             && std::path::absolute(html).ok() == std::path::absolute(csv).ok()

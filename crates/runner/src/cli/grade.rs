@@ -50,8 +50,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
             .cancel_with(&context.interrupt.cancel)
             .run()?;
     let index = shown(&args.out.join("index.html"));
-    let report =
-        |book: &_| format!("{}\nWrote the marks and the feedback. Open {index} first.\n", gradebook(book));
-    args.output.print(&book, report)?;
+    let note = format!("\nWrote the marks and the feedback. Open {index} first.\n");
+    args.output.print(&book, |book| gradebook(book, &note))?;
     Ok(Status::Done)
 }

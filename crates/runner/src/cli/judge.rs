@@ -131,7 +131,7 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn answer(args: &Args, mut oracle: Oracle, layout: Layout, labels: [String; 2]) -> Result<Status> {
     let lines = labels.map(|label| label + "\n");
-    crate::log::protect_inputs("-".as_ref(), std::slice::from_ref(&args.file))?;
+    crate::log::protect_inputs(&["-".into()], std::slice::from_ref(&args.file))?;
     if files::is_dash(&args.file) && io::stdin().is_terminal() {
         tracing::info!("type the input, and end with {}", if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" });
     }

@@ -84,7 +84,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let filter = Filter { game: args.game, bot: bot.clone(), lost_from_winning_seat, forfeited, violations };
     let has_filters = bot.is_some() || lost_from_winning_seat || forfeited || violations;
     if args.moves {
-        protect_inputs("-".as_ref(), &args.logs.paths)?;
+        protect_inputs(&["-".into()], &args.logs.paths)?;
         Ok(report_problems(&args.logs.logs().on_progress(|_| ()).write_moves_of(&filter, io::stdout())?))
     } else if args.game.is_some() || args.step {
         show(context, args, &filter, has_filters)

@@ -74,6 +74,12 @@ pub struct GradeTable {
     pub time: Option<Spanned<toml::Value>>,
     /// The roster's column for the marks in `upload.csv`: the heading that is this, or else the only one that begins with it.
     pub column: Option<String>,
+    /// What that column is out of. The default is what the roster says, or else the sum of the points.
+    #[schemars(with = "Option<f64>", range(min = 0))]
+    pub worth: Option<Spanned<f64>>,
+    /// Multiplies the mark of work that the download says is late. The default is 1.
+    #[schemars(with = "Option<f64>", range(min = 0, max = 1))]
+    pub late: Option<Spanned<f64>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -22,6 +22,7 @@ pub use bots::{BotKind, Entrant};
 pub use builder::{Bot, ConfigBuilder};
 use error::{Checked, ConfigError, in_range, parsed};
 pub use file::ConfigFile;
+use nim_classroom::Policy;
 use nim_engine::{Oracle, Play};
 use nim_strategy::Registry;
 pub use preparation::{prepare_bots, prepare_one, profile};
@@ -68,10 +69,15 @@ pub struct Config {
     /// For marking one bot.
     pub(crate) marking_time: Option<Duration>,
     pub(crate) roster: Option<PathBuf>,
-    /// The roster's column for the marks.
-    pub(crate) column: Option<String>,
+    pub(crate) policy: Policy,
+    /// The config's own file, if it has one.
+    pub(crate) path: Option<PathBuf>,
     /// The files that the tournament reads, which no output may replace.
     pub(crate) inputs: Vec<PathBuf>,
+}
+
+fn decisions_beside(config: &Path) -> PathBuf {
+    config.with_extension("decisions.csv")
 }
 
 pub fn fresh_seed() -> u64 {
@@ -161,6 +167,7 @@ impl Config {
         }
         let roster = known.roster.map(Path::to_owned).or(roster.map(|name| folder.join(name.get_ref())));
         inputs.extend(roster.clone());
+        inputs.extend(path.map(decisions_beside));
         for table in tables() {
             let provided = table.provided.iter().flat_map(|names| names.get_ref());
             inputs.extend(table.submissions.iter().chain(provided).map(|name| folder.join(name.get_ref())));
@@ -169,7 +176,7 @@ impl Config {
         let grade = file.grade.unwrap_or_default();
         let rubric = rubric::resolve(&grade)?;
         let marking_time = programs::quantity(&grade.time, parse_time)?;
-        let column = grade.column;
+        let policy = rubric::policy(&grade)?;
         let is_seed_fresh = seed.is_none();
         let seed = seed.unwrap_or(0);
         let rounds = rounds.unwrap_or(1);
@@ -185,7 +192,8 @@ impl Config {
             rubric,
             marking_time,
             roster,
-            column,
+            policy,
+            path: path.map(Path::to_owned),
             inputs,
         };
         let place = file.rounds.map_or(file.start.span(), |rounds| rounds.span());
@@ -221,6 +229,11 @@ impl Config {
     /// Starts for bots to train on.
     pub(crate) fn sample_starts(&self) -> Vec<Vec<u64>> {
         self.starts.sample(self.seed, &self.oracle)
+    }
+
+    /// Where a teacher's decisions are, if there are any: `hw3.decisions.csv` for `hw3.toml`.
+    pub(crate) fn decisions_path(&self) -> Option<PathBuf> {
+        self.path.as_deref().filter(|path| !files::is_dash(path)).map(decisions_beside)
     }
 
     pub(crate) fn names(&self) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! Checks the `[grade]` table.
 
 pub use nim_analysis::marks::Rubric;
+use nim_classroom::Policy;
 use toml::Spanned;
 
 use super::error::{Checked, ConfigError, in_range};
@@ -27,5 +28,29 @@ pub(super) fn resolve(table: &GradeTable) -> Checked<Rubric> {
         proved: points(&table.proved, usual.proved)?,
         positions: positions.transpose()?.unwrap_or(usual.positions),
         samples: samples.transpose()?.map(|samples| samples as u32),
+    })
+}
+
+pub(super) fn policy(table: &GradeTable) -> Checked<Policy> {
+    if let Some(worth) = &table.worth
+        && !(f64::MIN_POSITIVE..=MOST_POINTS).contains(worth.get_ref())
+    {
+        return Err(ConfigError::at(
+            worth,
+            format!("`worth` is more than 0, and its limit is {MOST_POINTS}"),
+        ));
+    }
+    if let Some(late) = &table.late
+        && !(0.0..=1.0).contains(late.get_ref())
+    {
+        return Err(ConfigError::at(
+            late,
+            "`late` multiplies a mark: write a number from 0 to 1, such as 0.9",
+        ));
+    }
+    Ok(Policy {
+        column: table.column.clone(),
+        worth: table.worth.as_ref().map(|worth| *worth.get_ref()),
+        late: table.late.as_ref().map_or(1.0, |late| *late.get_ref()),
     })
 }

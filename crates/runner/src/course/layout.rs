@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use nim_classroom::{Person, Source};
 use yaml_rust2::{Yaml, YamlLoader};
 
+use super::code::is_source;
 use super::download::{Download, Entry, Kind};
 use super::script::Wanted;
 use crate::limits::CONFIG_BYTES;
@@ -23,7 +24,8 @@ pub struct Author {
     /// Several, for a group.
     pub people: Vec<Person>,
     pub is_late: bool,
-    /// Where its page goes in `feedback.zip`, so that the course system can tell whose it is.
+    /// Where its feedback goes in `feedback.zip`, so that the course system can tell whose it is. Canvas shows that
+    /// under the name of the student's own file, such as `agent.py`, so there it is text and not a page.
     pub feedback_path: String,
 }
 
@@ -36,6 +38,8 @@ pub struct Handin {
     pub entries: Vec<Entry>,
     /// Where a download has several attempts, the time of the last, which is the one that counts.
     attempt: String,
+    /// How well the file that `feedback_path` is named after suits that.
+    feedback_fit: u8,
 }
 
 /// What the first part of a path says.
@@ -84,7 +88,7 @@ fn canvas(name: &str) -> Option<Claim> {
     };
     let words: Vec<&str> = parts[..place].iter().copied().filter(|&word| word != "LATE").collect();
     let person = Person { name: words.join("_"), ids: vec![parts[place].into()], source: Source::Canvas };
-    let mut claim = Claim::new(parts[place], person, format!("{}_feedback.html", prefix.join("_")), content);
+    let mut claim = Claim::new(parts[place], person, format!("{}_feedback.txt", prefix.join("_")), content);
     claim.author.is_late = words.len() < place;
     Some(claim)
 }
@@ -225,9 +229,17 @@ pub fn handins(download: &mut Download, name: &str, wanted: &Wanted) -> Result<V
         if claim.attempt < handin.attempt {
             continue;
         }
+        // Canvas ignores feedback on typed text, and would show text as a broken PDF.
+        let feedback_fit = match &claim.content {
+            Content::Named(name) => 1 + u8::from(is_source(name)) + u8::from(wanted.is_named(name)),
+            _ => 0,
+        };
         if handin.key.is_empty() || claim.attempt > handin.attempt {
-            *handin =
-                Handin { key: claim.key, author: claim.author, entries: Vec::new(), attempt: claim.attempt };
+            let Claim { key, author, attempt, .. } = claim;
+            *handin = Handin { key, author, entries: Vec::new(), attempt, feedback_fit };
+        } else if feedback_fit > handin.feedback_fit {
+            handin.feedback_fit = feedback_fit;
+            handin.author.feedback_path = claim.author.feedback_path;
         }
         match claim.content {
             Content::Named(name) => entry.path.insert(0, name),

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use nim_analysis::Pending;
 
 use super::download::{Download, Entry, Kind};
 use super::layout::{self, Author, Handin};
@@ -15,6 +16,9 @@ use crate::limits::{BOTS, DOWNLOAD_BYTES, NESTED_ZIPS, SUBMISSION_BYTES, SUBMISS
 use crate::sys;
 use crate::text::files::shown;
 use crate::text::{grouped, quoted};
+
+const ASK_AGAIN: &str = "ask for the file again";
+const CHOOSE: &str = "choose between its files";
 
 /// One author's files, unpacked.
 #[derive(Debug)]
@@ -29,8 +33,8 @@ pub struct Work {
     pub files: BTreeMap<String, String>,
     /// Which file was chosen, and which were left out.
     pub notes: Vec<String>,
-    /// Which other versions of its script there are.
-    pub passed_over: Option<String>,
+    /// What in the handling of its files may cost it points.
+    pub obstacles: Vec<Pending>,
     /// Why it cannot be run.
     pub refusal: Option<String>,
     bytes: u64,
@@ -61,7 +65,7 @@ pub fn unpack(download: &Path, into: &Path, wanted: &Wanted, provided: &[PathBuf
             folder,
             files: BTreeMap::new(),
             notes: Vec::new(),
-            passed_over: None,
+            obstacles: Vec::new(),
             refusal: None,
             bytes: 0,
         };
@@ -92,24 +96,32 @@ fn is_machines_fault(error: &io::Error) -> bool {
 }
 
 impl Work {
+    fn note_obstacle(&mut self, note: String, remedy: &str) {
+        self.obstacles.push(Pending::new(&note, remedy));
+        self.notes.push(note);
+    }
+
+    fn refuse(&mut self, cause: String, remedy: &str) {
+        self.obstacles.push(Pending::new(&cause, remedy));
+        self.refusal = Some(cause);
+    }
+
     /// Copies entries to their paths after `prefix`.
     fn add(&mut self, download: &mut Download, entries: &[Entry], prefix: &str) -> Result<()> {
         let declared = entries.iter().fold(self.bytes, |sum, entry| sum.saturating_add(entry.bytes));
         if declared > SUBMISSION_BYTES || self.files.len() + entries.len() > SUBMISSION_FILES {
             let files = grouped(SUBMISSION_FILES as u64);
-            self.refusal = Some(format!(
-                "its files are past the limit of {} MB or {files} files",
-                SUBMISSION_BYTES >> 20
-            ));
+            let cause =
+                format!("its files are past the limit of {} MB or {files} files", SUBMISSION_BYTES >> 20);
+            self.refuse(cause, "ask for fewer or smaller files");
             return Ok(());
         }
         for entry in entries {
             let mut name = format!("{prefix}{}", entry.path.join("/"));
             if entry.kind == Kind::Unsafe {
-                self.notes.push(format!(
-                    "{} was left out, since it is a link or leads out of its folder",
-                    quoted(&name)
-                ));
+                let note =
+                    format!("{} was left out, since it is a link or leads out of its folder", quoted(&name));
+                self.note_obstacle(note, ASK_AGAIN);
                 continue;
             }
             // Two uploads may have one name, and on some systems `Agent.py` is `agent.py`.
@@ -123,7 +135,7 @@ impl Work {
                 Ok(file) => file,
                 Err(error) if is_machines_fault(&error) => return Err(error.into()),
                 Err(error) => {
-                    self.notes.push(format!("{} was left out: {error}", quoted(&name)));
+                    self.note_obstacle(format!("{} was left out: {error}", quoted(&name)), ASK_AGAIN);
                     continue;
                 }
             };
@@ -157,7 +169,8 @@ impl Work {
             for zip in zips {
                 match self.open_zip(&zip) {
                     Err(error) if error.downcast_ref().is_some_and(is_machines_fault) => return Err(error),
-                    Err(error) => self.notes.push(format!("{} could not be opened: {error}", quoted(&zip))),
+                    Err(error) => self
+                        .note_obstacle(format!("{} could not be opened: {error}", quoted(&zip)), ASK_AGAIN),
                     Ok(()) => drop(self.files.remove(&zip)),
                 }
             }
@@ -174,14 +187,17 @@ impl Work {
 
     /// Chooses where the bot runs, and copies files to the names by which they are looked for.
     fn arrange(&mut self, wanted: &Wanted) -> Result<()> {
-        let files: Vec<&str> = self.files.keys().map(String::as_str).collect();
+        let names: Vec<String> = self.files.keys().cloned().collect();
+        let files: Vec<&str> = names.iter().map(String::as_str).collect();
         let asked = wanted.file.as_deref().unwrap_or_default();
         let found = wanted.find(&self.folder, &files);
         if let Found::AsAsked(file) | Found::Instead(file) = found {
             let rivals = wanted.rivals(&self.folder, &files, file);
             if !rivals.is_empty() {
-                self.passed_over =
-                    Some(format!("{} was run, and not {}", quoted(file), script::listing(&rivals)));
+                self.note_obstacle(
+                    format!("{} was run, and not {}", quoted(file), script::listing(&rivals)),
+                    CHOOSE,
+                );
             }
         }
         match found {
@@ -204,8 +220,10 @@ impl Work {
                 self.notes.push(format!("{} was taken for {}", quoted(file), quoted(asked)));
             }
             Found::Several(candidates) => {
-                self.refusal =
-                    Some(format!("{} could each be {}", script::listing(&candidates), quoted(asked)));
+                self.refuse(
+                    format!("{} could each be {}", script::listing(&candidates), quoted(asked)),
+                    CHOOSE,
+                );
             }
             Found::Nothing => self.running_folder = self.folder.join(shared_folder(&files)),
         }

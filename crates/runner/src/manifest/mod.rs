@@ -6,9 +6,8 @@ mod reuse;
 mod shortfalls;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -197,16 +196,9 @@ impl Manifest {
         let Some(path) = &log.manifest_path() else { return Ok(()) };
         let write = || -> io::Result<()> {
             let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-            // A temporary file would be private to its owner. This one gets the permissions of any new file.
-            let mut name = OsString::from(".");
-            name.push(path.file_name().unwrap_or_default());
-            let draft =
-                tempfile::Builder::new().prefix(&name).make_in(folder, |name| File::create_new(name))?;
-            let mut writer = BufWriter::new(draft.as_file());
-            serde_json::to_writer(&mut writer, self)?;
-            writeln!(writer)?;
-            writer.into_inner()?.sync_all()?;
-            draft.persist(path)?;
+            let mut line = serde_json::to_vec(self)?;
+            line.push(b'\n');
+            files::Draft::write(path, &line)?.publish()?;
             // Not every system can open or sync a folder, and the file is in place either way.
             let _ = File::open(folder).and_then(|folder| folder.sync_all());
             Ok(())

@@ -3,27 +3,17 @@
 use anyhow::Result;
 use html_escape::encode_text;
 use nim_analysis::{Gradebook, Mark};
-use nim_engine::Rules;
-use serde_json::{Value, json};
 
 use super::document::{Document, Script, prose, scripts, table};
 use super::grades::tone;
 use crate::text::printable;
-use crate::view::feedback::{Block, Feedback};
-use crate::view::packed::{self, Phrases};
+use crate::view::feedback::Feedback;
 use crate::view::{unstyled, wording};
+use nim_analysis::view::diagnosis::Block;
 
 const STYLES: &[&str] = &[include_str!("styles/board.css"), include_str!("styles/grades.css")];
 const SCRIPTS: &[Script] =
     scripts!["feedback-page.js", "board.js", "dom.js", "feedback.js", "game.js", "stepper.js"];
-
-/// What the scripts are to draw.
-struct Drawings<'a> {
-    rules: &'a Rules,
-    phrases: Phrases,
-    positions: Vec<Value>,
-    game: Option<Value>,
-}
 
 pub fn render(book: &Gradebook, mark: &Mark) -> Result<String> {
     let feedback = Feedback::new(book, mark);
@@ -35,42 +25,35 @@ pub fn render(book: &Gradebook, mark: &Mark) -> Result<String> {
         encode_text(&title),
         tone(mark),
         feedback.mark,
-        encode_text(&feedback.headline),
+        prose(&feedback.headline),
     );
     body += &format!("<p class=\"rules\">{}</p>\n</header>\n", encode_text(&feedback.rules.join(" ")));
 
-    let mut drawings = Drawings { rules, phrases: Phrases::default(), positions: Vec::new(), game: None };
     for section in &feedback.sections {
         body += &format!("<section>\n<h2>{}</h2>\n", encode_text(&section.title));
-        body.extend(section.blocks.iter().map(|block| drawings.markup(block)));
+        body.extend(section.blocks.iter().map(markup));
         body += "</section>\n";
     }
     body += "</main>\n";
 
-    let data =
-        json!({ "positions": drawings.positions, "game": drawings.game, "phrases": drawings.phrases.all });
-    Document { title: &title, styles: STYLES, body: &body, scripts: SCRIPTS }.render(&data)
+    Document { title: &title, styles: STYLES, body: &body, scripts: SCRIPTS }.render(&feedback.drawings)
 }
 
-impl Drawings<'_> {
-    fn markup(&mut self, block: &Block<'_>) -> String {
-        let as_text = || format!("<noscript>{}</noscript>\n", preformatted(&unstyled(&block.to_text())));
-        match block {
-            Block::Paragraph(text) => format!("<p>{}</p>\n", prose(text)),
-            Block::Printed(text) => preformatted(text),
-            Block::Table(rows) => table(&rows[0], rows[1..].iter().map(|row| table_row(row))),
-            Block::Position(found) => {
-                self.positions.push(packed::example(self.rules, found, &mut self.phrases));
-                format!("<table class=\"board position\"></table>\n{}", as_text())
-            }
-            Block::Game(story) => {
-                self.game = Some(packed::lost_game(story, &mut self.phrases));
-                format!(
-                    "<div id=\"lost-game\" hidden>\n{}</div>\n{}",
-                    include_str!("stepper.html"),
-                    as_text()
-                )
-            }
+fn markup(block: &Block) -> String {
+    let without_script = |text: &str| format!("<noscript>{}</noscript>\n", preformatted(&unstyled(text)));
+    match block {
+        Block::Paragraph(text) => format!("<p>{}</p>\n", prose(text)),
+        Block::Printed(text) => preformatted(text),
+        Block::Table(rows) => table(&rows[0], rows[1..].iter().map(|row| table_row(row))),
+        Block::Position(text) => {
+            format!("<table class=\"board position\"></table>\n{}", without_script(text))
+        }
+        Block::Game(text) => {
+            format!(
+                "<div id=\"lost-game\" hidden>\n{}</div>\n{}",
+                include_str!("stepper.html"),
+                without_script(text)
+            )
         }
     }
 }

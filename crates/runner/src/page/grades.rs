@@ -3,6 +3,7 @@
 use anyhow::Result;
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use nim_analysis::{Gradebook, Mark, MarkVerdict};
+use nim_classroom::rows_to_decide;
 use serde_json::Value;
 
 use super::document::{Document, Script, prose, scripts, table};
@@ -16,18 +17,24 @@ const SCRIPTS: &[Script] = scripts!["grades-page.js", "dom.js"];
 /// The class that gives a mark its colour.
 pub fn tone(mark: &Mark) -> &'static str {
     match mark.verdict {
+        _ if !mark.pending.is_empty() => "caution",
         MarkVerdict::Proved | MarkVerdict::Unrefuted => "good",
         MarkVerdict::Refuted => "caution",
         _ => "bad",
     }
 }
 
-/// `folders` has the folder of each mark.
-pub fn index(book: &Gradebook, folders: &[String]) -> Result<String> {
+/// `folders` has the folder of each mark, and `decisions` names the file for the teacher's decisions.
+pub fn index(book: &Gradebook, folders: &[String], decisions: Option<&str>) -> Result<String> {
     let subject = wording::title(book.oracle.rules(), book.oracle.play());
     let subject = encode_text(&subject);
     let overview = overview(book);
+    let no_upload = book.no_upload.as_ref().map_or(String::new(), |cause| {
+        format!("<p class=\"banner bad\"><b>There is no upload:</b> {}.</p>\n", prose(cause))
+    });
+    let pending = pending(book, folders);
     let review = review(book, folders);
+    let to_decide = decisions.map(|file| to_decide(book, file)).transpose()?.unwrap_or_default();
     let rows = book.grades.iter().zip(folders).map(|(mark, folder)| row(book, mark, folder));
     let marks = table(&[&COLUMNS[..], &["Cause"]].concat(), rows);
     let explained = |(column, meaning)| format!("<p><b>{column}</b>: {meaning}</p>\n");
@@ -40,8 +47,8 @@ pub fn index(book: &Gradebook, folders: &[String]) -> Result<String> {
 <p>{overview}</p>
 <p class="note">A name leads to that student's feedback, and a heading sorts the table.
 For a spreadsheet there is <a href="grades.csv">grades.csv</a>.</p>
-</header>
-{review}<section><div id="marks" class="scroll" tabindex="0" role="group" aria-label="The marks">{marks}</div></section>
+{no_upload}</header>
+{pending}{review}{to_decide}<section><div id="marks" class="scroll" tabindex="0" role="group" aria-label="The marks">{marks}</div></section>
 <section>
 <h2>What the columns mean</h2>
 {legend}</section>
@@ -71,13 +78,54 @@ fn link(mark: &Mark, folder: &str) -> String {
     format!(r#"<a href="./{folder}/feedback.html">{}</a>"#, encode_text(&printable(&mark.bot)))
 }
 
+fn pending(book: &Gradebook, folders: &[String]) -> String {
+    let Some(title) = gradebook::pending_title(book) else { return String::new() };
+    let mut groups = String::new();
+    for (remedy, places) in gradebook::by_remedy(book) {
+        groups += &format!("<h3>{}: {}</h3>\n<ul>\n", prose(remedy), counted(places.len() as u64, "student"));
+        for place in places {
+            let mark = &book.grades[place];
+            let reasons = mark.pending.iter().filter(|pending| pending.remedy == remedy);
+            let reasons = listed(reasons.map(|pending| prose(&pending.reason)), "and");
+            let figure = mark.scaled(mark.mark, book.worth);
+            groups += &format!(
+                "<li>{}: {reasons}. As it was run, it has {figure}.</li>\n",
+                link(mark, &folders[place])
+            );
+        }
+        groups += "</ul>\n";
+    }
+    format!("<section id=\"pending\">\n<h2>{title}</h2>\n{groups}</section>\n")
+}
+
+fn to_decide(book: &Gradebook, file: &str) -> Result<String> {
+    let is_open = |mark: &&Mark| !mark.is_decided && (!mark.pending.is_empty() || !mark.review.is_empty());
+    if !book.grades.iter().any(|mark| is_open(&mark)) {
+        return Ok(String::new());
+    }
+    let rows = rows_to_decide(book.grades.iter().filter(is_open))?;
+    Ok(format!(
+        r#"<section id="decide">
+<h2>Your decisions</h2>
+<p>Copy these rows into <code>{}</code>, fill in those that you want to decide, and run the command again.
+A <code>mark</code> is a number out of {}, or <code>keep</code> for the mark as it was run, or <code>would</code> for what it would get.
+A <code>factor</code> such as 0.8 multiplies the last two.</p>
+<pre>{}</pre>
+</section>
+"#,
+        encode_text(file),
+        book.worth,
+        encode_text(&rows)
+    ))
+}
+
 fn review(book: &Gradebook, folders: &[String]) -> String {
     let flagged = book.grades.iter().zip(folders).filter(|(mark, _)| !mark.review.is_empty());
     let item = |(mark, folder): (&Mark, &String)| {
         format!(
             "<li>{} has {}, and {}.</li>\n",
             link(mark, folder),
-            mark.mark,
+            mark.final_mark.map_or("no mark".into(), |figure| figure.to_string()),
             prose(&mark.review.join("; "))
         )
     };
@@ -89,12 +137,12 @@ fn review(book: &Gradebook, folders: &[String]) -> String {
 }
 
 fn row(book: &Gradebook, mark: &Mark, folder: &str) -> String {
-    let cells = gradebook::row(mark);
+    let cells = gradebook::row(book, mark);
     let tone = tone(mark);
     let name = link(mark, folder);
     let late = if mark.late { " <small>late</small>" } else { "" };
     let figures: String = cells[1..].iter().map(|cell| format!("<td>{cell}</td>")).collect();
-    let cause = prose(&gradebook::cause(book, mark));
+    let cause = prose(&gradebook::cause(mark));
     format!(
         r#"<tr class="{tone}"><th scope="row">{name}{late}</th>{figures}<td class="cause">{cause}</td></tr>"#
     )

@@ -1,19 +1,10 @@
-//! Tables for a spreadsheet.
+//! The standings for a spreadsheet.
 
 use anyhow::Result;
-use nim_analysis::{Gradebook, MarkVerdict};
+use nim_classroom::finish_csv;
 
-use super::gradebook::brief_cause;
-use crate::analysis::class::Class;
 use crate::stats::Standing;
-use crate::text::{inert_cell, listed, quoted};
-use nim_classroom::Enrolment;
-
-/// Excel reads a file as UTF-8 only with a byte-order mark. Plain ASCII goes without, to spare other readers.
-fn finish(table: csv::Writer<Vec<u8>>) -> Result<Vec<u8>> {
-    let bytes = table.into_inner()?;
-    Ok(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
-}
+use crate::text::inert_cell;
 
 pub fn standings(standings: &[Standing]) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
@@ -22,83 +13,5 @@ pub fn standings(standings: &[Standing]) -> Result<Vec<u8>> {
         row.bot = inert_cell(&standing.bot);
         table.serialize(row)?;
     }
-    finish(table)
-}
-
-/// Whether a spreadsheet would show the text as some other number or as a date, as with `007` or `3-4`.
-fn would_be_converted(text: &str) -> bool {
-    let is_kept = text.len() < 12 && text.parse::<u64>().is_ok_and(|number| number.to_string() == text);
-    !is_kept
-        && text.starts_with(|c: char| c.is_ascii_digit())
-        && text.chars().all(|c| c.is_ascii_digit() || " .,-/:eE%".contains(c))
-}
-
-/// The roster's columns that are copied: those with a heading, but not one that only repeats the bots' names.
-fn copied_columns<'a>(class: &'a Class<'_>) -> Vec<(usize, &'a str)> {
-    let Some(enrolment) = &class.enrolment else { return Vec::new() };
-    let headings = enrolment.headings.iter().flat_map(|&row| &enrolment.sheet.rows[row].cells);
-    let names = if class.has_downloads() { None } else { Some(enrolment.id_column.unwrap_or(0)) };
-    let is_copied = |&(column, heading): &(usize, &str)| !heading.is_empty() && Some(column) != names;
-    headings.map(String::as_str).enumerate().filter(is_copied).collect()
-}
-
-pub fn gradebook(book: &Gradebook, class: &Class<'_>) -> Result<Vec<u8>> {
-    let intact = |text: &str| if would_be_converted(text) { format!("'{text}") } else { inert_cell(text) };
-    let optional = |figure: Option<f64>| figure.map(|figure| figure.to_string()).unwrap_or_default();
-    let copied = copied_columns(class);
-    let mut header = vec!["bot".to_owned()];
-    header.extend(copied.iter().map(|&(_, heading)| intact(heading)));
-    header.extend(["mark", "out_of", "verdict", "legal", "accuracy", "held"].map(String::from));
-    header.extend(
-        book.grades.iter().take(1).flat_map(|mark| &mark.parts).map(|part| format!("{}_points", part.name)),
-    );
-    header.extend(["cause", "review", "would_mark", "same_as", "late"].map(String::from));
-
-    let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(header)?;
-    for (mark, member) in book.grades.iter().zip(&class.members) {
-        let own = member.row.zip(class.enrolment.as_ref()).map(|(row, enrolment)| &enrolment.sheet.rows[row]);
-        let mut row = vec![intact(&mark.bot)];
-        row.extend(copied.iter().map(|&(column, _)| intact(own.map_or("", |own| own.cell(column)))));
-        row.extend([mark.mark.to_string(), mark.out_of.to_string(), mark.verdict.as_str().into()]);
-        row.extend([mark.legal, mark.accuracy, mark.held].map(optional));
-        row.extend(mark.parts.iter().map(|part| part.points.to_string()));
-        row.extend([
-            inert_cell(&brief_cause(mark)),
-            inert_cell(&mark.review.join("; ")),
-            optional(mark.would_mark),
-        ]);
-        row.extend([intact(&mark.same_as.join("; ")), mark.late.to_string()]);
-        table.write_record(row)?;
-    }
-    finish(table)
-}
-
-/// The roster as it came, with the marks in their column.
-pub fn upload(book: &Gradebook, class: &Class<'_>, enrolment: &Enrolment) -> Vec<u8> {
-    let sheet = &enrolment.sheet;
-    let column = class.column.unwrap_or(sheet.columns());
-    let mut cells = Vec::new();
-    if let Some(headings) = enrolment.headings
-        && class.column.is_none()
-    {
-        cells.push((headings, "mark".to_owned()));
-    }
-    let mut cleared = Vec::new();
-    for (mark, member) in book.grades.iter().zip(&class.members) {
-        let Some(row) = member.row else { continue };
-        let is_missing = mark.verdict == MarkVerdict::Missing;
-        if is_missing && !sheet.rows[row].cell(column).is_empty() {
-            cleared.push(quoted(&mark.bot));
-        }
-        cells.push((row, if is_missing { String::new() } else { sheet.number(mark.mark) }));
-    }
-    if !cleared.is_empty() {
-        let names = listed(cleared, "and");
-        tracing::warn!(
-            "upload.csv empties the cell that {} has for {names}, who handed nothing in",
-            sheet.name
-        );
-    }
-    sheet.with_cells(column, cells.into_iter())
+    finish_csv(table)
 }

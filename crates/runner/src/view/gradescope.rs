@@ -17,10 +17,16 @@ pub fn results(book: &Gradebook, mark: &Mark) -> Value {
             "output_format": "text",
         })
     };
-    json!({
-        "score": mark.mark,
+    let mut results = json!({
+        "score": mark.final_mark.unwrap_or(0.0),
         "output": unstyled(&Feedback::new(book, mark).to_text()),
         "output_format": "text",
         "tests": mark.parts.iter().map(test).collect::<Vec<_>>(),
-    })
+    });
+    if !mark.pending.is_empty() {
+        // Without a score of its own, Gradescope adds up those of the tests.
+        results["score"] = Value::Null;
+        results["tests"] = json!([]);
+    }
+    results
 }

@@ -29,7 +29,7 @@ pub use callback::{Answers, Callback};
 pub use filter::{Filter, Filtered, Stop};
 pub use fingerprint::{
     Fingerprints, LITTER, changed_files, files_under, fingerprint, fingerprints, is_litter, own_fingerprint,
-    sha256,
+    sha256, sha256_of,
 };
 pub use lease::Lease;
 pub use nim_analysis::request::{GameEnd, Request};

@@ -30,7 +30,7 @@ pub enum Destination {
 impl Destination {
     /// Fails if the log or a file beside it would be one of `inputs`.
     pub fn new(path: &Path, bots: &[String], inputs: &[PathBuf]) -> Result<Destination> {
-        protect_inputs(path, inputs)?;
+        protect_inputs(&[path.into()], inputs)?;
         let target = fs::metadata(path).ok();
         let is_stdout = sys::is_standard_output(path);
         if files::is_dash(path) || path.is_symlink() && is_stdout {
@@ -56,9 +56,7 @@ impl Destination {
             .then(|| fs::canonicalize(path).ok())
             .flatten()
             .unwrap_or_else(|| path.to_owned());
-        for suffix in companions(bots) {
-            protect_inputs(&beside(&path, &suffix), inputs)?;
-        }
+        protect_inputs(&companions(bots).map(|suffix| beside(&path, &suffix)).collect::<Vec<_>>(), inputs)?;
         Ok(Destination::File(path))
     }
 
@@ -266,7 +264,7 @@ fn open_locked(path: &Path, when_present: WhenPresent, bots: &[String]) -> Resul
 }
 
 /// A run that was just killed may hold the lock a moment longer, through a child that it had forked.
-fn lock(file: &File) -> Result<(), TryLockError> {
+pub fn lock(file: &File) -> Result<(), TryLockError> {
     sys::try_lock(file).or_else(|_| {
         std::thread::sleep(std::time::Duration::from_millis(100));
         sys::try_lock(file)

@@ -22,7 +22,7 @@ mod writer;
 pub use check::{Catalog, Selection};
 pub use count::summarise;
 pub use earlier::{EarlierGames, Spool};
-pub use file::{Destination, LogFile, WhenPresent, logs_so_far, manifest_beside, numbered};
+pub use file::{Destination, LogFile, WhenPresent, lock, logs_so_far, manifest_beside, numbered};
 pub use input::Input;
 pub use ledger::Ledger;
 pub use line::{LogLine, MOVE_FORMS};

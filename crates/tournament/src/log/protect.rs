@@ -1,6 +1,8 @@
 //! Keeps an output from replacing a file that cannot be made again.
 
+use std::collections::HashSet;
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -10,16 +12,22 @@ use same_file::Handle;
 use crate::text::files::{is_dash, open, shown};
 use crate::text::setting;
 
-/// Which regular file a path leads to. `-` is the `stream`. A pipe is never opened, since that can block.
-fn identity(path: &Path, stream: fn() -> io::Result<Handle>) -> Option<Handle> {
+/// Stands for the regular file that a path leads to. `-` is the `stream`. A pipe is never opened, since that can block.
+fn identity(path: &Path, stream: fn() -> io::Result<Handle>) -> Option<u64> {
     let handle = if is_dash(path) { stream() } else { path.is_file().then(|| Handle::from_path(path))? };
-    handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|file| file.is_file()))
+    let handle = handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|file| file.is_file()))?;
+    // A handle keeps its file open, and a class has more files than a process may.
+    Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(handle))
 }
 
 /// Refuses an output that is one of the inputs, by whatever name or link.
-pub fn protect_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let Some(target) = identity(output, Handle::stdout) else { return Ok(()) };
-    if let Some(input) = inputs.iter().find(|input| identity(input, Handle::stdin).as_ref() == Some(&target))
+pub fn protect_inputs(outputs: &[PathBuf], inputs: &[PathBuf]) -> Result<()> {
+    let targets: HashSet<u64> =
+        outputs.iter().filter_map(|output| identity(output, Handle::stdout)).collect();
+    let is_target =
+        |input: &&PathBuf| identity(input, Handle::stdin).is_some_and(|file| targets.contains(&file));
+    if !targets.is_empty()
+        && let Some(input) = inputs.iter().find(is_target)
     {
         bail!(
             "refusing to write over {}, which is an input of this command: name another output",

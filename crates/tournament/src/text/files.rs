@@ -1,14 +1,18 @@
-//! The one place where bytes become text, and where `-` means a standard stream.
+//! Reading and replacing files. This is where bytes become text, and where `-` means a standard stream.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::Path;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use tempfile::TempPath;
 
 use super::printable;
 use crate::limits::CONFIG_BYTES;
+
+/// How the name of a [`Draft`] begins.
+pub const DRAFT_PREFIX: &str = ".nim-draft-";
 
 pub type Reader = Box<dyn Read + Send>;
 
@@ -80,5 +84,34 @@ pub fn ignore_closed_pipe(result: io::Result<()>) -> Result<()> {
     match result {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write the output"),
+    }
+}
+
+/// A file that has been written beside its place, and has yet to replace what is there. Dropping it removes it.
+pub struct Draft {
+    file: TempPath,
+    target: PathBuf,
+}
+
+impl Draft {
+    pub fn write(path: &Path, contents: &[u8]) -> io::Result<Draft> {
+        // Replacing a link would leave the file that it leads to as it was.
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        // A temporary file would be private to its owner. This one gets the permissions of any new file.
+        let mut file =
+            tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |name| File::create_new(name))?;
+        if let Ok(old) = fs::metadata(&target) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.as_file_mut().write_all(contents)?;
+        // A network share may report a full disk only now.
+        file.as_file().sync_data()?;
+        Ok(Draft { file: file.into_temp_path(), target })
+    }
+
+    /// Takes the place of the old file in one step, so that a kill or a power cut leaves one of the two, whole.
+    pub fn publish(self) -> io::Result<()> {
+        Ok(self.file.persist(self.target)?)
     }
 }

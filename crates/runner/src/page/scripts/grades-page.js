@@ -7,8 +7,8 @@ const headings = [...table.rows[0].cells];
 const rows = [...table.tBodies[0].rows];
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-/** @param {string} cell A share that is not known is written as a dash, and counts as the lowest. */
-const figure = (cell) => (cell === "-" ? -1 : Number(cell.replace("%", "")));
+/** @param {string} cell A figure that is not known, or not yet given, counts as the lowest. */
+const figure = (cell) => (cell === "-" || cell === "pending" ? -1 : Number(cell.replace("%", "")));
 
 /** @param {number} column */
 function sortBy(column) {
