@@ -366,3 +366,55 @@ fn an_uploaded_script_can_be_run_by_its_name() {
     );
     assert_eq!(graded(&dir, "mark"), json!({"ann (1)": 42.5}));
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn each_student_goes_to_the_first_table_that_finds_their_script() {
+    let other = "[[bot]]\nsubmissions = './hw3.zip'\ncommand = 'sh other.pl'\nprotocol = 'text'\nroster = 'roster.csv'";
+    let greedy = "while read -r _ size; do echo 0 $size; done";
+    let files = [
+        ("ann/other.pl", greedy),
+        ("bob/bot.sh", SCRIPT),
+        ("cy/bot.sh", SCRIPT),
+        ("cy/other.pl", greedy),
+        ("dee/essay.txt", ""),
+    ];
+    let dir = class(&format!("{SHELL}\n{other}"), &files);
+    dir.write("roster.csv", "Name,User\nAnn A,ann\nBob B,bob\nCy C,cy\nDee D,dee\n");
+    assert_eq!(graded(&dir, "mark"), json!({"Ann A": 30.0, "Bob B": 42.5, "Cy C": 42.5, "Dee D": 0.0}));
+    let result = dir.run("--config t.toml --json").exits(0).json();
+    assert!(result["standings"].as_array().unwrap().len() == 4 && dir.log().contains("Bob B"));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn a_damaged_file_costs_only_its_own_student() {
+    let dir = class(SHELL, &[("ann/bot.sh", SCRIPT), ("bob/bot.sh", SCRIPT), ("cy/bot.sh", SCRIPT)]);
+    let mut bytes = std::fs::read(dir.path("hw3.zip")).unwrap();
+    let place = |name: &[u8]| bytes.windows(name.len()).position(|window| window == name).unwrap();
+    // In a zip, a file's header comes before its name, and its contents after.
+    for damaged in [place(b"ann/bot.sh") - 30, place(b"bob/bot.sh") + 15] {
+        bytes[damaged] ^= 0xff;
+    }
+    dir.write("hw3.zip", bytes);
+    assert_eq!(graded(&dir, "final"), json!({"ann": null, "bob": null, "cy": 42.5}));
+    dir.run("grade --config t.toml")
+        .says("ann: `bot.sh` is damaged")
+        .says("ask for the file again: 2 students (ann and bob)");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_tar_archive_opens_like_a_zip() {
+    let dir =
+        Dir::with_config(&config(1, "positions = [[5]]", &[&format!("submissions = 'hw3.tar.gz'\n{SHELL}")]));
+    dir.write("hw3/ann/bot.sh", SCRIPT);
+    dir.write("work/bot.sh", SCRIPT);
+    dir.shell("tar czf hw3/bob.tar.gz work && ln -s /etc/passwd hw3/ann/link && tar czf hw3.tar.gz ./hw3")
+        .exits(0);
+    assert_eq!(graded(&dir, "mark"), json!({"ann": 42.5, "bob": 42.5}));
+    assert!(graded(&dir, "notes")["ann"][0].as_str().unwrap().contains("`link` was left out"));
+    dir.shell("head -c 200 hw3.tar.gz > cut && mv cut hw3.tar.gz; runner grade --config t.toml")
+        .exits(2)
+        .complains("cannot be decompressed");
+}

@@ -13,7 +13,7 @@ use super::error::{Checked, ConfigError, parsed};
 use super::file::BotTable;
 use super::{programs, submissions};
 use crate::course::Work;
-use crate::external::{self, Callback, Fingerprints, Program};
+use crate::external::{self, Callback, Fingerprints, Program, Toolchains};
 use crate::limits::{BATCH, BOTS, NAME_CHARACTERS};
 use crate::sys::HAS_MEMORY_CAP;
 use crate::text::{is_unprintable, quoted, suggestion};
@@ -234,14 +234,18 @@ pub(super) fn resolve(
 ) -> Checked<Vec<Entrant>> {
     let mut names = HashSet::new();
     let mut bots = Vec::new();
+    let toolchains = Arc::<Toolchains>::default();
     for table in tables {
+        submissions::check_keys(table.get_ref())?;
+    }
+    let students = submissions::matches_by_table(tables, folder, known.roster)?;
+    for (table, students) in tables.iter().zip(students) {
         let BotTable { name, each, submissions, memory, .. } = table.get_ref();
         let origin = origin(table.span().start);
-        submissions::check_keys(table.get_ref())?;
         let matches = if let Some(pattern) = each {
             parsed(pattern, |pattern| each::matches(pattern, folder))?.into_iter().map(Some).collect()
-        } else if let Some(key) = submissions {
-            submissions::matches(table.get_ref(), key, folder, known.roster)?.into_iter().map(Some).collect()
+        } else if submissions.is_some() {
+            students.into_iter().map(Some).collect()
         } else {
             vec![None]
         };
@@ -252,8 +256,11 @@ pub(super) fn resolve(
             if bots.len() == BOTS {
                 return Err(ConfigError::at(table, format!("this bot is past the limit of {BOTS} bots")));
             }
-            let bot =
+            let mut bot =
                 Entrant { origin: origin.clone(), ..Entrant::new(table, folder, matched.as_ref(), known)? };
+            if let BotKind::Program(program) = &mut bot.kind {
+                program.toolchains = toolchains.clone();
+            }
             if !names.insert(bot.name.clone()) {
                 let advice = if matched.is_some() {
                     "write, say, name = \"student-{}\""

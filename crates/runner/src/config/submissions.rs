@@ -1,5 +1,6 @@
 //! Checks `submissions` and the keys that go with it, and makes a match of each student's files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -69,12 +70,57 @@ fn wanted(table: &BotTable, provided: &[PathBuf]) -> Wanted {
     Wanted::default()
 }
 
-/// `folder` is the config's. `other_roster` overrides the table's.
-pub fn matches(
+/// The students of each table. Tables with one download and one pattern for `name` share it: a student goes to the
+/// first that finds their script, or else to the first of them all.
+///
+/// `folder` is the config's. `other_roster` overrides the tables'.
+pub fn matches_by_table(
+    tables: &[Spanned<BotTable>],
+    folder: &Path,
+    other_roster: Option<&Path>,
+) -> Checked<Vec<Vec<Match>>> {
+    let tables: Vec<&BotTable> = tables.iter().map(Spanned::get_ref).collect();
+    let download = |table: &BotTable| {
+        let path = folder.join(table.submissions.as_ref()?.get_ref());
+        Some((path.canonicalize().unwrap_or(path), table.name.clone()))
+    };
+    let downloads: Vec<_> = tables.iter().map(|table| download(table)).collect();
+    let sharing = |table: usize| -> Vec<usize> {
+        (0..tables.len()).filter(|&other| downloads[other] == downloads[table]).collect()
+    };
+
+    let mut found = Vec::new();
+    for (place, table) in tables.iter().enumerate() {
+        let Some(key) = &table.submissions else {
+            found.push(Vec::new());
+            continue;
+        };
+        let named_roster = sharing(place).into_iter().find_map(|other| tables[other].roster.as_ref());
+        let roster =
+            other_roster.map(Path::to_owned).or(named_roster.map(|name| folder.join(name.get_ref())));
+        found.push(matches(table, key, folder, roster)?);
+    }
+
+    let with_script = |students: &Vec<Match>| -> HashSet<String> {
+        let works = students.iter().filter_map(|student| student.work.as_ref());
+        works.filter(|work| work.has_script).map(|work| work.key.clone()).collect()
+    };
+    let scripts: Vec<HashSet<String>> = found.iter().map(with_script).collect();
+    for (place, students) in found.iter_mut().enumerate() {
+        let sharing = sharing(place);
+        students.retain(|student| {
+            let finder = sharing.iter().find(|&&table| scripts[table].contains(&student.file_name));
+            *finder.unwrap_or(&sharing[0]) == place
+        });
+    }
+    Ok(found)
+}
+
+fn matches(
     table: &BotTable,
     key: &Spanned<String>,
     folder: &Path,
-    other_roster: Option<&Path>,
+    roster: Option<PathBuf>,
 ) -> Checked<Vec<Match>> {
     let existing = |name: &str| {
         let path = folder.join(name);
@@ -90,8 +136,6 @@ pub fn matches(
     let works =
         course::unpack(&download, unpacked.path(), &wanted(table, &provided), &provided).map_err(refuse)?;
 
-    let roster =
-        other_roster.map(Path::to_owned).or(table.roster.as_ref().map(|name| folder.join(name.get_ref())));
     let people: Vec<Vec<Person>> = works.iter().map(|work| work.author.people.clone()).collect();
     let enrolment =
         roster.as_deref().map(|path| Enrolment::new(course::read_sheet(path)?, &people)).transpose();

@@ -1,10 +1,11 @@
-//! The files in a zip or in a folder, which is only ever read.
+//! The files in a zip, a tar archive or a folder, which is only ever read.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use flate2::read::MultiGzDecoder;
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
@@ -16,7 +17,14 @@ use crate::text::grouped;
 pub struct Download {
     /// In order of their paths.
     pub entries: Vec<Entry>,
-    archive: Option<ZipArchive<BufReader<File>>>,
+    archive: Archive,
+}
+
+enum Archive {
+    None,
+    Zip(ZipArchive<BufReader<File>>),
+    /// It has been decompressed, so that its files can be read in any order.
+    Tar(File),
 }
 
 #[derive(Clone)]
@@ -36,21 +44,54 @@ pub enum Kind {
     Unsafe,
 }
 
+impl Kind {
+    fn of(is_folder: bool, is_plain_file: bool) -> Kind {
+        match (is_folder, is_plain_file) {
+            (true, _) => Kind::Folder,
+            (false, true) => Kind::File,
+            (false, false) => Kind::Unsafe,
+        }
+    }
+}
+
 #[derive(Clone)]
 enum Source {
-    Archived(usize),
+    /// By its number.
+    Zipped(usize),
+    /// By where its bytes begin.
+    Tarred(u64),
     Plain(PathBuf),
 }
 
+const TAR_ENDINGS: [&str; 3] = [".tar.gz", ".tgz", ".tar"];
+
+fn without_ending<'a>(name: &'a str, endings: &[&str]) -> Option<&'a str> {
+    endings.iter().find_map(|ending| {
+        let (stem, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        rest.eq_ignore_ascii_case(ending).then_some(stem)
+    })
+}
+
+/// `hw3` for `hw3.zip` or `hw3.tar.gz`, and nothing for a name that is not an archive's.
+pub fn archive_stem(name: &str) -> Option<&str> {
+    without_ending(name, &TAR_ENDINGS).or(without_ending(name, &[".zip"]))
+}
+
 impl Download {
-    pub fn open(path: &Path) -> Result<Download> {
-        let mut download = Download { entries: Vec::new(), archive: None };
+    /// A compressed tar archive may come to `most_bytes`, since it must be decompressed whole.
+    pub fn open(path: &Path, most_bytes: u64) -> Result<Download> {
+        let mut download = Download { entries: Vec::new(), archive: Archive::None };
+        let open = || File::open(path).with_context(|| format!("cannot read {}", shown(path)));
+        let name = path.to_string_lossy();
         if path.is_dir() {
             download.add_folder(path, &[])?;
+        } else if without_ending(&name, &[".tar"]).is_some() {
+            download.add_tar(open()?)?;
+        } else if without_ending(&name, &TAR_ENDINGS).is_some() {
+            download.add_tar(decompressed(open()?, most_bytes)?)?;
         } else {
-            let file = File::open(path).with_context(|| format!("cannot read {}", shown(path)))?;
-            let archive = ZipArchive::new(BufReader::new(file));
-            download.add_archive(archive.context("it is neither a folder nor a whole zip file")?)?;
+            let archive = ZipArchive::new(BufReader::new(open()?));
+            download.add_zip(archive.context("it is neither a folder nor a whole zip file")?)?;
         }
         download.entries.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(download)
@@ -58,9 +99,13 @@ impl Download {
 
     pub fn read(&mut self, entry: &Entry) -> Result<Box<dyn Read + '_>> {
         Ok(match (&entry.source, &mut self.archive) {
-            (Source::Archived(index), Some(archive)) => Box::new(archive.by_index(*index)?),
+            (Source::Zipped(index), Archive::Zip(archive)) => Box::new(archive.by_index(*index)?),
+            (Source::Tarred(start), Archive::Tar(file)) => {
+                file.seek(SeekFrom::Start(*start))?;
+                Box::new(file.take(entry.bytes))
+            }
             (Source::Plain(path), _) => Box::new(File::open(path)?),
-            (Source::Archived(_), None) => bail!("it is in another download"),
+            _ => bail!("it is in another download"),
         })
     }
 
@@ -73,40 +118,71 @@ impl Download {
             }
             let path = [parents, &[plain_name(&name)]].concat();
             let metadata = found.metadata()?;
-            let kind = if metadata.is_dir() {
+            let kind = Kind::of(metadata.is_dir(), metadata.is_file());
+            if kind == Kind::Folder && found.path().read_dir().is_ok() {
                 self.add_folder(&found.path(), &path)?;
-                Kind::Folder
-            } else if metadata.is_file() {
-                Kind::File
-            } else {
-                Kind::Unsafe
-            };
+            } else if kind == Kind::Folder {
+                // It stands for the files that cannot be listed. Reading it will fail, and so cost only its own student.
+                let path = [&path[..], &[name]].concat();
+                self.add(Entry { path, kind: Kind::File, bytes: 0, source: Source::Plain(found.path()) })?;
+            }
             self.add(Entry { path, kind, bytes: metadata.len(), source: Source::Plain(found.path()) })?;
         }
         Ok(())
     }
 
-    fn add_archive(&mut self, mut archive: ZipArchive<BufReader<File>>) -> Result<()> {
+    fn add_zip(&mut self, mut archive: ZipArchive<BufReader<File>>) -> Result<()> {
         for index in 0..archive.len() {
-            let file = archive.by_index_raw(index)?;
+            let listed_name = archive.name_for_index(index).unwrap_or_default().to_owned();
+            let source = Source::Zipped(index);
+            let Ok(file) = archive.by_index_raw(index) else {
+                // Its header is damaged. Reading it will fail, and so cost only its own student.
+                let kind = if listed_name.ends_with('/') { Kind::Folder } else { Kind::File };
+                self.add_archived(&listed_name, kind, 0, source)?;
+                continue;
+            };
             // Many tools write UTF-8 without the flag that says so.
             let name = str::from_utf8(file.name_raw()).unwrap_or(file.name());
-            // Some Windows tools write backslashes.
-            let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
-            let path: Vec<String> = parts.map(plain_name).collect();
-            let kind = if file.is_symlink() || path.iter().any(|part| part == "..") {
-                Kind::Unsafe
-            } else if file.is_dir() {
-                Kind::Folder
-            } else {
-                Kind::File
-            };
-            if !path.is_empty() && !path.iter().any(|part| part != ".." && is_litter(part)) {
-                self.add(Entry { path, kind, bytes: file.size(), source: Source::Archived(index) })?;
+            let kind = Kind::of(file.is_dir(), !file.is_symlink());
+            self.add_archived(name, kind, file.size(), source)?;
+        }
+        self.archive = Archive::Zip(archive);
+        Ok(())
+    }
+
+    fn add_tar(&mut self, file: File) -> Result<()> {
+        const DAMAGED: &str = "it is not a whole tar archive";
+        let length = file.metadata()?.len();
+        let mut archive = tar::Archive::new(file);
+        for entry in archive.entries_with_seek()? {
+            let entry = entry.ok().context(DAMAGED)?;
+            let start = entry.raw_file_position();
+            let form = entry.header().entry_type();
+            if start.saturating_add(entry.size()) > length {
+                bail!(DAMAGED);
+            } else if !form.is_pax_global_extensions() {
+                let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+                self.add_archived(
+                    &name,
+                    Kind::of(form.is_dir(), form.is_file()),
+                    entry.size(),
+                    Source::Tarred(start),
+                )?;
             }
         }
-        self.archive = Some(archive);
+        self.archive = Archive::Tar(archive.into_inner());
         Ok(())
+    }
+
+    fn add_archived(&mut self, name: &str, kind: Kind, bytes: u64, source: Source) -> Result<()> {
+        // Some Windows tools write backslashes.
+        let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
+        let path: Vec<String> = parts.map(plain_name).collect();
+        let kind = if path.iter().any(|part| part == "..") { Kind::Unsafe } else { kind };
+        if path.is_empty() || path.iter().any(|part| part != ".." && is_litter(part)) {
+            return Ok(());
+        }
+        self.add(Entry { path, kind, bytes, source })
     }
 
     fn add(&mut self, entry: Entry) -> Result<()> {
@@ -116,6 +192,16 @@ impl Download {
         self.entries.push(entry);
         Ok(())
     }
+}
+
+fn decompressed(file: File, most_bytes: u64) -> Result<File> {
+    let mut whole = tempfile::tempfile()?;
+    let mut contents = MultiGzDecoder::new(file).take(most_bytes + 1);
+    if io::copy(&mut contents, &mut whole).context("it cannot be decompressed")? > most_bytes {
+        bail!("unpacked, it is past the limit of {} MB", grouped(most_bytes >> 20));
+    }
+    whole.rewind()?;
+    Ok(whole)
 }
 
 /// macOS stores an accent as a character of its own. On Windows a colon would name another drive.

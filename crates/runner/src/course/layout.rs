@@ -8,7 +8,7 @@ use nim_classroom::{Person, Source};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::code::is_source;
-use super::download::{Download, Entry, Kind};
+use super::download::{Download, Entry, Kind, archive_stem};
 use super::script::Wanted;
 use crate::limits::CONFIG_BYTES;
 use crate::text::quoted;
@@ -158,7 +158,7 @@ fn named_after_its_author(name: &str, is_folder: bool, holder: &str) -> Option<C
     let (stem, content) = match name.rsplit_once('.') {
         _ if is_folder => (name, Content::Folder),
         Some((_, extension)) if DOCUMENTS.contains(&extension.to_lowercase().as_str()) => return None,
-        Some((stem, _)) => (stem, Content::Named(name.into())),
+        Some((stem, _)) => (archive_stem(name).unwrap_or(stem), Content::Named(name.into())),
         None => (name, Content::Named(name.into())),
     };
     let assignment = holder.strip_suffix("submissions").filter(|assignment| assignment.ends_with('-'));
@@ -245,7 +245,8 @@ pub fn handins(download: &mut Download, name: &str, wanted: &Wanted) -> Result<V
             Content::Named(name) => entry.path.insert(0, name),
             Content::Folder => {}
             Content::Receipt => {
-                if let Some(person) = person_of_receipt(&text_of(download, &entry)?) {
+                // Without a receipt, the file's own name says whose it is.
+                if let Some(person) = person_of_receipt(&text_of(download, &entry).unwrap_or_default()) {
                     handin.author.people = vec![person];
                 }
                 continue;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::code::{self, is_source};
+use super::download::archive_stem;
 use crate::external::sha256;
 use crate::text::{listed, quoted};
 
@@ -62,7 +63,7 @@ impl Wanted {
         let content = |file: &str| sha256(&folder.join(file)).ok();
         let is_rival = |file: &&str| {
             let has_text = || !code::text_of(&folder.join(file)).trim().is_empty();
-            file.to_lowercase().ends_with(".zip")
+            archive_stem(file).is_some()
                 || self.is_named(file) && content(file) != content(chosen) && has_text()
         };
         files.iter().copied().filter(is_rival).collect()

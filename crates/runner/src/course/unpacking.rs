@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use nim_analysis::Pending;
 
-use super::download::{Download, Entry, Kind};
+use super::download::{Download, Entry, Kind, archive_stem};
 use super::layout::{self, Author, Handin};
 use super::script::{self, Found, Wanted, file_name};
 use crate::external::sha256;
@@ -35,6 +35,8 @@ pub struct Work {
     pub notes: Vec<String>,
     /// What in the handling of its files may cost it points.
     pub obstacles: Vec<Pending>,
+    /// Whether any file could be the one that was asked for.
+    pub has_script: bool,
     /// Why it cannot be run.
     pub refusal: Option<String>,
     bytes: u64,
@@ -42,10 +44,9 @@ pub struct Work {
 
 /// Unpacks `download` into folders inside `into`. Each gets a copy of the `provided` files.
 pub fn unpack(download: &Path, into: &Path, wanted: &Wanted, provided: &[PathBuf]) -> Result<Vec<Work>> {
-    let name = if download.is_dir() { download.file_name() } else { download.file_stem() };
-    let name = name.unwrap_or_default().to_string_lossy();
-    let mut download = Download::open(download)?;
-    let handins = layout::handins(&mut download, &name, wanted)?;
+    let name = download.file_name().unwrap_or_default().to_string_lossy();
+    let mut download = Download::open(download, DOWNLOAD_BYTES)?;
+    let handins = layout::handins(&mut download, archive_stem(&name).unwrap_or(&name), wanted)?;
     if handins.is_empty() {
         bail!("it has no submissions");
     } else if handins.len() > BOTS {
@@ -66,6 +67,7 @@ pub fn unpack(download: &Path, into: &Path, wanted: &Wanted, provided: &[PathBuf
             files: BTreeMap::new(),
             notes: Vec::new(),
             obstacles: Vec::new(),
+            has_script: false,
             refusal: None,
             bytes: 0,
         };
@@ -139,11 +141,14 @@ impl Work {
                     continue;
                 }
             };
-            let unreadable = || format!("cannot unpack {}", quoted(&name));
-            // An archive may lie about its sizes.
-            let mut content = download.read(entry).with_context(unreadable)?.take(entry.bytes + 1);
-            if io::copy(&mut content, &mut file).with_context(unreadable)? > entry.bytes {
-                bail!("{} is larger than its zip says", quoted(&name));
+            if let Err(error) = copy_entry(download, entry, &mut file) {
+                if error.downcast_ref().is_some_and(is_machines_fault) {
+                    return Err(error.context(format!("cannot unpack {}", quoted(&name))));
+                }
+                drop(file);
+                fs::remove_file(&path)?;
+                self.note_obstacle(format!("{} is damaged: {error}", quoted(&name)), ASK_AGAIN);
+                continue;
             }
             self.bytes += entry.bytes;
             // An upload loses this permission, and `./bot.sh` needs it.
@@ -155,7 +160,7 @@ impl Work {
 
     /// Only where the script is not at hand, since a zip beside it may be an old version, or a model's weights.
     fn open_zips(&mut self, wanted: &Wanted) -> Result<()> {
-        let is_zip = |file: &&String| file.to_lowercase().ends_with(".zip");
+        let is_zip = |file: &&String| archive_stem(file).is_some();
         let is_script = |file: &String| {
             if wanted.file.is_some() { wanted.is_named(file) } else { super::is_source(file) }
         };
@@ -179,10 +184,10 @@ impl Work {
     }
 
     fn open_zip(&mut self, zip: &str) -> Result<()> {
-        let mut inner = Download::open(&self.folder.join(zip))?;
+        let mut inner = Download::open(&self.folder.join(zip), SUBMISSION_BYTES)?;
         let mut entries = std::mem::take(&mut inner.entries);
         entries.retain(|entry| entry.kind != Kind::Folder);
-        self.add(&mut inner, &entries, &format!("{}/", &zip[..zip.len() - ".zip".len()]))
+        self.add(&mut inner, &entries, &format!("{}/", archive_stem(zip).unwrap_or(zip)))
     }
 
     /// Chooses where the bot runs, and copies files to the names by which they are looked for.
@@ -191,6 +196,7 @@ impl Work {
         let files: Vec<&str> = names.iter().map(String::as_str).collect();
         let asked = wanted.file.as_deref().unwrap_or_default();
         let found = wanted.find(&self.folder, &files);
+        self.has_script = wanted.file.is_none() || !matches!(found, Found::Nothing);
         if let Found::AsAsked(file) | Found::Instead(file) = found {
             let rivals = wanted.rivals(&self.folder, &files, file);
             if !rivals.is_empty() {
@@ -232,6 +238,14 @@ impl Work {
         }
         Ok(())
     }
+}
+
+fn copy_entry(download: &mut Download, entry: &Entry, file: &mut File) -> Result<()> {
+    // An archive may lie about its sizes.
+    if io::copy(&mut download.read(entry)?.take(entry.bytes + 1), file)? > entry.bytes {
+        bail!("it is larger than its archive says");
+    }
+    Ok(())
 }
 
 fn copy_if_elsewhere(source: &Path, target: &Path) -> Result<()> {

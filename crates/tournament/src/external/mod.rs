@@ -24,6 +24,7 @@ mod runtime;
 mod stderr;
 mod submission;
 mod supervisor;
+mod toolchain;
 
 pub use callback::{Answers, Callback};
 pub use filter::{Filter, Filtered, Stop};
@@ -44,3 +45,4 @@ pub use protocol::{Needs, Protocol};
 pub use python::PYTHON_CALLING;
 pub use reply::{parse_python_reply, parse_reply};
 pub use submission::{Class, Submission};
+pub use toolchain::{Toolchains, stamp};

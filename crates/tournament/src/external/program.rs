@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytesize::ByteSize;
 
 use super::fingerprint::files_under;
-use super::{Protocol, Submission};
+use super::{Protocol, Submission, Toolchains};
 use crate::limits::NAME_CHARACTERS;
 use crate::text::{files, printable, quoted};
 
@@ -48,6 +48,7 @@ pub struct Program {
     pub batch: usize,
     pub memory: Option<u64>,
     pub sandbox: bool,
+    pub toolchains: Arc<Toolchains>,
 }
 
 /// A function or a class.
@@ -83,6 +84,7 @@ impl Program {
             batch: 1,
             memory: None,
             sandbox: false,
+            toolchains: Arc::default(),
         })
     }
 
