@@ -75,6 +75,15 @@ def grade_class(failures: list[str]) -> float:
     path = SCRATCH / "class.toml"
     bot = f'each = "class/*", python = "{{}}:choose", interpreter = "{sys.executable}"'
     path.write_text(f'game.play = "misere"\nstart.positions = [[1, 3, 5, 7]]\nbot = [{{ {bot} }}]')
+    return grade_afresh(path)
+
+
+def grade_afresh(path: Word) -> float:
+    shutil.rmtree(SCRATCH / "grades", ignore_errors=True)
+    return grade_again(path)
+
+
+def grade_again(path: Word) -> float:
     return seconds(RUNNER, "grade", "--config", path, "--out", SCRATCH / "grades")
 
 
@@ -89,13 +98,24 @@ def grade_download(students: int) -> float:
     game = 'game.play = "misere"\nstart.positions = [[1, 3, 5, 7]]'
     path = SCRATCH / "download.toml"
     path.write_text(f'{game}\n[[bot]]\nsubmissions = "download.zip"\n{keys}')
-    return seconds(RUNNER, "grade", "--config", path, "--out", SCRATCH / f"grades-{students}")
+    return grade_afresh(path)
 
 
 def grade() -> None:
     large, small = medians(partial(grade_download, 300), partial(grade_download, 30), repeats=3)
     work = "`grade`, 300 students from a zip, in the sandbox"
     row(work, f"{large:.1f} s", "10 times 30", f"{10 * small:.1f} s", 10 * small / large)
+
+    first, again = medians(
+        partial(grade_download, 30), partial(grade_again, SCRATCH / "download.toml"), repeats=3
+    )
+    row(
+        "`grade` again, 30 unchanged students",
+        f"{again:.2f} s",
+        "the first run",
+        f"{first:.2f} s",
+        first / again,
+    )
 
     mixed, sound = medians(partial(grade_class, FAILURES), partial(grade_class, []), repeats=3)
     work = "`grade`, 30 functions: 3 hang, 2 are broken"
@@ -104,8 +124,7 @@ def grade() -> None:
     for name, module, play in [("a misère", misere_function, "misere"), ("the XOR", xor_function, "normal")]:
         entry = f'python = "{module.__file__}:choose"\ninterpreter = "{sys.executable}"'
         path = config(f"positions = [{LARGE}]", [entry], game=f'play = "{play}"')
-        command: list[Word] = [RUNNER, "grade", "--config", path, "--out", SCRATCH / "grades"]
-        marked, bare = medians(partial(seconds, *command), partial(bare_calls, module.choose), repeats=5)
+        marked, bare = medians(partial(grade_afresh, path), partial(bare_calls, module.choose), repeats=5)
         work = f"`grade`, {name} function, 645,120 positions"
         row(work, f"{marked:.2f} s", "the bare calls to it", f"{bare:.2f} s", bare / marked)
 
@@ -113,11 +132,11 @@ def grade() -> None:
 def playground() -> None:
     sample = ROOT / "configs/class/submissions/search/agent.py"
     entry = f'python = "{sample}:choose"\ninterpreter = "{sys.executable}"'
-    command: list[Word] = [RUNNER, "grade", "--config", config("positions = [[1, 3, 5, 7]]", [entry])]
+    path = config("positions = [[1, 3, 5, 7]]", [entry])
     turns = []
     for _ in range(5):
         in_browser = subprocess.check_output(["node", ROOT / "bench/playground.js", sample])
-        turns.append([*json.loads(in_browser), seconds(*command, "--out", SCRATCH / "grades")])
+        turns.append([*json.loads(in_browser), grade_afresh(path)])
     move, first, second, native = map(statistics.median, zip(*turns, strict=True))
     megabytes = (ROOT / "target/playground.html").stat().st_size / 1e6
     row("the playground's size", f"{megabytes:.1f} MB", "its limit", "12 MB", 12 / megabytes)

@@ -195,3 +195,50 @@ fn a_second_grading_is_kept_out_and_a_full_disk_leaves_the_old_files_whole() {
         assert_eq!(contents(), before);
     }
 }
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Python"]
+fn only_what_has_changed_is_examined_again() {
+    let with_helper = "import helper\ndef choose(heaps):\n    return 0, helper.TAKE\n";
+    let with_package = format!("import a_bar\n{WEAK}");
+    let files = |ann| {
+        [
+            ("ann/agent.py", ann),
+            ("bob/agent.py", with_helper),
+            ("cy/agent.py", &with_package),
+            ("dee/agent.py", FROM_ONE),
+        ]
+    };
+    let dir =
+        class(&format!("{PYTHON}\nprovided = ['helper.py']\ninterpreter = 'venv/bin/python'"), &files(WEAK));
+    dir.write("helper.py", "TAKE = 1");
+    dir.shell("python3 -m venv --without-pip venv").exits(0);
+    let grade = |flags: &str| dir.run(&format!("grade --config t.toml --json {flags}")).exits(0).json();
+    let written = || dir.shell("cat grades/*/* grades/*.csv grades/index.html | cksum").stdout;
+
+    let mut first = grade("");
+    let first_files = written();
+    assert_eq!(first["reused"], 0);
+    first["reused"] = 4.into();
+    assert_eq!(grade(""), first);
+    assert_eq!(written(), first_files);
+
+    dir.write("hw3.zip", zipped(&files(RIGHT)));
+    let book = grade("");
+    assert!(book["reused"] == 3 && book["grades"][0]["final"] == 100.0);
+    dir.write("t.toml", dir.read("t.toml") + "[grade]\nworth = 10\n");
+    let book = grade("");
+    assert!(
+        book["reused"] == 4 && book["grades"][0]["final"] == 10.0 && book["grades"][2]["final"].is_null()
+    );
+
+    dir.shell("cd venv/lib/*/site-packages && : > a_bar.py").exits(0);
+    let book = grade("");
+    assert!(book["reused"] == 0 && book["grades"][2]["final"] == 4.25);
+    dir.write("helper.py", "TAKE = 9");
+    assert_eq!(grade("")["grades"][1]["final"], 1.0);
+    dir.write("t.toml", dir.read("t.toml") + "held = 5\n");
+    assert_eq!(grade("")["reused"], 0);
+    assert_eq!(grade("--seed 2")["reused"], 0);
+}

@@ -62,7 +62,7 @@ fn each_part_of_a_mark_is_what_was_worked_out_on_paper() {
     }
     assert!(
         book["grades"].as_array().unwrap().len() == 8
-            && book == dir.run("grade --config t.toml --json -j 9").json()
+            && book == dir.shell("rm -r grades; runner grade --config t.toml --json -j 9").json()
     );
 
     let (page, results) = (
@@ -113,7 +113,7 @@ fn points_can_be_set_and_too_many_positions_are_sampled() {
                 dir.read("t.toml").replace("seed = 1", "").replace("[[5]]", "[[300]]")
             ),
         );
-        dir.run("grade --config g.toml --json")
+        dir.shell("rm -rf grades; runner grade --config g.toml --json")
     };
     let book = grade("runs = 0\nlegal = 0.5\naccuracy = 4\nheld = 0\nproved = 1").exits(0).json();
     assert_eq!(json!([mark(&book, "timid")["mark"], mark(&book, "perfect")["mark"]]), json!([0.51, 5.5]));

@@ -3,10 +3,11 @@
 use std::io::Write;
 
 use anyhow::{Context, Result, bail};
+use nim_analysis::MarkVerdict;
 use nim_analysis::examination::Examinee;
 use nim_analysis::marking::Marker;
-use nim_analysis::{Mark, MarkVerdict};
 
+use super::stored_marks::Examined;
 use crate::config::{self, Config, Entrant};
 use crate::external::Program;
 use crate::forfeit::Fault;
@@ -30,7 +31,7 @@ enum Try {
 }
 
 impl ClassMarking<'_> {
-    pub fn run(&self, bots: &[&Entrant]) -> Result<Vec<Mark>> {
+    pub fn run(&self, bots: &[&Entrant]) -> Result<Vec<Examined>> {
         let first_try = |bot: &&Entrant| self.mark(bot, Try::First);
         let first_tries = parallel::map(bots, self.control.bots_at_once(), self.control, first_try)?;
         let late: Vec<&Entrant> =
@@ -48,24 +49,26 @@ impl ClassMarking<'_> {
     }
 
     /// There is no mark if a first try met a timeout.
-    fn mark(&self, bot: &Entrant, attempt: Try) -> Result<Option<Mark>> {
+    fn mark(&self, bot: &Entrant, attempt: Try) -> Result<Option<Examined>> {
         let mark = self.examine(bot, attempt)?;
-        let has_failed = |mark: &Mark| mark.cause.is_some() || !mark.left_out.is_empty();
+        let has_failed = |Examined { mark, .. }: &Examined| mark.cause.is_some() || !mark.left_out.is_empty();
         if mark.as_ref().is_some_and(has_failed) {
             check_temporary_folder()?;
         }
         Ok(mark)
     }
 
-    fn examine(&self, bot: &Entrant, attempt: Try) -> Result<Option<Mark>> {
+    fn examine(&self, bot: &Entrant, attempt: Try) -> Result<Option<Examined>> {
         let marker = self.marker;
         if let Some(cause) = bot.program().and_then(Program::absence) {
-            return Ok(Some(marker.without_answers(&bot.name, MarkVerdict::Missing, cause)));
+            let mark = marker.without_answers(&bot.name, MarkVerdict::Missing, cause);
+            return Ok(Some(Examined { mark, opened: Some(Vec::new()) }));
         }
         let oracle = &self.config.oracle;
         let control = Control { jobs: Some(1), ..self.control.without_progress() };
         let (roster, failure) = config::prepare_one(bot, oracle, &control)?;
         roster.pool.mute_overload_warnings();
+        let opened = || roster.pool.take_opened_files().into_iter().map(|(_, path)| path).collect();
         if let Some(failure) = failure {
             if failure.fault == Fault::Timeout && attempt == Try::First {
                 return Ok(None);
@@ -75,7 +78,8 @@ impl ClassMarking<'_> {
             }
             if !roster.pool.start_with_definitions(0, &failure, &|| control.cancel.is_cancelled()) {
                 let cause = format!("it {}", failure.explained());
-                return Ok(Some(marker.without_answers(&bot.name, MarkVerdict::Broken, cause)));
+                let mark = marker.without_answers(&bot.name, MarkVerdict::Broken, cause);
+                return Ok(Some(Examined { mark, opened: opened() }));
             }
         }
 
@@ -93,7 +97,7 @@ impl ClassMarking<'_> {
         }
         let mut mark = marked?;
         mark.left_out = roster.pool.left_out(0);
-        Ok(Some(mark))
+        Ok(Some(Examined { mark, opened: opened() }))
     }
 }
 

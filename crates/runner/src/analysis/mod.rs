@@ -4,6 +4,7 @@ pub mod class_marking;
 pub mod comparison;
 pub mod contest;
 pub mod diagnosis;
+pub mod stored_marks;
 pub mod submission;
 
 pub use nim_analysis::{space, story};

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use nim_analysis::marking::Marker;
-use nim_analysis::{Gradebook, MarkVerdict};
+use nim_analysis::{Gradebook, Mark, MarkVerdict};
 use nim_classroom::Class;
 
 use super::grade_files;
 use super::grade_folder::GradeFolder;
 use super::prove::{LONG_JOB_POSITIONS, announce};
 use crate::analysis::class_marking::ClassMarking;
+use crate::analysis::stored_marks::{self, StoredMarks};
 use crate::analysis::submission::submission;
 use crate::config::{Config, Entrant};
 use crate::course::read_sheet;
@@ -103,17 +104,22 @@ impl Grading {
             announce(marker.positions);
         }
         let marking = ClassMarking { config, marker: &marker, control };
-        let examined = marking.run(&bots).or_kind(ErrorKind::Bot)?;
+        let mut stored = folder.as_ref().map(GradeFolder::stored_marks);
+        let (examined, reused) =
+            examine_changed(&marking, &bots, &class, stored.as_mut()).or_kind(ErrorKind::Bot)?;
 
         let absent = marker.without_answers("", MarkVerdict::Missing, "no submission has this name".into());
         let grades = class.grades(&examined, &absent, histories.entry(assignment).or_default());
         let mut book = marker.gradebook(grades, class.worth);
         book.out = self.out.as_ref().map(|out| out.to_string_lossy().into());
+        book.reused =
+            class.members.iter().filter(|member| member.submission.is_some_and(|bot| reused[bot])).count()
+                as u64;
         book.no_upload.clone_from(&class.no_upload);
-        if let Some(folder) = &mut folder {
+        if let Some((folder, stored)) = folder.as_mut().zip(stored) {
             let decisions = config.decisions_path().map(|path| shown(&path));
             let files = grade_files::render(&book, &class, &bots, decisions.as_deref());
-            files.and_then(|files| folder.replace(&histories, files)).or_kind(ErrorKind::Config)?;
+            files.and_then(|files| folder.replace(&histories, &stored, files)).or_kind(ErrorKind::Config)?;
         }
         Ok(book)
     }
@@ -147,4 +153,32 @@ impl Grading {
         grade_files::check(out, class, &inputs, self.force)?;
         GradeFolder::open(out)
     }
+}
+
+/// A mark for each bot, and for each whether that was in `stored`. Afterwards `stored` has this run's marks.
+fn examine_changed(
+    marking: &ClassMarking<'_>,
+    bots: &[&Entrant],
+    class: &Class,
+    stored: Option<&mut StoredMarks>,
+) -> Result<(Vec<Mark>, Vec<bool>)> {
+    let Some(stored) = stored else {
+        let marks = marking.run(bots)?.into_iter().map(|examined| examined.mark).collect();
+        return Ok((marks, vec![false; bots.len()]));
+    };
+    let keys = stored_marks::keys(marking.config, bots, &class.submissions);
+    let earlier = std::mem::take(stored);
+    let known: Vec<_> = keys.iter().zip(bots).map(|(key, bot)| earlier.get(key, bot)).collect();
+    let reused: Vec<bool> = known.iter().map(Option::is_some).collect();
+    let changed: Vec<&Entrant> =
+        bots.iter().zip(&reused).filter(|(_, is_reused)| !**is_reused).map(|(&bot, _)| bot).collect();
+
+    let mut fresh = marking.run(&changed)?.into_iter();
+    let mut marks = Vec::new();
+    for ((key, bot), known) in keys.into_iter().zip(bots).zip(known) {
+        let examined = known.or_else(|| fresh.next()).expect("each changed bot has been examined");
+        stored.insert(key, bot, &examined);
+        marks.push(examined.mark);
+    }
+    Ok((marks, reused))
 }

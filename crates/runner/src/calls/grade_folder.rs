@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use nim_classroom::{History, Sheet};
 
+use crate::analysis::stored_marks::StoredMarks;
 use crate::external::{sha256, sha256_of};
 use crate::log::{lock, numbered};
 use crate::sys;
@@ -25,6 +26,8 @@ const RECORD: &str = ".written.json";
 
 /// It has a [`History`] for each assignment that has used the folder.
 const HISTORY: &str = ".history.json";
+
+const STORED_MARKS: &str = ".marks.json";
 
 /// A path from the folder, and its contents.
 pub type NamedFile = (String, Vec<u8>);
@@ -81,6 +84,12 @@ impl GradeFolder {
         }
     }
 
+    /// None that cannot be read, since all can be worked out again.
+    pub fn stored_marks(&self) -> StoredMarks {
+        serde_json::from_slice(&fs::read(self.path.join(STORED_MARKS)).unwrap_or_default())
+            .unwrap_or_default()
+    }
+
     fn unedited_table(&self) -> Option<Sheet> {
         let bytes = fs::read(self.path.join(CLASS_FILES[0])).ok()?;
         if *self.record().get(CLASS_FILES[0])? != sha256_of(&bytes) {
@@ -90,7 +99,12 @@ impl GradeFolder {
     }
 
     /// Makes `files` all that a grading has here. Nothing is replaced until all of them have been written.
-    pub fn replace(&mut self, histories: &BTreeMap<String, History>, files: Vec<NamedFile>) -> Result<()> {
+    pub fn replace(
+        &mut self,
+        histories: &BTreeMap<String, History>,
+        stored: &StoredMarks,
+        files: Vec<NamedFile>,
+    ) -> Result<()> {
         self.remove_drafts();
         let old_record = self.record();
         let record: BTreeMap<String, String> =
@@ -133,6 +147,7 @@ impl GradeFolder {
         }
         let changed = files.into_iter().filter(|(name, _)| record.get(name) != found.get(name));
         changes.extend(changed.map(|(name, contents)| (self.path.join(name), contents)));
+        changes.push((self.path.join(STORED_MARKS), serde_json::to_vec(stored)?));
         changes.push((self.path.join(RECORD), serde_json::to_vec_pretty(&record)?));
 
         publish(&changes)?;

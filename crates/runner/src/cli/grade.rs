@@ -8,6 +8,7 @@ use super::args::{Jobs, Output, Seed, SetIfGiven};
 use super::{Context, Status};
 use crate::calls::Grading;
 use crate::config::Config;
+use crate::text::counted;
 use crate::text::files::shown;
 use crate::view::gradebook::gradebook;
 
@@ -50,7 +51,11 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
             .cancel_with(&context.interrupt.cancel)
             .run()?;
     let index = shown(&args.out.join("index.html"));
-    let note = format!("\nWrote the marks and the feedback. Open {index} first.\n");
+    let reused = match book.reused {
+        0 => String::new(),
+        count => format!("Took {} of unchanged work from the last run.\n", counted(count, "mark")),
+    };
+    let note = format!("\n{reused}Wrote the marks and the feedback. Open {index} first.\n");
     args.output.print(&book, |book| gradebook(book, &note))?;
     Ok(Status::Done)
 }

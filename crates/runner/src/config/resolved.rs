@@ -39,6 +39,12 @@ impl Config {
         run_id(&self.resolve(Scope::WhatAffectsPlay))
     }
 
+    /// All that a mark depends on besides the bot.
+    pub(crate) fn assignment(&self) -> String {
+        let Resolved { seed, rounds, game, start, .. } = self.resolve(Scope::Everything);
+        format!("{} {:?} {:?}", json!([seed, rounds, game, start]), self.rubric, self.marking_time)
+    }
+
     fn names_of(&self, bots: &[u16]) -> Vec<&str> {
         bots.iter().map(|&bot| self.bots[usize::from(bot)].name.as_str()).collect()
     }
@@ -67,6 +73,12 @@ impl Config {
             start: &self.starts,
             bot: self.bots.iter().map(|bot| resolve_bot(bot, scope)).collect(),
         }
+    }
+}
+
+impl Entrant {
+    pub(crate) fn resolved(&self) -> Value {
+        resolve_bot(self, Scope::Everything)
     }
 }
 

@@ -48,7 +48,18 @@ MEASURING_MAGIC = re.compile(
 
 # The cell magics of IPython whose cell is not Python for the notebook to run. Any other is taken to wrap code.
 FOREIGN_CELLS = {"bash", "sh", "shell", "script", "sx", "system", "!", "cmd", "perl", "ruby", "sql", "cython"}
-FOREIGN_CELLS |= {"python", "python2", "python3", "pypy", "html", "javascript", "js", "latex", "markdown", "svg"}
+FOREIGN_CELLS |= {
+    "python",
+    "python2",
+    "python3",
+    "pypy",
+    "html",
+    "javascript",
+    "js",
+    "latex",
+    "markdown",
+    "svg",
+}
 FOREIGN_CELLS |= {"writefile", "file"}
 
 
