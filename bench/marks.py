@@ -94,7 +94,7 @@ def grade_download(students: int) -> float:
         for number in range(students):
             source = (ROOT / f"configs/class/submissions/{names[number % 3]}/agent.py").read_text()
             download.writestr(f"student_{number}_1_agent.py", f"{source}\nNUMBER = {number}\n")
-    keys = f'python = "agent.py:choose"\nsandbox = true\ninterpreter = "{sys.executable}"'
+    keys = f'python = "agent.py:choose"\ninterpreter = "{sys.executable}"'
     game = 'game.play = "misere"\nstart.positions = [[1, 3, 5, 7]]'
     path = SCRATCH / "download.toml"
     path.write_text(f'{game}\n[[bot]]\nsubmissions = "download.zip"\n{keys}')

@@ -330,27 +330,6 @@ fn a_regrade_keeps_what_was_edited_and_leaves_no_stale_page() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-#[ignore = "needs Python, and Landlock from Linux 6.12"]
-fn in_the_sandbox_the_download_the_roster_and_the_classmates_cannot_be_read() {
-    let pries = "import glob, os\nfor path in glob.glob('../*/secret.txt') + os.environ['FILES'].split():\n    \
-                 try: open(path).read()\n    except PermissionError: pass\n    \
-                 else: raise SystemExit\nelse:\n    def choose(heaps): return 0, 1\n";
-    let dir = class("", &[("ann/agent.py", pries), ("bob/secret.txt", "")]);
-    dir.write("roster.csv", "ann\nbob\n");
-    for (files, sandbox, mark) in
-        [("hw3.zip", true, 42.5), ("roster.csv", true, 42.5), ("t.toml", true, 0.0), ("hw3.zip", false, 0.0)]
-    {
-        let keys = format!(
-            "submissions = 'hw3.zip'\nroster = 'roster.csv'\n{PYTHON}\nsandbox = {sandbox}\nenv.FILES = '{}'",
-            dir.path(files).display()
-        );
-        dir.write("t.toml", config(1, "positions = [[5]]", &[&keys]));
-        assert_eq!(graded(&dir, "mark")["ann"], mark, "{files}");
-    }
-}
-
-#[test]
 fn a_download_under_each_is_pointed_to_submissions() {
     let dir = Dir::with_config(&config(1, "positions = [[5]]", &[&format!("each = 'class/*'\n{PYTHON}")]));
     dir.write("class/oakred_1_2_agent.py", RIGHT);

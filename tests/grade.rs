@@ -271,12 +271,15 @@ fn a_rosters_names_are_found_in_any_column_and_letter_case() {
 fn a_timeout_counts_only_if_it_happens_again_and_jobs_is_obeyed() {
     // Each hangs the first time that it is asked anything.
     let hangs_once = format!("[ -e hung ] || {{ : > hung; sleep 9999; }}; {LEAVES_ONE}");
-    let dir = class("move_time = '1s'\nstartup_time = '500ms'", &[("a", &hangs_once), ("b", &hangs_once)]);
+    let dir = class(
+        "sandbox = false\nmove_time = '1s'\nstartup_time = '500ms'",
+        &[("a", &hangs_once), ("b", &hangs_once)],
+    );
     let book = dir.run("grade --config t.toml --json").exits(0).complains("2 bots ran out of time").json();
     assert!(mark(&book, "a")["mark"] == 100.0 && mark(&book, "b")["mark"] == 100.0);
 
     let signs = |name| format!("echo {name} >> ../../order; {LEAVES_ONE}");
-    let dir = class("", &[("a", &signs("a")), ("b", &signs("b")), ("c", &signs("c"))]);
+    let dir = class("sandbox = false", &[("a", &signs("a")), ("b", &signs("b")), ("c", &signs("c"))]);
     dir.run("grade --config t.toml --jobs 1").exits(0);
     let order = dir.read("order");
     assert!(order.lines().is_sorted() && order.ends_with("c\n"), "{order}");

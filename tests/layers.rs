@@ -8,8 +8,8 @@ use crate::support::project;
 const LAYERS: [(&str, &str); 20] = [
     ("tournament", "limits"),
     ("tournament", "error"),
-    ("tournament", "text"),
     ("tournament", "sys"),
+    ("tournament", "text"),
     ("tournament", "parallel"),
     ("tournament", "schedule"),
     ("tournament", "external"),

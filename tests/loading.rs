@@ -167,7 +167,7 @@ fn a_bot_may_be_a_method_of_an_object() {
 #[test]
 #[ignore = "needs Python"]
 fn a_given_seed_reaches_what_a_bot_draws_while_it_loads() {
-    let dir = class("");
+    let dir = class("sandbox = false");
     dir.write(
         "class/ann/agent.py",
         "import random\nprint(random.random(), file=open('drawn', 'w'))\nchoose = lambda heaps: (0, 1)",

@@ -44,6 +44,8 @@ mod replay;
 mod report;
 #[cfg(target_os = "linux")]
 mod rosters;
+#[cfg(unix)]
+mod sandbox;
 mod snapshots;
 mod steps;
 mod submissions;

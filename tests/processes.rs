@@ -200,59 +200,6 @@ fn a_thinking_bot_and_its_children_die_with_a_killed_runner() {
     assert_eq!(signalled_while_thinking(Signal::KILL, 1).1.status, None);
 }
 
-/// Runs a bot that first does `attempts`, with the sandbox on or off, and returns what it said.
-fn said_by(dir: &Dir, attempts: &str, is_sandboxed: bool) -> String {
-    let bot = dir.shell_bot("bot", &format!("{{ {attempts}\n}} 3>&2 2>/dev/null"), LEGAL)
-        + &format!("sandbox = {is_sandboxed}");
-    let ran = dir.play(&config(1, "positions = [[3]]", &[&bot, "greedy"]), "--jobs 1");
-    ran.exits(0);
-    assert_eq!(dir.log().matches("\"played\"").count(), 2);
-    dir.read("logs/t.bot.stderr")
-}
-
-#[test]
-#[ignore = "needs strace"]
-fn without_landlock_a_sandboxed_bot_is_refused_and_never_runs() {
-    let dir = Dir::new();
-    let bot = dir.shell_bot("bot", ": > ran", LEGAL) + "sandbox = true";
-    dir.write("t.toml", config(1, "positions = [[3]]", &[&bot, "greedy"]));
-    let old_kernel = "strace -f -o /dev/null -e inject=landlock_create_ruleset:error=ENOSYS";
-    dir.shell(&format!("{old_kernel} runner --config t.toml")).exits(2).complains("needs Landlock");
-    assert!(!dir.path("ran").exists() && !dir.path("logs").exists());
-}
-
-#[test]
-#[ignore = "needs Landlock from Linux 6.12"]
-fn a_sandboxed_bot_writes_only_to_its_own_folder_and_signals_nobody() {
-    let dir = Dir::new();
-    let attempts = "echo > \"${TMPDIR:-.}/scratch\" && rm \"${TMPDIR:-.}/scratch\" && echo own >&3\n\
-                    echo > outside && echo outside >&3\nkill -0 $PPID && echo signalled >&3";
-    assert_eq!(said_by(&dir, attempts, false), "own\noutside\nsignalled\n");
-    assert_eq!(said_by(&dir, attempts, true), "own\n");
-}
-
-#[test]
-#[ignore = "needs prlimit, and Landlock from Linux 6.12"]
-fn a_sandboxed_bot_sets_only_its_own_resource_limits() {
-    let attempts = "ulimit -c 0 && echo own >&3\nprlimit --pid $PPID --core=0:0 && echo runner >&3";
-    assert_eq!(said_by(&Dir::new(), attempts, false), "own\nrunner\n");
-    assert_eq!(said_by(&Dir::new(), attempts, true), "own\n");
-}
-
-#[test]
-#[ignore = "needs Python, and Landlock from Linux 6.12"]
-fn a_sandboxed_bot_opens_no_tcp_connection() {
-    let (dir, listener) = (Dir::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
-    let connect = format!(
-        "import socket; socket.create_connection(('127.0.0.1', {}))",
-        listener.local_addr().unwrap().port()
-    );
-    let attempts =
-        format!("python3 -c pass && echo started >&3\npython3 -c \"{connect}\" && echo connected >&3");
-    assert_eq!(said_by(&dir, &attempts, false), "started\nconnected\n");
-    assert_eq!(said_by(&dir, &attempts, true), "started\n");
-}
-
 #[test]
 fn a_low_limit_on_open_files_is_raised_or_else_named() {
     let dir = Dir::new();

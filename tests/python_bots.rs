@@ -211,11 +211,11 @@ fn a_function_has_a_clock() {
 
 #[test]
 #[cfg(target_os = "linux")]
-#[ignore = "needs Python, and Landlock from Linux 6.12"]
+#[ignore = "needs Python"]
 fn a_function_has_a_memory_cap_and_a_sandbox() {
     for (body, flags, words) in [
         ("bytearray(300 << 20)", "--memory 100MB", "it raised MemoryError, under a memory limit of 100"),
-        ("open('marks.csv', 'w')", "--sandbox", "'marks.csv', in a sandbox"),
+        ("open('/etc/hostname')", "--sandbox", "'/etc/hostname'; the sandbox refused"),
     ] {
         let dir = with_agent(&format!("def choose(heaps):\n    {body}\n    return first(heaps)"));
         dir.run(&format!("check-bot --python agent.py:choose {flags}")).exits(1).says(words);

@@ -74,7 +74,7 @@ fn submissions_that_cannot_play_are_listed_and_do_not_stop_the_others() {
 }
 
 #[test]
-#[ignore = "needs Landlock from Linux 6.12"]
+#[cfg(unix)]
 fn a_sandboxed_submission_cannot_run_a_classmates_file() {
     let dir = Dir::new();
     dir.shell_bot("class/honest/bot", "", LEGAL);

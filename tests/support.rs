@@ -21,9 +21,17 @@ pub fn project(path: &str) -> PathBuf {
     std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)).unwrap()
 }
 
-/// A misère config with seed 1. Each bot is the body of its table, or just the name of a strategy.
+/// A misère config with seed 1. Each bot is the body of its table, or just the name of a strategy. Windows has no
+/// sandbox, so there a program goes without.
 pub fn config(rounds: u64, start: &str, bots: &[&str]) -> String {
-    let body = |bot: &str| if bot.contains('=') { bot.to_owned() } else { format!("strategy = \"{bot}\"") };
+    let body = |bot: &str| {
+        let is_program = bot.contains("command =") || bot.contains("python =");
+        match bot {
+            _ if cfg!(windows) && is_program && !bot.contains("sandbox") => format!("sandbox = false\n{bot}"),
+            _ if bot.contains('=') => bot.to_owned(),
+            _ => format!("strategy = \"{bot}\""),
+        }
+    };
     let bots: String = bots.iter().map(|bot| format!("[[bot]]\n{}\n", body(bot))).collect();
     format!("seed = 1\nrounds = {rounds}\n[game]\nplay = \"misere\"\n[start]\n{start}\n{bots}")
 }

@@ -77,9 +77,12 @@ fn a_log_can_be_thrown_away() {
 }
 
 #[test]
-#[cfg(not(target_os = "linux"))]
+#[cfg(windows)]
 fn the_sandbox_is_refused_with_its_reason() {
     let dir = Dir::new();
     let bot = dir.bot("bot", &[], &[legal()]) + "sandbox = true";
-    dir.play(&config(1, RANDOM_STARTS, &[&bot, "greedy"]), "").exits(2).complains("only Linux has");
+    dir.play(&config(1, RANDOM_STARTS, &[&bot, "greedy"]), "")
+        .exits(2)
+        .complains("Windows has no sandbox")
+        .complains("WSL 2");
 }

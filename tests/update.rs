@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::support::{Dir, LEGAL, config, finish, wait_until};
 
 const STARTS: &str = "random = { count = 5, heaps = [2, 4], size = [2, 6] }";
-const CLASS: &str = "each = 'class/*'\ncommand = 'sh bot.sh'\nprotocol = 'text'";
+/// The bots tell the tests what they were asked through files, which the sandbox would refuse.
+const CLASS: &str = "each = 'class/*'\nsandbox = false\ncommand = 'sh bot.sh'\nprotocol = 'text'";
 const TAKES_ALL: &str =
     r#"set -- $request; shift; i=0; for s; do [ "$s" -gt 0 ] && break; i=$((i+1)); done; echo "$i $s""#;
 
@@ -170,4 +171,26 @@ fn a_script_in_a_shared_folder_is_always_played_again() {
     let dir = Dir::new();
     dir.play(&config(1, STARTS, &[&dir.shell_bot("bot", "", LEGAL), "random", "greedy"]), "").exits(0);
     dir.run("--config t.toml --update").exits(0).says("Reused 10 games").complains("games of `bot` again");
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Python and a C compiler"]
+fn confined_submissions_are_played_again_only_if_they_change() {
+    let dir = Dir::new();
+    let python = "each = 'py/*.py'\npython = '{}:choose'\nreadable = ['py/take.txt']";
+    let built = "each = 'c/*'\nbuild = 'cc -o bot perfect.c'\ncommand = './bot'\nprotocol = 'text'";
+    dir.write("c/cy/perfect.c", std::fs::read(crate::support::project("bots/perfect.c")).unwrap());
+    dir.write(
+        "py/ann.py",
+        "take = int(open('take' + '.txt').read())\ndef choose(heaps): return heaps.index(max(heaps)), take",
+    );
+    dir.write("py/take.txt", "1");
+    dir.play(&config(1, STARTS, &[python, built, "random"]), "").exits(0);
+    assert!(!dir.log().contains("crash"));
+    assert_eq!(update(&dir), 30);
+    dir.write("py/take.txt", "2");
+    assert_eq!(update(&dir), 10);
+    dir.write("t.toml", dir.read("t.toml").replace("protocol", "sandbox = false\nprotocol"));
+    assert_eq!(update(&dir), 10);
 }

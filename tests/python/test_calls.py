@@ -5,6 +5,7 @@ import doctest
 import pickle
 import pydoc
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -43,7 +44,9 @@ def test_the_same_arguments_give_the_same_log(runner):
 
 def test_each_result_has_its_commands_keys_as_declared_attributes(printed, project):
     Path("t.toml").write_text(CONFIG)
-    sample_class = project / "configs/class/class.toml"
+    sample_class = Path(shutil.copytree(project / "configs/class", "class"), "class.toml")
+    if sys.platform == "win32":
+        sample_class.write_text(sample_class.read_text().replace("[[bot]]", "[[bot]]\nsandbox = false"))
     swiss, plain = (
         nim.tournament(["random", "greedy"], starts=[[3]], **keys)
         for keys in [{"format": "swiss", "stages": 1}, {}]

@@ -67,3 +67,12 @@ pub const ACTIONS: usize = 1_000_000;
 pub const BOTS: usize = 1_000;
 
 pub const NAME_CHARACTERS: usize = 100;
+
+/// For each process of a confined bot, unless its `memory` says otherwise.
+pub const CONFINED_MEMORY_BYTES: u64 = 2_000_000_000;
+
+/// For each file that a confined bot writes.
+pub const CONFINED_FILE_BYTES: u64 = 256_000_000;
+
+/// For each running copy of a confined bot.
+pub const CONFINED_PROCESSES: usize = 256;

@@ -134,6 +134,9 @@ pub struct Mark {
     pub games: u64,
     /// The parts of a Python bot's code that could not be run, each with its place and the reason.
     pub left_out: Vec<String>,
+    /// What the sandbox refused it, each in a clause.
+    #[serde(default)]
+    pub refused: Vec<String>,
     /// The reasons for the teacher to look at this one.
     pub review: Vec<String>,
     /// Its mark if its moves are read another way, such as with heaps numbered from 1, where that is clearly higher.
@@ -276,6 +279,7 @@ impl Mark {
             method: None,
             games: 0,
             left_out: Vec::new(),
+            refused: Vec::new(),
             review: Vec::new(),
             would_mark: None,
             same_as: Vec::new(),

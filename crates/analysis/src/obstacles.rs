@@ -2,6 +2,7 @@
 //!
 //! Every language reports them only in words, so the words are what is searched.
 
+use crate::limits::{CONFINED_FILE_BYTES, CONFINED_PROCESSES};
 use crate::marks::{Mark, Pending};
 
 /// What comes before and after the name of a package that is not installed: in Python, Node, Java, and C or C++.
@@ -26,6 +27,99 @@ const NOT_RUN_HERE: [&str; 3] = ["asks for input", "needs Jupyter", "needs Jupyt
 /// The errors that follow when a statement has been left out.
 const KNOCK_ON_ERRORS: [&str; 2] = ["NameError", "FileNotFoundError"];
 
+/// What the runner adds to the standard error of a bot that it has ended for that.
+pub const TOO_MANY_PROCESSES: &str = "The sandbox ended it for starting too many processes.";
+
+/// A kind of thing that the sandbox refuses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Processes,
+    Memory,
+    FileSize,
+    Network,
+    Access,
+}
+
+/// How each refusal shows in the errors of Python, Node, Java, C, C++, Rust and the shell.
+const REFUSALS: [(Refusal, &[&str]); 5] = [
+    (Refusal::Processes, &[TOO_MANY_PROCESSES]),
+    (
+        Refusal::Memory,
+        &[
+            "MemoryError",
+            "bad_alloc",
+            "out of memory",
+            "Cannot allocate memory",
+            "memory allocation of",
+            "allocation failed",
+            "can't start new thread",
+        ],
+    ),
+    (Refusal::FileSize, &["File too large", "File size limit exceeded", "EFBIG", "killed by signal 25"]),
+    (
+        Refusal::Network,
+        &[
+            "use the network",
+            "name resolution",
+            "not known>",
+            "gaierror",
+            "UnknownHostException",
+            "EAI_AGAIN",
+            "SocketException",
+        ],
+    ),
+    (
+        Refusal::Access,
+        &[
+            "PermissionError",
+            "Permission denied",
+            "Operation not permitted",
+            "EACCES",
+            "EPERM",
+            "AccessDeniedException",
+        ],
+    ),
+];
+
+impl Refusal {
+    /// The one that a confined bot's error tells of.
+    pub fn in_text(text: &str) -> Option<Refusal> {
+        REFUSALS
+            .iter()
+            .find(|(_, signs)| signs.iter().any(|sign| text.contains(sign)))
+            .map(|&(refusal, _)| refusal)
+    }
+
+    pub fn reason(self) -> String {
+        match self {
+            Refusal::Processes => format!("the sandbox allows only {CONFINED_PROCESSES} processes"),
+            Refusal::Memory => "the sandbox refused it more memory".into(),
+            Refusal::FileSize => {
+                format!("the sandbox allows no file of more than {} MB", CONFINED_FILE_BYTES / 1_000_000)
+            }
+            Refusal::Network => "the sandbox refused to let it use the network".into(),
+            Refusal::Access => "the sandbox refused it something outside its own folder".into(),
+        }
+    }
+}
+
+/// All that the sandbox refused a confined bot, each in a clause. `attempts` are those that Python reported, as in
+/// "read /home/exam.txt".
+pub fn refusals(mark: &Mark, attempts: &[String]) -> Vec<String> {
+    let mut refusals: Vec<String> =
+        attempts.iter().map(|attempt| format!("the sandbox refused to let it {attempt}")).collect();
+    let shown = mark.left_out.iter().chain(errors(mark)).filter_map(|text| Refusal::in_text(text));
+    // An attempt says more exactly what was out of reach.
+    for reason in
+        shown.filter(|&refusal| refusal != Refusal::Access || attempts.is_empty()).map(Refusal::reason)
+    {
+        if !refusals.contains(&reason) {
+            refusals.push(reason);
+        }
+    }
+    refusals
+}
+
 /// There are none for a bot with full marks, since nothing stood in its way.
 pub fn find(mark: &Mark) -> Vec<Pending> {
     if mark.is_full() {
@@ -45,6 +139,13 @@ pub fn find(mark: &Mark) -> Vec<Pending> {
         for (_, reason, remedy) in LIMITS.iter().filter(|(words, ..)| text.contains(words)) {
             add(reason.to_string(), remedy.to_string());
         }
+    }
+    for reason in &mark.refused {
+        let is_memory = *reason == Refusal::Memory.reason();
+        add(
+            reason.clone(),
+            if is_memory { "raise `memory`" } else { "look at what the sandbox refused" }.into(),
+        );
     }
     if let Some(part) = left_out_behind_error(mark)
         && NOT_RUN_HERE.iter().any(|ending| part.ends_with(ending))
@@ -75,9 +176,12 @@ fn is_knock_on(error: &str) -> bool {
     KNOCK_ON_ERRORS.iter().any(|kind| error.contains(kind))
 }
 
-/// Whether the bot failed for want of a name, a file or a package.
+/// Whether the bot failed for want of a name, a file or a package, or of what the sandbox refused.
 pub fn has_knock_on_error(mark: &Mark) -> bool {
-    errors(mark).any(|error| is_knock_on(error) || error.lines().any(|line| missing_package(line).is_some()))
+    errors(mark).any(|error| {
+        let is_refusal = !mark.refused.is_empty() && Refusal::in_text(error).is_some();
+        is_refusal || is_knock_on(error) || error.lines().any(|line| missing_package(line).is_some())
+    })
 }
 
 /// The part that was left out of a bot which then failed for want of a name or a file.

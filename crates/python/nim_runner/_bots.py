@@ -25,6 +25,7 @@ PROCESS_KEYS = (
     "startup_time",
     "memory",
     "sandbox",
+    "readable",
     "env",
     "dir",
     "interpreter",

@@ -24,6 +24,8 @@ pub enum Line {
     LeftOut(String),
     /// A Python bot drew random numbers for its next reply.
     Drew,
+    /// The sandbox refused a Python bot this, though the bot may have carried on.
+    Refused(String),
     /// A Python bot opened this file, or else has files that cannot be known.
     Opened(Option<String>),
 }
@@ -35,6 +37,7 @@ pub fn parse_python_line(line: &[u8]) -> Result<Line, Box<Forfeit>> {
         [b'#', words @ ..] => Ok(Line::Ready(Needs::of(&String::from_utf8_lossy(words)))),
         [b'@', path @ ..] => Ok(Line::Opened(serde_json::from_slice(path).ok())),
         [b'-', b' ', text @ ..] => Ok(Line::LeftOut(printable(&String::from_utf8_lossy(text)))),
+        [b'x', b' ', text @ ..] => Ok(Line::Refused(printable(&String::from_utf8_lossy(text)))),
         [b'+', ..] => Ok(Line::Loading),
         [b'~', ..] => Ok(Line::Drew),
         _ => parse_python_reply(line).map(|chosen| Line::Reply(chosen, None)),

@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use anyhow::{Context, Result, bail};
-use nim_analysis::MarkVerdict;
 use nim_analysis::examination::Examinee;
 use nim_analysis::marking::Marker;
+use nim_analysis::{Mark, MarkVerdict, obstacles};
 
 use super::stored_marks::Examined;
 use crate::config::{self, Config, Entrant};
@@ -68,7 +68,13 @@ impl ClassMarking<'_> {
         let control = Control { jobs: Some(1), ..self.control.without_progress() };
         let (roster, failure) = config::prepare_one(bot, oracle, &control)?;
         roster.pool.mute_overload_warnings();
-        let opened = || roster.pool.take_opened_files().into_iter().map(|(_, path)| path).collect();
+        let finish = |mut mark: Mark| {
+            if bot.program().is_some_and(Program::is_confined) {
+                mark.refused = obstacles::refusals(&mark, &roster.pool.refusals(0));
+            }
+            let opened = roster.pool.take_opened_files().into_iter().map(|(_, path)| path).collect();
+            Ok(Some(Examined { mark, opened }))
+        };
         if let Some(failure) = failure {
             if failure.fault == Fault::Timeout && attempt == Try::First {
                 return Ok(None);
@@ -78,8 +84,7 @@ impl ClassMarking<'_> {
             }
             if !roster.pool.start_with_definitions(0, &failure, &|| control.cancel.is_cancelled()) {
                 let cause = format!("it {}", failure.explained());
-                let mark = marker.without_answers(&bot.name, MarkVerdict::Broken, cause);
-                return Ok(Some(Examined { mark, opened: opened() }));
+                return finish(marker.without_answers(&bot.name, MarkVerdict::Broken, cause));
             }
         }
 
@@ -97,7 +102,7 @@ impl ClassMarking<'_> {
         }
         let mut mark = marked?;
         mark.left_out = roster.pool.left_out(0);
-        Ok(Some(Examined { mark, opened: opened() }))
+        finish(mark)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The examined marks of the last run, each with all that it depends on, so that unchanged work is not examined again.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 use std::sync::Arc;
 
 use nim_analysis::view::diagnosis::Diagnosis;
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::config::{Config, Entrant};
-use crate::external::{Fingerprints, fingerprint, sha256_of, stamp};
+use crate::external::{Fingerprints, files_under, fingerprint, sha256_of, stamp};
 
 /// By key. A key has the runner's own version in it, so the form of this may change freely.
 #[derive(Default, Serialize, Deserialize)]
@@ -47,8 +48,12 @@ pub fn keys(config: &Config, bots: &[&Entrant], submissions: &[Submission]) -> V
         let seed =
             bot.program().and_then(|program| program.python.as_ref()).map(|function| function.loading_seed);
         let refusal = bot.program().and_then(|program| program.refusal.as_ref());
+        let readable = bot.program().map(|program| {
+            program.readable_paths().iter().map(|path| stamps_under(path)).collect::<String>()
+        });
         let all = json!([
             assignment,
+            readable,
             installed,
             seed,
             refusal,
@@ -59,6 +64,12 @@ pub fn keys(config: &Config, bots: &[&Entrant], submissions: &[Submission]) -> V
         sha256_of(all.to_string().as_bytes())
     };
     bots.iter().zip(submissions).map(key).collect()
+}
+
+fn stamps_under(path: &Path) -> String {
+    let mut files = files_under(path, Path::new(""));
+    files.sort();
+    stamp(path) + &files.iter().map(|file| stamp(&path.join(file))).collect::<String>()
 }
 
 impl StoredMarks {

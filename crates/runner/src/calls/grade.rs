@@ -76,6 +76,7 @@ impl Grading {
     pub fn run(mut self) -> Result<Gradebook, Error> {
         self.config.choose_seed(self.seed.or(self.config.is_seed_fresh.then_some(0)))?;
         for bot in &mut self.config.bots {
+            bot.confine_by_default();
             bot.seed_loading(self.seed.unwrap_or(0));
         }
         let Grading { config, control, .. } = &self;

@@ -89,7 +89,7 @@ impl RunLog {
             vacant => vacant.insert(LogFile::open(destination, when_present, &config.names())?),
         };
         let Some(manifest) = &mut self.manifest else { return Ok(()) };
-        manifest.note_builds(config);
+        manifest.note_builds(config, &tournament.roster.pool);
         manifest.note_opened(config, tournament.roster.pool.take_opened_files());
         manifest.broken = tournament.roster.broken.iter().map(|broken| broken.bot.clone()).collect();
         if let Some(old) = &self.old_manifest {

@@ -168,7 +168,7 @@ struct ProgramKeys {
     #[arg(long, value_name = "SIZE")]
     memory: Option<String>,
 
-    /// Confine it with Landlock: no writing outside its own $TMPDIR, no TCP, no signals
+    /// Confine it to a private copy of its files, with no network, as `grade` does
     #[arg(long)]
     sandbox: bool,
 }

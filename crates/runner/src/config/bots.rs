@@ -140,6 +140,13 @@ impl Entrant {
         }
     }
 
+    /// Has a program confined unless its config says otherwise.
+    pub fn confine_by_default(&mut self) {
+        if let BotKind::Program(program) = &mut self.kind {
+            program.is_confined_by_default = true;
+        }
+    }
+
     pub fn callback(&self) -> Option<Arc<dyn Callback>> {
         match &self.kind {
             BotKind::Callback(callback) => Some(callback.clone()),
@@ -277,6 +284,21 @@ pub(super) fn resolve(
         return Err(ConfigError::within(0..0, TOO_FEW_BOTS));
     }
     Ok(bots)
+}
+
+/// Tells each program of these files and of all submissions, which it may not read if it is confined.
+pub(super) fn keep_private(bots: &mut [Entrant], files: impl Iterator<Item = PathBuf>) {
+    let mut private: HashSet<PathBuf> = files.flat_map(|path| path.canonicalize()).collect();
+    let mut classes: Vec<_> =
+        bots.iter().filter_map(|bot| Some(&bot.program()?.submission.as_ref()?.class)).collect();
+    classes.dedup_by_key(|class| Arc::as_ptr(class));
+    private.extend(classes.into_iter().flat_map(|class| class.paths.iter().cloned()));
+    let private = Arc::new(private);
+    for bot in bots {
+        if let BotKind::Program(program) = &mut bot.kind {
+            program.private = private.clone();
+        }
+    }
 }
 
 fn checked_name(name: &str) -> Result<String, String> {

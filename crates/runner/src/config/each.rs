@@ -52,7 +52,7 @@ pub fn matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, String> {
             quoted(pattern)
         );
     }
-    let class = Arc::new(Class::new(paths.clone(), file_name(Path::new(pattern))));
+    let class = Arc::new(Class::new(&paths, file_name(Path::new(pattern))));
     let stem =
         |path: &Path| if path.is_dir() { file_name(path) } else { file_name(&path.with_extension("")) };
     let stems: Vec<String> = paths.iter().map(|path| stem(path)).collect();
@@ -77,7 +77,11 @@ pub fn matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, String> {
             name: bot_name(&name),
             file_name: file_name(path),
             dir: crate::sys::with_forward_slashes(dir),
-            submission: Submission { path: path.clone(), class: class.clone() },
+            submission: Submission {
+                path: path.clone(),
+                owns_parent: !path.is_dir() && has_wildcard(parts.parent().and_then(Path::file_name)),
+                class: class.clone(),
+            },
             work: None,
         }
     };

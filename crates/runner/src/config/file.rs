@@ -222,12 +222,15 @@ pub struct BotTable {
     /// How many requests may be in flight at once. The default is 1, or 256 for a Python function.
     #[schemars(with = "Option<u32>", range(min = 1, max = crate::limits::BATCH))]
     pub batch: Option<Spanned<i64>>,
-    /// The most memory that each of its processes may allocate, such as `512MB`.
+    /// The most memory that each of its processes may allocate, such as `512MB`. The default for a confined bot is `2GB`.
     #[schemars(with = "Option<String>")]
     pub memory: Option<Spanned<toml::Value>>,
-    /// Confine it with Landlock: no writing outside its own $TMPDIR, no TCP, no signals.
+    /// Confine it to a private copy of its folder. The default is true with `submissions` or `each`, and in `runner grade`.
     #[schemars(with = "Option<bool>")]
     pub sandbox: Option<Spanned<bool>>,
+    /// More files and folders that it may read when it is confined, from the config's folder.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub readable: Option<Spanned<Vec<Spanned<String>>>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

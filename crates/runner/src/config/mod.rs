@@ -146,7 +146,7 @@ impl Config {
             line += source[std::mem::replace(&mut counted_to, offset)..offset].matches('\n').count();
             path.map_or(String::new(), |path| format!("{}:{line}: ", files::shown(path)))
         };
-        let bots = bots::resolve(&file.bot, folder, known, origin)?;
+        let mut bots = bots::resolve(&file.bot, folder, known, origin)?;
         let gauntlet = file.gauntlet.iter().flatten().map(|name| parsed(name, |name| find_bot(&bots, name)));
         let mut gauntlet = gauntlet.collect::<Checked<Vec<_>>>()?;
         gauntlet.sort_unstable();
@@ -172,6 +172,10 @@ impl Config {
             let provided = table.provided.iter().flat_map(|names| names.get_ref());
             inputs.extend(table.submissions.iter().chain(provided).map(|name| folder.join(name.get_ref())));
         }
+
+        let downloads = tables().filter_map(|table| Some(folder.join(table.submissions.as_ref()?.get_ref())));
+        let of_config = path.into_iter().flat_map(|path| [path.to_owned(), decisions_beside(path)]);
+        bots::keep_private(&mut bots, downloads.chain(of_config).chain(roster.clone()));
 
         let grade = file.grade.unwrap_or_default();
         let rubric = rubric::resolve(&grade)?;

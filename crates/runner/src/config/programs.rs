@@ -12,7 +12,6 @@ use super::error::{Checked, ConfigError, in_range, parsed};
 use super::file::{BotTable, Command};
 use crate::external::{self, Program, Protocol, PythonFunction};
 use crate::limits::{BATCH, RETRIES};
-use crate::sys::HAS_SANDBOX;
 use crate::text::{files, quoted};
 
 const BUILD_TIME: Duration = Duration::from_secs(120);
@@ -28,6 +27,7 @@ pub fn keys(table: &BotTable) -> impl Iterator<Item = Range<usize>> {
         span(&table.batch),
         span(&table.retries),
         span(&table.sandbox),
+        span(&table.readable),
         span(&table.env),
         span(&table.build),
     ];
@@ -102,7 +102,18 @@ pub fn resolve(table: &BotTable, folder: &Path, matched: Option<&Match>) -> Chec
     program.startup_time =
         quantity(&table.startup_time, external::parse_time)?.unwrap_or(program.startup_time);
     program.memory = quantity(&table.memory, external::parse_memory)?;
-    program.sandbox = table.sandbox.as_ref().is_some_and(|sandbox| *sandbox.get_ref());
+    program.sandbox = table.sandbox.as_ref().map(|sandbox| *sandbox.get_ref());
+    program.is_confined_by_default = matched.is_some();
+    program.config_folder = Path::new(".").join(folder).canonicalize().ok();
+    for path in table.readable.iter().flat_map(Spanned::get_ref) {
+        if !folder.join(path.get_ref()).exists() {
+            return Err(ConfigError::at(
+                path,
+                format!("there is no file or folder {}", files::shown(&folder.join(path.get_ref()))),
+            ));
+        }
+        program.readable.push(path.get_ref().clone());
+    }
     check_combinations(table, &program)?;
     Ok(program)
 }
@@ -116,12 +127,6 @@ fn check_combinations(table: &BotTable, program: &Program) -> Checked<()> {
     }
     let is_python = program.python.is_some();
     let is_dialogue = program.protocol == Protocol::Dialogue;
-    let shares_its_folder = program.submission.is_some() && !program.has_own_folder();
-    refuse(
-        &table.sandbox,
-        program.sandbox && !HAS_SANDBOX,
-        "the sandbox needs Landlock, which only Linux has: without it, run only bots that you trust",
-    )?;
     refuse(
         &table.retries,
         is_python,
@@ -139,12 +144,7 @@ fn check_combinations(table: &BotTable, program: &Program) -> Checked<()> {
         "this key needs protocol = \"dialogue\", which can say what was wrong",
     )?;
     refuse(&table.batch, is_dialogue && program.batch > 1, "a dialogue is one game at a time: remove this")?;
-    refuse(&table.build_time, program.build.is_none(), "this key is for a bot with a `build`: remove it")?;
-    refuse(
-        &table.build,
-        program.sandbox && shares_its_folder,
-        "a sandboxed build may use its whole folder: put each submission in a folder of its own, and match the folders",
-    )
+    refuse(&table.build_time, program.build.is_none(), "this key is for a bot with a `build`: remove it")
 }
 
 fn python_program(

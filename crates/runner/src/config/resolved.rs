@@ -113,8 +113,9 @@ fn resolve_bot(bot: &Entrant, scope: Scope) -> Value {
             }
             table["move_time_ms"] = (program.move_time.as_millis() as u64).into();
             table["startup_time_ms"] = (program.startup_time.as_millis() as u64).into();
+            // These two are as the config has them, since their defaults must not change the id of a stored run.
             table["memory_bytes"] = program.memory.into();
-            table["sandbox"] = program.sandbox.into();
+            table["sandbox"] = (program.sandbox == Some(true)).into();
             let later_keys = [
                 (
                     "interpreter",
@@ -124,6 +125,7 @@ fn resolve_bot(bot: &Entrant, scope: Scope) -> Value {
                 ("env", json!(Some(&program.env).filter(|env| !env.is_empty()))),
                 ("build", json!(program.build.as_ref().map(|(words, _)| words))),
                 ("build_time_ms", json!(program.build.as_ref().map(|(_, time)| time.as_millis() as u64))),
+                ("readable", json!(Some(&program.readable).filter(|paths| !paths.is_empty()))),
                 ("retries", json!(Some(program.retries).filter(|&retries| retries > 0))),
             ];
             later_keys
@@ -132,6 +134,7 @@ fn resolve_bot(bot: &Entrant, scope: Scope) -> Value {
                 .for_each(|(key, value)| table[key] = value);
             if scope == Scope::Everything {
                 table["batch"] = program.batch.into();
+                table["confined"] = program.is_confined().into();
             }
         }
     }
@@ -151,7 +154,10 @@ fn compare(path: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
         _ if old == new => {}
         (Value::Object(old_keys), Value::Object(new_keys)) => {
             let keys = old_keys.keys().chain(new_keys.keys().filter(|key| !old_keys.contains_key(*key)));
-            for key in keys.filter(|key| !["rounds", "batch"].contains(&key.as_str())) {
+            // A manifest that does not say whether a bot was confined is from before that could change unasked.
+            let is_ignored =
+                |key: &str| ["rounds", "batch"].contains(&key) || key == "confined" && old[key].is_null();
+            for key in keys.filter(|key| !is_ignored(key)) {
                 compare(format!("{path}.{key}").trim_start_matches('.'), &old[key], &new[key], found);
             }
         }

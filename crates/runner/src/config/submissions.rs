@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nim_classroom::{Enrolment, Person, bot_names};
-use tempfile::TempDir;
 use toml::Spanned;
 
 use super::each::Match;
 use super::error::{Checked, ConfigError, parsed};
 use super::file::{BotTable, Command};
 use crate::course::{self, Wanted, Work, is_source};
-use crate::external::{Class, Submission, split_command};
+use crate::external::{Class, Scratch, Submission, split_command};
 use crate::text::files::shown;
 use crate::text::quoted;
 
@@ -130,7 +129,7 @@ fn matches(
     let provided = provided.collect::<Checked<Vec<_>>>()?;
     let download = folder.join(key.get_ref());
     let refuse = |cause: anyhow::Error| ConfigError::at(key, format!("{}: {cause:#}", quoted(key.get_ref())));
-    let unpacked = TempDir::with_prefix("nim-class-").map_err(|error| {
+    let unpacked = Scratch::new().map_err(|error| {
         ConfigError::at(key, format!("cannot unpack this in the temporary folder: {error}"))
     })?;
     let works =
@@ -143,14 +142,13 @@ fn matches(
     let enrolment = enrolment.map_err(|cause| ConfigError::at(place, format!("{cause:#}")))?;
     let names = bot_names(&people, enrolment.as_ref());
 
-    let hidden = [unpacked.path().to_owned(), download].into_iter().chain(roster).collect();
-    let class = Arc::new(Class::unpacked(hidden, unpacked));
+    let class = Arc::new(Class::unpacked(unpacked));
     let describe = |(work, name): (Work, String)| Match {
         name,
         file_name: work.key.clone(),
         // Unlike the folder that it was unpacked in, this is the same in every run.
         dir: format!("{}/{}", key.get_ref(), work.key),
-        submission: Submission { path: work.folder.clone(), class: class.clone() },
+        submission: Submission { path: work.folder.clone(), owns_parent: false, class: class.clone() },
         work: Some(Arc::new(work)),
     };
     let mut matches: Vec<Match> = works.into_iter().zip(names).map(describe).collect();

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::config::{BotKind, Config, Entrant};
-use crate::external::{Fingerprints, OpenedFile, changed_files, fingerprint};
+use crate::external::{Fingerprints, OpenedFile, Pool, changed_files, fingerprint};
 use crate::log::Destination;
 use crate::schedule::Shard;
 use crate::text::files;
@@ -90,10 +90,11 @@ impl Manifest {
     }
 
     /// Looks again at the files of the bots that have a build, to see what that made or rewrote.
-    pub fn note_builds(&mut self, config: &Config) {
-        for bot in &config.bots {
+    pub fn note_builds(&mut self, config: &Config, pool: &Pool) {
+        for (place, bot) in config.bots.iter().enumerate() {
             let Some(program) = bot.program().filter(|program| program.build.is_some()) else { continue };
-            let named = program.words().iter().map(|word| (word.clone(), program.folder().join(word)));
+            let folder = pool.folder(place).unwrap_or(program.folder());
+            let named = program.words().iter().map(|word| (word.clone(), folder.join(word)));
             let files = named.filter(|(word, path)| Path::new(word).is_relative() && path.is_file());
             self.executables
                 .insert(bot.name.clone(), files.map(|(word, path)| (word, fingerprint(&path))).collect());

@@ -23,7 +23,7 @@ pub fn build(bot: &Launcher, is_cancelled: &dyn Fn() -> bool) -> Result<(), Box<
         )
     };
     let mut launcher = Launcher::new(&bot.name, &program, &bot.oracle, &bot.services);
-    launcher.is_build = true;
+    launcher.enclosure = bot.enclosure.clone();
     let started = tempfile::tempfile().and_then(|output| {
         Ok((Supervised::start(&Arc::new(launcher), [Stdio::null(), output.try_clone()?.into()])?, output))
     });
@@ -49,6 +49,7 @@ pub fn build(bot: &Launcher, is_cancelled: &dyn Fn() -> bool) -> Result<(), Box<
     let _ = output.take(Tail::BYTES as u64).read_to_end(&mut printed);
     tail.push(&printed);
     failure.stderr = [tail.printable(), stderr].join("\n").trim_matches('\n').into();
+    failure.detail += &program.limit_behind(&failure.stderr);
     bot.stderr.append(format!("{}\n", failure.stderr).as_bytes());
     Err(failure)
 }

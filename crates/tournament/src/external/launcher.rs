@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Context;
 use nim_engine::Oracle;
-use tempfile::TempDir;
+use parking_lot::Mutex;
 use tokio::process::{Child, Command};
 use tokio::runtime::Handle;
 
@@ -16,10 +16,11 @@ use super::opened::OpenedFiles;
 use super::overload::OverloadMonitor;
 use super::protocol::{Needs, RequestWriter};
 use super::runtime::Runtime;
+use super::sandbox::Enclosure;
 use super::stderr::StderrFile;
-use super::{Program, Submission, python};
+use super::{Program, python};
 use crate::forfeit::Forfeit;
-use crate::sys::{self, Confinement, ProcessTree, Sandbox, Watchdog};
+use crate::sys::{self, Confinement, ProcessTree, Watchdog};
 use crate::text::quoted;
 
 /// What the processes of all bots in a pool share.
@@ -75,8 +76,10 @@ pub struct Launcher {
     pub left_out: OnceLock<Vec<String>>,
     /// Why a Python bot could not be loaded whole, so that only its definitions are.
     pub loading_failure: OnceLock<String>,
-    /// Whether this runs a bot's build, which may write in the bot's folder.
-    pub is_build: bool,
+    /// A confined bot's folders, once they are needed. Its build has the same.
+    pub enclosure: Arc<OnceLock<io::Result<Enclosure>>>,
+    /// The first things that a Python bot tried and the sandbox refused.
+    pub refusals: Mutex<Vec<String>>,
     pub oracle: Oracle,
     environment: [(&'static str, String); 2],
 }
@@ -84,8 +87,6 @@ pub struct Launcher {
 pub struct Spawned {
     pub child: Child,
     pub tree: ProcessTree,
-    /// A sandboxed child's `TMPDIR`.
-    pub own_folder: Option<TempDir>,
 }
 
 impl Launcher {
@@ -105,7 +106,8 @@ impl Launcher {
             needs: OnceLock::new(),
             left_out: OnceLock::new(),
             loading_failure: OnceLock::new(),
-            is_build: false,
+            enclosure: Arc::default(),
+            refusals: Mutex::default(),
             oracle: oracle.clone(),
             environment: [("NIM_RULES", oracle.rules().to_string()), ("NIM_PLAY", oracle.play().to_string())],
         }
@@ -125,44 +127,74 @@ impl Launcher {
         }
     }
 
+    pub fn note_refusal(&self, attempt: String) {
+        const KEPT: usize = 3;
+        let mut refusals = self.refusals.lock();
+        if refusals.len() < KEPT && !refusals.contains(&attempt) {
+            refusals.push(attempt);
+        }
+    }
+
+    /// A confined bot's folders. The first call copies its files.
+    pub fn enclosure(&self) -> io::Result<Option<&Enclosure>> {
+        if !self.program.is_confined() || !self.program.folder().is_dir() {
+            return Ok(None);
+        }
+        let made = self.enclosure.get_or_init(|| Enclosure::new(&self.program));
+        made.as_ref().map(Some).map_err(|error| {
+            // Any other trouble with the copy is the machine's, and must not pass for a fault in the bot's executable.
+            let kind =
+                if error.kind() == io::ErrorKind::InvalidInput { error.kind() } else { io::ErrorKind::Other };
+            io::Error::new(kind, format!("its files cannot be copied: {error}"))
+        })
+    }
+
     /// Call it on the runtime's thread.
     pub fn spawn(&self, [input, output]: [Stdio; 2]) -> io::Result<Spawned> {
         let program = &self.program;
-        let words = program.words();
         if !program.folder().is_dir() {
             return Err(io::Error::new(io::ErrorKind::NotFound, "its `dir` is not a folder"));
         }
-        if let Some(script) = program.missing_script() {
-            return Err(io::Error::new(io::ErrorKind::NotFound, program.no_such_file(script)));
+        let enclosure = self.enclosure()?;
+        if let Some(script) =
+            program.script_missing_from(enclosure.map_or(program.folder(), |own| &own.folder))
+        {
+            return Err(match program.missing_script() {
+                Some(_) => io::Error::new(io::ErrorKind::NotFound, program.no_such_file(script)),
+                None => io::Error::new(
+                    io::ErrorKind::InvalidInput,
+                    format!("{} leads out of its folder", quoted(script)),
+                ),
+            });
         }
-        // Whether a relative program is found from our folder or the child's differs between systems.
-        let executable = match words[0].contains(std::path::is_separator) {
-            true => std::path::absolute(program.folder().join(&words[0]))?,
-            false => PathBuf::from(sys::program_named(&words[0])),
+        let mut command = match enclosure {
+            Some(enclosure) => enclosure.command(program)?,
+            None => unconfined_command(program)?,
         };
-        let own_folder = program.sandbox.then(|| TempDir::with_prefix("nim-bot-")).transpose()?;
-        let writable = own_folder.as_ref().map(TempDir::path);
-
-        let mut command = Command::new(executable);
-        command.args(&words[1..]);
+        let mut defaults = self.environment.to_vec();
         if let Some(function) = &program.python {
-            python::set_up(&mut command, function, self);
+            defaults.extend(python::set_up(&mut command, function, self, enclosure));
         }
-        command.current_dir(program.folder()).stdin(input).stdout(output).stderr(Stdio::piped());
-        command.envs(self.environment.clone()).envs(writable.map(|folder| ("TMPDIR", folder)));
-        command.envs(&program.env).envs(java_options(program, writable));
-        let sandbox = writable.map(|own_folder| Sandbox {
-            writable: [own_folder]
-                .into_iter()
-                .chain(self.is_build.then(|| program.folder()))
-                .map(Path::to_owned)
-                .collect(),
-            readable: program.submission.as_ref().map(Submission::readable),
-        });
-        let (child, tree) =
-            ProcessTree::spawn(&mut command, Confinement { memory: program.memory, sandbox })?;
-        Ok(Spawned { child, tree, own_folder })
+        command.envs(defaults.into_iter().filter(|(name, _)| !program.env.contains_key(*name)));
+        command.envs(java_options(program, enclosure.map(Enclosure::temporary_folder).as_deref()));
+        command.stdin(input).stdout(output).stderr(Stdio::piped());
+        let confinement =
+            Confinement { memory: program.memory_cap(), sandbox: enclosure.map(|own| &own.sandbox) };
+        let (child, tree) = ProcessTree::spawn(&mut command, &confinement)?;
+        Ok(Spawned { child, tree })
     }
+}
+
+fn unconfined_command(program: &Program) -> io::Result<Command> {
+    let words = program.words();
+    // Whether a relative program is found from our folder or the child's differs between systems.
+    let executable = match words[0].contains(std::path::is_separator) {
+        true => std::path::absolute(program.folder().join(&words[0]))?,
+        false => PathBuf::from(sys::program_named(&words[0])),
+    };
+    let mut command = Command::new(executable);
+    command.args(&words[1..]).current_dir(program.folder()).envs(&program.env);
+    Ok(command)
 }
 
 /// The JVM sizes its heap from the machine's memory and ignores `TMPDIR`, unless told otherwise.
@@ -170,15 +202,17 @@ fn java_options(program: &Program, own_folder: Option<&Path>) -> Option<(&'stati
     // Beside the heap, OpenJDK 17 needs about 80 MB, and its collector up to 15% more.
     let heap_percent = |bytes: u64| 85u64.saturating_sub(100 * 80_000_000 / bytes).max(25);
     let heap = program
-        .memory
+        .memory_cap()
         .map(|bytes| format!("-XX:MaxRAM={bytes} -XX:MaxRAMPercentage={}", heap_percent(bytes)));
-    let folder = own_folder.map(|folder| format!("\"-Djava.io.tmpdir={}\"", folder.display()));
+    // It would keep its performance counters in /tmp.
+    let folder =
+        own_folder.map(|folder| format!("-XX:-UsePerfData \"-Djava.io.tmpdir={}\"", folder.display()));
     let ours: Vec<String> = heap.into_iter().chain(folder).collect();
     let inherited = program
         .env
         .get("JAVA_TOOL_OPTIONS")
         .cloned()
-        .or(std::env::var("JAVA_TOOL_OPTIONS").ok())
+        .or(if program.is_confined() { None } else { std::env::var("JAVA_TOOL_OPTIONS").ok() })
         .unwrap_or_default();
     (!ours.is_empty())
         .then(|| ("JAVA_TOOL_OPTIONS", format!("{} {inherited}", ours.join(" ")).trim_end().into()))

@@ -21,6 +21,8 @@ mod protocol;
 mod python;
 mod reply;
 mod runtime;
+mod sandbox;
+mod scratch;
 mod stderr;
 mod submission;
 mod supervisor;
@@ -44,5 +46,7 @@ pub use program::{
 pub use protocol::{Needs, Protocol};
 pub use python::PYTHON_CALLING;
 pub use reply::{parse_python_reply, parse_reply};
+pub use sandbox::check_sandbox;
+pub use scratch::Scratch;
 pub use submission::{Class, Submission};
 pub use toolchain::{Toolchains, stamp};

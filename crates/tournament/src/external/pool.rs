@@ -1,6 +1,6 @@
 //! The bots' processes, shared by all threads within the limit on open files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,11 +13,11 @@ use super::launcher::{Launcher, Services};
 use super::lease::{CANNOT_BE_LOADED, Lease, ProcessSource};
 use super::process::Process;
 use super::runtime::Runtime;
-use super::{Needs, OpenedFile, Program};
+use super::{Needs, OpenedFile, Program, check_sandbox};
 use crate::forfeit::{Fault, Forfeit};
 use crate::sys;
 
-/// Three pipes, and the descriptor by which tokio waits for the child.
+/// Three pipes, and the descriptor by which tokio waits for the child. The sandbox of an older Linux takes one more.
 const FILES_PER_PROCESS: u64 = 4;
 const FILES_FOR_OURSELVES: u64 = 48;
 
@@ -85,9 +85,14 @@ impl Pool {
     ) -> Result<Pool> {
         let bots: Vec<_> = bots.collect();
         let programs = bots.iter().filter(|(_, program)| program.is_some()).count();
+        let has_sandbox = bots.iter().any(|(_, program)| program.is_some_and(Program::is_confined));
+        if has_sandbox {
+            check_sandbox()?;
+        }
         let open_files = if programs > 0 { sys::open_file_limit() } else { 0 };
-        let capacity =
-            (open_files.saturating_sub(FILES_FOR_OURSELVES) / FILES_PER_PROCESS).min(2_048) as usize;
+        let capacity = (open_files.saturating_sub(FILES_FOR_OURSELVES)
+            / (FILES_PER_PROCESS + u64::from(has_sandbox)))
+        .min(2_048) as usize;
         if programs > 0 && capacity < 2 {
             bail!(std::io::Error::other(format!(
                 "the limit of {open_files} open files is too low to run bots: raise it with `ulimit -n`"
@@ -124,6 +129,8 @@ impl Pool {
         if let Some(refusal) = &launcher.program.refusal {
             return Err(Forfeit::new(Fault::Crash, format!("was not run, since {refusal}")));
         }
+        // Copying takes time, which the thread that starts all processes must not spend. It reports any error.
+        let _ = launcher.enclosure();
         build(launcher, is_cancelled)?;
         self.lease(bot, is_cancelled).map_or(Ok(()), |mut lease| lease.start(is_cancelled))
     }
@@ -152,6 +159,17 @@ impl Pool {
         let failure = launcher.loading_failure.get();
         let reason = failure.map(|cause| format!("{cause}, so only its definitions were loaded"));
         reason.into_iter().chain(parts.iter().cloned()).collect()
+    }
+
+    /// What a Python bot tried and the sandbox refused.
+    pub fn refusals(&self, bot: usize) -> Vec<String> {
+        self.launchers[bot].as_ref().map_or(Vec::new(), |launcher| launcher.refusals.lock().clone())
+    }
+
+    /// The folder that a program runs in and that its build wrote in, which for a confined one is a copy.
+    pub fn folder(&self, bot: usize) -> Option<&Path> {
+        let launcher = self.launchers[bot].as_ref()?;
+        Some(launcher.enclosure().ok()?.map_or(launcher.program.folder(), |own| &own.folder))
     }
 
     /// Has a bot that could not be started forfeit every game for that reason.

@@ -288,6 +288,7 @@ impl Process {
                 }
                 Ok(Line::Opened(path)) => self.launcher.services.opened.add(&self.launcher.name, path),
                 Ok(Line::LeftOut(text)) => self.left_out.push(text),
+                Ok(Line::Refused(attempt)) => self.launcher.note_refusal(attempt),
                 Ok(Line::Loading) => self.has_begun_loading = true,
                 Ok(Line::Drew) => self.draws.push(replies.len()),
                 Ok(Line::Ready(needs)) => {
@@ -297,11 +298,8 @@ impl Process {
                     let _ = self.launcher.left_out.set(std::mem::take(&mut self.left_out));
                 }
                 Err(mut forfeit) => {
-                    if ["it raised MemoryError", "it raised PermissionError"]
-                        .iter()
-                        .any(|cause| forfeit.detail.starts_with(cause))
-                    {
-                        forfeit.detail += &self.launcher.program.confinement();
+                    if forfeit.fault == Fault::Crash {
+                        forfeit.detail += &self.launcher.program.limit_behind(&forfeit.detail);
                     }
                     if forfeit.fault == Fault::Crash && wanted > 1 {
                         self.launcher.batch_exception.get_or_init(|| forfeit.detail.clone());
@@ -358,8 +356,9 @@ impl Process {
         forfeit.stderr = [self.output.chatter(), stderr].join("\n").trim_matches('\n').into();
         if has_crashed {
             forfeit.detail = format!("it {}", status.map_or("closed its output".into(), sys::describe_exit));
-            if status.is_some_and(|status| !status.success()) {
-                forfeit.detail += &self.launcher.program.confinement();
+            if status.is_none_or(|status| !status.success()) {
+                forfeit.detail +=
+                    &self.launcher.program.limit_behind(&format!("{}\n{}", forfeit.detail, forfeit.stderr));
             }
             forfeit
                 .detail

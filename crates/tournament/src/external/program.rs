@@ -1,6 +1,6 @@
 //! How to run a bot: its command and its allowances.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
@@ -8,10 +8,11 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use nim_analysis::obstacles::Refusal;
 
 use super::fingerprint::files_under;
 use super::{Protocol, Submission, Toolchains};
-use crate::limits::NAME_CHARACTERS;
+use crate::limits::{CONFINED_MEMORY_BYTES, NAME_CHARACTERS};
 use crate::text::{files, printable, quoted};
 
 const SCRIPT_EXTENSIONS: [&str; 10] = ["py", "js", "mjs", "cjs", "sh", "rb", "pl", "lua", "jar", "java"];
@@ -46,8 +47,18 @@ pub struct Program {
     pub move_time: Duration,
     pub startup_time: Duration,
     pub batch: usize,
+    /// The `memory` key.
     pub memory: Option<u64>,
-    pub sandbox: bool,
+    /// The `sandbox` key.
+    pub sandbox: Option<bool>,
+    /// Whether it is confined if that key is absent.
+    pub is_confined_by_default: bool,
+    /// The `readable` key.
+    pub readable: Vec<String>,
+    /// The canonical folder of its config, which those paths start from.
+    pub config_folder: Option<PathBuf>,
+    /// The config's roster, downloads, submissions and the like, which no confined bot may read.
+    pub private: Arc<HashSet<PathBuf>>,
     pub toolchains: Arc<Toolchains>,
 }
 
@@ -83,7 +94,11 @@ impl Program {
             startup_time: Duration::from_secs(10),
             batch: 1,
             memory: None,
-            sandbox: false,
+            sandbox: None,
+            is_confined_by_default: false,
+            readable: Vec::new(),
+            config_folder: None,
+            private: Arc::default(),
             toolchains: Arc::default(),
         })
     }
@@ -94,6 +109,22 @@ impl Program {
 
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    pub fn is_confined(&self) -> bool {
+        self.sandbox.unwrap_or(self.is_confined_by_default)
+    }
+
+    /// In bytes, for each of its processes.
+    pub fn memory_cap(&self) -> Option<u64> {
+        self.memory.or(self.is_confined().then_some(CONFINED_MEMORY_BYTES))
+    }
+
+    pub fn readable_paths(&self) -> Vec<PathBuf> {
+        self.readable
+            .iter()
+            .map(|path| self.config_folder.as_deref().unwrap_or(Path::new(".")).join(path))
+            .collect()
     }
 
     /// The words that may name its files, as seen from its folder.
@@ -135,7 +166,9 @@ impl Program {
     /// Its build command as a program of its own, and the time limit.
     pub(super) fn builder(&self) -> Option<(Program, Duration)> {
         let (words, time) = self.build.clone()?;
-        Some((Program { words, python: None, memory: None, ..self.clone() }, time))
+        // A compiler may need more memory than the bot is allowed.
+        let memory = self.memory.filter(|&bytes| self.is_confined() && bytes > CONFINED_MEMORY_BYTES);
+        Some((Program { words, python: None, memory, ..self.clone() }, time))
     }
 
     /// The class that `java -cp out Bot` runs.
@@ -165,10 +198,14 @@ impl Program {
 
     /// A script that is not there. Its interpreter would start, and then lose every game by crashing.
     pub(super) fn missing_script(&self) -> Option<&str> {
+        self.script_missing_from(&self.folder)
+    }
+
+    pub(super) fn script_missing_from(&self, folder: &Path) -> Option<&str> {
         // After other words, such as `docker run` or `sh -c`, it need not be a path from this folder.
         let (script, [_interpreter, flags @ ..]) = self.script()? else { return None };
         let is_a_path = flags.iter().all(|flag| matches!(flag.as_str(), "-u" | "-O" | "-B" | "-jar"));
-        (is_a_path && !self.folder.join(script).exists()).then_some(script)
+        (is_a_path && !folder.join(script).exists()).then_some(script)
     }
 
     /// Whether a failure to start a process is about this bot's own files.
@@ -177,7 +214,10 @@ impl Program {
         let is_own_executable = first.is_relative() && self.words[0].contains(std::path::is_separator);
         let is_about_executable = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied)
             || crate::sys::is_not_executable(error);
-        !self.folder.is_dir() || self.missing_script().is_some() || is_own_executable && is_about_executable
+        error.kind() == ErrorKind::InvalidInput
+            || !self.folder.is_dir()
+            || self.missing_script().is_some()
+            || is_own_executable && is_about_executable
     }
 
     /// A submission often has the right code under another name, or a folder deeper.
@@ -220,12 +260,19 @@ impl Program {
         }
     }
 
-    /// What may have caused a crash, to end a sentence about it.
-    pub(super) fn confinement(&self) -> String {
-        let memory =
-            self.memory.map(|bytes| format!(", under a memory limit of {}", ByteSize(bytes).display().si()));
-        memory.unwrap_or_default()
-            + if self.sandbox { ", in a sandbox where it may write only to $TMPDIR" } else { "" }
+    /// The limit that may have caused a failure, to end a sentence about that. `evidence` is what the bot said.
+    pub(super) fn limit_behind(&self, evidence: &str) -> String {
+        let refusal = Refusal::in_text(evidence);
+        // A program in C may crash without a word when it is refused memory.
+        let may_lack_memory = refusal
+            .map_or(self.memory.is_some() && self.python.is_none(), |refusal| refusal == Refusal::Memory);
+        match (refusal, self.memory_cap()) {
+            (_, Some(bytes)) if may_lack_memory => {
+                format!(", under a memory limit of {}", ByteSize(bytes).display().si())
+            }
+            (Some(refusal), _) if self.is_confined() => format!("; {}", refusal.reason()),
+            _ => String::new(),
+        }
     }
 
     /// The name of its script or program, without folder or extension.

@@ -7,6 +7,7 @@ use tokio::process::Command;
 
 use super::launcher::Launcher;
 use super::program::PythonFunction;
+use super::sandbox::Enclosure;
 
 /// The source of the module that calls a user's function.
 pub const PYTHON_CALLING: &str = include_str!("python_calling.py");
@@ -26,11 +27,18 @@ import os
 exec("\n".join(os.environ.pop("NIM_SOURCE_%d" % number) for number in range(3)))
 main()"#;
 
-pub fn set_up(command: &mut Command, function: &PythonFunction, launcher: &Launcher) {
+/// Returns the variables that it gets unless its `env` has them.
+pub fn set_up(
+    command: &mut Command,
+    function: &PythonFunction,
+    launcher: &Launcher,
+    enclosure: Option<&Enclosure>,
+) -> [(&'static str, String); 3] {
     let submission = launcher.program.submission.as_ref().filter(|submission| submission.path.is_file());
     let own_file = submission.and_then(|submission| submission.path.file_name()).map(Path::new);
     let settings = json!({
-        "file": function.file,
+        "file": enclosure.map_or(function.file.clone(), |own| own.translated(&function.file)),
+        "sandbox": enclosure.map(|own| json!({ "writable": own.sandbox.writable.to_string_lossy(), "root": own.root().to_string_lossy() })),
         "name": function.name,
         "seed": function.loading_seed,
         "width": launcher.oracle.rules().move_width(),
@@ -43,5 +51,6 @@ pub fn set_up(command: &mut Command, function: &PythonFunction, launcher: &Launc
     command.envs(SOURCES.iter().enumerate().map(|(number, source)| (format!("NIM_SOURCE_{number}"), source)));
     // Sets of strings then have the same order in every process, a notebook's plots open no window, and text is UTF-8
     // on Windows too.
-    command.envs([("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg"), ("PYTHONUTF8", "1")]);
+    [("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg"), ("PYTHONUTF8", "1")]
+        .map(|(name, value)| (name, value.into()))
 }

@@ -6,12 +6,13 @@ moves], each position's legal moves, whether to print a traceback]. A list is em
 Then come so many bytes of 64-bit numbers: each position's seed, where each position's heaps end, and all the
 heaps. The line ["end", game, whether the bot won] has no reply.
 
-A reply is a line for each position. Seven other lines can come:
+A reply is a line for each position. Eight other lines can come:
 
     +                    Python works, and is about to run the bot's code
     - text               this part of its code was left out in loading
     #words               it has loaded; these are the parameters that it names, and `class` if it is one
     @"path"              it opened this file; `@null` says that its files cannot all be known
+    x text               the sandbox refused it this
     ~                    while it was watched, it drew random numbers for the next reply
     !text                it raised an exception
     ?text                it returned something that is not a move
@@ -51,6 +52,11 @@ MOST_LEFT_OUT = 20
 WATCHED_EVENTS = {"open", "import", "ctypes.dlopen", "sqlite3.connect"}
 WATCHED_EVENTS |= {"subprocess.Popen", "os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn"}
 
+# A program looks a name up, or makes a socket, before it uses the network.
+NETWORK_EVENTS = {"socket.getaddrinfo", "socket.gethostbyname", "socket.__new__"}
+WATCHED_EVENTS |= NETWORK_EVENTS
+INTERNET_FAMILY = 2
+
 # The runner takes lines of up to 4 KB.
 LONGEST_PATH = 4_000
 
@@ -84,10 +90,16 @@ class Seeder:
 
 
 class FileWatcher:
-    """Notes each file that the bot reads, so that the runner can tell later whether the bot has changed."""
+    """Notes each file that the bot reads, so that the runner can tell later whether the bot has changed.
 
-    def __init__(self) -> None:
-        self.folder = os.getcwd()
+    It also notes what the sandbox refuses, since the bot may catch the error and play on without what it needed.
+    """
+
+    def __init__(self, sandbox: Any) -> None:
+        """`sandbox` has the one folder that it may write in, and the root of the copies of its files."""
+        self.sandbox = sandbox
+        self.folder = self.original_of(os.getcwd())
+        self.tried: set[tuple[str, bool]] = set()
         # Python itself, and what the system makes up when it is read.
         self.unwatched = (os.path.dirname(os.__file__) + os.sep, "/dev/", "/proc/", "/sys/")
         self.seen: set[Any] = set()
@@ -104,16 +116,51 @@ class FileWatcher:
             self.note_file(details[1])
         elif event in ("ctypes.dlopen", "sqlite3.connect"):
             self.note_file(details[0])
-        else:
+        elif event not in NETWORK_EVENTS:
             self.note(None)
+        elif self.sandbox and (event != "socket.__new__" or details[1] in (-1, INTERNET_FAMILY)):
+            self.refuse("use the network")
+
+    def original_of(self, path: str) -> str:
+        return path.removeprefix(self.sandbox["root"]) if self.sandbox else path
+
+    def refuse(self, attempt: str) -> None:
+        if attempt not in self.seen:
+            self.seen.add(attempt)
+            self.unsent.append(f"x {one_line(attempt)}\n")
+
+    def check_access(self, path: str, writes: bool) -> None:
+        # Libraries look in /etc for settings, and do without them.
+        if (path, writes) in self.tried or path.startswith("/etc/"):
+            return
+        self.tried.add((path, writes))
+        real = os.path.realpath(path)
+        if real.startswith(self.sandbox["writable"] + os.sep):
+            return
+        if writes:
+            self.refuse(f"write {real}")
+            return
+        self.tried.add((real, writes))
+        try:
+            os.close(os.open(real, os.O_RDONLY | os.O_NONBLOCK))
+        except PermissionError:
+            self.refuse(f"read {real}")
+        except OSError:
+            pass
 
     def note_file(self, name: Any, flags: int = os.O_RDONLY) -> None:
         if not isinstance(name, (str, bytes, os.PathLike)):
             return
         path = os.path.abspath(os.fsdecode(name))
-        folder, file = os.path.split(path)
         if path.startswith(self.unwatched) or "site-packages" in path or "dist-packages" in path:
             return
+        if self.sandbox:
+            self.check_access(path, writes=bool(flags & (os.O_WRONLY | os.O_RDWR)))
+            path = self.original_of(path)
+            if path.startswith(self.sandbox["writable"]):
+                # Its home and its temporary folder begin empty.
+                return
+        folder, file = os.path.split(path)
         if flags & (os.O_TRUNC | os.O_EXCL):
             # What it reads there later is its own work.
             self.seen.add(path)
@@ -241,7 +288,8 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     try:
-        host = Host(json.loads(sys.argv[1]), replies, FileWatcher())
+        settings = json.loads(sys.argv[1])
+        host = Host(settings, replies, FileWatcher(settings["sandbox"]))
         host.serve(requests)
     except BaseException as error:
         replies.write(report(error).encode(errors="replace"))

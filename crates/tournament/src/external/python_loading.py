@@ -46,21 +46,11 @@ MEASURING_MAGIC = re.compile(
     r"(?P<before>\s*([^%=]+=\s*)?)%(time|prun|memit)\s+(-[a-zA-Z]\s+(\d+\s+)?|--[\w-]+\s+)*(?P<code>.*)"
 )
 
-# The cell magics of IPython whose cell is not Python for the notebook to run. Any other is taken to wrap code.
-FOREIGN_CELLS = {"bash", "sh", "shell", "script", "sx", "system", "!", "cmd", "perl", "ruby", "sql", "cython"}
-FOREIGN_CELLS |= {
-    "python",
-    "python2",
-    "python3",
-    "pypy",
-    "html",
-    "javascript",
-    "js",
-    "latex",
-    "markdown",
-    "svg",
-}
-FOREIGN_CELLS |= {"writefile", "file"}
+# IPython's magics whose cell is not Python for the notebook to run. Any other is taken to wrap code.
+FOREIGN_CELLS = re.compile(
+    r"(ba)?sh|shell|script|sx|system|!|cmd|perl|ruby|sql|cython|python\d?|pypy|html|javascript|js|latex"
+    r"|markdown|svg|writefile|file"
+)
 
 
 class Stopped(BaseException):
@@ -240,7 +230,7 @@ class Loader:
             name = os.path.normpath(files[0])
             is_appended = "-a" in arguments or "--append" in arguments
             self.written[name] = (self.written.get(name, "") if is_appended else "") + body + "\n"
-        elif magic.lower() in FOREIGN_CELLS:
+        elif FOREIGN_CELLS.fullmatch(magic.lower()):
             self.leave_out(label, 1, first_line, "needs Jupyter, and so does its cell")
         else:
             # The blank line keeps the numbers of the others.

@@ -6,14 +6,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use nim_analysis::obstacles::TOO_MANY_PROCESSES;
 use tokio::io::AsyncReadExt;
 use tokio::process::{Child, ChildStderr};
 use tokio::sync::oneshot;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::launcher::{Launcher, Spawned};
 use super::stderr::Tail;
-use crate::sys::ProcessTree;
+use crate::limits::CONFINED_PROCESSES;
+use crate::sys::{CENSUS_INTERVAL, ProcessTree};
 use crate::text::printable;
 
 /// Between asking a child to stop and killing it.
@@ -109,12 +111,16 @@ async fn supervise(
     stopped: oneshot::Receiver<Duration>,
     has_exited: &AtomicBool,
 ) -> Ending {
-    let Spawned { mut child, tree, own_folder } = spawned;
+    let Spawned { mut child, tree } = spawned;
     let mut tail = Tail::default();
+    let mut has_too_many = false;
     let status = {
         let mut drain = std::pin::pin!(drain(launcher, child.stderr.take(), &mut tail));
         let mut life = std::pin::pin!(async {
-            let status = wait_then_kill(&mut child, &tree, stopped).await;
+            let status = tokio::select! {
+                status = wait_then_kill(&mut child, &tree, stopped) => status,
+                () = watch_processes(&tree, &mut has_too_many), if launcher.program.is_confined() => None,
+            };
             has_exited.store(true, Relaxed);
             status
         });
@@ -127,8 +133,21 @@ async fn supervise(
         }
     };
     launcher.services.watchdog.forget(&tree);
-    drop(own_folder);
+    if has_too_many {
+        tail.push(format!("\n{TOO_MANY_PROCESSES}\n").as_bytes());
+    }
     Ending { status, stderr: tail.printable() }
+}
+
+/// Kills a tree that has too many processes. It never returns, since the child is waited for elsewhere.
+async fn watch_processes(tree: &ProcessTree, has_too_many: &mut bool) {
+    loop {
+        sleep(CENSUS_INTERVAL).await;
+        if tree.processes() > CONFINED_PROCESSES {
+            *has_too_many = true;
+            tree.kill();
+        }
+    }
 }
 
 async fn drain(launcher: &Launcher, stderr: Option<ChildStderr>, tail: &mut Tail) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::UNIX_EPOCH;
 
 use parking_lot::Mutex;
@@ -32,6 +32,8 @@ pub struct Toolchain {
     /// By the word that names it, the program that runs. That may be behind a version manager's shim.
     pub(super) executables: BTreeMap<String, PathBuf>,
     pub(super) pythons: Vec<Python>,
+    /// What they need to read, once a sandbox has asked.
+    pub(super) files: OnceLock<Vec<PathBuf>>,
 }
 
 /// What a Python says of itself.
@@ -152,6 +154,6 @@ fn behind_shim(found: &Path, name: &str) -> Option<PathBuf> {
 fn ask(tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Option<String> {
     let mut command = Command::new(tool);
     command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let output = command.spawn().ok()?.wait_with_output().ok()?;
+    let output = sys::without_forks(|| command.spawn()).ok()?.wait_with_output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into())
 }

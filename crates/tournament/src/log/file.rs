@@ -180,7 +180,7 @@ impl LogFile {
         {
             self.finish_early_sync().with_context(|| self.destination.cannot_write())?;
             let file = self.file.try_clone()?;
-            self.early_sync = (std::thread::Builder::new().spawn(move || file.sync_data()).ok(), self.length);
+            self.early_sync = (std::thread::Builder::new().spawn(move || sys::sync(&file)).ok(), self.length);
         }
         Ok(true)
     }
@@ -194,7 +194,7 @@ impl LogFile {
     pub fn sync(&mut self) -> Result<()> {
         if self.destination.file().is_some() {
             self.finish_early_sync()
-                .and_then(|()| self.file.sync_data())
+                .and_then(|()| sys::sync(&self.file))
                 .with_context(|| self.destination.cannot_write())?;
         }
         Ok(())

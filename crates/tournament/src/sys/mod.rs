@@ -15,22 +15,32 @@ pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
 
-pub const HAS_SANDBOX: bool = cfg!(target_os = "linux");
-
 /// macOS accepts no limit on a process's data.
 pub const HAS_MEMORY_CAP: bool = !cfg!(target_os = "macos");
 
-pub struct Confinement {
+pub struct Confinement<'a> {
     /// For each process, in bytes.
     pub memory: Option<u64>,
-    pub sandbox: Option<Sandbox>,
+    pub sandbox: Option<&'a Sandbox>,
 }
 
+/// All that a confined child may touch. The paths are canonical.
+#[derive(Debug, Default)]
 pub struct Sandbox {
-    /// The only folders in which the child may write.
-    pub writable: Vec<PathBuf>,
-    /// If it may not read everything, the only files and folders that it may, as canonical paths.
-    pub readable: Option<Vec<PathBuf>>,
+    /// The one folder in which it may write.
+    pub writable: PathBuf,
+    /// Files and folders that it may read and run.
+    pub readable: Vec<PathBuf>,
+    /// Folders in which it may see the names.
+    pub listable: Vec<PathBuf>,
+}
+
+/// Makes a pipe or starts a child, while no other thread does. macOS cannot make a pipe that closes on `exec` in one
+/// step, so a child that began in between would hold another bot's pipe open.
+pub fn without_forks<T>(work: impl FnOnce() -> T) -> T {
+    static FORKS: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
+    let _held = cfg!(target_os = "macos").then(|| FORKS.lock());
+    work()
 }
 
 /// A path as every system spells it in a manifest, and so in a run's id.

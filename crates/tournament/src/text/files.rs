@@ -98,15 +98,18 @@ impl Draft {
         // Replacing a link would leave the file that it leads to as it was.
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = target.parent().unwrap_or(&target);
+        let name: String =
+            target.file_name().unwrap_or_default().to_string_lossy().chars().take(50).collect();
+        let prefix = format!("{DRAFT_PREFIX}{name}");
         // A temporary file would be private to its owner. This one gets the permissions of any new file.
         let mut file =
-            tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |name| File::create_new(name))?;
+            tempfile::Builder::new().prefix(&prefix).make_in(folder, |name| File::create_new(name))?;
         if let Ok(old) = fs::metadata(&target) {
             file.as_file().set_permissions(old.permissions())?;
         }
         file.as_file_mut().write_all(contents)?;
         // A network share may report a full disk only now.
-        file.as_file().sync_data()?;
+        crate::sys::sync(file.as_file())?;
         Ok(Draft { file: file.into_temp_path(), target })
     }
 

@@ -62,3 +62,26 @@ pub fn terminal_width() -> Option<usize> {
 pub fn make_executable(file: &File) -> io::Result<()> {
     file.set_permissions(std::fs::Permissions::from_mode(0o755))
 }
+
+/// Lets a folder's owner do anything in it, and nobody else.
+pub fn make_private(folder: &Path) -> io::Result<()> {
+    std::fs::set_permissions(folder, std::fs::Permissions::from_mode(0o700))
+}
+
+/// Makes a symbolic link.
+pub fn link(target: &Path, name: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, name)
+}
+
+/// Waits until what was written is on the disk, as far as its file system can promise that.
+pub fn sync(file: &File) -> io::Result<()> {
+    let is_refusal = |error: &io::Error| {
+        [libc::ENOTSUP, libc::EOPNOTSUPP, libc::EINVAL, libc::ENOTTY]
+            .contains(&error.raw_os_error().unwrap_or(0))
+    };
+    // On macOS the first is `F_FULLFSYNC`, which network shares refuse.
+    let synced = file
+        .sync_data()
+        .or_else(|error| if is_refusal(&error) { Ok(rustix::fs::fsync(file)?) } else { Err(error) });
+    synced.or_else(|error| if is_refusal(&error) { Ok(()) } else { Err(error) })
+}

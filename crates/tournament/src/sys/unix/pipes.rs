@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use crate::sys::without_forks;
+
 pub struct Pipes {
     input: Option<PipeWriter>,
     output: PipeReader,
@@ -18,8 +20,8 @@ fn should_try_again(error: &io::Error) -> bool {
 impl Pipes {
     /// Also returns the child's ends: its input and its output.
     pub fn new() -> io::Result<(Pipes, [Stdio; 2])> {
-        let (their_input, input) = io::pipe()?;
-        let (output, their_output) = io::pipe()?;
+        let (their_input, input) = without_forks(io::pipe)?;
+        let (output, their_output) = without_forks(io::pipe)?;
         rustix::io::ioctl_fionbio(&input, true)?;
         rustix::io::ioctl_fionbio(&output, true)?;
         Ok((Pipes { input: Some(input), output }, [their_input.into(), their_output.into()]))

@@ -4,11 +4,11 @@ use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use tokio::process::{Child, Command};
 
-use super::sandbox;
 use super::signals::STOP_SIGNALS;
+use super::{census, confinement};
 use crate::sys::Confinement;
 
 /// A process group. Its id stays the child's until the child has been waited for.
@@ -17,9 +17,8 @@ pub struct ProcessTree(Pid);
 
 impl ProcessTree {
     /// On Linux the child is killed when the *thread* that calls this ends.
-    pub fn spawn(command: &mut Command, confinement: Confinement) -> io::Result<(Child, ProcessTree)> {
-        sandbox::confine(command.process_group(0), confinement.memory, confinement.sandbox.as_ref())?;
-        let child = command.spawn()?;
+    pub fn spawn(command: &mut Command, confinement: &Confinement<'_>) -> io::Result<(Child, ProcessTree)> {
+        let child = confinement::spawn(command.process_group(0), confinement)?;
         let group = child.id().and_then(|id| Pid::from_raw(id as i32));
         Ok((child, ProcessTree(group.ok_or_else(|| io::Error::other("it has no id"))?)))
     }
@@ -28,8 +27,14 @@ impl ProcessTree {
         self.0.as_raw_pid() as u32
     }
 
+    /// How many processes it had a moment ago.
+    pub fn processes(&self) -> usize {
+        census::processes_in(self.id())
+    }
+
+    /// Only the child is stopped. On Linux, a process that is being forked takes its group's STOP and may miss the CONT.
     pub fn suspend(&self) {
-        self.signal(Signal::STOP);
+        let _ = kill_process(self.0, Signal::STOP);
     }
 
     pub fn resume(&self) {

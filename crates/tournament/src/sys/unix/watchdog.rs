@@ -37,7 +37,7 @@ impl Watchdog {
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
-        Ok(Watchdog(Mutex::new(shell.process_group(0).spawn()?)))
+        Ok(Watchdog(Mutex::new(crate::sys::without_forks(|| shell.process_group(0).spawn())?)))
     }
 
     pub fn watch(&self, tree: &ProcessTree) {

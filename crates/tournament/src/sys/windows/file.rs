@@ -63,3 +63,18 @@ pub fn terminal_width() -> Option<usize> {
 pub fn make_executable(_file: &File) -> io::Result<()> {
     Ok(())
 }
+
+/// Each user has a temporary folder of their own here.
+pub fn make_private(_folder: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// Only a sandbox needs links.
+pub fn link(_target: &Path, _name: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Waits until what was written is on the disk.
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_data()
+}

@@ -34,7 +34,7 @@ pub struct ProcessTree {
 
 impl ProcessTree {
     /// The child starts suspended, so that it is in the job before it can start another.
-    pub fn spawn(command: &mut Command, confinement: Confinement) -> io::Result<(Child, ProcessTree)> {
+    pub fn spawn(command: &mut Command, confinement: &Confinement<'_>) -> io::Result<(Child, ProcessTree)> {
         if confinement.sandbox.is_some() {
             return Err(io::ErrorKind::Unsupported.into());
         }
@@ -51,6 +51,11 @@ impl ProcessTree {
 
     pub fn id(&self) -> u32 {
         self.id
+    }
+
+    /// Only a confined bot's are counted, and there is none here.
+    pub fn processes(&self) -> usize {
+        0
     }
 
     /// There is nothing to do, since the child starts suspended.
