@@ -361,6 +361,7 @@ fn each_student_goes_to_the_first_table_that_finds_their_script() {
     let dir = class(&format!("{SHELL}\n{other}"), &files);
     dir.write("roster.csv", "Name,User\nAnn A,ann\nBob B,bob\nCy C,cy\nDee D,dee\n");
     assert_eq!(graded(&dir, "mark"), json!({"Ann A": 30.0, "Bob B": 42.5, "Cy C": 42.5, "Dee D": 0.0}));
+    assert!(graded(&dir, "pending")["Cy C"].to_string().contains("a script for a later [[bot]] table"));
     let result = dir.run("--config t.toml --json").exits(0).json();
     assert!(result["standings"].as_array().unwrap().len() == 4 && dir.log().contains("Bob B"));
 }
@@ -379,7 +380,7 @@ fn a_damaged_file_costs_only_its_own_student() {
     assert_eq!(graded(&dir, "final"), json!({"ann": null, "bob": null, "cy": 42.5}));
     dir.run("grade --config t.toml")
         .says("ann: `bot.sh` is damaged")
-        .says("ask for the file again: 2 students (ann and bob)");
+        .says("ask for the file again: 2 students (ann; bob)");
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn what_may_be_no_fault_of_the_students_is_pending_and_leads_the_feedback() {
     let dir = class(&format!("{PYTHON}\nroster = 'roster.csv'\nstartup_time = '2s'"), &files);
     dir.write("roster.csv", "name,id\nann,1\nbob,2\ncy,3\ndee,4\neve,5\nflo,6\n");
     let ran = dir.run("grade --config t.toml");
-    let ending = "4 students are pending, with no mark yet\n  install a_bar: 2 students (ann and bob)\n  \
+    let ending = "4 students are pending, with no mark yet\n  install a_bar: 2 students (ann; bob)\n  \
                   raise `startup_time`: 1 student (cy)\n  run it by hand: 1 student (flo)\n";
     assert!(ran.exits(0).stdout.ends_with(ending), "{}", ran.stdout);
     assert_eq!(
@@ -96,6 +96,10 @@ fn decisions_reach_the_upload_and_the_feedback_however_they_were_saved() {
         );
     }
 
+    dir.write("roster.csv", roster(["EX", "EX", "20"]));
+    assert_eq!(finals(&dir), json!([17.5, null, 20.0]));
+    dir.write("roster.csv", roster(["EX", "", ""]));
+
     dir.write("hw3.zip", zipped(&download([&format!("{WEAK}x = 1"), RIGHT, FROM_ONE])));
     for _ in 0..2 {
         assert!(
@@ -118,6 +122,7 @@ fn a_decision_that_is_not_clear_is_refused_before_any_marking() {
         ("4102,21", "a number from 0 to 20"),
         ("4102,kep", "`kep` is not a mark"),
         ("4102,,80", "`80` is not a factor"),
+        ("4102,keep,0,8", "a decimal comma"),
         (",3", "names no student"),
         ("4102,3,,Good, but late", "`but late` has no heading"),
         ("4102,3,,\"Good\n4101,2,,", ":2: a quote is never closed"),
@@ -135,7 +140,7 @@ fn a_decision_that_is_not_clear_is_refused_before_any_marking() {
 fn a_mark_that_we_wrote_is_replaced_and_one_of_the_teachers_is_not() {
     let dir = with_roster("HW3", &roster(["", "", "8.5"]), &download([WEAK; 3]));
     assert_eq!(finals(&dir), json!([8.5, 8.5, 8.5]));
-    dir.write("roster.csv", roster(["8.50", "12.00", "8.50"]));
+    dir.write("roster.csv", roster(["8.50", "12.00", "8.50"]).replace("Elm, Blue", "Elm-Lee, Blue"));
     dir.write("hw3.zip", zipped(&download([RIGHT; 3])));
     assert_eq!(finals(&dir), json!([20.0, null, null]));
     assert_eq!(pages(&dir), ["elmblue_4102_2_feedback.txt"]);
@@ -241,4 +246,28 @@ fn only_what_has_changed_is_examined_again() {
     dir.write("t.toml", dir.read("t.toml") + "held = 5\n");
     assert_eq!(grade("")["reused"], 0);
     assert_eq!(grade("--seed 2")["reused"], 0);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn trouble_that_a_bot_survives_still_holds_its_mark_back() {
+    let after = |line: &str| format!("{line}\n{WEAK}");
+    let cases = [
+        ("catches/agent.py", after("try: import a_bar\nexcept ImportError: pass"), "it needs `a_bar`"),
+        ("newer/agent.py", after("from itertools import a_novelty"), "this version of `itertools` lacks"),
+        ("colab/agent.py", after("table = open('/content/drive/q.pkl')"), "cannot be run here"),
+        ("case/agent.py", after("import Helper"), "its file is `helper.py`"),
+        ("case/helper.py", String::new(), "its file is `helper.py`"),
+        ("final/agent.py", after(""), "and not `agent_final.py`"),
+        ("final/agent_final.py", RIGHT.into(), "and not `agent_final.py`"),
+        ("cut/agent.ipynb", "{\"cells\": [".into(), "its notebook is damaged"),
+        ("packed/hw.7z", "7z".into(), "cannot open"),
+        ("library/agent.py", after("import copy, subprocess, mimetypes, uuid"), "[]"),
+    ];
+    let dir = class(PYTHON, &cases.each_ref().map(|(file, text, _)| (*file, text)));
+    let pending = graded(&dir, "pending");
+    for (file, _, words) in cases {
+        let reasons = pending[file.split_once('/').unwrap().0].to_string();
+        assert!(reasons.contains(words), "{file}: {reasons}");
+    }
 }

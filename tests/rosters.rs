@@ -123,3 +123,18 @@ fn many_numbers_that_coincide_join_nobody() {
     let by_id = graded(&joined(&["8/bot.sh"], &roster.replace("HW2", "ID"), ""), "mark");
     assert_eq!(by_id.as_object().unwrap().values().collect::<Vec<_>>(), [0.0, 42.5, 0.0, 0.0]);
 }
+
+#[test]
+fn numbers_that_fit_both_students_and_groups_are_refused() {
+    let dir =
+        joined(&["1/bot.sh", "2/bot.sh", "3/bot.sh"], "ID,Name,Group,HW3\n1,Ann,2,\n2,Bob,2,\n3,Cy,1,\n", "");
+    dir.run("grade --config t.toml").exits(2).complains("fit both the students and the groups");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+fn anonymous_students_are_called_by_their_identifiers() {
+    let worksheet = "Identifier,Status,Grade,Maximum grade\nParticipant 801,Submitted for grading,,10.00\nParticipant 802,No submission,,10.00\n";
+    let dir = joined(&["Participant_801_assignsubmission_file/bot.sh"], worksheet, "");
+    assert_eq!(graded(&dir, "final"), json!({"Participant 801": 4.25, "Participant 802": null}));
+}

@@ -134,6 +134,9 @@ pub struct Mark {
     pub games: u64,
     /// The parts of a Python bot's code that could not be run, each with its place and the reason.
     pub left_out: Vec<String>,
+    /// The modules that a Python bot's own code tried to import and did not find, even if it went on without them.
+    #[serde(default)]
+    pub missing_imports: Vec<String>,
     /// What the sandbox refused it, each in a clause.
     #[serde(default)]
     pub refused: Vec<String>,
@@ -279,6 +282,7 @@ impl Mark {
             method: None,
             games: 0,
             left_out: Vec::new(),
+            missing_imports: Vec::new(),
             refused: Vec::new(),
             review: Vec::new(),
             would_mark: None,

@@ -4,6 +4,7 @@
 
 use crate::limits::{CONFINED_FILE_BYTES, CONFINED_PROCESSES};
 use crate::marks::{Mark, Pending};
+use crate::text::quoted;
 
 /// What comes before and after the name of a package that is not installed: in Python, Node, Java, and C or C++.
 const MISSING_PACKAGE: [(&str, &str); 6] = [
@@ -15,8 +16,9 @@ const MISSING_PACKAGE: [(&str, &str); 6] = [
     ("fatal error: '", "' file not found"),
 ];
 
-/// The runner's own words for a limit that was reached before the first move, each with its reason and its remedy.
-const LIMITS: [(&str, &str, &str); 2] = [
+/// The runner's own words for what stopped a bot before the first move, each with its reason and its remedy.
+const STOPPAGES: [(&str, &str, &str); 3] = [
+    ("is not a notebook: ", "its notebook is damaged", "ask for the file again"),
     ("did not load in time", "it ran out of time while it loaded", "raise `startup_time`"),
     ("did not finish within its `build_time`", "its build ran out of time", "raise `build_time`"),
 ];
@@ -132,11 +134,29 @@ pub fn find(mark: &Mark) -> Vec<Pending> {
             found.push(obstacle);
         }
     };
-    for text in mark.left_out.iter().chain(errors(mark)) {
-        for package in text.lines().filter_map(missing_package) {
-            add(format!("it needs `{package}`, which is not installed"), format!("install {package}"));
+    let texts = || mark.left_out.iter().chain(errors(mark));
+    let named_in_errors = texts().flat_map(|text| text.lines()).filter_map(missing_package);
+    for package in named_in_errors.chain(mark.missing_imports.iter().map(String::as_str).filter(is_package)) {
+        match own_file(mark, package) {
+            Some(file) => add(
+                format!("it imports `{package}`, and its file is {}", quoted(file)),
+                "rename or move its file".into(),
+            ),
+            None => {
+                add(format!("it needs `{package}`, which is not installed"), format!("install {package}"))
+            }
         }
-        for (_, reason, remedy) in LIMITS.iter().filter(|(words, ..)| text.contains(words)) {
+    }
+    for text in texts() {
+        if let Some((name, module)) =
+            missing_name(text).filter(|(_, module)| own_file(mark, module).is_none())
+        {
+            add(
+                format!("it needs `{name}`, which this version of `{module}` lacks"),
+                format!("try another version of {module}"),
+            );
+        }
+        for (_, reason, remedy) in STOPPAGES.iter().filter(|(words, ..)| text.contains(words)) {
             add(reason.to_string(), remedy.to_string());
         }
     }
@@ -147,9 +167,10 @@ pub fn find(mark: &Mark) -> Vec<Pending> {
             if is_memory { "raise `memory`" } else { "look at what the sandbox refused" }.into(),
         );
     }
-    if let Some(part) = left_out_behind_error(mark)
-        && NOT_RUN_HERE.iter().any(|ending| part.ends_with(ending))
-    {
+    let unsupported =
+        left_out_behind_error(mark).filter(|part| NOT_RUN_HERE.iter().any(|ending| part.ends_with(ending)));
+    let lacks_a_file = mark.left_out.iter().find(|part| part.contains("raised FileNotFoundError"));
+    if let Some(part) = unsupported.or(lacks_a_file) {
         add(format!("it depends on a line that cannot be run here ({part})"), "run it by hand".into());
     }
     found
@@ -159,13 +180,28 @@ fn errors(mark: &Mark) -> impl Iterator<Item = &String> {
     mark.cause.iter().chain(&mark.diagnosis.errors)
 }
 
+/// A path is a file of the student's own. The remedy may be pasted into a shell, so the name must be plain.
+fn is_package(name: &&str) -> bool {
+    name.starts_with(|c: char| c.is_alphanumeric() || "_@".contains(c))
+        && name.len() <= 60
+        && name.chars().all(|c| c.is_alphanumeric() || "_-.@/".contains(c))
+}
+
+/// The student's file that a module's name could mean, in any folder and any letter case.
+fn own_file<'m>(mark: &'m Mark, module: &str) -> Option<&'m String> {
+    let first = module.split('.').next().unwrap_or(module);
+    let is_meant = |part: &str| part.split('.').next().is_some_and(|stem| stem.eq_ignore_ascii_case(first));
+    mark.files.keys().find(|file| file.split('/').any(is_meant))
+}
+
+/// The two names in Python's "cannot import name 'batched' from 'itertools'".
+fn missing_name(text: &str) -> Option<(&str, &str)> {
+    let (name, rest) = text.split_once("cannot import name '")?.1.split_once("' from '")?;
+    let (module, _) = rest.split_once('\'')?;
+    (is_package(&name) && is_package(&module)).then_some((name, module))
+}
+
 fn missing_package(line: &str) -> Option<&str> {
-    // A path is a file of the student's own. The remedy may be pasted into a shell, so the name must be plain.
-    let is_package = |name: &&str| {
-        name.starts_with(|c: char| c.is_alphanumeric() || "_@".contains(c))
-            && name.len() <= 60
-            && name.chars().all(|c| c.is_alphanumeric() || "_-.@/".contains(c))
-    };
     let names = MISSING_PACKAGE
         .iter()
         .filter_map(|(before, after)| Some(line.split_once(before)?.1.split_once(after)?.0));

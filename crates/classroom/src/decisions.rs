@@ -64,6 +64,9 @@ pub fn read(sheet: &Sheet, class: &Class) -> Result<Vec<(usize, Decision)>> {
         }
         let [student, mark, factor, comment] =
             columns.map(|column| column.map_or("", |column| row.cell(column)));
+        if factor == "0" && is_numeric(comment) {
+            bail!("{}: a decimal comma seems to have split the factor: write it with a point", place());
+        }
         let member = find_member(class, student).with_context(place)?;
         if let Some(earlier) = lines[member].replace(row.line) {
             bail!(

@@ -61,7 +61,10 @@ impl Enrolment {
 
         let headings = export.map(|export| export.headings).or_else(|| headings(&sheet, &joined));
         let rows = student_rows(&sheet, headings, id_column, &joined)?;
-        let name_columns = name_columns(&sheet, &rows);
+        // Under anonymous marking a worksheet has no names, and its first column of words is the status.
+        let is_alias = |person: &Person| rows.iter().any(|&row| person.is_alias_in(sheet.rows[row].cell(0)));
+        let name_columns =
+            if submissions.iter().flatten().any(is_alias) { vec![0] } else { name_columns(&sheet, &rows) };
         let id = |row: usize| id_column.map_or("", |column| sheet.rows[row].cell(column));
         let name_of = |row: usize| {
             let parts: Vec<&str> = name_columns.iter().map(|&column| sheet.rows[row].cell(column)).collect();
@@ -145,16 +148,30 @@ fn join(
     let people: Vec<&Person> = submissions.iter().flatten().collect();
     let owners = submissions.iter().enumerate().flat_map(|(index, people)| people.iter().map(move |_| index));
     let mut submission_of = BTreeMap::new();
+    let mut has_numbered_group = false;
     let mut individuals = Vec::new();
     let mut their_submissions = Vec::new();
     for ((&person, submission), members) in
         people.iter().zip(owners).zip(groups::member_rows(sheet, export, &people))
     {
         submission_of.extend(members.iter().map(|&row| (row, submission)));
+        has_numbered_group |= !members.is_empty() && is_numeric(&person.name);
         // A group's id would pass for a student's, and its name says nothing of who is who.
         if members.is_empty() {
             individuals.push(person);
             their_submissions.push(submission);
+        }
+    }
+    if has_numbered_group {
+        let (as_students, _) = find_rows(sheet, export, &people)?;
+        let is_in_other_group = |(submission, row): (usize, &Option<usize>)| {
+            row.is_some_and(|row| submission_of.get(&row) != Some(&submission))
+        };
+        if as_students.iter().all(Option::is_some) && as_students.iter().enumerate().any(is_in_other_group) {
+            bail!(
+                "in {}, the submissions' numbers fit both the students and the groups: remove the column that is not meant",
+                sheet.name
+            );
         }
     }
     let (rows, id_column) = find_rows(sheet, export, &individuals)?;

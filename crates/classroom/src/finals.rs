@@ -24,7 +24,7 @@ impl Class {
         let mut are_ours = Vec::new();
         for member in &self.members {
             let mut mark = self.own_mark(member, examined, absent);
-            let record = history.of(&member.name);
+            let record = self.record(member, history);
             self.set_final(member, &mut mark);
             let decided = record.note_run(&mark.files, self.cell(member), member.decision.as_ref()).cloned();
             if decided.as_ref().is_some_and(|decided| decided.work != mark.files) {
@@ -42,11 +42,16 @@ impl Class {
                 mark.adjustments.clear();
             }
             if is_ours && let Some(figure) = mark.final_mark {
-                history.of(&member.name).note_written(figure);
+                self.record(member, history).note_written(figure);
             }
             self.add_review(member, mark);
         }
         grades
+    }
+
+    fn record<'h>(&self, member: &Member, history: &'h mut History) -> &'h mut Record {
+        let id = self.enrolment.as_ref().zip(member.row).map_or("", |(enrolment, row)| enrolment.id_of(row));
+        history.of(&member.name, id)
     }
 
     /// What the gradebook has for a member, if anything.
@@ -127,12 +132,16 @@ impl Class {
             return false;
         }
         let has = format!("the gradebook has {} for it, which we did not write", quoted(cell));
-        if member.ruling().is_some() {
-            if seen_cell != Some(cell) {
-                mark.review.push(format!("{has}, and your earlier decision replaces that"));
+        match member.ruling() {
+            Some(_) if seen_cell == Some(cell) => {}
+            Some(_) => {
+                let reason = format!("{has}, and which came after your decision");
+                mark.pending.push(Pending::new(reason, "remove your decision, or edit it to confirm it"));
             }
-        } else if mark.final_mark.is_some() || !mark.pending.is_empty() {
-            mark.pending.push(Pending::new(has, "leave what the gradebook has, or decide to replace it"));
+            None if mark.final_mark.is_none() && mark.pending.is_empty() => {}
+            None => {
+                mark.pending.push(Pending::new(has, "leave what the gradebook has, or decide to replace it"))
+            }
         }
         true
     }

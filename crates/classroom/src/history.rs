@@ -44,13 +44,18 @@ impl History {
             return history;
         };
         for row in rows.iter().filter(|row| row.cell(out_of + 1) != "missing") {
-            history.of(row.cell(0)).written.extend(parse_number(row.cell(out_of.saturating_sub(1))));
+            history.of(row.cell(0), "").written.extend(parse_number(row.cell(out_of.saturating_sub(1))));
         }
         history
     }
 
-    pub(crate) fn of(&mut self, student: &str) -> &mut Record {
-        self.0.entry(student.into()).or_default()
+    /// A record goes by the id where there is one, since a name may change.
+    pub(crate) fn of(&mut self, name: &str, id: &str) -> &mut Record {
+        if id.is_empty() {
+            return self.0.entry(name.into()).or_default();
+        }
+        let by_name = self.0.remove(name).unwrap_or_default();
+        self.0.entry(format!("id {id}")).or_insert(by_name)
     }
 }
 

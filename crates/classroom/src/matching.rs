@@ -138,9 +138,7 @@ fn is_confirmed(row: &Row, column: usize, person: &Person) -> bool {
     // The number may be a group's, and a group's name may have a part of anyone's. So only a whole name will do.
     let name = letters(&person.name);
     let mut whole_names = (0..row.cells.len()).flat_map(|column| names_at(row, column));
-    // Under anonymous marking, a student is `Participant 501` in both places.
-    let is_alias = row.cell(column).strip_prefix(&person.name).is_some_and(|rest| is_numeric(rest.trim()));
-    is_alias
+    person.is_alias_in(row.cell(column))
         || row.cells.contains(&person.name)
         || whole_names.any(|whole| whole.len() > 3 && name.ends_with(&whole))
 }
@@ -151,7 +149,9 @@ fn has_only_ids(sheet: &Sheet, column: usize) -> bool {
     let numbers: Vec<&str> = cells().filter(|cell| is_numeric(cell)).collect();
     let are_distinct = numbers.iter().collect::<HashSet<_>>().len() == numbers.len();
     let is_headed_id = cells().any(|cell| cell.to_lowercase().split([' ', '_']).any(|word| word == "id"));
-    are_distinct && (is_headed_id || column == 0 || numbers.iter().all(|number| number.len() >= 4))
+    !numbers.is_empty()
+        && are_distinct
+        && (is_headed_id || column == 0 || numbers.iter().all(|number| number.len() >= 4))
 }
 
 /// Whether the names bear out that a column holds the ids.

@@ -7,6 +7,7 @@ use nim_analysis::text::printable;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Enrolment;
+use crate::sheet::is_numeric;
 
 /// A student, or a group, as a download names them.
 #[derive(Clone, Debug)]
@@ -30,6 +31,12 @@ pub enum Source {
 impl Person {
     pub fn named(name: &str) -> Person {
         Person { name: name.into(), ids: Vec::new(), source: Source::Other }
+    }
+
+    /// Under anonymous marking, Moodle calls a student `Participant` in a download, and `Participant 501` in a worksheet.
+    pub(crate) fn is_alias_in(&self, cell: &str) -> bool {
+        self.source == Source::Moodle
+            && cell.strip_prefix(&self.name).is_some_and(|rest| is_numeric(rest.trim()))
     }
 
     /// The id is there even if the name is unique, so that a namesake's submission changes nothing.

@@ -41,6 +41,11 @@ impl Class {
             doubts.push(format!("it would get {} {condition}", mark.scaled(points, self.worth)));
         } else if mark.verdict == MarkVerdict::Broken && mark.pending.is_empty() {
             doubts.push("it never gave a move, so its strategy was not marked".into());
+        } else if !mark.is_full()
+            && mark.pending.is_empty()
+            && let Some(part) = mark.left_out.iter().find(|part| part.contains("` raised "))
+        {
+            doubts.push(format!("it was marked without a line that failed ({part})"));
         }
         if imports_our_package {
             doubts.push("it imports nim_runner, which knows every answer".into());

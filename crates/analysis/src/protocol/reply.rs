@@ -26,6 +26,8 @@ pub enum Line {
     Drew,
     /// The sandbox refused a Python bot this, though the bot may have carried on.
     Refused(String),
+    /// A Python bot's own code tried to import this module, which is not there.
+    Missing(String),
     /// A Python bot opened this file, or else has files that cannot be known.
     Opened(Option<String>),
 }
@@ -38,6 +40,7 @@ pub fn parse_python_line(line: &[u8]) -> Result<Line, Box<Forfeit>> {
         [b'@', path @ ..] => Ok(Line::Opened(serde_json::from_slice(path).ok())),
         [b'-', b' ', text @ ..] => Ok(Line::LeftOut(printable(&String::from_utf8_lossy(text)))),
         [b'x', b' ', text @ ..] => Ok(Line::Refused(printable(&String::from_utf8_lossy(text)))),
+        [b'm', b' ', name @ ..] => Ok(Line::Missing(printable(&String::from_utf8_lossy(name)))),
         [b'+', ..] => Ok(Line::Loading),
         [b'~', ..] => Ok(Line::Drew),
         _ => parse_python_reply(line).map(|chosen| Line::Reply(chosen, None)),

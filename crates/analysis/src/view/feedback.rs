@@ -174,5 +174,6 @@ fn points(book: &Gradebook, mark: &Mark) -> Section {
         ));
     }
     let blocks = [Block::Table(rows)].into_iter().chain(notes.into_iter().map(Block::Paragraph)).collect();
-    Section { title: "Your points".into(), blocks }
+    let title = if mark.obstacles.is_empty() { "Your points" } else { "Its points as it was run here" };
+    Section { title: title.into(), blocks }
 }

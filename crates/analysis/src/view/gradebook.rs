@@ -7,7 +7,7 @@ use super::feedback::Feedback;
 use super::{BOLD, DIM, NOTABLE, styled, table};
 use crate::marks::{Gradebook, Mark, MarkVerdict};
 use crate::obstacles;
-use crate::text::{counted, listed, printable, share};
+use crate::text::{counted, printable, share};
 
 /// `misere nim: 383 positions with a move`
 pub fn heading(book: &Gradebook) -> String {
@@ -104,7 +104,9 @@ pub fn gradebook(book: &Gradebook, note: &str) -> String {
         text += &format!("\n{}\n", styled(NOTABLE, title));
     }
     for (remedy, places) in by_remedy(book) {
-        let names = listed(places.iter().map(|&place| printable(&book.grades[place].bot)), "and");
+        // A name may have a comma in it.
+        let names: Vec<String> = places.iter().map(|&place| printable(&book.grades[place].bot)).collect();
+        let names = names.join("; ");
         text += &format!("  {remedy}: {} ({names})\n", counted(places.len() as u64, "student"));
     }
     text

@@ -69,6 +69,7 @@ impl ClassMarking<'_> {
         let (roster, failure) = config::prepare_one(bot, oracle, &control)?;
         roster.pool.mute_overload_warnings();
         let finish = |mut mark: Mark| {
+            mark.missing_imports = roster.pool.missing_imports(0);
             if bot.program().is_some_and(Program::is_confined) {
                 mark.refused = obstacles::refusals(&mark, &roster.pool.refusals(0));
             }

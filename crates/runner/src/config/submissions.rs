@@ -107,9 +107,18 @@ pub fn matches_by_table(
     let scripts: Vec<HashSet<String>> = found.iter().map(with_script).collect();
     for (place, students) in found.iter_mut().enumerate() {
         let sharing = sharing(place);
-        students.retain(|student| {
-            let finder = sharing.iter().find(|&&table| scripts[table].contains(&student.file_name));
-            *finder.unwrap_or(&sharing[0]) == place
+        students.retain_mut(|student| {
+            let finders: Vec<usize> = sharing
+                .iter()
+                .copied()
+                .filter(|&table| scripts[table].contains(&student.file_name))
+                .collect();
+            if finders.len() > 1
+                && let Some(work) = student.work.as_mut().and_then(Arc::get_mut)
+            {
+                work.note_other_script();
+            }
+            *finders.first().unwrap_or(&sharing[0]) == place
         });
     }
     Ok(found)

@@ -38,6 +38,7 @@ pub struct Handin {
     pub entries: Vec<Entry>,
     /// Where a download has several attempts, the time of the last, which is the one that counts.
     attempt: String,
+    pub has_earlier_attempt: bool,
     /// How well the file that `feedback_path` is named after suits that.
     feedback_fit: u8,
 }
@@ -226,6 +227,9 @@ pub fn handins(download: &mut Download, name: &str, wanted: &Wanted) -> Result<V
         }
 
         let handin = handins.entry(claim.key.clone()).or_default();
+        let has_earlier_attempt =
+            handin.has_earlier_attempt || !handin.key.is_empty() && claim.attempt != handin.attempt;
+        handin.has_earlier_attempt = has_earlier_attempt;
         if claim.attempt < handin.attempt {
             continue;
         }
@@ -236,7 +240,7 @@ pub fn handins(download: &mut Download, name: &str, wanted: &Wanted) -> Result<V
         };
         if handin.key.is_empty() || claim.attempt > handin.attempt {
             let Claim { key, author, attempt, .. } = claim;
-            *handin = Handin { key, author, entries: Vec::new(), attempt, feedback_fit };
+            *handin = Handin { key, author, entries: Vec::new(), attempt, has_earlier_attempt, feedback_fit };
         } else if feedback_fit > handin.feedback_fit {
             handin.feedback_fit = feedback_fit;
             handin.author.feedback_path = claim.author.feedback_path;

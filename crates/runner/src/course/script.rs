@@ -61,10 +61,13 @@ impl Wanted {
     /// The files that may be other versions of the one that was chosen.
     pub fn rivals<'a>(&self, folder: &Path, files: &[&'a str], chosen: &str) -> Vec<&'a str> {
         let content = |file: &str| sha256(&folder.join(file)).ok();
+        let defines = |file: &str| {
+            self.function.as_ref().is_some_and(|name| code::defines(&code::text_of(&folder.join(file)), name))
+        };
         let is_rival = |file: &&str| {
             let has_text = || !code::text_of(&folder.join(file)).trim().is_empty();
-            archive_stem(file).is_some()
-                || self.is_named(file) && content(file) != content(chosen) && has_text()
+            let is_version = self.is_named(file) || is_python(file) && defines(file) && defines(chosen);
+            archive_stem(file).is_some() || is_version && content(file) != content(chosen) && has_text()
         };
         files.iter().copied().filter(is_rival).collect()
     }

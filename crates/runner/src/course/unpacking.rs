@@ -20,6 +20,8 @@ use crate::text::{grouped, quoted};
 const ASK_AGAIN: &str = "ask for the file again";
 const CHOOSE: &str = "choose between its files";
 
+const UNOPENED: [&str; 5] = [".rar", ".7z", ".xz", ".bz2", ".gz"];
+
 /// One author's files, unpacked.
 #[derive(Debug)]
 pub struct Work {
@@ -56,7 +58,8 @@ pub fn unpack(download: &Path, into: &Path, wanted: &Wanted, provided: &[PathBuf
     let provided_names: Vec<_> = provided.iter().filter_map(|file| file.file_name()?.to_str()).collect();
     let mut works = Vec::new();
     let mut bytes = 0;
-    for (number, Handin { key, author, entries, .. }) in handins.into_iter().enumerate() {
+    for (number, Handin { key, author, entries, has_earlier_attempt, .. }) in handins.into_iter().enumerate()
+    {
         let folder = into.join(number.to_string());
         fs::create_dir(&folder).with_context(|| format!("cannot unpack it in {}", shown(into)))?;
         let mut work = Work {
@@ -82,6 +85,9 @@ pub fn unpack(download: &Path, into: &Path, wanted: &Wanted, provided: &[PathBuf
                     .with_context(|| format!("cannot copy {}", shown(file)))?;
             }
         }
+        if has_earlier_attempt && !work.has_script {
+            work.note_obstacle("its last attempt has no script, and there is an earlier one".into(), CHOOSE);
+        }
         bytes += work.bytes;
         if bytes > DOWNLOAD_BYTES {
             bail!("unpacked, it is past the limit of {} GB", DOWNLOAD_BYTES >> 30);
@@ -98,6 +104,11 @@ fn is_machines_fault(error: &io::Error) -> bool {
 }
 
 impl Work {
+    /// For work that has a script for a second table of the config too.
+    pub fn note_other_script(&mut self) {
+        self.note_obstacle("it has a script for a later [[bot]] table too, which was not run".into(), CHOOSE);
+    }
+
     fn note_obstacle(&mut self, note: String, remedy: &str) {
         self.obstacles.push(Pending::new(&note, remedy));
         self.notes.push(note);
@@ -231,7 +242,17 @@ impl Work {
                     CHOOSE,
                 );
             }
-            Found::Nothing => self.running_folder = self.folder.join(shared_folder(&files)),
+            Found::Nothing => {
+                self.running_folder = self.folder.join(shared_folder(&files));
+                for archive in
+                    files.iter().filter(|file| UNOPENED.iter().any(|end| file.to_lowercase().ends_with(end)))
+                {
+                    self.note_obstacle(
+                        format!("{} is an archive that the runner cannot open", quoted(archive)),
+                        ASK_AGAIN,
+                    );
+                }
+            }
         }
         for (file, name) in script::renamed_helpers(&files) {
             copy_if_elsewhere(&self.folder.join(file), &self.folder.join(name))?;

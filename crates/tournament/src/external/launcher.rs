@@ -78,10 +78,30 @@ pub struct Launcher {
     pub loading_failure: OnceLock<String>,
     /// A confined bot's folders, once they are needed. Its build has the same.
     pub enclosure: Arc<OnceLock<io::Result<Enclosure>>>,
-    /// The first things that a Python bot tried and the sandbox refused.
-    pub refusals: Mutex<Vec<String>>,
+    /// What a Python bot tried and the sandbox refused.
+    pub refusals: FirstFew,
+    /// What a Python bot tried to import and did not find.
+    pub missing_imports: FirstFew,
     pub oracle: Oracle,
     environment: [(&'static str, String); 2],
+}
+
+/// The first different texts of a kind that a bot has reported.
+#[derive(Default)]
+pub struct FirstFew(Mutex<Vec<String>>);
+
+impl FirstFew {
+    pub fn add(&self, text: String) {
+        const KEPT: usize = 5;
+        let mut texts = self.0.lock();
+        if texts.len() < KEPT && !texts.contains(&text) {
+            texts.push(text);
+        }
+    }
+
+    pub fn to_vec(&self) -> Vec<String> {
+        self.0.lock().clone()
+    }
 }
 
 pub struct Spawned {
@@ -107,7 +127,8 @@ impl Launcher {
             left_out: OnceLock::new(),
             loading_failure: OnceLock::new(),
             enclosure: Arc::default(),
-            refusals: Mutex::default(),
+            refusals: FirstFew::default(),
+            missing_imports: FirstFew::default(),
             oracle: oracle.clone(),
             environment: [("NIM_RULES", oracle.rules().to_string()), ("NIM_PLAY", oracle.play().to_string())],
         }
@@ -124,14 +145,6 @@ impl Launcher {
         {
             let name = quoted(&self.name);
             tracing::warn!("{name} failed in a batch, and answered its requests one at a time: {cause}");
-        }
-    }
-
-    pub fn note_refusal(&self, attempt: String) {
-        const KEPT: usize = 3;
-        let mut refusals = self.refusals.lock();
-        if refusals.len() < KEPT && !refusals.contains(&attempt) {
-            refusals.push(attempt);
         }
     }
 

@@ -163,7 +163,12 @@ impl Pool {
 
     /// What a Python bot tried and the sandbox refused.
     pub fn refusals(&self, bot: usize) -> Vec<String> {
-        self.launchers[bot].as_ref().map_or(Vec::new(), |launcher| launcher.refusals.lock().clone())
+        self.launchers[bot].as_ref().map_or(Vec::new(), |launcher| launcher.refusals.to_vec())
+    }
+
+    /// What a Python bot tried to import and did not find.
+    pub fn missing_imports(&self, bot: usize) -> Vec<String> {
+        self.launchers[bot].as_ref().map_or(Vec::new(), |launcher| launcher.missing_imports.to_vec())
     }
 
     /// The folder that a program runs in and that its build wrote in, which for a confined one is a copy.

@@ -288,7 +288,8 @@ impl Process {
                 }
                 Ok(Line::Opened(path)) => self.launcher.services.opened.add(&self.launcher.name, path),
                 Ok(Line::LeftOut(text)) => self.left_out.push(text),
-                Ok(Line::Refused(attempt)) => self.launcher.note_refusal(attempt),
+                Ok(Line::Refused(attempt)) => self.launcher.refusals.add(attempt),
+                Ok(Line::Missing(module)) => self.launcher.missing_imports.add(module),
                 Ok(Line::Loading) => self.has_begun_loading = true,
                 Ok(Line::Drew) => self.draws.push(replies.len()),
                 Ok(Line::Ready(needs)) => {

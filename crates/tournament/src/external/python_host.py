@@ -6,12 +6,13 @@ moves], each position's legal moves, whether to print a traceback]. A list is em
 Then come so many bytes of 64-bit numbers: each position's seed, where each position's heaps end, and all the
 heaps. The line ["end", game, whether the bot won] has no reply.
 
-A reply is a line for each position. Eight other lines can come:
+A reply is a line for each position. Nine other lines can come:
 
     +                    Python works, and is about to run the bot's code
     - text               this part of its code was left out in loading
     #words               it has loaded; these are the parameters that it names, and `class` if it is one
     @"path"              it opened this file; `@null` says that its files cannot all be known
+    m name               its own code tried to import this module, which is not there
     x text               the sandbox refused it this
     ~                    while it was watched, it drew random numbers for the next reply
     !text                it raised an exception
@@ -92,7 +93,7 @@ class Seeder:
 class FileWatcher:
     """Notes each file that the bot reads, so that the runner can tell later whether the bot has changed.
 
-    It also notes what the sandbox refuses, since the bot may catch the error and play on without what it needed.
+    It also notes missing modules and what the sandbox refuses, since the bot may catch the error and play on.
     """
 
     def __init__(self, sandbox: Any) -> None:
@@ -105,6 +106,16 @@ class FileWatcher:
         self.seen: set[Any] = set()
         self.unsent: list[str] = []
         sys.addaudithook(self.hear)
+        sys.meta_path.append(self)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
+        """Python asks this finder last, and so only for a module that no other has."""
+        frame: Any = sys._getframe(1)
+        while frame.f_code.co_filename.startswith(("<frozen", "<string>")) and frame.f_back:
+            frame = frame.f_back
+        # Libraries try many modules that they can do without. Only the bot's own files have relative names.
+        if path is None and not os.path.isabs(frame.f_code.co_filename) and frame.f_back:
+            self.report(f"m {name}")
 
     def hear(self, event: str, details: tuple[Any, ...]) -> None:
         if event not in WATCHED_EVENTS:
@@ -119,15 +130,15 @@ class FileWatcher:
         elif event not in NETWORK_EVENTS:
             self.note(None)
         elif self.sandbox and (event != "socket.__new__" or details[1] in (-1, INTERNET_FAMILY)):
-            self.refuse("use the network")
+            self.report("x use the network")
 
     def original_of(self, path: str) -> str:
         return path.removeprefix(self.sandbox["root"]) if self.sandbox else path
 
-    def refuse(self, attempt: str) -> None:
-        if attempt not in self.seen:
-            self.seen.add(attempt)
-            self.unsent.append(f"x {one_line(attempt)}\n")
+    def report(self, line: str) -> None:
+        if line not in self.seen:
+            self.seen.add(line)
+            self.unsent.append(f"{one_line(line)}\n")
 
     def check_access(self, path: str, writes: bool) -> None:
         # Libraries look in /etc for settings, and do without them.
@@ -138,13 +149,13 @@ class FileWatcher:
         if real.startswith(self.sandbox["writable"] + os.sep):
             return
         if writes:
-            self.refuse(f"write {real}")
+            self.report(f"x write {real}")
             return
         self.tried.add((real, writes))
         try:
             os.close(os.open(real, os.O_RDONLY | os.O_NONBLOCK))
         except PermissionError:
-            self.refuse(f"read {real}")
+            self.report(f"x read {real}")
         except OSError:
             pass
 
@@ -287,11 +298,11 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    settings = json.loads(sys.argv[1])
+    watcher = FileWatcher(settings["sandbox"])
     try:
-        settings = json.loads(sys.argv[1])
-        host = Host(settings, replies, FileWatcher(settings["sandbox"]))
-        host.serve(requests)
+        Host(settings, replies, watcher).serve(requests)
     except BaseException as error:
-        replies.write(report(error).encode(errors="replace"))
+        replies.write("".join([*watcher.take_lines(), report(error)]).encode(errors="replace"))
         replies.flush()
         os._exit(1)
