@@ -1,13 +1,17 @@
 //! Other people's code is confined with no setting, on each version of Landlock.
 
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::net::{UnixDatagram, UnixListener};
-
-use rustix::process::Signal;
 use serde_json::{Value, json};
+#[cfg(target_os = "linux")]
+use {
+    crate::course::{SCRIPT, WEAK},
+    crate::support::{finish, signal, state_of, wait_until},
+    rustix::process::Signal,
+    std::os::unix::fs::PermissionsExt,
+    std::os::unix::net::{UnixDatagram, UnixListener},
+};
 
-use crate::course::{PYTHON, RIGHT, SCRIPT, SHELL, WEAK, class, graded};
-use crate::support::{Dir, LEGAL, config, finish, project, signal, state_of, wait_until};
+use crate::course::{PYTHON, RIGHT, SHELL, class, graded};
+use crate::support::{Dir, LEGAL, config, project};
 
 /// Each is the first that has something more. macOS has one sandbox, and ignores the number.
 const VERSIONS: &[u32] = if cfg!(target_os = "linux") { &[1, 2, 3, 4, 5, 6] } else { &[6] };
