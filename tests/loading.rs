@@ -166,7 +166,7 @@ fn a_bot_may_be_a_method_of_an_object() {
 
 #[test]
 #[ignore = "needs Python"]
-fn a_given_seed_reaches_what_a_bot_draws_while_it_loads() {
+fn the_reported_seed_reaches_what_a_bot_draws_while_it_loads() {
     let dir = class("sandbox = false");
     dir.write(
         "class/ann/agent.py",
@@ -178,8 +178,8 @@ fn a_given_seed_reaches_what_a_bot_draws_while_it_loads() {
     };
     let [unseeded, five, six] =
         ["", "--seed 5", "--seed 6"].map(|flag| drawn(&format!("grade --config t.toml {flag}")));
-    // Python's first draw after random.seed(0), as in a tournament.
-    assert_eq!(unseeded.trim(), "0.8444218515250481");
+    // Python's first draw after random.seed(1), which is the config's seed.
+    assert_eq!(unseeded.trim(), "0.13436424411240122");
     assert!(five != unseeded && five != six);
     dir.run("prove --python class/ann/agent.py:choose --from 5 --seed 5");
     assert_eq!(dir.read("drawn"), five);

@@ -28,6 +28,8 @@ mod faulty_bots;
 mod feedback;
 mod grade;
 #[cfg(unix)]
+mod honest_bots;
+#[cfg(unix)]
 mod interactive;
 mod layers;
 mod library;

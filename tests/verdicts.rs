@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use crate::support::{Dir, config, standing};
 
-const AGENT: &str = "python = 'agent.py:choose'";
+pub const AGENT: &str = "python = 'agent.py:choose'";
 
 /// A perfect player of misère Nim.
-const BEST: &str = "
+pub const BEST: &str = "
 def best(heaps):
     large = [heap for heap, size in enumerate(heaps) if size > 1]
     if len(large) == 1:
@@ -64,11 +64,11 @@ def choose(heaps):
     total = heaps[0] ^ heaps[1] ^ heaps[2]
     is_lost = total == (max(heaps) == 1)
     return (random.choice([heap for heap in range(3) if heaps[heap]]), 1) if is_lost else best(heaps)";
-    for (source, method) in [
-        (warms_up_late, "positions"),
-        (counts_instances, "games"),
-        (checks_last, "pairs"),
-        (guesses_when_lost, "positions"),
+    for (source, verdict, method) in [
+        (warms_up_late, "unrefuted", "positions"),
+        (counts_instances, "unrefuted", "games"),
+        (checks_last, "proved", "pairs"),
+        (guesses_when_lost, "proved", "positions"),
     ] {
         let dir = with_agent("play = 'misere'", "1 3 5", "", source);
         let row = played(&dir);
@@ -76,7 +76,7 @@ def choose(heaps):
         let mark = mark(&dir);
         assert_eq!(
             json!([mark["mark"], mark["verdict"], mark["method"]]),
-            json!([100.0, "proved", method]),
+            json!([100.0, verdict, method]),
             "{mark}"
         );
         assert!(mark["games"].as_u64().unwrap() > 20);

@@ -8,8 +8,8 @@ import { buildSync } from "esbuild";
 
 const MOST_BYTES = 12_000_000;
 const PAGES = "../runner/src/page";
-const HOST = ["python_calling.py", "python_loading.py", "python_host.py"].map(
-  (file) => `../tournament/src/external/${file}`,
+const HOST = ["calling", "reach", "watching", "loading", "host"].map(
+  (part) => `../tournament/src/external/python_${part}.py`,
 );
 
 /** @param {string} file */

@@ -91,7 +91,7 @@ pub struct Gradebook {
 pub enum MarkVerdict {
     /// It cannot lose from a winning seat.
     Proved,
-    /// No answer was wrong, but it plays by chance, or not all that it can meet was asked.
+    /// No answer was wrong, but it keeps state or plays by chance, or not all that it can meet was asked.
     Unrefuted,
     /// Some answer was wrong.
     Refuted,

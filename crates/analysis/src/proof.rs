@@ -4,14 +4,14 @@ use nim_engine::{Layout, Move, Outcome};
 use serde::Serialize;
 
 use crate::bands::Band;
-use crate::examination::{Counterexample, Evidence, Examination, Findings, Method, Pattern, Study};
+use crate::examination::{Chance, Counterexample, Evidence, Examination, Findings, Method, Pattern, Study};
 use crate::space::Space;
 use crate::story::Story;
 use crate::text::json::serialize_optional_moves;
 
 /// The result of `Prove`. A bot is refuted if there is a `counterexample`. With neither that nor
 /// `proved`, every answer was right, but there are others that it may give: it was a sample, or a limit was reached, or
-/// the bot plays by chance.
+/// the bot keeps state or plays by chance.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Proof {
@@ -52,6 +52,10 @@ pub struct Proof {
     pub answers_vary: bool,
     /// Whether it was seen to draw random numbers in some N position.
     pub draws_random_numbers: bool,
+    /// Whether it was seen to read the clock in some N position.
+    pub reads_clock: bool,
+    /// Whether it was seen to change something that outlives a call, or its answers showed that it does.
+    pub keeps_state: bool,
     /// Whether the test gave up after too many timeouts, crashes or bad replies.
     pub stopped_early: bool,
     /// Its answers by the number of stones.
@@ -114,7 +118,7 @@ impl StartResult {
         let holds = match study.can_lose_from(start, outcome) {
             Some(true) => Some(false),
             // A bot that plays by chance may yet give other answers.
-            Some(false) if evidence.asks_for_seed || study.may_vary_when_winning() => None,
+            Some(false) if evidence.may_differ_anywhere() || study.may_vary_when_winning() => None,
             Some(false) if evidence.unconfirmed.iter().any(|other| other == start) => None,
             Some(false) => Some(true),
             None => None,
@@ -161,7 +165,9 @@ impl Proof {
             counterexample: findings.counterexample.clone(),
             patterns: findings.patterns().into_iter().map(Pattern::name).collect(),
             answers_vary: findings.variation.is_some(),
-            draws_random_numbers: findings.random_draw.is_some(),
+            draws_random_numbers: matches!(findings.chance, Some((_, Chance::Draw))),
+            reads_clock: matches!(findings.chance, Some((_, Chance::Clock))),
+            keeps_state: evidence.keeps_state(),
             stopped_early: findings.has_given_up,
             by_stones: findings.by_stones.iter().collect(),
             held: (study.is_complete && !sampled).then_some(study.held),

@@ -188,6 +188,10 @@ impl Examinee for Reader<'_> {
         self.bot.restart();
     }
 
+    fn kept_state(&self) -> Option<String> {
+        self.bot.kept_state()
+    }
+
     fn time_used(&self) -> f64 {
         self.bot.time_used()
     }

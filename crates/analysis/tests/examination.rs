@@ -117,6 +117,7 @@ impl Examinee for Bot {
             asks_for_seed: self.kind == Kind::Seed,
             is_deterministic: false,
             is_built_in: false,
+            python: None,
             batch: 1,
         }
     }
@@ -127,7 +128,7 @@ impl Examinee for Bot {
         if answer.is_err() {
             self.restart();
         }
-        Ok(Reply { answer, has_drawn: false })
+        Ok(Reply { answer, chance: None })
     }
 
     fn ask_batch(&mut self, _: &[Request<'_>]) -> Result<Option<Vec<Reply>>, Error> {

@@ -197,6 +197,7 @@ def entry(bot: Bot, name: str | None, rules: str, play: str) -> Entry:
         function = function.policy
     else:
         player = FunctionPlayer(function, rules, play)
+    player.is_batch_given |= "batch" in keys
     player.batch = checked_batch(keys.pop("batch", player.batch))
     for key in keys.keys() - {"name", "expect_perfect"}:
         raise ValueError(f"`{key}` is not for a function in this process{advice_for(key, keys[key])}")

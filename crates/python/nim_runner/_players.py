@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import importlib
 import random
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, Optional
@@ -31,15 +33,49 @@ def generator_states() -> list[Any]:
 
 
 class Player:
-    is_vectorized = has_seeded = False
+    is_vectorized = is_batch_given = has_seeded = False
     # The parameters that it names, and "class" if it is one.
     needs = ""
+    batch_size = 0
 
     def __init__(self, bot: Any, batch: int, rules: str, play: str) -> None:
         self.label = (
             f"{getattr(bot, '__module__', '')}:{getattr(bot, '__qualname__', type(bot).__qualname__)}"
         )
         self.batch, self.move_width = batch, spelled_out(rules, play)[2]
+        self.reach = calling.Reach(bot)
+        self.state: Any = None
+        self.chance = calling.ChanceWatch(0)
+        self.chance.look_at(self.reach)
+        self.saved_generators: list[Any] = []
+        # The places in an examined batch that chance went into, each with whether that was the clock.
+        self.draws: list[tuple[int, bool]] = []
+
+    def begin_watch(self, is_examined: bool) -> None:
+        self.draws = []
+        self.state = self.state or calling.StateWatch(self.reach, is_examined)
+        if is_examined and not self.chance.replaced:
+            self.chance.thread = threading.get_ident()
+            self.chance.replace_in_os()
+            self.chance.replace_in_random(random)
+            self.saved_generators = [(each, calling.saved_state(each)) for each in self.chance.generators]
+
+    def call_examined(self, place: int, seed: int, function: Any, *arguments: Any) -> Any:
+        self.chance.current_seed = lambda: seed
+        try:
+            return self.chance.call(seed, function, *arguments)
+        finally:
+            if sign := self.chance.take_sign():
+                self.draws.append((place, sign == calling.READ_CLOCK))
+
+    def end_batch(self) -> str | None:
+        """Leaves the user's sources of chance as they were, and names what the bot has kept, if anything."""
+        self.chance.restore()
+        while self.saved_generators:
+            calling.restore_state(*self.saved_generators.pop())
+        self.state.after_call()
+        self.state.after_calls(self.batch_size)
+        return self.state.kept or None
 
     def spell(self, reply: Any) -> tuple[bytes, str]:
         """The reply line, and no traceback."""
@@ -58,11 +94,9 @@ class FunctionPlayer(Player):
     def __init__(self, bot: Any, rules: str, play: str) -> None:
         self.caller = calling.Caller(bot, rules, play)
         super().__init__(bot, 1 if self.caller.is_class else FUNCTION_BATCH, rules, play)
-        self.needs = self.caller.needs
+        self.needs = " ".join([self.caller.needs, *["cache"] * self.reach.has_cache])
         self.has_failed_to_end = False
         self.states_before: list[Any] = []
-        # If it is watched, the places in the batch of the positions for which it drew random numbers.
-        self.draws: list[int] = []
 
     def begin_batch(
         self, seed_bytes: bytes, watches_draws: bool, histories: list[Any], legal_moves: list[Any]
@@ -72,27 +106,36 @@ class FunctionPlayer(Player):
         Seeding takes longer than most moves, so a function gets it only once it is seen to draw numbers. A
         class keeps state and cannot be asked again, so it always does.
         """
+        self.begin_watch(watches_draws)
+        self.batch_size = len(seed_bytes) // 8
+        watches_state = self.state.watches_each_call()
         self.has_seeded |= self.caller.is_class
-        self.draws = []
         seeded = generators() if self.has_seeded else []
         if not self.has_seeded:
             self.states_before = generator_states()
-            if self.caller.is_plain:
+            is_followed = watches_draws and (self.chance.generators or self.chance.watches_clock)
+            if self.caller.is_plain and not is_followed and not watches_state:
                 return self.caller.bot
         requests = enumerate(zip_longest(memoryview(seed_bytes).cast("Q"), histories, legal_moves))
 
         def choose(heaps: list[int]) -> Any:
             place, (seed, history, legal) = next(requests)
             calling.seed_generators(seeded, seed)
-            move = self.caller.call(heaps, seed, history, legal)
-            if watches_draws and calling.has_drawn(seeded):
-                self.draws.append(place)
+            if watches_draws:
+                move = self.call_examined(place, seed, self.caller.call, heaps, seed, history, legal)
+                if seeded and calling.has_drawn(seeded):
+                    self.draws.append((place, False))
+            else:
+                move = self.caller.call(heaps, seed, history, legal)
+            if watches_state:
+                self.state.after_call()
             return move
 
         return choose
 
     def must_be_asked_again(self) -> bool:
-        if self.has_seeded or generator_states() == self.states_before:
+        has_used_chance = self.chance.take_sign()
+        if self.has_seeded or not has_used_chance and generator_states() == self.states_before:
             return False
         self.has_seeded = True
         return True
@@ -107,8 +150,8 @@ class FunctionPlayer(Player):
 
 
 class VectorPlayer(Player):
-    is_vectorized = True
-    has_drawn = has_failed_in_batch = False
+    is_vectorized = is_batch_given = True
+    has_failed_in_batch = False
 
     def __init__(self, policy: Any, batch: int, rules: str, play: str) -> None:
         super().__init__(policy, batch, rules, play)
@@ -128,10 +171,18 @@ class VectorPlayer(Player):
 
         positions = np.frombuffer(sizes, np.int64).reshape(-1, width)
         values: dict[str, Any] = {**self.game, "seed": np.frombuffer(seeds, np.int64)}
-        states = watches_draws and generator_states()
-        moves = as_array(self.policy(positions, **{name: values[name] for name in self.names}))
-        self.has_drawn = watches_draws and generator_states() != states
-        count = len(positions)
+        count = self.batch_size = len(positions)
+        policy = functools.partial(self.policy, positions, **{name: values[name] for name in self.names})
+        self.begin_watch(watches_draws)
+        if watches_draws:
+            seed = int(values["seed"][0])
+            self.has_seeded = True
+            calling.seed_generators(generators(), seed)
+            moves = as_array(self.call_examined(0, seed, policy))
+            if calling.has_drawn(generators()):
+                self.draws.append((0, False))
+        else:
+            moves = as_array(policy())
         if moves.shape not in ((count, 2), (count, 3), (count, 4)):
             raise ValueError(f"{count} positions need an array of shape ({count}, 2), not {moves.shape}")
         whole = moves.astype(np.int64, copy=False)

@@ -247,6 +247,7 @@ class Tournament(Summary):
         resumed: The games that the log had already.
         reused: The games that an update took from earlier logs.
         broken: A row for each submission that could not be started, with its cause.
+        keeps_state: The Python bots that were seen to keep state, whose games may depend on `jobs`.
         seconds: How long the new games took.
         games_per_second: Their rate.
     """
@@ -258,6 +259,7 @@ class Tournament(Summary):
     resumed: int
     reused: int
     broken: list[Record]
+    keeps_state: list[str]
     seconds: float
     games_per_second: float
 
@@ -333,6 +335,8 @@ class Proof(Result):
         patterns: What its wrong answers have in common.
         answers_vary: Whether it gave different answers to one question.
         draws_random_numbers: Whether it was seen to draw random numbers.
+        reads_clock: Whether it was seen to read the clock.
+        keeps_state: Whether it was seen to change something that outlives a call.
         stopped_early: Whether the test gave up before its end.
         by_stones: Its accuracy by the number of stones.
         held: The N positions from which it wins, whatever its opponent plays.
@@ -365,6 +369,8 @@ class Proof(Result):
     patterns: list[str]
     answers_vary: bool
     draws_random_numbers: bool
+    reads_clock: bool
+    keeps_state: bool
     stopped_early: bool
     by_stones: list[Record]
     held: int | None

@@ -40,7 +40,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
         bindings::set_default_python(path);
     }
     py.import("atexit")?.call_method1("register", (wrap_pyfunction!(session::stop_calls, module)?,))?;
-    let source = CString::new(bindings::PYTHON_CALLING)?;
+    let source = CString::new(bindings::PYTHON_CALLING.join("\n"))?;
     module.add("calling", PyModule::from_code(py, &source, c"<nim_runner>", c"nim_runner._calling")?)?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<output::Output>()?;

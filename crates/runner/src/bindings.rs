@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 pub use nim_analysis::arrays;
+pub use nim_analysis::examination::Chance;
 pub use nim_analysis::space::completed;
 pub use nim_analysis::values::tabulate;
 pub use nim_analysis::watch::Watch;

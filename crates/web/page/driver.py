@@ -22,6 +22,9 @@ SHOWN_CHARACTERS = 20_000
 
 
 class NoWatcher:
+    outside = ""
+    has_read_chance = False
+
     def take_lines(self) -> list[str]:
         return []
 
@@ -57,6 +60,7 @@ class Driver:
         self.meta_path = list(sys.meta_path)
         self.main = sys.modules["__main__"]
         self.builtins = dict(vars(builtins))
+        self.urandom = os.urandom
         self.recursion_limit = sys.getrecursionlimit()
         os.makedirs(FOLDER)
 
@@ -68,8 +72,10 @@ class Driver:
         self.restart_clock()
 
     def forget_bot(self) -> None:
+        os.urandom = self.urandom
         self.host = None
         sys.settrace(None)
+        sys.setprofile(None)
         for name, module in list(sys.modules.items()):
             if (getattr(module, "__file__", None) or "").startswith(FOLDER):
                 del sys.modules[name]

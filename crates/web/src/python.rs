@@ -6,7 +6,7 @@ use humantime::format_duration;
 use nim_analysis::Error;
 use nim_analysis::examination::{Examinee, Profile, Reply};
 use nim_analysis::forfeit::{Fault, Forfeit};
-use nim_analysis::protocol::python::{self, Needs, usual_batch};
+use nim_analysis::protocol::python::{self, Needs};
 use nim_analysis::protocol::reply::{Line, parse_python_line};
 use nim_analysis::protocol::tail::Tail;
 use nim_analysis::request::{GameEnd, Request};
@@ -46,6 +46,7 @@ pub struct PythonBot {
     function: Function,
     oracle: Oracle,
     needs: Needs,
+    kept_state: Option<String>,
     load: Option<Load>,
     only_definitions: bool,
     /// Whether it has made a first move, which may take the startup time too, or has timed out trying.
@@ -69,7 +70,8 @@ impl PythonBot {
             code,
             function,
             oracle: oracle.clone(),
-            needs: Needs::ALL,
+            needs: Needs::of(""),
+            kept_state: None,
             load: None,
             only_definitions: false,
             has_warmed_up: false,
@@ -158,13 +160,12 @@ impl PythonBot {
         load.tail.push(output.printed.as_bytes());
 
         let mut replies = Vec::new();
-        let mut has_drawn = false;
+        let mut chance = None;
         for line in output.lines.lines().take_while(|_| !output.has_timed_out) {
             match parse_python_line(line.as_bytes())? {
-                Line::Drew => has_drawn = true,
-                Line::Reply(chosen, _) => {
-                    replies.push(Reply { answer: Ok(chosen), has_drawn: std::mem::take(&mut has_drawn) })
-                }
+                Line::Used(used) => chance = Some(used),
+                Line::Kept(what) => self.kept_state = self.kept_state.take().or(Some(what)),
+                Line::Reply(chosen, _) => replies.push(Reply { answer: Ok(chosen), chance: chance.take() }),
                 _ => {}
             }
         }
@@ -187,7 +188,8 @@ impl Examinee for PythonBot {
             asks_for_seed: self.needs.seed,
             is_deterministic: false,
             is_built_in: false,
-            batch: usual_batch(&self.code.text, &self.function.name),
+            python: Some(self.needs.loaded),
+            batch: self.needs.usual_batch(),
         }
     }
 
@@ -201,7 +203,7 @@ impl Examinee for PythonBot {
         {
             forfeit.stderr = load.tail.printable();
         }
-        Ok(Reply { answer: Err(forfeit), has_drawn: false })
+        Ok(Reply { answer: Err(forfeit), chance: None })
     }
 
     fn ask_batch(&mut self, requests: &[Request<'_>]) -> Result<Option<Vec<Reply>>, Error> {
@@ -232,6 +234,10 @@ impl Examinee for PythonBot {
 
     fn restart(&mut self) {
         self.load = None;
+    }
+
+    fn kept_state(&self) -> Option<String> {
+        self.kept_state.clone()
     }
 
     fn is_fresh(&mut self) -> bool {

@@ -84,7 +84,8 @@ impl Policy {
         if !asker.bot.profile().is_deterministic && samples != Some(1) {
             asker.ask_all()?;
         }
-        if asker.has_drawn || asker.rounds.iter().any(|round| *round != asker.rounds[0]) {
+        let may_vary = asker.has_drawn || asker.bot.kept_state().is_some();
+        if may_vary || asker.rounds.iter().any(|round| *round != asker.rounds[0]) {
             let samples = samples.unwrap_or(USUAL_SAMPLES);
             check_kept_answers(arrays.rows() as u64 * u64::from(samples))?;
             while asker.rounds.len() < samples as usize {
@@ -166,7 +167,7 @@ impl Asker<'_> {
                 requests.push(Request::detached(*row as u64, heaps, None, seed));
             }
             for ((row, heaps), reply) in batch.iter().zip(self.replies(&requests)?) {
-                self.has_drawn |= reply.has_drawn;
+                self.has_drawn |= reply.chance.is_some();
                 let chosen =
                     reply.answer.map_err(|forfeit| refusal(self.name, heaps, &forfeit.explained()))?;
                 actions[*row] = Some(action_of(arrays, self.name, heaps, chosen)?);

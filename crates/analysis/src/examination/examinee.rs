@@ -20,6 +20,22 @@ pub enum Sight {
     Game,
 }
 
+/// What was seen of a Python bot when it loaded.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Loaded {
+    /// Whether it uses something like `functools.cache`, and so is slower in a new process.
+    pub has_cache: bool,
+    /// Whether it drew random numbers that it would not draw again when a tournament loads it.
+    pub by_chance: bool,
+}
+
+/// Something that differs each time that a bot is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Chance {
+    Draw,
+    Clock,
+}
+
 /// What is known of a bot before it is asked.
 #[derive(Clone, Copy, Debug)]
 pub struct Profile {
@@ -29,14 +45,16 @@ pub struct Profile {
     pub is_deterministic: bool,
     /// A built-in strategy cannot keep state from one answer to the next.
     pub is_built_in: bool,
+    /// Present for a Python bot, whose calls are watched for state and chance.
+    pub python: Option<Loaded>,
     /// The most requests that it takes at once.
     pub batch: usize,
 }
 
 pub struct Reply {
     pub answer: Answer,
-    /// Whether the bot was seen to draw random numbers for it.
-    pub has_drawn: bool,
+    /// What was seen to go into it.
+    pub chance: Option<Chance>,
 }
 
 /// Takes the findings of a sweep's next stretch, and says whether to go on.
@@ -60,6 +78,11 @@ pub trait Examinee {
 
     /// Whether the next request will be the first of a process.
     fn is_fresh(&mut self) -> bool;
+
+    /// What it has been seen to change that outlives a call, in words such as "`memo`".
+    fn kept_state(&self) -> Option<String> {
+        None
+    }
 
     /// The share of the time for its examination that has gone, where that has a limit. From 1 on, every answer is a
     /// timeout.

@@ -73,8 +73,8 @@ impl<'a> Exploration<'a> {
         let forfeit = reply.answer.as_ref().err();
 
         self.findings.has_answered |= played.is_some();
-        if reply.has_drawn {
-            self.findings.note_random_draw(heaps, state.mover_wins);
+        if let Some(chance) = reply.chance {
+            self.findings.note_chance(heaps, state.mover_wins, chance);
         }
         if let Some(first) = state.branches.first() {
             self.findings.compare_answers(heaps, state.mover_wins, [first.played, played]);

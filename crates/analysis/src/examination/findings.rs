@@ -3,6 +3,7 @@
 use nim_engine::{Layout, Move, Rules};
 use serde::{Deserialize, Serialize};
 
+use super::examinee::Chance;
 use super::lapses::Lapses;
 use super::record::Step;
 use crate::accuracy::Accuracy;
@@ -114,8 +115,8 @@ pub struct Findings {
     pub counterexample: Option<Counterexample>,
     /// The first N position with two different answers. What a bot does when lost is no part of the proof.
     pub variation: Option<(Vec<u64>, [Move; 2])>,
-    /// The first N position in which the bot drew random numbers. Another seed may give another move there.
-    pub random_draw: Option<Vec<u64>>,
+    /// The first N position in which the bot drew random numbers or read the clock. It may give another move there.
+    pub chance: Option<(Vec<u64>, Chance)>,
     pub lapses: Lapses,
     pub(super) errs_outside_endgame: bool,
     pub is_right_outside_endgame: bool,
@@ -123,7 +124,7 @@ pub struct Findings {
     pub legality: Accuracy,
     /// Whether it ever replied with a move, legal or not.
     pub has_answered: bool,
-    /// Whether it drew random numbers anywhere.
+    /// Whether it did either anywhere.
     pub has_drawn: bool,
     /// Whether it gave two different answers to any one question.
     pub has_varied: bool,
@@ -158,7 +159,7 @@ impl Findings {
         self.has_drawn |= later.has_drawn;
         self.has_varied |= later.has_varied;
         self.variation = self.variation.take().or_else(|| later.variation.clone());
-        self.random_draw = self.random_draw.take().or_else(|| later.random_draw.clone());
+        self.chance = self.chance.take().or_else(|| later.chance.clone());
     }
 
     /// Takes two answers to the same question. An absent one is a forfeit.
@@ -175,16 +176,16 @@ impl Findings {
         }
     }
 
-    pub(super) fn note_random_draw(&mut self, heaps: &[u64], is_won: bool) {
+    pub(super) fn note_chance(&mut self, heaps: &[u64], is_won: bool, chance: Chance) {
         self.has_drawn = true;
         if is_won {
-            self.random_draw.get_or_insert_with(|| heaps.to_vec());
+            self.chance.get_or_insert_with(|| (heaps.to_vec(), chance));
         }
     }
 
     /// Whether chance has a part in its moves where it could win.
     pub fn plays_by_chance(&self) -> bool {
-        self.variation.is_some() || self.random_draw.is_some()
+        self.variation.is_some() || self.chance.is_some()
     }
 
     /// Those that were asked about.

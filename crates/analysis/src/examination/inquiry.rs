@@ -32,7 +32,7 @@ pub(super) struct Inquiry<'a> {
     /// Only the signs that it plays by chance, from all that it has been asked.
     signs: Findings,
     /// Whether its answers turned out to depend on what it had been asked before.
-    keeps_state: bool,
+    depends_on_order: bool,
     /// The starts of the losses that were worked out, but that the bot did not play along with.
     unconfirmed: Vec<Vec<u64>>,
 }
@@ -41,8 +41,8 @@ impl<'a> Inquiry<'a> {
     pub fn begin(mut referee: Referee<'a>) -> Result<Self, Error> {
         let mut trial = Trial::play(&mut referee)?;
         let mut signs = Findings::default();
-        if let Some(heaps) = &trial.random_draw {
-            signs.note_random_draw(heaps, true);
+        if let Some((heaps, chance)) = &trial.chance {
+            signs.note_chance(heaps, true, *chance);
         }
         Ok(Inquiry {
             examination: referee.examination,
@@ -51,7 +51,7 @@ impl<'a> Inquiry<'a> {
             observations: std::mem::take(&mut trial.observations).into_iter().collect(),
             trial,
             signs,
-            keeps_state: false,
+            depends_on_order: false,
             unconfirmed: Vec::new(),
         })
     }
@@ -85,7 +85,11 @@ impl<'a> Inquiry<'a> {
             games: self.referee.games,
             is_complete: study.is_complete,
             asks_for_seed: self.profile.asks_for_seed,
-            keeps_state: self.keeps_state,
+            depends_on_order: self.depends_on_order,
+            kept_state: self.referee.bot.kept_state(),
+            has_loaded_by_chance: self.profile.python.is_some_and(|loaded| loaded.by_chance),
+            is_built_in: self.profile.is_built_in,
+            is_python: self.profile.python.is_some(),
             unconfirmed: self.unconfirmed,
         };
         Ok((study, evidence))
@@ -99,7 +103,7 @@ impl<'a> Inquiry<'a> {
     /// Whether it is known to play by the request's seed where it could win. Its answers may then differ for no other
     /// reason.
     fn is_seeded(&self) -> bool {
-        self.profile.asks_for_seed || self.signs.random_draw.is_some()
+        self.profile.asks_for_seed || self.signs.chance.is_some()
     }
 
     fn usual_samples(&self) -> u32 {
@@ -191,7 +195,7 @@ impl<'a> Inquiry<'a> {
             self.signs.merge_signs_of_chance(&exploration.findings);
             return Ok(study);
         }
-        self.keeps_state = true;
+        self.depends_on_order = true;
         self.signs = Findings::default();
         self.replay_losses(Study::of_exploration(self.examination, Method::Games, samples, exploration))
     }

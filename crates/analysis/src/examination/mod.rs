@@ -23,7 +23,7 @@ mod trial;
 
 use std::cmp::Reverse;
 
-pub use examinee::{Examinee, Profile, Reply, Sight, TakeFindings};
+pub use examinee::{Chance, Examinee, Loaded, Profile, Reply, Sight, TakeFindings};
 pub use findings::{Counterexample, Findings, Pattern};
 use inquiry::Inquiry;
 use nim_engine::Oracle;
@@ -74,7 +74,13 @@ pub struct Evidence {
     pub is_complete: bool,
     pub asks_for_seed: bool,
     /// Whether its answers turned out to depend on what it had been asked before.
-    pub keeps_state: bool,
+    pub depends_on_order: bool,
+    /// What it was seen to change that outlives a call.
+    pub kept_state: Option<String>,
+    pub has_loaded_by_chance: bool,
+    pub is_built_in: bool,
+    /// Whether its calls were watched. Of a program, only the answers can be seen.
+    pub is_python: bool,
     /// The starts from which its answers make a loss that it did not play again.
     pub unconfirmed: Vec<Vec<u64>>,
 }
@@ -82,7 +88,16 @@ pub struct Evidence {
 impl Evidence {
     /// Whether the bot would do the same if it were asked again, as far as can be told.
     pub fn is_repeatable(&self, findings: &Findings) -> bool {
-        !self.asks_for_seed && !self.keeps_state && !findings.plays_by_chance()
+        !self.may_differ_anywhere() && !findings.plays_by_chance()
+    }
+
+    pub fn keeps_state(&self) -> bool {
+        self.depends_on_order || self.kept_state.is_some()
+    }
+
+    /// Whether something was seen that casts doubt on all of its answers.
+    pub fn may_differ_anywhere(&self) -> bool {
+        self.asks_for_seed || self.keeps_state() || self.has_loaded_by_chance
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use nim_engine::{Move, Outcome};
 
 use super::asker::{Asker, Question};
-use super::examinee::{Examinee, Profile, Sight};
+use super::examinee::{Chance, Examinee, Profile, Sight};
 use super::findings::Findings;
 use super::judge::Judge;
 use super::patience::Patience;
@@ -76,12 +76,24 @@ impl<'a> Sweep<'a> {
         bot: &mut dyn Examinee,
         may_use_threads: bool,
     ) -> Result<(Findings, Record), Error> {
-        if may_use_threads && let Some(result) = self.run_on_threads(bot)? {
+        if may_use_threads
+            && bot.kept_state().is_none()
+            && let Some(result) = self.run_on_threads(bot)?
+        {
             return Ok(result);
         }
         let mut record = self.new_record()?;
         if self.examination.purpose != Purpose::Mark {
             return Ok((self.run_in_order(bot, &mut record)?, record));
+        }
+        // Where the order could matter it is a proof's, so that the two agree. After a forfeit both refute the bot.
+        // Under a time limit, the order that earns the most comes first.
+        if (self.profile.python.is_none() || bot.kept_state().is_some()) && bot.time_used() == 0.0 {
+            let findings = Sweep { patience: Patience::NONE, ..*self }.run_in_order(bot, &mut record)?;
+            if !findings.has_given_up {
+                return Ok((findings, record));
+            }
+            record = self.new_record()?;
         }
         // N positions come first and by themselves, since many bots hang or crash only when they cannot win.
         let mut findings = Sweep { outcome: Some(Outcome::N), ..*self }.run_in_order(bot, &mut record)?;
@@ -110,7 +122,7 @@ impl<'a> Sweep<'a> {
         if !bot.sweep_on_threads(&Sweep { patience: Patience::NONE, ..*self }, &mut take)? {
             return Ok(None);
         }
-        if is_abandoned {
+        if is_abandoned || bot.kept_state().is_some() {
             bot.restart();
             return Ok(None);
         }
@@ -154,8 +166,8 @@ pub struct Sweeper<'a> {
     judge: Judge<'a>,
     /// For the group of questions that was just asked: all samples of the first, then all of the second, and so on.
     answers: Vec<Option<Move>>,
-    /// For each question of the group, whether the bot drew random numbers.
-    draws: Vec<bool>,
+    /// For each question of the group, what chance went into its answers.
+    draws: Vec<Option<Chance>>,
     /// The first forfeit among the answers to a lone question.
     forfeit: Option<Box<Forfeit>>,
     /// Kept from one stretch to the next, to spare allocations.
@@ -222,7 +234,7 @@ impl Sweeper<'_> {
     fn ask_alone(&mut self, placed: &Placed, bot: &mut dyn Examinee) -> Result<(), Error> {
         self.answers.clear();
         self.forfeit = None;
-        let mut has_drawn = false;
+        let mut chance = None;
         let mut forfeits_in_a_row = 0;
         for sample in 0..self.sweep.samples {
             if forfeits_in_a_row == self.sweep.patience.forfeits_in_a_position {
@@ -230,7 +242,7 @@ impl Sweeper<'_> {
                 continue;
             }
             let reply = self.asker.ask(bot, self.sweep.request(placed, sample))?;
-            has_drawn |= reply.has_drawn;
+            chance = chance.or(reply.chance);
             match reply.answer {
                 Ok(chosen) => {
                     self.answers.push(Some(chosen));
@@ -244,7 +256,7 @@ impl Sweeper<'_> {
             }
         }
         self.draws.clear();
-        self.draws.push(has_drawn);
+        self.draws.push(chance);
         Ok(())
     }
 
@@ -254,14 +266,14 @@ impl Sweeper<'_> {
         self.forfeit = None;
         self.answers.resize(group.len() * samples, None);
         self.draws.clear();
-        self.draws.resize(group.len(), false);
+        self.draws.resize(group.len(), None);
         for sample in 0..samples {
             let requests: Vec<_> =
                 group.iter().map(|placed| self.sweep.request(placed, sample as u32)).collect();
             let Some(replies) = self.asker.ask_batch(bot, &requests)? else { return Ok(false) };
             for (index, reply) in replies.into_iter().enumerate() {
                 self.answers[index * samples + sample] = reply.answer.ok();
-                self.draws[index] |= reply.has_drawn;
+                self.draws[index] = self.draws[index].or(reply.chance);
             }
         }
         Ok(true)
@@ -278,8 +290,8 @@ impl Sweeper<'_> {
             for &later in &answers[1..] {
                 findings.compare_answers(&placed.question.heaps, is_won, [answers[0], later]);
             }
-            if self.draws[index] {
-                findings.note_random_draw(&placed.question.heaps, is_won);
+            if let Some(chance) = self.draws[index] {
+                findings.note_chance(&placed.question.heaps, is_won, chance);
             }
         }
         findings.has_given_up = self.sweep.patience.is_spent_by(forfeit, findings.has_answered);

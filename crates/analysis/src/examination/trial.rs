@@ -6,6 +6,7 @@ use nim_engine::Move;
 use nim_strategy::Rng;
 
 use super::asker::{Observation, Question};
+use super::examinee::Chance;
 use super::referee::{Loss, Referee, Turn};
 use crate::error::Error;
 
@@ -21,8 +22,8 @@ pub(super) struct Trial {
     /// The first request and its seed, if a move came for it.
     pub opening: Option<(Question, u64)>,
     pub observations: BTreeSet<Observation>,
-    /// The first N position in which the bot drew random numbers.
-    pub random_draw: Option<Vec<u64>>,
+    /// The first N position in which the bot drew random numbers or read the clock.
+    pub chance: Option<(Vec<u64>, Chance)>,
     /// The game that ended the trial by being lost, and the turn that lost it.
     pub loss: Option<(Loss, Turn)>,
     pub has_forfeited: bool,
@@ -90,8 +91,8 @@ impl Trial {
         if self.answers <= MOST_ANSWERS || turn.is_wrong {
             self.observations.insert(Observation { question: turn.question.clone(), played });
         }
-        if turn.reply.has_drawn {
-            self.random_draw.get_or_insert_with(|| turn.question.heaps.clone());
+        if let Some(chance) = turn.reply.chance {
+            self.chance.get_or_insert_with(|| (turn.question.heaps.clone(), chance));
         }
     }
 }

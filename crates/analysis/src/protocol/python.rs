@@ -2,19 +2,13 @@
 
 use nim_engine::{Move, Rules};
 
-use crate::examination::Sight;
+use crate::examination::{Loaded, Sight};
 use crate::limits::PYTHON_LEGAL_MOVES;
 use crate::request::Request;
 use crate::text::json::{push_move, push_moves};
 
 /// Enough to make the trip to Python a small part of a quick function's move.
-const FUNCTION_BATCH: usize = 256;
-
-/// How many requests a bot takes at once. A class sees one game at a time. So does whatever its file imports, which
-/// may be a class.
-pub fn usual_batch(source: &str, name: &str) -> usize {
-    if source.contains(&format!("def {name}(")) { FUNCTION_BATCH } else { 1 }
-}
+pub const FUNCTION_BATCH: usize = 256;
 
 /// What a Python bot needs beyond the heaps and the seed, as `python_calling.py` says in words.
 #[derive(Clone, Copy, Debug)]
@@ -31,14 +25,12 @@ pub struct Needs {
     pub seed: bool,
     /// How much of a game it can see.
     pub sight: Sight,
+    /// What else the host saw when it loaded.
+    pub loaded: Loaded,
 }
 
 impl Needs {
-    /// Until a bot has said what it needs, it gets everything.
-    pub const ALL: Needs =
-        Needs { history: true, moves: true, legal_moves: true, end: true, seed: true, sight: Sight::Game };
-
-    /// `words` are the parameters that the bot names, and `class` if it is one.
+    /// `words` are the parameters that the bot names, and what else `python_host.py` says of it.
     pub fn of(words: &str) -> Needs {
         let has = |wanted: &str| words.split_whitespace().any(|word| word == wanted);
         let sight = if has("class") || has("moves") || has("seat") {
@@ -55,7 +47,13 @@ impl Needs {
             end: has("class"),
             seed: has("seed"),
             sight,
+            loaded: Loaded { has_cache: has("cache"), by_chance: has("chance") },
         }
+    }
+
+    /// How many requests it takes at once, while it keeps nothing. A class sees one game at a time.
+    pub fn usual_batch(self) -> usize {
+        if self.end { 1 } else { FUNCTION_BATCH }
     }
 }
 

@@ -3,6 +3,7 @@
 use nim_engine::Move;
 
 use super::python::Needs;
+use crate::examination::Chance;
 use crate::forfeit::{Fault, Forfeit};
 use crate::text::{is_invisible, printable, quoted, whole_number};
 
@@ -22,8 +23,10 @@ pub enum Line {
     Ready(Needs),
     /// A Python bot had to leave out this part of its code.
     LeftOut(String),
-    /// A Python bot drew random numbers for its next reply.
-    Drew,
+    /// This went into a Python bot's next reply.
+    Used(Chance),
+    /// A Python bot has changed this, which outlives a call.
+    Kept(String),
     /// The sandbox refused a Python bot this, though the bot may have carried on.
     Refused(String),
     /// A Python bot's own code tried to import this module, which is not there.
@@ -42,7 +45,9 @@ pub fn parse_python_line(line: &[u8]) -> Result<Line, Box<Forfeit>> {
         [b'x', b' ', text @ ..] => Ok(Line::Refused(printable(&String::from_utf8_lossy(text)))),
         [b'm', b' ', name @ ..] => Ok(Line::Missing(printable(&String::from_utf8_lossy(name)))),
         [b'+', ..] => Ok(Line::Loading),
-        [b'~', ..] => Ok(Line::Drew),
+        [b'~', b'c', ..] => Ok(Line::Used(Chance::Clock)),
+        [b'~', ..] => Ok(Line::Used(Chance::Draw)),
+        [b'=', b' ', text @ ..] => Ok(Line::Kept(printable(String::from_utf8_lossy(text).trim_end()))),
         _ => parse_python_reply(line).map(|chosen| Line::Reply(chosen, None)),
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::board::draw;
 use super::packed::{self, Phrases};
-use super::proof::evidence;
+use super::proof::{assumption, doubt, evidence};
 use super::{advice, table, wording};
 use crate::bands::Bands;
 use crate::examination::{Counterexample, Method};
@@ -83,13 +83,7 @@ impl Diagnosis {
         }
         let headline = match flaws.first() {
             Some(first) => flaw_and_remedy(first, oracle),
-            None if mark.verdict == MarkVerdict::Proved => {
-                "Your bot wins every game that can be won, against any opponent. There is nothing to mend."
-                    .into()
-            }
-            None => {
-                "Your bot gave no wrong answer, in all that it was asked. There is nothing to mend.".into()
-            }
+            None => praise(examined),
         };
 
         let mut basis = Vec::from_iter(examined.evidence.as_ref().map(evidence));
@@ -114,6 +108,25 @@ impl Diagnosis {
             errors: examples().filter_map(|found| Some(found.forfeit.as_ref()?.explained())).collect(),
             other_reading: examined.reading.map(|reading| reading.condition().into()),
         }
+    }
+}
+
+/// For a bot without a flaw. It claims only what was seen.
+fn praise(Examined { mark, findings, evidence, .. }: &Examined) -> String {
+    let claim = match (mark.verdict, evidence.as_ref().and_then(assumption)) {
+        (MarkVerdict::Proved, None) => {
+            "Your bot wins every game that can be won, against any opponent.".into()
+        }
+        (MarkVerdict::Proved, Some(assumed)) => {
+            format!("Your bot wins every game that can be won, assuming that {assumed}.")
+        }
+        _ => "Your bot gave no wrong answer, in all that it was asked.".into(),
+    };
+    match evidence {
+        Some(evidence) if !evidence.is_repeatable(findings) => {
+            format!("{claim} That is not a proof, since {}.", doubt(evidence, findings))
+        }
+        _ => format!("{claim} There is nothing to mend."),
     }
 }
 

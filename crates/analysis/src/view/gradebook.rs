@@ -62,7 +62,10 @@ pub fn pending_title(book: &Gradebook) -> Option<String> {
 }
 
 const VERDICTS: [(MarkVerdict, &str); 5] = [
-    (MarkVerdict::Proved, "it wins every game that can be won."),
+    (
+        MarkVerdict::Proved,
+        "it wins every game that can be won, assuming of a program that nothing hidden decides its moves.",
+    ),
     (MarkVerdict::Unrefuted, "no answer was wrong, but it may give others than those that were seen."),
     (MarkVerdict::Refuted, "some answer was wrong."),
     (MarkVerdict::Broken, "it never gave a move."),

@@ -5,7 +5,7 @@ use nim_engine::display_position;
 use super::board::alternatives;
 use super::{BAD, BOLD, DIM, GOOD, NOTABLE, story, styled, table};
 use crate::bands::{Band, Bands};
-use crate::examination::{Counterexample, Evidence, Findings, Method, Pattern};
+use crate::examination::{Chance, Counterexample, Evidence, Findings, Method, Pattern};
 use crate::text::{as_typed, counted, grouped, listed, percent, printable, setting};
 use crate::{Proof, StartResult};
 
@@ -17,9 +17,11 @@ pub fn proof(proof: &Proof) -> String {
         None if proof.proved => proved(proof, &bot, &space),
         None => unrefuted(proof, &bot, &space),
     };
-    let assumption = match proof.method {
-        Method::Positions if proof.proved => "\nThis assumes that it answers from the position alone.",
-        _ => "",
+    let is_strategy = proof.evidence.is_built_in && proof.method == Method::Positions;
+    let note = if proof.proved && is_strategy {
+        "\nThis assumes that it answers from the position alone."
+    } else {
+        ""
     };
     let game = proof.lost_game.as_ref().map(|game| {
         format!(
@@ -28,7 +30,7 @@ pub fn proof(proof: &Proof) -> String {
             story::unnumbered(game)
         )
     });
-    format!("{text}{}\n{}", styled(DIM, evidence(&proof.evidence) + assumption), game.unwrap_or_default())
+    format!("{text}{}\n{}", styled(DIM, evidence(&proof.evidence) + note), game.unwrap_or_default())
 }
 
 /// What a verdict rests on, in a line.
@@ -42,7 +44,7 @@ pub fn evidence(evidence: &Evidence) -> String {
             format!("Asked {times} after each move that it can meet in its own play{and_games}.")
         }
         Method::Pairs => format!("Asked {times} after only some of the moves that it can meet{and_games}."),
-        Method::Games if evidence.keeps_state => {
+        Method::Games if evidence.depends_on_order => {
             format!("Judged by {games} alone, since its answers depend on what it was asked before.")
         }
         Method::Games if evidence.is_complete => {
@@ -61,11 +63,13 @@ fn lost_game_title(evidence: &Evidence, findings: &Findings) -> &'static str {
 fn proved(proof: &Proof, bot: &str, space: &str) -> String {
     let won = counted(proof.positions, "N position");
     let lost = counted(proof.p_positions, "P position");
+    let assumed = assumption(&proof.evidence).map(|words| format!(", assuming that {words}.\n"));
+    let stop = assumed.as_deref().unwrap_or(". ");
     let claim = if proof.method == Method::Positions {
-        format!("wins from every N position of {space},\nagainst any opponent. In all {won} its move")
+        format!("wins from every N position of {space},\nagainst any opponent{stop}In all {won} its move")
     } else {
         format!(
-            "wins from every winning seat of {space},\nagainst any opponent. In all {won} that it came to, its move"
+            "wins from every winning seat of {space},\nagainst any opponent{stop}In all {won} that it came to, its move"
         )
     };
     format!(
@@ -81,24 +85,52 @@ fn unrefuted(proof: &Proof, bot: &str, space: &str) -> String {
     if proof.sampled {
         return format!("{verdict}, in a sample\nof {space}.\n\n{}", accuracy(proof));
     }
-    let doubt = if let Some((heaps, moves)) = &proof.findings.variation {
-        let [first, second] = moves.map(|chosen| chosen.in_words(proof.layout, heaps));
-        format!("its answers vary: at {} it chose both\n  {first}\n  {second}", display_position(heaps))
-    } else if let Some(heaps) = &proof.findings.random_draw {
-        format!("it drew random numbers at {}.", display_position(heaps))
-    } else if proof.evidence.asks_for_seed {
-        "it asks for `seed`, so it may play by chance.".into()
-    } else if proof.evidence.keeps_state {
-        "it keeps state from one request to the next.".into()
-    } else {
-        "it can meet more lines of play than the limit.".into()
-    };
+    let mut doubt = doubt(&proof.evidence, &proof.findings);
+    match &proof.findings.variation {
+        Some((heaps, moves)) => {
+            let [first, second] = moves.map(|chosen| chosen.in_words(proof.layout, heaps));
+            doubt = format!(
+                "its answers vary: at {} it chose both\n  {first}\n  {second}",
+                display_position(heaps)
+            );
+        }
+        None => doubt.push('.'),
+    }
     format!(
         "{verdict}, in {}\nof {space}. But {doubt}\n\
          It may give other answers than these, so this is a sample and not a proof.\n{}",
         counted(proof.positions, "N position"),
         starts(proof),
     )
+}
+
+/// What a proof takes on trust, since only the answers of a program can be seen.
+pub fn assumption(evidence: &Evidence) -> Option<&'static str> {
+    (!evidence.is_built_in && !evidence.is_python).then_some(match evidence.method {
+        Method::Positions => "it answers from the position alone",
+        Method::Pairs => "it answers from the position and the last move alone",
+        Method::Games => "it answers from the game so far alone",
+    })
+}
+
+/// Why right answers in all of a space are no proof.
+pub fn doubt(evidence: &Evidence, findings: &Findings) -> String {
+    if let Some((heaps, chance)) = &findings.chance {
+        let deed = if *chance == Chance::Clock { "read the clock" } else { "drew random numbers" };
+        format!("it {deed} at {}", display_position(heaps))
+    } else if let Some(kept) = &evidence.kept_state {
+        format!("it keeps state from one move to the next, in {kept}")
+    } else if let Some((heaps, _)) = &findings.variation {
+        format!("it gave two different answers at {}", display_position(heaps))
+    } else if evidence.asks_for_seed {
+        "it asks for `seed`, so it may play by chance".into()
+    } else if evidence.depends_on_order {
+        "it keeps state from one request to the next".into()
+    } else if evidence.has_loaded_by_chance {
+        "it drew random numbers while it loaded, and would draw others in a tournament".into()
+    } else {
+        "it can meet more lines of play than the limit".into()
+    }
 }
 
 fn region(Proof { heaps, size, starts, leaves_its_cube, .. }: &Proof) -> String {

@@ -2,11 +2,11 @@
 
 mod vectorized;
 
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 
 use nim_runner::Bot;
 use nim_runner::bindings::{
-    self, Answers, Callback, Forfeit, Needs, PYTHON_LEGAL_MOVES, Request, parse_python_reply,
+    self, Answers, Callback, Chance, Forfeit, Needs, PYTHON_LEGAL_MOVES, Request, parse_python_reply,
 };
 use nim_runner::engine::{Move, Rules};
 use pyo3::exceptions::{PyException, PySystemExit};
@@ -33,6 +33,8 @@ pub fn bot((spec, player, json): Entry<'_>, rules: &Rules, mailbox: &Mailbox) ->
             let function = Function {
                 label: player.getattr("label")?.extract()?,
                 batch: player.getattr("batch")?.extract()?,
+                is_batch_given: player.getattr("is_batch_given")?.extract()?,
+                kept_state: Arc::default(),
                 needs: Needs::of(&player.getattr("needs")?.extract::<String>()?),
                 rules: rules.clone(),
                 is_vectorized: player.getattr("is_vectorized")?.extract()?,
@@ -55,6 +57,8 @@ struct Function {
     mailbox: Mailbox,
     label: String,
     batch: usize,
+    is_batch_given: bool,
+    kept_state: Arc<OnceLock<String>>,
     needs: Needs,
     rules: Rules,
     is_vectorized: bool,
@@ -81,6 +85,14 @@ impl Callback for Function {
 
     fn batch(&self) -> usize {
         self.batch
+    }
+
+    fn is_batch_given(&self) -> bool {
+        self.is_batch_given
+    }
+
+    fn kept_state(&self) -> Option<String> {
+        self.kept_state.get().cloned()
     }
 
     fn needs(&self) -> Needs {
@@ -135,7 +147,15 @@ impl Function {
     ) -> Option<T> {
         let (sender, result) = mpsc::sync_channel(1);
         let player = self.player.clone();
-        self.mailbox.post(move |py, _| task(player.bind(py)).map(|value| drop(sender.send(value))));
+        let kept_state = self.kept_state.clone();
+        self.mailbox.post(move |py, _| {
+            let player = player.bind(py);
+            let value = task(player);
+            if let Some(name) = player.call_method0("end_batch")?.extract::<Option<String>>()? {
+                kept_state.get_or_init(|| format!("`{name}`"));
+            }
+            value.map(|value| drop(sender.send(value)))
+        });
         result.recv().ok()
     }
 }
@@ -165,6 +185,13 @@ fn interpret(
     Ok(parse_python_reply(&line).map_err(|forfeit| Forfeit { stderr, ..*forfeit }.into()))
 }
 
+/// The places in the last batch that chance went into.
+fn draws(player: &Bound<'_, PyAny>) -> PyResult<Vec<(usize, Chance)>> {
+    let draws: Vec<(usize, bool)> = player.getattr("draws")?.extract()?;
+    let chance = |is_clock| if is_clock { Chance::Clock } else { Chance::Draw };
+    Ok(draws.into_iter().map(|(place, is_clock)| (place, chance(is_clock))).collect())
+}
+
 fn ask_for_each(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
     let py = player.py();
     loop {
@@ -184,7 +211,7 @@ fn ask_for_each(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
             });
         }
         if !player.call_method0("must_be_asked_again")?.is_truthy()? {
-            return Ok(Answers { moves: answers, draws: player.getattr("draws")?.extract()? });
+            return Ok(Answers { moves: answers, draws: draws(player)? });
         }
     }
 }

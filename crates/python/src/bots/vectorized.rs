@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use nim_runner::bindings::{Answers, Forfeit, parse_python_reply};
+use nim_runner::bindings::{Answers, Chance, Forfeit, parse_python_reply};
 use nim_runner::engine::Move;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes};
@@ -19,7 +19,7 @@ struct Array {
 }
 
 enum Reply {
-    Moves { numbers: Vec<u8>, has_drawn: bool },
+    Moves { numbers: Vec<u8>, chance: Option<Chance> },
     Failure(Answer),
 }
 
@@ -50,7 +50,7 @@ impl Function {
         for width in BTreeSet::from_iter(widths) {
             let (array, places) = batch.array(width);
             let answers = self.ask_for_array(array, batch.watches_draws)?;
-            all.draws.extend(answers.draws.iter().map(|&row| places[row]));
+            all.draws.extend(answers.draws.iter().map(|&(row, chance)| (places[row], chance)));
             for (&place, answer) in places.iter().zip(answers.moves) {
                 all.moves[place] = answer;
             }
@@ -65,10 +65,11 @@ impl Function {
             Ok((array, reply))
         })?;
         match reply {
-            Reply::Moves { numbers, has_drawn } => {
+            Reply::Moves { numbers, chance } => {
                 let (numbers, _) = numbers.as_chunks();
                 let moves = numbers.chunks_exact(numbers.len() / rows).map(read_row).collect();
-                Some(Answers { moves, draws: if has_drawn { (0..rows).collect() } else { Vec::new() } })
+                let draws = chance.into_iter().flat_map(|chance| (0..rows).map(move |row| (row, chance)));
+                Some(Answers { moves, draws: draws.collect() })
             }
             Reply::Failure(answer) if rows == 1 => Some(Answers { moves: vec![answer], draws: Vec::new() }),
             Reply::Failure(answer) => self.ask_one_by_one(&array, answer, watches_draws),
@@ -82,9 +83,7 @@ impl Function {
             let lone = Array { width: array.width, sizes: sizes.to_vec(), seeds: vec![seed] };
             let answers = self.ask_for_array(lone, watches_draws)?;
             all.moves.extend(answers.moves);
-            if !answers.draws.is_empty() {
-                all.draws.push(row);
-            }
+            all.draws.extend(answers.draws.iter().map(|&(_, chance)| (row, chance)));
         }
         // A row that fails by itself is reported as a forfeit.
         if let Err(forfeit) = failure
@@ -104,7 +103,7 @@ fn call(player: &Bound<'_, PyAny>, array: &Array, watches_draws: bool) -> PyResu
     match player.call_method1("answer", (sizes, array.width, seeds, watches_draws)) {
         Ok(moves) => Ok(Reply::Moves {
             numbers: moves.cast::<PyBytes>()?.as_bytes().to_vec(),
-            has_drawn: player.getattr("has_drawn")?.is_truthy()?,
+            chance: super::draws(player)?.first().map(|&(_, chance)| chance),
         }),
         raised => interpret(player, raised).map(Reply::Failure),
     }

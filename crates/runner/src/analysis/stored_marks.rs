@@ -45,8 +45,10 @@ pub fn keys(config: &Config, bots: &[&Entrant], submissions: &[Submission]) -> V
                 .or_insert_with(|| sha256_of(toolchain.version().as_bytes()))
                 .clone()
         });
-        let seed =
-            bot.program().and_then(|program| program.python.as_ref()).map(|function| function.loading_seed);
+        let seed = bot
+            .program()
+            .and_then(|program| program.python.as_ref())
+            .map(|function| function.examination_seed);
         let refusal = bot.program().and_then(|program| program.refusal.as_ref());
         let readable = bot.program().map(|program| {
             program.readable_paths().iter().map(|path| stamps_under(path)).collect::<String>()

@@ -10,6 +10,6 @@ use crate::view::{self, standings};
 display! {
     Comparison: view::comparison::comparison,
     Diagnosis: view::diagnosis::diagnosis,
-    RunResult: |result| standings::with_verdict(result, &view::scores::broken(&result.broken)),
+    RunResult: |result| standings::with_verdict(result, &result.remarks()),
     ReportResult: |report| standings::with_verdict(report, &standings::cross_table(report)),
 }

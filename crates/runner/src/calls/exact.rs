@@ -106,6 +106,10 @@ impl Exact {
         let config = &self.config;
         let oracle = &config.oracle;
         let mut control = self.control.without_progress();
+        // The scores are those of a tournament, which loads a Python bot with 0.
+        let mut bot = bot.clone();
+        bot.seed_for_examination(0);
+        let bot = &bot;
         let roster = config::prepare_bots(
             std::slice::from_ref(bot),
             oracle,

@@ -48,7 +48,6 @@ impl Grading {
     }
 
     /// Overrides the config's seed. If neither gives one it is 0, so that marks do not change between runs.
-    /// It also seeds what a Python bot draws while it loads, which is otherwise always seeded with 0.
     pub fn seed(self, seed: u64) -> Grading {
         Grading { seed: Some(seed), ..self }
     }
@@ -77,7 +76,7 @@ impl Grading {
         self.config.choose_seed(self.seed.or(self.config.is_seed_fresh.then_some(0)))?;
         for bot in &mut self.config.bots {
             bot.confine_by_default();
-            bot.seed_loading(self.seed.unwrap_or(0));
+            bot.seed_for_examination(self.config.seed);
         }
         let Grading { config, control, .. } = &self;
         let bots: Vec<&Entrant> = config.bots.iter().filter(|bot| !bot.is_built_in()).collect();

@@ -21,7 +21,7 @@ pub fn policy(
     checked_seed(seed)?;
     samples.map(checked_samples).transpose()?;
     let mut bot = bot.resolve(&Registry::builtin())?;
-    bot.seed_loading(seed);
+    bot.seed_for_examination(seed);
     let oracle = &arrays.oracle;
     let control = &Control { jobs: Some(1), watch };
     let roster =

@@ -84,7 +84,7 @@ impl Prove {
     pub fn run(self) -> Result<Proof, Error> {
         let scope = &self.scope;
         let mut bot = self.bot.clone()?;
-        bot.seed_loading(scope.seed);
+        bot.seed_for_examination(scope.seed);
         let region = scope.region()?;
         self.samples.map(checked_samples).transpose()?;
         let mut known_size = None;

@@ -16,7 +16,9 @@ use crate::parallel::Control;
 use crate::schedule::Shard;
 use crate::stats::{Shortfall, Summary};
 use crate::text::setting;
+use crate::text::{listed, quoted};
 use crate::tournament::{self, Recorder};
+use crate::view;
 
 /// A tournament to play: what `runner run` does.
 ///
@@ -65,6 +67,8 @@ pub struct RunResult {
     pub reused: u64,
     /// The submissions that could not be built or started.
     pub broken: Vec<BrokenBot>,
+    /// The Python bots that were seen to carry state from one move to the next. Their games may depend on `jobs`.
+    pub keeps_state: Vec<String>,
     /// How long the new games took.
     pub seconds: f64,
     /// Their rate.
@@ -74,6 +78,24 @@ pub struct RunResult {
     /// Whether it stopped because the log is a pipe that nobody reads any more.
     #[serde(skip)]
     pub(crate) is_log_closed: bool,
+}
+
+impl RunResult {
+    /// What is said of some bots under the standings.
+    pub(crate) fn remarks(&self) -> String {
+        let broken = view::scores::broken(&self.broken);
+        let names = listed(self.keeps_state.iter().map(quoted), "and");
+        let verb = match self.keeps_state.len() {
+            0 => return broken,
+            1 => "keeps",
+            _ => "keep",
+        };
+        let jobs = setting("jobs");
+        format!(
+            "{broken}{names} {verb} state from one move to the next. If that outlasts a game,\n\
+             these results depend on {jobs}, and the seed gives them again only with 1 job.\n\n"
+        )
+    }
 }
 
 impl Deref for RunResult {
@@ -195,6 +217,8 @@ impl Run {
         let written = recorder.log.take().map_or(Ok(true), LogWriter::finish);
         let is_log_read = played.and(written).or_kind(ErrorKind::Bot)?;
 
+        let bots = config.bots.iter().enumerate();
+        let stateful = bots.filter(|&(place, _)| tournament.roster.kept_state(place).is_some());
         Ok(RunResult {
             run: config.run_id(),
             seed: config.seed,
@@ -203,6 +227,7 @@ impl Run {
             resumed,
             reused: recorder.reused,
             broken: tournament.roster.broken.clone(),
+            keeps_state: stateful.map(|(_, bot)| bot.name.clone()).collect(),
             seconds,
             games_per_second: (recorder.tally.games - resumed - recorder.reused) as f64 / seconds,
             destination: log.destination,

@@ -153,9 +153,9 @@ fn as_text(context: &Context<'_>, result: &RunResult) -> String {
     } else {
         String::new()
     };
-    let broken = crate::view::scores::broken(&result.broken);
+    let remarks = result.remarks();
     format!(
-        "{}{broken}{guarantee}\nLog: {log} (seed {seed})\n{reused}{played}\n",
+        "{}{remarks}{guarantee}\nLog: {log} (seed {seed})\n{reused}{played}\n",
         standings::standings(summary)
     )
 }

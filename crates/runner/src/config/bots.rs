@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use nim_analysis::protocol::python::{FUNCTION_BATCH, Needs};
 use nim_classroom::Person;
 use nim_strategy::{Definition, Param, ParamError, Params, Registry};
 use toml::{Spanned, Value};
@@ -131,12 +132,13 @@ impl Entrant {
         }
     }
 
+    /// Has every source of chance follow from a seed while a Python bot loads, and from each request's after that.
     /// A tournament does not call this, since a seed must go on giving the games that it always has.
-    pub fn seed_loading(&mut self, seed: u64) {
+    pub fn seed_for_examination(&mut self, seed: u64) {
         if let BotKind::Program(program) = &mut self.kind
             && let Some(function) = &mut program.python
         {
-            function.loading_seed = seed;
+            function.examination_seed = Some(seed);
         }
     }
 
@@ -154,12 +156,24 @@ impl Entrant {
         }
     }
 
-    /// How many requests it takes at once.
-    pub fn batch(&self) -> usize {
+    /// The most requests that it takes at once. `needs` are what a Python bot has said, if it has been loaded.
+    pub fn batch(&self, needs: Option<Needs>) -> usize {
         match &self.kind {
-            BotKind::Program(program) => program.batch,
+            BotKind::Program(program) if program.python.is_some() => {
+                program.batch.unwrap_or(needs.map_or(FUNCTION_BATCH, Needs::usual_batch))
+            }
+            BotKind::Program(program) => program.batch.unwrap_or(1),
             BotKind::Callback(callback) => callback.batch().clamp(1, BATCH as usize),
             BotKind::Strategy(..) => 1,
+        }
+    }
+
+    /// Whether its author has said how many requests it takes at once.
+    pub fn is_batch_given(&self) -> bool {
+        match &self.kind {
+            BotKind::Program(program) => program.batch.is_some(),
+            BotKind::Callback(callback) => callback.is_batch_given(),
+            BotKind::Strategy(..) => false,
         }
     }
 

@@ -26,10 +26,11 @@ impl Config {
                 roster.broken.iter().map(|broken| format!("\n{} {}", quoted(&broken.bot), broken.cause));
             bail!("fewer than two bots can be started, so there is no draw{}", causes.collect::<String>());
         }
-        let participant = |bot: &Entrant| Participant {
+        let participant = |(place, bot): (usize, &Entrant)| Participant {
             name: bot.name.clone(),
             expect_perfect: bot.expect_perfect,
-            batch: (!bot.is_built_in()).then(|| bot.batch()),
+            batch: (!bot.is_built_in()).then(|| bot.batch(roster.pool.needs(place))),
+            is_batch_given: bot.is_batch_given(),
             is_program: bot.program().is_some(),
         };
         let plan = Plan {
@@ -39,7 +40,7 @@ impl Config {
             oracle: &self.oracle,
             starts: &self.starts,
             staging: self.staging.as_ref(),
-            bots: self.bots.iter().map(participant).collect(),
+            bots: self.bots.iter().enumerate().map(participant).collect(),
         };
         Ok(Tournament::new(plan, schedule, roster))
     }
@@ -165,6 +166,7 @@ pub fn profile(bot: &Entrant, roster: &Roster) -> Profile {
         asks_for_seed: needs.is_some_and(|needs| needs.seed),
         is_deterministic: bot.is_deterministic(),
         is_built_in: bot.is_built_in(),
-        batch: bot.batch(),
+        python: needs.map(|needs| needs.loaded),
+        batch: bot.batch(needs),
     }
 }

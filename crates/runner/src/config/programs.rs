@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-use nim_analysis::protocol::python::usual_batch;
 use toml::{Spanned, Value};
 
 use super::each::Match;
@@ -74,7 +73,7 @@ pub fn resolve(table: &BotTable, folder: &Path, matched: Option<&Match>) -> Chec
         program.protocol = parsed(protocol, str::parse)?;
     }
     if let Some(batch) = &table.batch {
-        program.batch = in_range("batch", batch, 1..=BATCH.into())? as usize;
+        program.batch = Some(in_range("batch", batch, 1..=BATCH.into())? as usize);
     }
     if let Some(retries) = &table.retries {
         program.retries = in_range("retries", retries, 0..=RETRIES.into())? as u32;
@@ -143,7 +142,11 @@ fn check_combinations(table: &BotTable, program: &Program) -> Checked<()> {
         !is_dialogue,
         "this key needs protocol = \"dialogue\", which can say what was wrong",
     )?;
-    refuse(&table.batch, is_dialogue && program.batch > 1, "a dialogue is one game at a time: remove this")?;
+    refuse(
+        &table.batch,
+        is_dialogue && program.batch > Some(1),
+        "a dialogue is one game at a time: remove this",
+    )?;
     refuse(&table.build_time, program.build.is_none(), "this key is for a bot with a `build`: remove it")
 }
 
@@ -180,11 +183,8 @@ fn python_program(
     {
         file = notebook;
     }
-    let path = program.folder().join(&file);
-    let source = path.is_file().then(|| files::read_small(&path).ok()).flatten().unwrap_or_default();
-    program.batch = usual_batch(&String::from_utf8_lossy(&source), name);
     program.protocol = Protocol::Python;
-    program.python = Some(PythonFunction { file, name: name.into(), interpreter, loading_seed: 0 });
+    program.python = Some(PythonFunction { file, name: name.into(), interpreter, examination_seed: None });
     Ok(program)
 }
 

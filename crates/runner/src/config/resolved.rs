@@ -133,7 +133,7 @@ fn resolve_bot(bot: &Entrant, scope: Scope) -> Value {
                 .filter(|(_, value)| !value.is_null())
                 .for_each(|(key, value)| table[key] = value);
             if scope == Scope::Everything {
-                table["batch"] = program.batch.into();
+                table["batch"] = bot.batch(None).into();
                 table["confined"] = program.is_confined().into();
             }
         }

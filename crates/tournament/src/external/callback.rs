@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use nim_analysis::examination::Chance;
 use nim_engine::Move;
 
 use super::{Needs, Request};
@@ -11,8 +12,8 @@ use crate::forfeit::Forfeit;
 pub struct Answers {
     /// One for each request. A move may be illegal.
     pub moves: Vec<Result<Move, Box<Forfeit>>>,
-    /// Of the requests that watch for it, the places of those for which it was seen to draw random numbers.
-    pub draws: Vec<usize>,
+    /// Of the requests that watch for it, the places of those that chance was seen to go into.
+    pub draws: Vec<(usize, Chance)>,
 }
 
 /// Unlike a strategy, it is asked as a program is: with a request's seed and history, and many games at once. It has
@@ -23,6 +24,12 @@ pub trait Callback: Debug + Send + Sync {
 
     /// The most requests that it takes at once.
     fn batch(&self) -> usize;
+
+    /// Whether its author has said so.
+    fn is_batch_given(&self) -> bool;
+
+    /// What it has been seen to change that outlives a call.
+    fn kept_state(&self) -> Option<String>;
 
     /// What it takes of a request.
     fn needs(&self) -> Needs;

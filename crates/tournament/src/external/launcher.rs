@@ -72,6 +72,8 @@ pub struct Launcher {
     pub has_raised_alone: AtomicBool,
     /// Known once a Python bot has loaded.
     pub needs: OnceLock<Needs>,
+    /// The first thing that a Python bot was seen to change, and that outlives a call.
+    pub kept_state: OnceLock<String>,
     /// What of a Python bot's code could not be run, the first time that it loaded.
     pub left_out: OnceLock<Vec<String>>,
     /// Why a Python bot could not be loaded whole, so that only its definitions are.
@@ -124,6 +126,7 @@ impl Launcher {
             batch_exception: OnceLock::new(),
             has_raised_alone: false.into(),
             needs: OnceLock::new(),
+            kept_state: OnceLock::new(),
             left_out: OnceLock::new(),
             loading_failure: OnceLock::new(),
             enclosure: Arc::default(),

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
+use nim_analysis::examination::Chance;
 use nim_engine::Move;
 
 use super::advice;
@@ -136,8 +137,8 @@ impl<'a> Lease<'a> {
         self.process.as_ref().is_none_or(Process::is_fresh)
     }
 
-    /// Which of the last requests it was seen to draw random numbers for.
-    pub fn draws(&self) -> &[usize] {
+    /// Which of the last requests chance was seen to go into.
+    pub fn draws(&self) -> &[(usize, Chance)] {
         self.process.as_ref().map_or(&[], |process| &process.draws)
     }
 

@@ -188,6 +188,11 @@ impl Pool {
         self.launchers[bot].as_ref()?.needs.get().copied()
     }
 
+    /// What a Python bot has been seen to change that outlives a call.
+    pub fn kept_state(&self, bot: usize) -> Option<String> {
+        self.launchers[bot].as_ref()?.kept_state.get().cloned()
+    }
+
     /// Ends those of a bot's processes that nobody is using.
     pub fn end_idle(&self, bot: usize) {
         let mut state = self.state.lock();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use nim_analysis::examination::Chance;
 use nim_engine::{Move, display_position};
 
 use super::advice;
@@ -54,8 +55,8 @@ pub struct Process {
     left_out: Vec<String>,
     /// The note of the last reply.
     pub note: Option<String>,
-    /// The replies of the last exchange for which a Python bot drew random numbers.
-    pub draws: Vec<usize>,
+    /// The replies of the last exchange that chance went into, for a Python bot.
+    pub draws: Vec<(usize, Chance)>,
     /// Whether the last failure was a whole line that is not a move, or only prose, so that the process can be asked again.
     can_retry: bool,
     /// When it was last asked, or if that is later, when a Python bot had loaded.
@@ -115,6 +116,9 @@ impl Process {
         self.note = None;
         self.can_retry = false;
         self.child.resume();
+        if self.launcher.program.python.is_some() && self.needs.is_none() {
+            self.wait_until_loaded(is_cancelled)?;
+        }
         if !self.has_replied {
             self.asked_at = Instant::now();
         }
@@ -125,7 +129,7 @@ impl Process {
             return Err(unasked(line));
         }
         self.output.take_has_chattered();
-        let needs = self.needs.unwrap_or(Needs::ALL);
+        let needs = self.needs.unwrap_or_else(|| Needs::of(""));
         self.request_ends.clear();
         let name = &self.launcher.name;
         let is_binary = self.launcher.program.python.is_some();
@@ -182,7 +186,7 @@ impl Process {
 
     /// Tells it of a game's end, and waits for nothing. What the pipe has no room for goes with the next request.
     pub fn tell(&mut self, end: &GameEnd<'_>) {
-        if self.needs.is_none_or(|needs| needs.end) {
+        if self.needs.map_or(self.launcher.program.python.is_none(), |needs| needs.end) {
             self.child.resume();
             self.launcher.requests.write_end(end, &mut self.outgoing);
             let sent = self.pipes.write(&self.outgoing);
@@ -291,7 +295,8 @@ impl Process {
                 Ok(Line::Refused(attempt)) => self.launcher.refusals.add(attempt),
                 Ok(Line::Missing(module)) => self.launcher.missing_imports.add(module),
                 Ok(Line::Loading) => self.has_begun_loading = true,
-                Ok(Line::Drew) => self.draws.push(replies.len()),
+                Ok(Line::Used(chance)) => self.draws.push((replies.len(), chance)),
+                Ok(Line::Kept(what)) => drop(self.launcher.kept_state.set(what)),
                 Ok(Line::Ready(needs)) => {
                     self.needs = Some(needs);
                     self.asked_at = Instant::now();

@@ -46,7 +46,8 @@ pub struct Program {
     pub retries: u32,
     pub move_time: Duration,
     pub startup_time: Duration,
-    pub batch: usize,
+    /// The `batch` key.
+    pub batch: Option<usize>,
     /// The `memory` key.
     pub memory: Option<u64>,
     /// The `sandbox` key.
@@ -69,8 +70,8 @@ pub struct PythonFunction {
     pub name: String,
     /// The `interpreter` key.
     pub interpreter: Option<String>,
-    /// For what it draws while it loads.
-    pub loading_seed: u64,
+    /// In an examination, the seed of all that it draws while it loads.
+    pub examination_seed: Option<u64>,
 }
 
 impl Program {
@@ -92,7 +93,7 @@ impl Program {
             retries: 0,
             move_time: Duration::from_secs(1),
             startup_time: Duration::from_secs(10),
-            batch: 1,
+            batch: None,
             memory: None,
             sandbox: None,
             is_confined_by_default: false,

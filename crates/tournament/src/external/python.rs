@@ -9,12 +9,11 @@ use super::launcher::Launcher;
 use super::program::PythonFunction;
 use super::sandbox::Enclosure;
 
-/// The source of the module that calls a user's function.
-pub const PYTHON_CALLING: &str = include_str!("python_calling.py");
+/// The sources of the module that calls a user's function, and watches what it does.
+pub const PYTHON_CALLING: [&str; 3] =
+    [include_str!("python_calling.py"), include_str!("python_reach.py"), include_str!("python_watching.py")];
 
-/// They go in the environment, since together they are near the longest command that Windows allows.
-const SOURCES: [&str; 3] =
-    [PYTHON_CALLING, include_str!("python_loading.py"), include_str!("python_host.py")];
+const HOST: [&str; 2] = [include_str!("python_loading.py"), include_str!("python_host.py")];
 
 /// Runs the sources. Any Python can read this, and so say that it is too old. It takes the bot's folder off the path,
 /// where a student's `json.py` would replace the real one.
@@ -24,7 +23,7 @@ if sys.version_info < (3, 9):
     sys.exit(1)
 sys.path[:] = filter(None, sys.path)
 import os
-exec("\n".join(os.environ.pop("NIM_SOURCE_%d" % number) for number in range(3)))
+exec("\n".join(os.environ.pop("NIM_SOURCE_%d" % number) for number in range(5)))
 main()"#;
 
 /// Returns the variables that it gets unless its `env` has them.
@@ -40,7 +39,7 @@ pub fn set_up(
         "file": enclosure.map_or(function.file.clone(), |own| own.translated(&function.file)),
         "sandbox": enclosure.map(|own| json!({ "writable": own.sandbox.writable.to_string_lossy(), "root": own.root().to_string_lossy() })),
         "name": function.name,
-        "seed": function.loading_seed,
+        "seed": function.examination_seed,
         "width": launcher.oracle.rules().move_width(),
         "only_definitions": launcher.loads_only_definitions(),
         "submission": own_file.map(Path::to_string_lossy).unwrap_or_default(),
@@ -48,7 +47,9 @@ pub fn set_up(
     });
     // -B keeps caches out of the bot's folder.
     command.args(["-B", "-c", START, &settings.to_string()]);
-    command.envs(SOURCES.iter().enumerate().map(|(number, source)| (format!("NIM_SOURCE_{number}"), source)));
+    // The sources go in the environment, since together they are past the longest command that Windows allows.
+    let sources = PYTHON_CALLING.iter().chain(&HOST);
+    command.envs(sources.enumerate().map(|(number, source)| (format!("NIM_SOURCE_{number}"), source)));
     // Sets of strings then have the same order in every process, a notebook's plots open no window, and text is UTF-8
     // on Windows too.
     [("PYTHONHASHSEED", "0"), ("MPLBACKEND", "Agg"), ("PYTHONUTF8", "1")]

@@ -3,7 +3,7 @@
 import inspect
 import sys
 import traceback
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 from typing import Any
 
 PARAMETERS = ("rules", "play", "last", "seed", "seat", "moves", "legal_moves")
@@ -76,20 +76,6 @@ class Caller:
         instance = self.instances.pop(game, None)
         if hasattr(instance, "end"):
             instance.end(has_won)
-
-
-def seed_generators(modules: Iterable[Any], seed: int) -> None:
-    """Each module is `random` or `numpy.random`, which takes only 32 bits."""
-    for module in modules:
-        module.seed(seed if module.__name__ == "random" else seed % 2**32)
-
-
-def has_drawn(modules: Iterable[Any]) -> bool:
-    """Since they were seeded, which leaves a Mersenne Twister at the end of its block of 624 words."""
-    places = (
-        each.getstate()[1][-1] if each.__name__ == "random" else each.get_state()[2] for each in modules
-    )
-    return any(place != 624 for place in places)
 
 
 def one_line(text: str) -> str:

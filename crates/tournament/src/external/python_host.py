@@ -6,15 +6,18 @@ moves], each position's legal moves, whether to print a traceback]. A list is em
 Then come so many bytes of 64-bit numbers: each position's seed, where each position's heaps end, and all the
 heaps. The line ["end", game, whether the bot won] has no reply.
 
-A reply is a line for each position. Nine other lines can come:
+A reply is a line for each position. These other lines can come:
 
     +                    Python works, and is about to run the bot's code
     - text               this part of its code was left out in loading
-    #words               it has loaded; these are the parameters that it names, and `class` if it is one
+    #words               it has loaded; these are the parameters that it names, and any of `class`, `cache`
+                         and `chance`, which says that chance went into its loading
     @"path"              it opened this file; `@null` says that its files cannot all be known
     m name               its own code tried to import this module, which is not there
     x text               the sandbox refused it this
     ~                    while it was watched, it drew random numbers for the next reply
+    ~clock               while it was watched, it read the clock for the next reply
+    = text               it has changed this, which outlives a call
     !text                it raised an exception
     ?text                it returned something that is not a move
 """
@@ -24,7 +27,6 @@ import importlib.machinery
 import json
 import os
 import sys
-from collections.abc import Callable
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -33,14 +35,14 @@ if TYPE_CHECKING:
     from python_calling import (
         Caller,
         UnusableBotError,
-        has_drawn,
         one_line,
-        seed_generators,
         spell,
         spell_error,
         users_traceback,
     )
     from python_loading import Loader, load
+    from python_reach import Reach
+    from python_watching import DREW, ChanceWatch, StateWatch, has_drawn, is_unused, seed_generators
 
 # Replies wait for each other no longer than this, so that a slow function's clock is its own.
 FLUSH_SECONDS = 0.001
@@ -65,15 +67,16 @@ LONGEST_PATH = 4_000
 class Seeder:
     """Seeds the global generators, but only those that get imported: seeding takes longer than most moves."""
 
-    def __init__(self, loading_seed: int) -> None:
+    def __init__(self, chance: "ChanceWatch", is_examined: bool) -> None:
         self.modules: list[Any] = []
-        self.current_seed: Callable[[], int] = lambda: loading_seed
+        self.chance = chance
+        self.is_examined = is_examined
         sys.modules.pop("random", None)
         sys.meta_path.insert(0, self)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        is_generator = name in ("random", "numpy.random")
-        spec: Any = is_generator and importlib.machinery.PathFinder.find_spec(name, path)
+        is_seeded = name in ("random", "numpy.random") or name == "torch" and self.is_examined
+        spec: Any = is_seeded and importlib.machinery.PathFinder.find_spec(name, path)
         if not spec:
             return None
         # Where the standard library is a zip, all of its modules share one loader.
@@ -82,9 +85,13 @@ class Seeder:
 
         def execute_and_seed(module: Any) -> None:
             execute(module)
-            if hasattr(module, "seed"):
+            if name == "torch":
+                module.manual_seed(self.chance.current_seed())
+            elif hasattr(module, "seed"):
+                if name == "random" and self.is_examined:
+                    self.chance.replace_in_random(module)
                 self.modules.append(module)
-                seed_generators([module], self.current_seed())
+                seed_generators([module], self.chance.current_seed())
 
         spec.loader.exec_module = execute_and_seed
         return spec
@@ -105,6 +112,9 @@ class FileWatcher:
         self.unwatched = (os.path.dirname(os.__file__) + os.sep, "/dev/", "/proc/", "/sys/")
         self.seen: set[Any] = set()
         self.unsent: list[str] = []
+        # What it last did that reaches beyond its process, and whether it has read the system's random bytes.
+        self.outside = ""
+        self.has_read_chance = False
         sys.addaudithook(self.hear)
         sys.meta_path.append(self)
 
@@ -128,8 +138,11 @@ class FileWatcher:
         elif event in ("ctypes.dlopen", "sqlite3.connect"):
             self.note_file(details[0])
         elif event not in NETWORK_EVENTS:
+            self.outside = "another process"
             self.note(None)
-        elif self.sandbox and (event != "socket.__new__" or details[1] in (-1, INTERNET_FAMILY)):
+        elif not self.sandbox:
+            self.outside = "a network connection"
+        elif event != "socket.__new__" or details[1] in (-1, INTERNET_FAMILY):
             self.report("x use the network")
 
     def original_of(self, path: str) -> str:
@@ -163,8 +176,11 @@ class FileWatcher:
         if not isinstance(name, (str, bytes, os.PathLike)):
             return
         path = os.path.abspath(os.fsdecode(name))
+        self.has_read_chance |= path in ("/dev/random", "/dev/urandom")
         if path.startswith(self.unwatched) or "site-packages" in path or "dist-packages" in path:
             return
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            self.outside = f"the file `{os.path.basename(path)}`"
         if self.sandbox:
             self.check_access(path, writes=bool(flags & (os.O_WRONLY | os.O_RDWR)))
             path = self.original_of(path)
@@ -212,7 +228,11 @@ class Host:
     def __init__(self, settings: dict[str, Any], replies: BinaryIO, watcher: FileWatcher) -> None:
         self.replies = replies
         self.watcher = watcher
-        self.seeder = Seeder(settings["seed"])
+        is_examined = settings["seed"] is not None
+        self.chance = ChanceWatch(settings["seed"] or 0)
+        if is_examined:
+            self.chance.replace_in_os()
+        self.seeder = Seeder(self.chance, is_examined)
         self.spelled = Spellings(settings["width"])
         self.send(["+\n"])
         loader = Loader(settings["only_definitions"])
@@ -221,7 +241,29 @@ class Host:
         left_out = loader.left_out[:MOST_LEFT_OUT]
         if len(loader.left_out) > MOST_LEFT_OUT:
             left_out.append(f"and {len(loader.left_out) - MOST_LEFT_OUT} more")
-        self.send([f"- {one_line(line)}\n" for line in left_out] + [f"#{self.caller.needs}\n"])
+        reach = Reach(bot)
+        self.state = StateWatch(reach, is_examined)
+        self.has_told_of_state = False
+        words = [self.caller.needs, *["cache"] * reach.has_cache]
+        if is_examined:
+            self.chance.look_at(reach)
+            words += ["chance"] * (reach.has_data and self.has_loaded_by_chance(settings["seed"]))
+        self.chance.take_sign()
+        watcher.outside, watcher.has_read_chance = "", False
+        self.send([f"- {one_line(line)}\n" for line in left_out] + [f"#{' '.join(words)}\n"])
+
+    def has_loaded_by_chance(self, seed: int) -> bool:
+        """Whether a tournament, which seeds only the global generators and with 0, may load another bot."""
+        unused = sum(map(is_unused, self.chance.generators))
+        return self.chance.uses > unused or seed != 0 and has_drawn(self.seeder.modules)
+
+    def send_replies(self, lines: list[str]) -> None:
+        self.state.after_calls(len(lines))
+        if not self.has_told_of_state and (self.state.kept or self.watcher.outside):
+            self.has_told_of_state = True
+            kept = f"`{self.state.kept}`" if self.state.kept else self.watcher.outside
+            lines = [f"= {one_line(kept)}\n", *lines]
+        self.send(lines)
 
     def send(self, lines: list[str]) -> None:
         self.replies.write("".join(self.watcher.take_lines() + lines).encode(errors="replace"))
@@ -250,9 +292,12 @@ class Host:
         histories, legal_moves = histories or [None] * count, legal_moves or [None] * count
         lines: list[str] = []
         sent = start = 0
-        self.seeder.current_seed = lambda: numbers[sent + len(lines)]
+        self.chance.current_seed = lambda: numbers[sent + len(lines)]
         caller, spelled, seeded = self.caller, self.spelled, self.seeder.modules
-        bot, is_plain = caller.bot, caller.is_plain
+        chance, watcher, state = self.chance, self.watcher, self.state
+        is_followed = bool(chance.generators) or chance.watches_clock
+        bot, is_plain = caller.bot, caller.is_plain and not is_followed
+        watches_state = state.watches_each_call()
         deadline = perf_counter() + FLUSH_SECONDS
         for end in ends:
             try:
@@ -261,7 +306,12 @@ class Host:
                 else:
                     at = sent + len(lines)
                     seed_generators(seeded, numbers[at])
-                    move = caller.call(sizes[start:end], numbers[at], histories[at], legal_moves[at])
+                    arguments = sizes[start:end], numbers[at], histories[at], legal_moves[at]
+                    move = (
+                        chance.call(numbers[at], caller.call, *arguments)
+                        if is_followed
+                        else caller.call(*arguments)
+                    )
             except BaseException as error:
                 lines.append(report(error, with_traceback=wants_traceback))
             else:
@@ -269,13 +319,16 @@ class Host:
                     lines.append(spelled[move])
                 except TypeError:
                     lines.append(spell(move, spelled.width))
-                if watches_draws and seeded and has_drawn(seeded):
-                    lines[-1] = "~\n" + lines[-1]
+            if watches_draws and (chance.sign or watcher.has_read_chance or seeded and has_drawn(seeded)):
+                lines[-1] = (chance.take_sign() or DREW) + lines[-1]
+                watcher.has_read_chance = False
+            if watches_state:
+                state.after_call()
             start = end
             if perf_counter() > deadline:
-                self.send(lines)
+                self.send_replies(lines)
                 sent, lines, deadline = sent + len(lines), [], perf_counter() + FLUSH_SECONDS
-        self.send(lines)
+        self.send_replies(lines)
 
     def end(self, game: int, has_won: bool) -> None:
         try:

@@ -2,7 +2,8 @@
 //!
 //! This is only ever a shortcut. After a fault nobody can tell which line answered which request, even in
 //! the batches before. So that pairing's games start over, one by one and in order, where a fault has one
-//! game to blame and a disqualification takes effect at once.
+//! game to blame and a disqualification takes effect at once. A bot's games also start over when it
+//! turns out to keep state, which would carry one game into another.
 
 use std::cell::Cell;
 use std::cmp::Reverse;
@@ -14,10 +15,11 @@ use anyhow::Result;
 
 use super::player::{Answer, Player, Prompt};
 use super::referee::Match;
-use super::setup::Plan;
+use super::setup::{Participant, Plan};
 use super::worker::{Worker, side_to_move};
+use crate::external::Lease;
 use crate::parallel::Pace;
-use crate::schedule::{Schedule, pairing};
+use crate::schedule::{Schedule, pairing as pairing_of};
 
 const CHUNK_GAMES: u64 = 4_096;
 
@@ -44,6 +46,10 @@ const HAND_IN_DELAY: Duration = Duration::from_millis(300);
 pub(super) struct Batcher {
     /// Each program's `batch`. A built-in bot has none.
     batches: Vec<Option<usize>>,
+    /// The bots that get batches only while they keep nothing, and have kept nothing so far.
+    watched: Vec<u16>,
+    /// Whether they have yet to play a chunk, which they do one game at a time.
+    is_first_chunk: bool,
     chunk_sizes: RangeInclusive<u64>,
     /// The size of a chunk while all bots are quick.
     cached_size: u64,
@@ -107,7 +113,14 @@ impl Batcher {
         let pairings = schedule.pairings().len() as u64;
         // Up to one pair of games for each pairing, the games finish in order however slow they are.
         let least = 2 * pairings;
+        let is_watched = |bot: &Participant| !bot.is_batch_given && bot.batch > Some(1);
         Some(Batcher {
+            watched: (0..)
+                .zip(&plan.bots)
+                .filter(|(_, bot)| is_watched(bot))
+                .map(|(place, _)| place)
+                .collect(),
+            is_first_chunk: true,
             cost: Cost::new(batches.len()),
             batches,
             chunk_sizes: least.min(most)..=most,
@@ -143,10 +156,12 @@ impl Batcher {
         self.handed_in = Cell::new(0);
         self.held_since = Cell::new(Instant::now());
 
-        let pairings = self.games.iter().map(|game| pairing(game.scheduled.players));
+        self.stop_batches_of_stateful(worker)?;
+        let pairings = self.games.iter().map(|game| pairing_of(game.scheduled.players));
         let mut by_pairing: Vec<([u16; 2], usize)> =
             pairings.zip(0..).filter(|&(bots, _)| self.takes_batches(bots)).collect();
         by_pairing.sort_unstable();
+        self.is_first_chunk = false;
         let mut failed = Vec::new();
         let mut by_first_game: Vec<_> = by_pairing.chunk_by(|a, b| a.0 == b.0).collect();
         by_first_game.sort_unstable_by_key(|pairing| pairing[0].1);
@@ -159,15 +174,13 @@ impl Batcher {
             }
             let bots = pairing[0].0;
             let games = pairing.iter().map(|&(_, index)| index);
-            if !bots.iter().any(|bot| failed.contains(bot) || worker.is_out((*bot).into()))
-                && let Some(culprit) = self.play_pairing(worker, bots, games.clone())?
+            if self.takes_batches(bots)
+                && !bots.iter().any(|bot| failed.contains(bot) || worker.is_out((*bot).into()))
+                && let Some(culprit) = self.play_pairing(worker, bots, games)?
             {
                 failed.push(culprit);
-                for index in games.filter(|&index| index >= self.handed_in.get()) {
-                    worker
-                        .setup
-                        .prepare_or_restore(self.chunk.start + index as u64, &mut self.games[index])?;
-                }
+                self.start_over(worker, |players| pairing_of(players) == bots)?;
+                self.stop_batches_of_stateful(worker)?;
             }
         }
         while self.handed_in.get() < count && self.finish_next(worker)? {}
@@ -175,14 +188,45 @@ impl Batcher {
     }
 
     /// Plays the earliest game to its end by itself, if need be, and hands it in. Returns false if the run stopped.
-    fn finish_next(&mut self, worker: &Worker<'_, '_>) -> Result<bool> {
+    fn finish_next(&mut self, worker: &mut Worker<'_, '_>) -> Result<bool> {
         let index = self.handed_in.replace(self.handed_in.get() + 1);
-        worker.finish(self.chunk.start + index as u64, &mut self.games[index])
+        let game = &mut self.games[index];
+        let was_finished = game.is_finished();
+        let is_finished = worker.finish(self.chunk.start + index as u64, game)?;
+        if !was_finished {
+            self.stop_batches_of_stateful(worker)?;
+        }
+        Ok(is_finished)
+    }
+
+    /// Takes back the moves of those games between such players that have not been handed in.
+    fn start_over(
+        &mut self,
+        worker: &mut Worker<'_, '_>,
+        is_wanted: impl Fn([u16; 2]) -> bool,
+    ) -> Result<()> {
+        for (place, game) in self.chunk.clone().zip(&mut self.games).skip(self.handed_in.get()) {
+            if is_wanted(game.scheduled.players) {
+                worker.setup.prepare_or_restore(place, game)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The later games of a bot that has begun to keep state were played without it, and so start over.
+    fn stop_batches_of_stateful(&mut self, worker: &mut Worker<'_, '_>) -> Result<()> {
+        while let Some(place) = self.watched.iter().position(|&bot| keeps_state(worker, bot)) {
+            let bot = self.watched.remove(place);
+            self.batches[usize::from(bot)] = Some(1);
+            self.start_over(worker, |players| players.contains(&bot))?;
+        }
+        Ok(())
     }
 
     /// A program with `batch = 1` is promised one game at a time, whoever it meets.
     fn takes_batches(&self, bots: [u16; 2]) -> bool {
-        bots.iter().filter_map(|&bot| self.batches[usize::from(bot)]).min().is_some_and(|least| least > 1)
+        let least = bots.iter().filter_map(|&bot| self.batches[usize::from(bot)]).min();
+        least > Some(1) && !(self.is_first_chunk && bots.iter().any(|bot| self.watched.contains(bot)))
     }
 
     /// Returns the bot that failed, if one did.
@@ -221,6 +265,11 @@ impl Batcher {
                 return Ok(Some(bot));
             }
             let Some(answers) = self.ask(worker, bot, player, &asked)? else { return Ok(Some(bot)) };
+            if self.watched.contains(&bot) && keeps_state(worker, bot) {
+                // A new process has the state that the games before these left it in.
+                player.lease().into_iter().for_each(Lease::restart);
+                return Ok(Some(bot));
+            }
             for (&index, answer) in asked.iter().zip(answers) {
                 self.games[index].submit(answer);
                 self.advance(worker, index, &mut players, &mut waiting)?;
@@ -283,6 +332,10 @@ impl Batcher {
     }
 }
 
+fn keeps_state(worker: &Worker<'_, '_>, bot: u16) -> bool {
+    worker.shared.tournament.roster.kept_state(bot.into()).is_some()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -310,6 +363,8 @@ mod tests {
         let sizes = |batch_time: Duration| {
             let mut batcher = Batcher {
                 batches: vec![Some(1_024), None],
+                watched: Vec::new(),
+                is_first_chunk: false,
                 chunk_sizes: 2..=CHUNK_GAMES,
                 cached_size: 1_024,
                 games: Vec::new(),

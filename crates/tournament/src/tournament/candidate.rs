@@ -1,7 +1,7 @@
 //! A bot as the examination asks it: with processes, clocks and threads.
 
 use nim_analysis::examination::{
-    Examinee, Findings, Profile, Reply, STRETCH_POSITIONS, Stretch, Sweep, TakeFindings,
+    Chance, Examinee, Findings, Profile, Reply, STRETCH_POSITIONS, Stretch, Sweep, TakeFindings,
 };
 use nim_engine::{Board, Oracle};
 use parking_lot::Mutex;
@@ -92,7 +92,7 @@ impl Examinee for Candidate<'_> {
                 "it had used up the {} that marking one bot may take",
                 humantime::format_duration(time)
             );
-            return Ok(Reply { answer: Err(Forfeit::new(Fault::Timeout, detail)), has_drawn: false });
+            return Ok(Reply { answer: Err(Forfeit::new(Fault::Timeout, detail)), chance: None });
         }
         let should_stop = self.stop_check();
         let (player, board) = self.seat()?;
@@ -106,12 +106,13 @@ impl Examinee for Candidate<'_> {
             Err(Failure::Cancelled) => return Err(Error::cancelled()),
             Err(Failure::System(error)) => return Err(error).or_kind(ErrorKind::Bot),
         };
-        let has_drawn = prompt.has_drawn() || !player.draws().is_empty();
+        let seen = player.draws().first().map(|&(_, chance)| chance);
+        let chance = seen.or(prompt.has_drawn().then_some(Chance::Draw));
         self.has_timed_out |= answer.as_ref().is_err_and(|forfeit| forfeit.fault == Fault::Timeout);
         if self.has_timed_out && self.stops_at_timeout {
             return Err(Error::cancelled());
         }
-        Ok(Reply { answer, has_drawn })
+        Ok(Reply { answer, chance })
     }
 
     fn ask_batch(&mut self, requests: &[Request<'_>]) -> Result<Option<Vec<Reply>>, Error> {
@@ -125,9 +126,9 @@ impl Examinee for Candidate<'_> {
             player.ask_batch(requests.iter().copied(), rules, &should_stop).or_kind(ErrorKind::Bot)?;
         let Some(answers) = answers else { return Ok(None) };
         let mut replies: Vec<Reply> =
-            answers.into_iter().map(|answer| Reply { answer, has_drawn: false }).collect();
-        for &index in player.draws() {
-            replies[index].has_drawn = true;
+            answers.into_iter().map(|answer| Reply { answer, chance: None }).collect();
+        for &(index, chance) in player.draws() {
+            replies[index].chance = Some(chance);
         }
         Ok(Some(replies))
     }
@@ -146,6 +147,10 @@ impl Examinee for Candidate<'_> {
     fn is_fresh(&mut self) -> bool {
         !self.profile.is_built_in
             && self.seat().is_ok_and(|(player, _)| player.lease().is_some_and(|lease| lease.is_fresh()))
+    }
+
+    fn kept_state(&self) -> Option<String> {
+        self.roster.kept_state(0)
     }
 
     fn time_used(&self) -> f64 {

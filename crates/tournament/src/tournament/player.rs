@@ -1,6 +1,7 @@
 //! The one way to ask a bot for a move, in a game, a proof or a check.
 
 use anyhow::Result;
+use nim_analysis::examination::Chance;
 pub use nim_analysis::request::Answer;
 use nim_engine::{Board, Move, Rules};
 use nim_strategy::{Rng, Strategy, Turn};
@@ -54,7 +55,7 @@ pub enum Player<'a> {
     Strategy(&'a dyn Strategy),
     Program(Box<Lease<'a>>),
     /// With the `draws` of its last answers.
-    Callback(&'a dyn Callback, Vec<usize>),
+    Callback(&'a dyn Callback, Vec<(usize, Chance)>),
 }
 
 impl<'a> Player<'a> {
@@ -107,9 +108,9 @@ impl<'a> Player<'a> {
         Ok(are_legal.then(|| replies.into_iter().map(Ok).collect()))
     }
 
-    /// Which of the last requests a Python bot drew random numbers for, if they watched for that.
+    /// Which of the last requests chance went into, for a Python bot, if they watched for that.
     #[inline]
-    pub fn draws(&self) -> &[usize] {
+    pub fn draws(&self) -> &[(usize, Chance)] {
         match self {
             Player::Program(lease) => lease.draws(),
             Player::Callback(_, draws) => draws,
@@ -141,7 +142,7 @@ impl<'a> Player<'a> {
 fn call_back<'r>(
     callback: &dyn Callback,
     mut requests: impl Iterator<Item = Request<'r>>,
-    draws: &mut Vec<usize>,
+    draws: &mut Vec<(usize, Chance)>,
 ) -> Option<Vec<Answer>> {
     let answers = callback.choose(&mut requests)?;
     *draws = answers.draws;

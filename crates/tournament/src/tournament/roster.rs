@@ -26,6 +26,14 @@ impl Roster {
             .or_else(|| Some(Player::Program(self.pool.lease(bot, is_cancelled)?.into())))
     }
 
+    /// What a Python bot has been seen to change that outlives a call.
+    pub fn kept_state(&self, bot: usize) -> Option<String> {
+        match &self.callbacks[bot] {
+            Some(callback) => callback.kept_state(),
+            None => self.pool.kept_state(bot),
+        }
+    }
+
     /// The bot's strategy, unless it is a program.
     #[inline]
     pub fn strategy(&self, bot: usize) -> Option<&dyn Strategy> {

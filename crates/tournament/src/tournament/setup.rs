@@ -29,6 +29,8 @@ pub struct Participant {
     pub expect_perfect: bool,
     /// How many requests it takes at once. A built-in bot takes no requests.
     pub batch: Option<usize>,
+    /// Unless its author has said so, it gets batches only while it is seen to keep nothing.
+    pub is_batch_given: bool,
     pub is_program: bool,
 }
 
