@@ -223,11 +223,11 @@ fn a_bot_is_found_from_its_configs_folder_and_named_after_its_script() {
 }
 
 #[test]
-fn startup_time_covers_only_the_first_reply() {
-    let (dir, _) = duel(&[], &[Sleep(600), legal()], "move_time = \"200ms\"");
+fn startup_time_is_a_reserve_that_runs_out() {
+    let (dir, _) = duel(&[], &[Sleep(1_000), legal()], "move_time = \"200ms\"\nstartup_time = \"2s\"");
     assert_eq!(
         (dir.games()[0]["end"].as_str(), dir.games()[0]["moves"].as_array().unwrap().len()),
-        (Some("timeout"), 2)
+        (Some("timeout"), 4)
     );
 }
 

@@ -238,3 +238,41 @@ fn a_bot_that_a_tournament_would_load_differently_is_not_proved() {
     let dir = with_bot(1, &format!("import random\nmood = random.Random().random() / 2\n{choose}"));
     dir.run("prove --python agent.py:choose --play misere --size 3").says("while it loaded");
 }
+
+fn with_two_starts(clock: &str, source: &str) -> Dir {
+    let agent = format!("{AGENT}\n{clock}");
+    let dir = Dir::with_config(&config(3, "positions = ['1 3 5 7', '8 10 13 9']", &[&agent, "random"]));
+    dir.write("agent.py", format!("{BEST}{source}\n"));
+    dir
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_clock_treats_a_bot_alike_in_a_mark_and_in_a_tournament() {
+    let search = |decorator: &str| {
+        format!(
+            "import functools, time\n{decorator}\ndef solve(): time.sleep(0.7)\n\
+             def choose(heaps):\n    if heaps == [8, 10, 13, 9]: solve()\n    return best(heaps)"
+        )
+    };
+    for (decorator, startup_time, is_in_time) in
+        [("@functools.cache", "5s", true), ("@functools.cache", "100ms", false), ("", "1m", false)]
+    {
+        let clock = format!("move_time = '400ms'\nstartup_time = '{startup_time}'");
+        let dir = with_two_starts(&clock, &search(decorator));
+        let result = dir.run("-c t.toml --jobs 1 --json").exits(0).json();
+        assert_eq!(standing(&result, "agent")["forfeits"] == 0, is_in_time, "{decorator} {clock}");
+        let verdict = &dir.run("grade -c t.toml --json").exits(0).json()["grades"][0]["verdict"];
+        assert_eq!(verdict, if is_in_time { "proved" } else { "refuted" }, "{decorator} {clock}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_bot_that_prepares_only_for_its_first_start_is_refuted() {
+    let source = "table = []\ndef choose(heaps):\n    table[:] = table or range(max(heaps) + 4)\n    \
+        table[max(heaps)]\n    return best(heaps)";
+    let dir = with_two_starts("", source);
+    assert_ne!(standing(&dir.run("-c t.toml --jobs 1 --json").exits(0).json(), "agent")["forfeits"], 0);
+    assert_eq!(dir.run("grade -c t.toml --json").exits(0).json()["grades"][0]["verdict"], "refuted");
+}

@@ -53,6 +53,10 @@ class Driver:
         self.restart_clock = restart_clock
         self.host: Any = None
         self.lines: list[bytes] = []
+        # For each flush: how many replies had been written, and the seconds since the one before.
+        self.laps: list[tuple[int, float]] = []
+        self.replies = 0
+        self.lap_start = 0.0
         self.printed = Printed()
         time.sleep = sleep  # type: ignore[assignment]
         sys.dont_write_bytecode = True
@@ -66,10 +70,14 @@ class Driver:
 
     def write(self, data: bytes) -> None:
         self.lines.append(data)
+        self.replies += sum(not line.startswith((b"~", b"=")) for line in data.splitlines())
 
     def flush(self) -> None:
         """The host flushes after any move that took a while, so each has a clock of its own."""
         self.restart_clock()
+        now = time.monotonic()
+        self.laps.append((self.replies, now - self.lap_start))
+        self.lap_start = now
 
     def forget_bot(self) -> None:
         os.urandom = self.urandom
@@ -105,12 +113,14 @@ class Driver:
             self.write(report(error).encode(errors="replace"))
 
     def serve(self, requests: Any) -> None:
+        self.laps, self.replies, self.lap_start = [], 0, time.monotonic()
         self.host.serve(io.BytesIO(requests.to_bytes()))
 
     def take_output(self) -> str:
         output = {
             "lines": b"".join(self.lines).decode(),
             "printed": self.printed.end.encode(errors="replace").decode(),
+            "laps": self.laps,
         }
         self.lines = []
         self.printed.end = ""

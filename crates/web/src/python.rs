@@ -8,6 +8,7 @@ use nim_analysis::examination::{Examinee, Profile, Reply};
 use nim_analysis::forfeit::{Fault, Forfeit};
 use nim_analysis::protocol::python::{self, Needs};
 use nim_analysis::protocol::reply::{Line, parse_python_line};
+use nim_analysis::protocol::reserve::{Reserve, ReserveHistory, no_answer};
 use nim_analysis::protocol::tail::Tail;
 use nim_analysis::request::{GameEnd, Request};
 use nim_engine::Oracle;
@@ -32,6 +33,9 @@ struct Output {
     /// The end of it.
     printed: String,
     has_timed_out: bool,
+    /// For each time that the host passed replies on: how many it had given by then, and the seconds since the last time.
+    #[serde(default)]
+    laps: Vec<(usize, f64)>,
 }
 
 /// The code as it was loaded once. It stands for a process, and a restart loads it anew.
@@ -39,6 +43,7 @@ struct Output {
 struct Load {
     tail: Tail,
     has_been_asked: bool,
+    reserve: Reserve,
 }
 
 pub struct PythonBot {
@@ -49,8 +54,7 @@ pub struct PythonBot {
     kept_state: Option<String>,
     load: Option<Load>,
     only_definitions: bool,
-    /// Whether it has made a first move, which may take the startup time too, or has timed out trying.
-    has_warmed_up: bool,
+    reserves: ReserveHistory,
     /// What of its code could not be run, at its last start.
     pub left_out: Vec<String>,
 }
@@ -74,7 +78,7 @@ impl PythonBot {
             kept_state: None,
             load: None,
             only_definitions: false,
-            has_warmed_up: false,
+            reserves: ReserveHistory::default(),
             left_out: Vec::new(),
         })
     }
@@ -150,14 +154,23 @@ impl PythonBot {
             self.load()?;
         }
         let Function { move_time, startup_time, .. } = self.function;
-        let time = if self.has_warmed_up { move_time } else { move_time + startup_time };
-        self.has_warmed_up = true;
         let mut body = Vec::new();
         python::write_requests(self.oracle.rules(), requests, self.needs, &mut body);
-        let output = send(json!({}), time, &body);
         let load = self.load.get_or_insert_default();
-        load.has_been_asked = true;
+        // The page's clock takes one limit for a whole batch, so each slow reply is judged afterwards.
+        let reserve = load.reserve.left_for(requests[0].heaps, startup_time, self.reserves);
+        let mut output = send(json!({}), move_time + reserve, &body);
         load.tail.push(output.printed.as_bytes());
+        let is_fresh = !std::mem::replace(&mut load.has_been_asked, true);
+        for &(count, seconds) in &output.laps {
+            let Some(overrun) = Duration::from_secs_f64(seconds).checked_sub(move_time) else { continue };
+            let place = count.clamp(1, requests.len()) - 1;
+            let heaps = if is_fresh && place == 0 { &[] } else { requests[place].heaps };
+            output.has_timed_out |= overrun > load.reserve.left_for(heaps, startup_time, self.reserves);
+            if !output.has_timed_out {
+                load.reserve.spend(heaps, overrun, &mut self.reserves);
+            }
+        }
 
         let mut replies = Vec::new();
         let mut chance = None;
@@ -172,12 +185,8 @@ impl PythonBot {
         if replies.len() == requests.len() {
             return Ok(replies);
         }
-        let [move_time, startup_time] = [move_time, startup_time].map(format_duration);
-        let limit = format!("{move_time} (plus up to {startup_time} for a first reply)");
-        Err(Forfeit::new(
-            Fault::Timeout,
-            format!("it gave no answer within {limit}; it is slow or stuck here"),
-        ))
+        self.reserves.timeouts += 1;
+        Err(Forfeit::new(Fault::Timeout, no_answer(move_time, startup_time, "it is slow or stuck here")))
     }
 }
 

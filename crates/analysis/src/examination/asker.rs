@@ -21,8 +21,8 @@ pub(super) struct Observation {
 }
 
 pub(super) struct Asker {
-    /// The first request of a game, and its seed. A bot has its startup time for its first answer and may prepare
-    /// itself then, so each new process is asked this before a position that no game begins with.
+    /// The first request of a game, and its seed. A bot may prepare itself for the start that it is first shown,
+    /// so each new process is asked this before a position that no game begins with.
     opening: Option<(Question, u64)>,
     has_replied: bool,
     has_forfeited: bool,

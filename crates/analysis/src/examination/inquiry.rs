@@ -11,6 +11,7 @@ use super::tree::TreeExplorer;
 use super::trial::Trial;
 use super::{Evidence, Examination, Purpose};
 use crate::error::Error;
+use crate::forfeit::Fault;
 use crate::limits::{KEPT_ANSWERS, PROBED_PAIRS};
 use crate::request::Request;
 use nim_engine::Outcome;
@@ -65,7 +66,9 @@ impl<'a> Inquiry<'a> {
         let is_asked_more = self.is_seeded() && !self.profile.is_built_in;
         let mut study =
             self.study(method, if is_asked_more { self.more_samples() } else { self.usual_samples() })?;
-        if !self.is_seeded() {
+        // A move that comes in time once and not the next time is no sign of state or of chance.
+        let faults = [self.trial.forfeit, study.findings.first_forfeit.as_ref().map(|forfeit| forfeit.fault)];
+        if !self.is_seeded() && !faults.contains(&Some(Fault::Timeout)) {
             study = self.settle(study)?;
         }
         if self.needs_more_samples(&study) {

@@ -82,7 +82,7 @@ impl Study {
             patience: examination.patience(),
         };
         // A class is marked side by side already.
-        let may_use_threads = examination.purpose != Purpose::Mark && !trial.has_forfeited;
+        let may_use_threads = examination.purpose != Purpose::Mark && trial.forfeit.is_none();
         let (findings, record) = sweep.run(referee.bot, may_use_threads)?;
 
         let mut losses = Vec::new();

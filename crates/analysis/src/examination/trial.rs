@@ -6,9 +6,10 @@ use nim_engine::Move;
 use nim_strategy::Rng;
 
 use super::asker::{Observation, Question};
-use super::examinee::Chance;
+use super::examinee::{Chance, Examinee};
 use super::referee::{Loss, Referee, Turn};
 use crate::error::Error;
+use crate::forfeit::Fault;
 
 /// The games go on until the bot has given so many answers for each position of the space, or the most in all.
 const ANSWERS_PER_POSITION: u64 = 4;
@@ -16,6 +17,9 @@ const MOST_ANSWERS: u64 = 1_000;
 
 /// Where the examination has a time limit, no game is begun after this share of it.
 const MOST_TIME: f64 = 0.1;
+
+/// So many starts are each the first game of a process.
+const COLD_STARTS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Trial {
@@ -26,7 +30,7 @@ pub(super) struct Trial {
     pub chance: Option<(Vec<u64>, Chance)>,
     /// The game that ended the trial by being lost, and the turn that lost it.
     pub loss: Option<(Loss, Turn)>,
-    pub has_forfeited: bool,
+    pub forfeit: Option<Fault>,
     answers: u64,
 }
 
@@ -48,7 +52,37 @@ impl Trial {
                 break;
             }
         }
+        if examination.given_starts().is_some() && may_start_cold(referee.bot) {
+            trial.play_cold_starts(referee, &starts, &mut rng)?;
+        }
         Ok(trial)
+    }
+
+    /// A tournament may give a new process any start, and then a larger one that it has not prepared for.
+    fn play_cold_starts(
+        &mut self,
+        referee: &mut Referee<'_>,
+        starts: &[Vec<u64>],
+        rng: &mut Rng,
+    ) -> Result<(), Error> {
+        let [largest, others @ ..] = starts else { return Ok(()) };
+        let step = others.len().div_ceil(COLD_STARTS - 1).max(1);
+        let mut has_restarted = false;
+        for start in others.iter().rev().step_by(step) {
+            if self.loss.is_some() || referee.bot.time_used() > MOST_TIME {
+                break;
+            }
+            referee.bot.restart();
+            has_restarted = true;
+            self.play_game(referee, start, true, rng)?;
+            if self.loss.is_none() {
+                self.play_game(referee, largest, true, rng)?;
+            }
+        }
+        if has_restarted {
+            referee.bot.restart();
+        }
+        Ok(())
     }
 
     fn play_game(
@@ -76,7 +110,7 @@ impl Trial {
             }
         }
         let moves = referee.moves().to_vec();
-        self.has_forfeited = referee.end().is_some();
+        self.forfeit = referee.end().map(|forfeit| forfeit.fault);
         self.loss = first_wrong.map(|turn| (Loss { start: start.to_vec(), moves, seeds }, turn));
         Ok(())
     }
@@ -95,6 +129,12 @@ impl Trial {
             self.chance.get_or_insert_with(|| (turn.question.heaps.clone(), chance));
         }
     }
+}
+
+/// Whether a new process of the bot could play otherwise than one that has been playing.
+fn may_start_cold(bot: &dyn Examinee) -> bool {
+    let profile = bot.profile();
+    !profile.is_built_in && profile.python.is_none_or(|loaded| loaded.has_cache || bot.kept_state().is_some())
 }
 
 /// It punishes any mistake, and until then plays at random.

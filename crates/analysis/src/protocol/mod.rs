@@ -2,4 +2,5 @@
 
 pub mod python;
 pub mod reply;
+pub mod reserve;
 pub mod tail;

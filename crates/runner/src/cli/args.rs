@@ -160,7 +160,7 @@ struct ProgramKeys {
     #[arg(long, value_name = "TIME")]
     move_time: Option<String>,
 
-    /// Extra time for a process's first reply [default: 10s]
+    /// Extra time that a process may spend on slow moves [default: 10s]
     #[arg(long, value_name = "TIME")]
     startup_time: Option<String>,
 

@@ -216,7 +216,7 @@ pub struct BotTable {
     /// The time for each reply. The default is `1s`.
     #[schemars(with = "Option<String>")]
     pub move_time: Option<Spanned<toml::Value>>,
-    /// Extra time for a process's first reply. The default is `10s`.
+    /// Extra time that a process may spend on slow moves. The default is `10s`.
     #[schemars(with = "Option<String>")]
     pub startup_time: Option<Spanned<toml::Value>>,
     /// How many requests may be in flight at once. The default is 1, or 256 for a Python function.

@@ -23,6 +23,8 @@ pub enum Expiry {
 }
 
 pub struct Clock {
+    move_time: Duration,
+    /// With the reserve.
     allowance: Duration,
     most_excused: Duration,
     sampled_at: Instant,
@@ -40,11 +42,12 @@ pub struct Clock {
 
 impl Clock {
     #[inline]
-    pub fn start(allowance: Duration, most_excused: Duration, now: Instant) -> Clock {
+    pub fn start(move_time: Duration, reserve: Duration, most_excused: Duration, now: Instant) -> Clock {
         let [elapsed, excused, waited, worked] = [Duration::ZERO; 4];
-        let next_sample = now + (allowance / 50).min(INTERVAL);
+        let next_sample = now + (move_time / 50).min(INTERVAL);
         Clock {
-            allowance,
+            move_time,
+            allowance: move_time + reserve,
             most_excused,
             sampled_at: now,
             next_sample,
@@ -67,6 +70,15 @@ impl Clock {
             .filter(|&waited| waited > (self.allowance / 2).min(2 * INTERVAL) && waited > self.elapsed / 3)
     }
 
+    /// How much of the reserve had been spent at the last sample, if `move_time` had.
+    pub fn overrun(&self) -> Option<Duration> {
+        self.charged().checked_sub(self.move_time)
+    }
+
+    fn charged(&self) -> Duration {
+        self.elapsed.saturating_sub(self.excused).max(self.worked)
+    }
+
     /// Accounts for the time up to `now`, when `sample` was taken.
     pub fn advance(&mut self, sample: Sample, now: Instant) -> Option<Expiry> {
         let span = now - self.sampled_at;
@@ -87,8 +99,8 @@ impl Clock {
             }
         }
         self.elapsed += counted;
-        let left = self.allowance.saturating_sub(self.elapsed.saturating_sub(self.excused).max(self.worked));
-        let interval = (self.allowance / 10).min(INTERVAL);
+        let left = self.allowance.saturating_sub(self.charged());
+        let interval = (self.move_time.max(self.charged()) / 10).min(INTERVAL);
         let pause = if left.is_zero() { interval } else { interval.min(left) };
         self.sample = Some(sample);
         self.sampled_at = now;
@@ -110,7 +122,7 @@ mod tests {
     /// sample after so many nanoseconds. The answer is in tenths of a second.
     fn expiry(bot: impl Fn(u64) -> Sample) -> (Expiry, u128) {
         let began = Instant::now();
-        let mut clock = Clock::start(Duration::from_secs(1), Duration::from_secs(10), began);
+        let mut clock = Clock::start(Duration::from_secs(1), Duration::ZERO, Duration::from_secs(10), began);
         loop {
             let now = clock.next_sample;
             let elapsed = clock.next_sample - began;

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Context;
+use nim_analysis::protocol::reserve::ReserveHistory;
 use nim_engine::Oracle;
 use parking_lot::Mutex;
 use tokio::process::{Child, Command};
@@ -60,9 +61,7 @@ pub struct Launcher {
     pub services: Arc<Services>,
     /// Whether any of its processes has given a move.
     pub has_answered: AtomicBool,
-    /// Whether a Python bot has made a first move after loading within `move_time`. From then on, `startup_time`
-    /// is only for loading.
-    pub needs_no_warm_up: AtomicBool,
+    pub reserves: Mutex<ReserveHistory>,
     /// Since a new process of the bot last gave a move. Each timeout discards a process.
     pub timeouts: AtomicU32,
     /// Why it cannot play, if it is a submission that could not be built or started.
@@ -120,7 +119,7 @@ impl Launcher {
             stderr: StderrFile::new(),
             services: services.clone(),
             has_answered: false.into(),
-            needs_no_warm_up: false.into(),
+            reserves: Mutex::default(),
             timeouts: 0.into(),
             broken: OnceLock::new(),
             batch_exception: OnceLock::new(),

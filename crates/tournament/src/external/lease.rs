@@ -145,7 +145,7 @@ impl<'a> Lease<'a> {
     /// One move for each request.
     pub fn ask_batch<'r>(
         &mut self,
-        requests: impl Iterator<Item = Request<'r>>,
+        requests: impl Iterator<Item = Request<'r>> + Clone,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<&[Move], Failure> {
         match self.exchange(requests, is_cancelled) {
@@ -156,7 +156,7 @@ impl<'a> Lease<'a> {
 
     fn exchange<'r>(
         &mut self,
-        requests: impl Iterator<Item = Request<'r>>,
+        requests: impl Iterator<Item = Request<'r>> + Clone,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<(), Failure> {
         if let Some(forfeit) = self.launcher.broken.get() {

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use nim_analysis::examination::Chance;
+use nim_analysis::protocol::reserve::{Reserve, cut_after, no_answer};
 use nim_engine::{Move, display_position};
 
 use super::advice;
@@ -59,8 +60,7 @@ pub struct Process {
     pub draws: Vec<(usize, Chance)>,
     /// Whether the last failure was a whole line that is not a move, or only prose, so that the process can be asked again.
     can_retry: bool,
-    /// When it was last asked, or if that is later, when a Python bot had loaded.
-    asked_at: Instant,
+    reserve: Reserve,
 }
 
 fn forfeit(fault: Fault, detail: String) -> Failure {
@@ -99,7 +99,7 @@ impl Process {
             note: None,
             draws: Vec::new(),
             can_retry: false,
-            asked_at: Instant::now(),
+            reserve: Reserve::default(),
             has_replied: false,
         })
     }
@@ -107,7 +107,7 @@ impl Process {
     /// Sends the requests and fills `replies` with one move for each. After a failure, discard the process.
     pub fn exchange<'a>(
         &mut self,
-        requests: impl Iterator<Item = Request<'a>>,
+        requests: impl Iterator<Item = Request<'a>> + Clone,
         is_cancelled: &dyn Fn() -> bool,
         replies: &mut Vec<Move>,
     ) -> Result<(), Failure> {
@@ -118,9 +118,6 @@ impl Process {
         self.child.resume();
         if self.launcher.program.python.is_some() && self.needs.is_none() {
             self.wait_until_loaded(is_cancelled)?;
-        }
-        if !self.has_replied {
-            self.asked_at = Instant::now();
         }
         if self.has_replied
             && self.read()?
@@ -133,6 +130,7 @@ impl Process {
         self.request_ends.clear();
         let name = &self.launcher.name;
         let is_binary = self.launcher.program.python.is_some();
+        let positions = requests.clone().map(|request| request.heaps);
         let requests = requests.inspect(|request| {
             if is_binary {
                 tracing::trace!("to {name}: {}", display_position(request.heaps))
@@ -144,7 +142,7 @@ impl Process {
         }
 
         self.turns.begin_or_end();
-        let result = self.collect_replies(is_cancelled, replies);
+        let result = self.collect_replies(positions, is_cancelled, replies);
         self.turns.begin_or_end();
         self.outgoing.clear();
         result
@@ -159,10 +157,10 @@ impl Process {
         self.can_retry && (self.needs.is_some() || self.launcher.program.python.is_none())
     }
 
-    /// Waits until a Python bot has loaded.
+    /// Waits until a Python bot has loaded, which has a `startup_time` of its own.
     pub fn wait_until_loaded(&mut self, is_cancelled: &dyn Fn() -> bool) -> Result<(), Failure> {
         self.child.resume();
-        let mut clock = self.start_clock();
+        let mut clock = self.start_clock(self.launcher.program.startup_time);
         while self.needs.is_none() {
             let pause = clock.until_next_sample();
             let expiry = if pause.is_zero() {
@@ -194,23 +192,26 @@ impl Process {
         }
     }
 
-    fn collect_replies(
+    fn collect_replies<'a>(
         &mut self,
+        mut positions: impl Iterator<Item = &'a [u64]>,
         is_cancelled: &dyn Fn() -> bool,
         replies: &mut Vec<Move>,
     ) -> Result<(), Failure> {
         let mut sent = 0;
-        let mut clock = self.start_clock();
+        // The position that the clock runs for.
+        let mut heaps = positions.next().unwrap_or_default();
+        let mut clock = self.start_move_clock(heaps);
+        let mut overrun = None;
         while replies.len() < self.request_ends.len() {
             let sent_before = sent;
             let replies_before = replies.len();
-            let was_loaded = self.needs.is_some();
             sent += self.pipes.write(&self.outgoing[sent..]);
             if self.closes_input && sent == self.outgoing.len() {
                 self.pipes.close_input();
             }
             if sent > sent_before && (1..self.request_ends[replies_before]).contains(&sent_before) {
-                clock = self.start_clock();
+                clock = self.start_move_clock(heaps);
             }
             // The clock and the exit flag are read before the pipe is. If the pipe is then empty, the bot really was silent for
             // that long, however late this thread was to look.
@@ -221,21 +222,17 @@ impl Process {
             let has_news = self.read()?;
             self.take_replies(replies, self.request_ends.len())?;
             if replies.len() > replies_before {
-                if !std::mem::replace(&mut self.has_replied, true) {
-                    self.launcher.has_answered.store(true, Relaxed);
-                    self.launcher.timeouts.store(0, Relaxed);
-                    if self.needs.is_some() && self.asked_at.elapsed() < self.launcher.program.move_time {
-                        self.launcher.needs_no_warm_up.store(true, Relaxed);
-                    }
-                }
-                clock = self.start_clock();
-            } else if !was_loaded && self.needs.is_some() && self.launcher.needs_no_warm_up.load(Relaxed) {
-                clock = self.start_clock();
+                self.note_reply(heaps, overrun.take());
+                heaps = positions.nth(replies.len() - replies_before - 1).unwrap_or_default();
+                clock = self.start_move_clock(heaps);
             } else if had_exited && !has_news {
                 return Err(crash());
             } else if let Some(expiry) = expiry {
                 self.launcher.timeouts.fetch_add(1, Relaxed);
+                self.launcher.reserves.lock().timeouts += 1;
                 return Err(self.timeout(expiry));
+            } else {
+                overrun = clock.overrun();
             }
             if replies.len() < self.request_ends.len() && is_cancelled() {
                 return Err(Failure::Cancelled);
@@ -245,21 +242,36 @@ impl Process {
     }
 
     #[inline]
-    fn start_clock(&self) -> Clock {
-        let Launcher { program, has_answered, timeouts, needs_no_warm_up, .. } = &*self.launcher;
-        // Each timeout in a row shortens the waits, so that a dead bot does not cost them in all of its games.
-        let divisor = 4u32.saturating_pow(timeouts.load(Relaxed)).min(40);
-        let startup_time = match self.has_replied {
-            true => Duration::ZERO,
-            false if self.needs.is_some() && needs_no_warm_up.load(Relaxed) => Duration::ZERO,
-            false if has_answered.load(Relaxed) => program.startup_time,
-            false => program.startup_time / divisor,
-        };
-        Clock::start(
-            program.move_time + startup_time,
-            (MOST_EXCUSED + 10 * program.move_time) / divisor,
-            Instant::now(),
-        )
+    fn note_reply(&mut self, heaps: &[u64], overrun: Option<Duration>) {
+        let is_first = !std::mem::replace(&mut self.has_replied, true);
+        if is_first {
+            self.launcher.has_answered.store(true, Relaxed);
+            self.launcher.timeouts.store(0, Relaxed);
+        }
+        if let Some(overrun) = overrun {
+            // A slow first reply says nothing about its position.
+            let heaps = if is_first { &[] } else { heaps };
+            self.reserve.spend(heaps, overrun, &mut self.launcher.reserves.lock());
+        }
+    }
+
+    #[inline]
+    fn start_move_clock(&self, heaps: &[u64]) -> Clock {
+        let Launcher { program, has_answered, reserves, .. } = &*self.launcher;
+        // A program's first reply includes its loading, for which one that is known to work has all of the time.
+        if !self.has_replied && program.python.is_none() && has_answered.load(Relaxed) {
+            return self.start_clock(program.startup_time);
+        }
+        let history = *reserves.lock();
+        self.start_clock(self.reserve.left_for(heaps, program.startup_time, history))
+    }
+
+    #[inline]
+    fn start_clock(&self, reserve: Duration) -> Clock {
+        let move_time = self.launcher.program.move_time;
+        // Each timeout in a row shortens the wait, so that a stopped bot does not cost it in all of its games.
+        let most_excused = (MOST_EXCUSED + 10 * move_time) / cut_after(self.launcher.timeouts.load(Relaxed));
+        Clock::start(move_time, reserve, most_excused, Instant::now())
     }
 
     fn advance(&self, clock: &mut Clock) -> Option<Expiry> {
@@ -299,7 +311,6 @@ impl Process {
                 Ok(Line::Kept(what)) => drop(self.launcher.kept_state.set(what)),
                 Ok(Line::Ready(needs)) => {
                     self.needs = Some(needs);
-                    self.asked_at = Instant::now();
                     let _ = self.launcher.needs.set(needs);
                     let _ = self.launcher.left_out.set(std::mem::take(&mut self.left_out));
                 }
@@ -344,12 +355,8 @@ impl Process {
                 self.launcher.has_answered.load(Relaxed),
             ),
         };
-        // Whether this reply was a process's first depends on the threads, so the log must not say.
         let program = &self.launcher.program;
-        let [move_time, startup_time] =
-            [program.move_time, program.startup_time].map(humantime::format_duration);
-        let limit = format!("{move_time} (plus up to {startup_time} for a first reply)");
-        forfeit(Fault::Timeout, format!("it gave no answer within {limit}; {hint}"))
+        forfeit(Fault::Timeout, no_answer(program.move_time, program.startup_time, &hint))
     }
 
     /// Ends the process after a forfeit, and adds to that how it ended and the end of its standard error.
