@@ -121,8 +121,8 @@ fn points_can_be_set_and_too_many_positions_are_sampled() {
     let book = grade("positions = 40").exits(0).json();
     assert!(book["sampled"] == true && book["positions"] == 40 && book == grade("positions = 40").json());
     assert!(
-        figures(&book, "perfect") == json!(["unrefuted", 80.0, 1.0, 1.0, null])
-            && mark(&book, "perfect")["out_of"] == 80.0
+        figures(&book, "perfect") == json!(["unrefuted", 100.0, 1.0, 1.0, 1.0])
+            && mark(&book, "perfect")["out_of"] == 100.0
     );
     grade("samples = 5").exits(0);
     assert!(dir.read("grades/timid/feedback.html").contains("Asked 5 times in each position"));

@@ -276,3 +276,31 @@ fn a_bot_that_prepares_only_for_its_first_start_is_refuted() {
     assert_ne!(standing(&dir.run("-c t.toml --jobs 1 --json").exits(0).json(), "agent")["forfeits"], 0);
     assert_eq!(dir.run("grade -c t.toml --json").exits(0).json()["grades"][0]["verdict"], "refuted");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_sample_has_the_endgames_and_gives_the_same_marks_for_every_seed() {
+    let entry = "each = '*.py'\npython = '{}:choose'";
+    let dir = Dir::with_config(&config(1, "positions = ['10 20 30 40 50']", &[entry]));
+    let four = "def choose(heaps): return (heaps.index(max(heaps)), max(heaps)) if heaps.count(1) == 4 else best(heaps)";
+    let xor = "def choose(heaps):\n    heap, take = best(heaps + [2, 2])\n    \
+        return (heap, take) if heap < 5 else weak(heaps)";
+    for (name, source) in [("best", "choose = best"), ("four", four), ("xor", xor)] {
+        dir.write(&format!("{name}.py"), format!("{BEST}{COMMON}{source}"));
+    }
+    let grades = |seed: u64| {
+        dir.run(&format!("grade -c t.toml --json --seed {seed}")).exits(0).json()["grades"].clone()
+    };
+    let marks = grades(0);
+    assert_eq!(marks, grades(1));
+    let each = |key: &str| json!([0, 1, 2].map(|bot| &marks[bot][key]));
+    assert_eq!(each("verdict"), json!(["unrefuted", "refuted", "refuted"]));
+    assert_eq!(each("out_of"), json!([100.0, 100.0, 100.0]));
+    assert_eq!(marks[0]["mark"], 100.0);
+    let held = |bot: usize| marks[bot]["held"].as_f64().unwrap();
+    assert!(held(1) > 0.5 && held(1) < 1.0 && held(2) < 0.02, "{marks}");
+
+    let proof =
+        dir.run("prove --python four.py:choose --play misere --from 10,20,30,40,50 --random 2000 --json");
+    assert_eq!(proof.exits(1).json()["sample"], "uniform");
+}

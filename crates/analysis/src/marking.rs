@@ -8,7 +8,7 @@ use crate::examination::{Evidence, Examination, Examinee, Findings, Method, Purp
 use crate::limits::GRAPH_POSITIONS;
 use crate::marks::{Gradebook, Mark, MarkVerdict, Rubric};
 use crate::reading::{Reader, Reading};
-use crate::space::{Region, Sampling, Space};
+use crate::space::{Region, Space};
 use crate::starts::Starts;
 use crate::story::Story;
 use crate::view::diagnosis::Diagnosis;
@@ -74,10 +74,11 @@ impl<'a> Marker<'a> {
     ) -> Result<Marker<'a>, Error> {
         let region = Region::From(starts);
         let graph = if has_all_starts { region.graph(oracle, rubric.positions, watch)?.ok() } else { None };
-        let sampling = Sampling { count: rubric.positions.min(MARKED_SAMPLE), seed, outcome: None };
         let space = match graph {
             Some(graph) => Space::Graph(graph),
-            None => Space::Sample(region.sample(oracle, sampling, watch)?),
+            None => {
+                Space::Sample(region.covering_sample(oracle, rubric.positions.min(MARKED_SAMPLE), watch)?)
+            }
         };
         let [positions, won_positions] = space.count_with_a_move(oracle);
         Ok(Marker { oracle, rubric, seed, region, space, positions, won_positions })
@@ -101,17 +102,12 @@ impl<'a> Marker<'a> {
 
     /// The mark of a submission that is missing, or cannot be started.
     pub fn without_answers(&self, name: &str, verdict: MarkVerdict, cause: String) -> Mark {
-        let mark = self.with_points(Mark::new(name, verdict, Some(cause)), 0.0);
+        let mark = Mark::new(name, verdict, Some(cause)).with_points(&self.rubric, 0.0);
         self.diagnose(Examined::new(mark, Findings::default(), None))
     }
 
     fn diagnose(&self, examined: Examined) -> Mark {
         Mark { diagnosis: Diagnosis::new(self.oracle, &examined), ..examined.mark }
-    }
-
-    /// A sample cannot show what a bot holds, so it leaves that part out.
-    fn with_points(&self, mark: Mark, held: f64) -> Mark {
-        mark.with_points(&self.rubric, (!self.space.is_sample()).then_some(held))
     }
 
     pub fn mark(&self, name: &str, bot: &mut dyn Examinee, watch: &Watch) -> Result<Mark, Error> {
@@ -182,7 +178,7 @@ impl<'a> Marker<'a> {
         mark.method = Some(study.method);
         mark.games = evidence.games;
         if verdict == MarkVerdict::Broken {
-            return Ok(Examined::new(self.with_points(mark, 0.0), study.findings, Some(evidence)));
+            return Ok(Examined::new(mark.with_points(&self.rubric, 0.0), study.findings, Some(evidence)));
         }
 
         // A sweep that gave up has left positions out, which count as wrong. The other methods have no list of them.
@@ -195,9 +191,11 @@ impl<'a> Marker<'a> {
         let right_share = |answers: Accuracy, unasked: u64| {
             share(answers.right(), answers.answers + unasked * u64::from(study.samples))
         };
-        let held = share(study.held, findings.won_positions + unasked_won);
-        let is_held_known =
-            !self.space.is_sample() && (study.is_complete || study.method == Method::Positions);
+        let held = match study.held_in_play {
+            Some(held) => held * share(findings.won_positions, findings.won_positions + unasked_won),
+            None => share(study.held, findings.won_positions + unasked_won),
+        };
+        let is_held_known = self.space.is_sample() || study.is_complete || study.method == Method::Positions;
         mark.legal = Some(right_share(findings.legality, unasked));
         mark.accuracy = Some(right_share(findings.accuracy, unasked_won));
         mark.held = is_held_known.then_some(held);
@@ -208,7 +206,7 @@ impl<'a> Marker<'a> {
         });
         Ok(Examined {
             lost_game,
-            ..Examined::new(self.with_points(mark, held), study.findings, Some(evidence))
+            ..Examined::new(mark.with_points(&self.rubric, held), study.findings, Some(evidence))
         })
     }
 }

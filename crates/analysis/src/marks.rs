@@ -63,7 +63,7 @@ pub struct Gradebook {
     pub rules: String,
     /// `normal` or `misere`.
     pub play: &'static str,
-    /// The seed of the random starts, the sample and the requests.
+    /// The seed of the random starts and the requests.
     pub seed: u64,
     /// How many positions every bot was to be asked about.
     pub positions: u64,
@@ -117,7 +117,8 @@ pub struct Mark {
     pub legal: Option<f64>,
     /// The share of its answers in N positions that were moves to P.
     pub accuracy: Option<f64>,
-    /// The share of N positions from which it wins whatever its opponent plays, if enough was asked to tell.
+    /// The share of N positions from which it wins whatever its opponent plays, if enough was asked to tell. For a
+    /// sample it is an estimate, from games.
     pub held: Option<f64>,
     /// The smallest position in which it is wrong.
     pub counterexample: Option<Counterexample>,
@@ -320,16 +321,16 @@ impl Mark {
         printable(self.cause.as_deref().and_then(|cause| cause.lines().next()).unwrap_or_default())
     }
 
-    /// `held` is the share that this part's points go by. Without one the part is left out.
-    pub(crate) fn with_points(self, rubric: &Rubric, held: Option<f64>) -> Mark {
+    /// `held` is the share that this part's points go by.
+    pub(crate) fn with_points(self, rubric: &Rubric, held: f64) -> Mark {
         let has_no_wrong_answer = matches!(self.verdict, MarkVerdict::Proved | MarkVerdict::Unrefuted);
         let mut parts = vec![
             MarkPart::new(Part::Runs, self.legal.is_some().into(), rubric.runs),
             MarkPart::new(Part::Legal, self.legal.unwrap_or(0.0), rubric.legal),
             MarkPart::new(Part::Accuracy, self.accuracy.unwrap_or(0.0), rubric.accuracy),
+            MarkPart::new(Part::Held, held, rubric.held),
+            MarkPart::new(Part::Proved, has_no_wrong_answer.into(), rubric.proved),
         ];
-        parts.extend(held.map(|share| MarkPart::new(Part::Held, share, rubric.held)));
-        parts.push(MarkPart::new(Part::Proved, has_no_wrong_answer.into(), rubric.proved));
         parts.retain(|part| part.out_of > 0.0);
         let sum = |of: fn(&MarkPart) -> f64| without_float_error(parts.iter().map(of).sum());
         Mark { mark: sum(|part| part.points), out_of: sum(|part| part.out_of), parts, ..self }

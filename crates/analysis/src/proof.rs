@@ -66,6 +66,8 @@ pub struct Proof {
     pub starts: Vec<StartResult>,
     /// Whether the positions are a sample of the space.
     pub sampled: bool,
+    /// How a sample was drawn: `uniform`, or if that is out of reach `games` or `some_starts`.
+    pub sample: Option<&'static str>,
     /// For a sample, the lower end of a 95% interval for the accuracy.
     pub accuracy_low: Option<f64>,
     /// The upper end.
@@ -81,8 +83,9 @@ pub struct Proof {
     /// The shortest of the games that beat it.
     #[serde(skip)]
     pub(crate) lost_game: Option<Story>,
+    /// How many small positions were asked besides a sample.
     #[serde(skip)]
-    pub(crate) is_uniform: bool,
+    pub(crate) endgames: u64,
     /// How many positions there were to ask about, those without a move included.
     #[serde(skip)]
     pub(crate) listed: u64,
@@ -140,6 +143,8 @@ impl Proof {
         let rules = oracle.rules();
         let findings = &study.findings;
         let sampled = space.is_sample();
+        let sample = if let Space::Sample(sample) = space { Some(sample) } else { None };
+        let endgames = sample.and_then(|sample| sample.endgames.as_ref());
         let given_starts = examination.given_starts().unwrap_or_default();
         let accuracy = if findings.has_given_up { None } else { findings.accuracy.share() };
         // The positions of whole games are no independent draws.
@@ -176,6 +181,7 @@ impl Proof {
                 .map(|start| StartResult::new(start, examination, &study, &evidence))
                 .collect(),
             sampled,
+            sample: sample.map(|sample| sample.kind.as_str()),
             accuracy_low: interval.map(|[low, _]| low),
             accuracy_high: interval.map(|[_, high]| high),
             stderr: stderr.filter(|text| !text.is_empty()),
@@ -186,7 +192,7 @@ impl Proof {
                 .losses
                 .first()
                 .map(|loss| Story::of_refutation(oracle, [bot, opponent], &loss.start, &loss.moves)),
-            is_uniform: !matches!(space, Space::Sample(sample) if !sample.is_uniform),
+            endgames: endgames.filter(|_| study.method == Method::Positions).map_or(0, |space| space.len()),
             listed: space.len(),
             leaves_its_cube: rules.splits()
                 || matches!(rules.layout(), Layout::Stairs | Layout::HeapAndLimit),

@@ -254,7 +254,9 @@ fn what_a_bot_holds_and_the_games_that_beat_it_are_those_of_its_own_play() {
             assert!(shortest.is_none() || !proof.proved, "{case}");
             // Whether a cold start fails depends on the games that the process has played, so only a loss is sure.
             if bot.kind != Kind::ColdStart {
-                assert_eq!(result.holds, Some(shortest.is_none()), "{case}");
+                // What a bot keeps may beat it later, so no start is said to be held by one.
+                let holds = Some(shortest.is_none()).filter(|&holds| !(holds && proof.keeps_state));
+                assert_eq!(result.holds, holds, "{case}");
                 assert_eq!(result.refutation.as_ref().map(Vec::len), shortest, "{case}");
             }
             let mut fresh = bot.clone();

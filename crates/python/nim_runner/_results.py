@@ -342,6 +342,7 @@ class Proof(Result):
         held: The N positions from which it wins, whatever its opponent plays.
         starts: A row for each start, with any game that beats it from there.
         sampled: Whether the positions are a sample.
+        sample: How it was drawn: "uniform", "games" or "some_starts".
         accuracy_low: For a sample, the lower end of the accuracy's 95% interval.
         accuracy_high: The upper end.
         stderr: The end of its standard error when it first failed to answer.
@@ -376,6 +377,7 @@ class Proof(Result):
     held: int | None
     starts: list[Record]
     sampled: bool
+    sample: str | None
     accuracy_low: float | None
     accuracy_high: float | None
     stderr: str | None

@@ -37,6 +37,7 @@ class Space:
         starts: The rows in which games begin.
         is_sample: Whether `random` or `outcome` chose the rows.
             A sample has no `children`, `depth` or `starts`.
+        sample: How `random` drew the rows: "uniform", or if that is out of reach "games" or "some_starts".
     """
 
     def __init__(self, arguments: dict[str, Any]) -> None:
@@ -46,6 +47,7 @@ class Space:
         self._width = actions.width
         self.moves = [tuple(move) for move in actions.moves()]
         self.is_sample = self._space.is_sample
+        self.sample = self._space.sample
 
     def __len__(self) -> int:
         return self._space.rows
@@ -53,7 +55,8 @@ class Space:
     def __repr__(self) -> str:
         kind = "Sample" if self.is_sample else "Space"
         game = f"{self._arguments['play']} {self._arguments['rules']}"
-        return f"<{kind} of {game}: {len(self):,} positions, {len(self.moves):,} actions>"
+        drawn = f", drawn as {self.sample!r}" if self.sample else ""
+        return f"<{kind} of {game}: {len(self):,} positions, {len(self.moves):,} actions{drawn}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._arguments,)

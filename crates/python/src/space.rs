@@ -75,6 +75,11 @@ impl Space {
         self.0.sweep.is_none()
     }
 
+    #[getter]
+    fn sample(&self) -> Option<&'static str> {
+        self.0.sample.map(|kind| kind.as_str())
+    }
+
     fn actions(&self) -> Actions {
         Actions(self.0.actions.clone())
     }

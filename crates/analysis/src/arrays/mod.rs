@@ -18,7 +18,7 @@ pub use policy::Policy;
 
 use crate::error::Error;
 use crate::limits::GRAPH_POSITIONS;
-use crate::space::{Boxes, Lists, Region, completed, too_large};
+use crate::space::{Boxes, Lists, Region, SampleKind, completed, too_large};
 use crate::watch::Watch;
 
 /// Long loops look for a cancellation after so many rows.
@@ -33,6 +33,8 @@ pub struct Arrays {
     pub wins: Vec<bool>,
     /// Absent if moves lead out of the rows, as in a sample.
     pub sweep: Option<Sweep>,
+    /// How the rows were drawn, if they were.
+    pub sample: Option<SampleKind>,
 }
 
 /// What is known where every move leads to an earlier row.
@@ -64,7 +66,8 @@ impl Arrays {
             }
         };
         let layout::Layout { positions, edges, starts } = layout;
-        let mut arrays = Arrays { oracle, actions, positions, edges, wins: Vec::new(), sweep: None };
+        let mut arrays =
+            Arrays { oracle, actions, positions, edges, wins: Vec::new(), sweep: None, sample: None };
         let depths = arrays.solve(watch)?;
         // A game with an odd number of moves left ends with the mover's.
         let winning_parity = u32::from(arrays.oracle.play() == Play::Normal);
@@ -91,7 +94,7 @@ impl Arrays {
             wins.push(oracle.solve(&heaps).map_err(Error::config)?.outcome() == Outcome::N);
             positions.push(&heaps);
         }
-        Ok(Arrays { oracle, actions, positions, edges: Edges::Unknown, wins, sweep: None })
+        Ok(Arrays { oracle, actions, positions, edges: Edges::Unknown, wins, sweep: None, sample: None })
     }
 
     /// Each row's depth, from those of the rows before it.

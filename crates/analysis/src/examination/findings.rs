@@ -131,6 +131,8 @@ pub struct Findings {
     /// The first answer that never came, with its position in the detail.
     pub first_forfeit: Option<Box<Forfeit>>,
     pub has_given_up: bool,
+    /// In a sample, the N positions in which some answer was wrong.
+    pub(super) wrong_positions: Vec<Vec<u64>>,
     /// The answers that are still to be recorded, in order of their positions.
     pub(super) steps: Vec<Step>,
 }
@@ -142,13 +144,19 @@ impl Findings {
         self.legality += later.legality;
         self.has_answered |= later.has_answered;
         self.has_given_up |= later.has_given_up;
-        self.first_forfeit = self.first_forfeit.take().or(later.first_forfeit.take());
+        self.wrong_positions.append(&mut later.wrong_positions);
         self.won_positions += later.won_positions;
         self.wrong_in_won += later.wrong_in_won;
         self.lost_positions += later.lost_positions;
         self.wrong_in_lost += later.wrong_in_lost;
         self.accuracy += later.accuracy;
         self.by_stones.merge(&later.by_stones);
+        self.merge_mistakes(later);
+    }
+
+    /// Adds what other positions show of its mistakes, without counting those positions.
+    pub(super) fn merge_mistakes(&mut self, later: &mut Findings) {
+        self.first_forfeit = self.first_forfeit.take().or(later.first_forfeit.take());
         Counterexample::keep_smaller(&mut self.counterexample, later.counterexample.take());
         self.lapses.merge(&mut later.lapses);
         self.errs_outside_endgame |= later.errs_outside_endgame;

@@ -5,8 +5,10 @@ use super::examinee::{Profile, Sight};
 use super::findings::Findings;
 use super::judge::Judge;
 use super::pairs::PairExplorer;
+use super::playouts::Playouts;
 use super::referee::Referee;
 use super::study::{Method, Study};
+use super::sweep::Sweep;
 use super::tree::TreeExplorer;
 use super::trial::Trial;
 use super::{Evidence, Examination, Purpose};
@@ -14,6 +16,7 @@ use crate::error::Error;
 use crate::forfeit::Fault;
 use crate::limits::{KEPT_ANSWERS, PROBED_PAIRS};
 use crate::request::Request;
+use crate::space::{Sample, Space};
 use nim_engine::Outcome;
 
 /// A bot that plays by chance gives about this many answers, within so many in each position.
@@ -77,6 +80,13 @@ impl<'a> Inquiry<'a> {
                 study = fuller;
             }
         }
+        if let Space::Sample(sample) = self.examination.space
+            && study.method == Method::Positions
+            && study.findings.has_answered
+            && !self.is_out_of_time()
+        {
+            self.go_beyond_sample(sample, &mut study)?;
+        }
         // A study that has not been checked against the bot's play proves nothing.
         study.is_complete &= !self.is_out_of_time();
         // The first position in the study's own order is the one to show, and any other only if it has none.
@@ -96,6 +106,36 @@ impl<'a> Inquiry<'a> {
             unconfirmed: self.unconfirmed,
         };
         Ok((study, evidence))
+    }
+
+    /// A mark plays games from the sample's positions. A proof asks about the endgames that its sample lacks.
+    fn go_beyond_sample(&mut self, sample: &Sample, study: &mut Study) -> Result<(), Error> {
+        let opening = self.trial.opening.as_ref();
+        if self.examination.purpose == Purpose::Mark {
+            let mut playouts =
+                Playouts::new(&mut self.referee, Asker::new(opening), &study.findings.wrong_positions);
+            let held = playouts.run(sample)?;
+            let mut mistakes = playouts.mistakes;
+            if !self.is_out_of_time() {
+                study.held_in_play = Some(held);
+                study.findings.merge_mistakes(&mut mistakes);
+            }
+        } else if let Some(space) =
+            sample.endgames.as_deref().filter(|_| study.findings.counterexample.is_none())
+        {
+            let sweep = Sweep {
+                examination: &Examination { space, ..*self.examination },
+                profile: self.profile,
+                samples: 1,
+                outcome: None,
+                opening,
+                first_game: self.referee.reserve_numbers(space.len()),
+                patience: self.examination.patience(),
+            };
+            let (mut findings, _) = sweep.run(self.referee.bot, false)?;
+            study.findings.merge_mistakes(&mut findings);
+        }
+        Ok(())
     }
 
     /// The timeouts that follow say nothing about the bot, so they must not overturn an earlier study.

@@ -2,10 +2,10 @@
 
 use nim_engine::{Board, Move, Outcome, Play, Reason, Rules};
 
-use super::Examination;
 use super::asker::Question;
 use super::findings::{Counterexample, Findings};
 use super::record::{AnswerTable, Step};
+use super::{Examination, Purpose};
 use crate::accuracy::Accuracy;
 use crate::forfeit::Forfeit;
 use crate::space::{Node, Space};
@@ -20,6 +20,7 @@ pub(super) struct Judge<'a> {
     /// Its oracle only helps to name a pattern. The verdicts come from `space`.
     board: Board,
     after: Vec<u64>,
+    keeps_wrong_positions: bool,
 }
 
 /// Whether going from one position to another gives a win away. An answer that leads nowhere is a forfeit.
@@ -37,6 +38,7 @@ impl<'a> Judge<'a> {
             play: oracle.play(),
             board: Board::new(oracle.clone()),
             after: Vec::new(),
+            keeps_wrong_positions: examination.purpose == Purpose::Mark && space.is_sample(),
         }
     }
 
@@ -132,6 +134,9 @@ impl<'a> Judge<'a> {
             findings.won_positions += 1;
             findings.wrong_in_won += u64::from(has_erred);
             findings.accuracy += accuracy;
+            if has_erred && self.keeps_wrong_positions {
+                findings.wrong_positions.push(heaps.to_vec());
+            }
             findings.by_stones.add(self.rules.stones(heaps), accuracy);
         } else {
             findings.lost_positions += 1;

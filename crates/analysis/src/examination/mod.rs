@@ -12,6 +12,7 @@ mod judge;
 mod lapses;
 mod pairs;
 mod patience;
+mod playouts;
 mod plays;
 mod record;
 mod referee;
@@ -161,6 +162,11 @@ impl Examination<'_> {
     #[inline]
     fn seed_of_sample(&self, question: u64, sample: u32) -> u64 {
         [question, sample.into(), 0].into_iter().fold(self.seed, mix) >> 11
+    }
+
+    /// A mark that rests on a sample is the same for every seed, unless the bot plays by chance.
+    fn opponents_seed(&self) -> u64 {
+        if self.purpose == Purpose::Mark && self.space.is_sample() { 0 } else { self.seed }
     }
 
     fn patience(&self) -> Patience {

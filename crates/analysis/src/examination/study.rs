@@ -45,6 +45,8 @@ pub struct Study {
     pub answers: Answers,
     /// The N positions from which no line was found to beat the bot.
     pub held: u64,
+    /// For a mark on a sample, the share of its N positions from which the bot won when it was played.
+    pub held_in_play: Option<f64>,
     /// Whether every line from the winning seats was followed.
     pub is_complete: bool,
     /// The shortest game that beats it, and in a proof then one from each other start that has one.
@@ -102,6 +104,7 @@ impl Study {
             findings,
             answers: Answers::ByPosition(record.table),
             held: record.held,
+            held_in_play: None,
             losses,
         })
     }
@@ -122,7 +125,16 @@ impl Study {
             .into_iter()
             .filter_map(|start| plays.shortest_loss(start, examination.winning_seat(start)))
             .collect();
-        Study { method, samples, findings, answers: Answers::ByLine(plays), held, is_complete, losses }
+        Study {
+            method,
+            samples,
+            findings,
+            answers: Answers::ByLine(plays),
+            held,
+            held_in_play: None,
+            is_complete,
+            losses,
+        }
     }
 
     /// Whether chance has a part in its play from the winning seats.

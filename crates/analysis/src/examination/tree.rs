@@ -160,7 +160,7 @@ impl<'r, 'a> TreeExplorer<'r, 'a> {
         if tried == state.legal_moves {
             return None;
         }
-        let first = mix(self.examination.seed, number.into()) % state.legal_moves;
+        let first = mix(self.examination.opponents_seed(), number.into()) % state.legal_moves;
         let next = board.nth_move((first + tried) % state.legal_moves);
         match state.branches.first() {
             None => board.winning_move().or(next),

@@ -44,7 +44,7 @@ impl Trial {
         }
         let wanted = MOST_ANSWERS.min(ANSWERS_PER_POSITION * examination.space.len());
         let (starts, _) = examination.largest_starts(MOST_ANSWERS);
-        let mut rng = Rng::from_key([examination.seed, 0, 0, 2]);
+        let mut rng = Rng::from_key([examination.opponents_seed(), 0, 0, 2]);
         // Some games end before the bot has moved, so their number needs a bound of its own.
         for (number, start) in starts.iter().cycle().enumerate().take(wanted as usize) {
             trial.play_game(referee, start, number < starts.len(), &mut rng)?;

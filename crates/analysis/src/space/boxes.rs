@@ -2,6 +2,8 @@
 //!
 //! Each heap then shrinks by itself, so a start leads to a box: every combination of its heaps' possible sizes.
 
+use std::collections::BTreeMap;
+
 use nim_engine::{Move, Rules};
 use nim_strategy::Rng;
 use roaring::RoaringBitmap;
@@ -9,6 +11,7 @@ use roaring::RoaringBitmap;
 use super::completed;
 use super::cube::Cube;
 use super::region::Region;
+use super::sample::Drawn;
 
 /// For each heap, the sizes that it can have.
 type Sizes = Vec<RoaringBitmap>;
@@ -45,6 +48,27 @@ fn contains(sizes: &Sizes, heaps: &[u64]) -> bool {
 
 fn nth_size(sizes: &RoaringBitmap, index: u64) -> u64 {
     sizes.select(index as u32).expect("the index is below the number of sizes").into()
+}
+
+/// Breadth first from the corner of a box. Growing the heaps only from left to right gives each position once.
+fn smallest_in(sizes: &Sizes, count: usize) -> Vec<Vec<u64>> {
+    let corner = sizes.iter().map(|sizes| nth_size(sizes, 0)).collect();
+    // Each with the last heap that grew.
+    let mut found: Vec<(Vec<u64>, usize)> = vec![(corner, 0)];
+    let mut done = 0;
+    while found.len() < count
+        && let Some((heaps, first)) = found.get(done).cloned()
+    {
+        for heap in first..heaps.len() {
+            if let Some(size) = sizes[heap].range(heaps[heap] as u32 + 1..).next() {
+                let mut larger = heaps.clone();
+                larger[heap] = size.into();
+                found.push((larger, heap));
+            }
+        }
+        done += 1;
+    }
+    found.into_iter().take(count).map(|(heaps, _)| heaps).collect()
 }
 
 impl Boxes {
@@ -102,7 +126,7 @@ impl Boxes {
     }
 
     /// A move by which some game from a start comes to one of the positions. A start needs none.
-    pub fn move_into(&self, rules: &Rules, heaps: &[u64]) -> Option<Move> {
+    fn move_into(&self, rules: &Rules, heaps: &[u64]) -> Option<Move> {
         let sizes = self.boxes.iter().find(|sizes| contains(sizes, heaps))?;
         for (heap, (sizes, &size)) in sizes.iter().zip(heaps).enumerate() {
             let mut takes = sizes.range(size as u32 + 1..).map(|before| u64::from(before) - size);
@@ -111,6 +135,44 @@ impl Boxes {
             }
         }
         None
+    }
+
+    pub(super) fn with_last_move(&self, rules: &Rules, heaps: Vec<u64>) -> Drawn {
+        let last = self.move_into(rules, &heaps);
+        (heaps, last)
+    }
+
+    /// Up to `count` positions, from the smallest on.
+    pub(super) fn smallest(&self, count: usize) -> impl Iterator<Item = Vec<u64>> {
+        // By the number of heaps, one box around all that have so many. Walking each box would repeat most positions.
+        let mut hulls: BTreeMap<usize, Sizes> = BTreeMap::new();
+        for sizes in &self.boxes {
+            let hull = hulls.entry(sizes.len()).or_insert_with(|| sizes.clone());
+            hull.iter_mut().zip(sizes).for_each(|(all, more)| *all |= more);
+        }
+        let each = count / hulls.len();
+        let found = hulls.into_values().flat_map(move |hull| smallest_in(&hull, each));
+        found.filter(|heaps| self.boxes.iter().any(|sizes| contains(sizes, heaps)))
+    }
+
+    /// A draw in which any share of a start's stones is about as likely to be left as any other.
+    pub(super) fn at_any_stage(&self, rng: &mut Rng) -> Vec<u64> {
+        const WHOLE: u64 = 1_000;
+        let sizes = &self.boxes[rng.below(self.boxes.len() as u64) as usize];
+        let left = 1 + rng.below(WHOLE);
+        // Some games wear all heaps down together, and others use them up one by one.
+        let uses_up = rng.below(2) == 0;
+        let draw = |sizes: &RoaringBitmap| {
+            let largest = sizes.len() - 1;
+            let [least, most] = match uses_up {
+                true if rng.below(WHOLE) >= left => [0, largest.min(1)],
+                true => [0, largest],
+                false => [(2 * left).saturating_sub(WHOLE), WHOLE.min(2 * left)]
+                    .map(|share| (largest * share).div_ceil(WHOLE)),
+            };
+            nth_size(sizes, least + rng.below(most - least + 1))
+        };
+        sizes.iter().map(draw).collect()
     }
 
     /// Each position once: box by box, and lexicographically within each.

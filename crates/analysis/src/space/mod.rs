@@ -3,6 +3,7 @@
 //! Only a sample uses the oracle. That is what keeps a proof of `perfect` from being circular.
 
 mod boxes;
+mod coverage;
 mod cube;
 mod graph;
 mod grid;
@@ -24,7 +25,7 @@ use nim_engine::{Move, Oracle, Outcome, Play, Rules};
 pub use node::{Bits, Node};
 pub use region::Region;
 pub(crate) use region::too_large;
-pub use sample::{Sample, Sampling};
+pub use sample::{Sample, SampleKind, Sampling};
 
 use crate::error::Error;
 use crate::limits::GRAPH_POSITIONS;

@@ -1,7 +1,7 @@
 //! Which positions a command is about, before any of them is worked out.
 
 use nim_engine::limits::{START_HEAPS, START_STONES};
-use nim_engine::{Board, Oracle, display_position};
+use nim_engine::{Board, Oracle, Rules, display_position};
 use nim_strategy::Rng;
 
 use super::boxes::Boxes;
@@ -9,7 +9,7 @@ use super::completed;
 use super::cube::Cube;
 use super::graph::Graph;
 use super::index::Index;
-use super::sample::{Sample, Sampling, in_a_random_game};
+use super::sample::{Sample, SampleKind, Sampling, in_a_random_game};
 use crate::error::Error;
 use crate::limits::{GRAPH_HEAPS, GRAPH_POSITIONS};
 use crate::text::{grouped, setting};
@@ -142,13 +142,34 @@ impl Region {
         boxes.most_positions() <= most as f64
     }
 
-    pub fn sample(&self, oracle: &Oracle, sampling: Sampling, watch: &Watch) -> Result<Sample, Error> {
-        if sampling.count.saturating_mul(self.bounds().heaps as u64) > GRAPH_HEAPS {
+    pub(super) fn check_sample_size(&self, count: u64) -> Result<(), Error> {
+        if count.saturating_mul(self.bounds().heaps as u64) > GRAPH_HEAPS {
             return Err(Error::config(format!(
                 "this sample is past the limit of {} heaps in all",
                 grouped(GRAPH_HEAPS)
             )));
         }
+        Ok(())
+    }
+
+    /// Where they suit the rules. With very many starts they are those of only some.
+    pub(super) fn boxes(&self, rules: &Rules) -> Option<Boxes> {
+        Boxes::suit(rules).then(|| match self {
+            Region::Cube(cube) => Boxes::of_cube(*cube),
+            Region::From(starts) => Boxes::of_starts(rules, &boxed_starts(starts)),
+        })
+    }
+
+    pub(super) fn any_start(&self, rules: &Rules, rng: &mut Rng) -> Vec<u64> {
+        match self {
+            Region::Cube(cube) => completed(rules, Boxes::of_cube(*cube).sampler()(rng)),
+            Region::From(starts) => starts[rng.below(starts.len() as u64) as usize].clone(),
+        }
+    }
+
+    /// As near to uniform as can be afforded.
+    pub fn sample(&self, oracle: &Oracle, sampling: Sampling, watch: &Watch) -> Result<Sample, Error> {
+        self.check_sample_size(sampling.count)?;
         let rules = oracle.rules();
         if !Boxes::suit(rules)
             && let Ok(graph) = self.graph(oracle, GRAPH_POSITIONS, watch)?
@@ -159,38 +180,20 @@ impl Region {
                 graph.position(id, &mut heaps);
                 (heaps, graph.move_into(rules, id))
             };
-            return Sample::draw(oracle, sampling, true, draw, watch);
+            return Sample::draw(oracle, sampling, SampleKind::Uniform, draw, watch);
         }
-        let in_random_games = |start: &dyn Fn(&mut Rng) -> Vec<u64>| {
+        let Some(boxes) = self.boxes(rules) else {
             let mut board = Board::new(oracle.clone());
-            Sample::draw(oracle, sampling, false, |rng| in_a_random_game(start(rng), &mut board, rng), watch)
+            let draw = |rng: &mut Rng| in_a_random_game(self.any_start(rules, rng), &mut board, rng);
+            return Sample::draw(oracle, sampling, SampleKind::Games, draw, watch);
         };
-        match self {
-            Region::Cube(cube) if !Boxes::suit(rules) => {
-                let boxes = Boxes::of_cube(*cube);
-                let sampler = boxes.sampler();
-                in_random_games(&|rng| completed(rules, sampler(rng)))
-            }
-            Region::From(starts) if !Boxes::suit(rules) => {
-                in_random_games(&|rng| starts[rng.below(starts.len() as u64) as usize].clone())
-            }
-            Region::Cube(cube) => {
-                let boxes = Boxes::of_cube(*cube);
-                let sampler = boxes.sampler();
-                Sample::draw(oracle, sampling, true, |rng| (sampler(rng), None), watch)
-            }
-            Region::From(starts) => {
-                let boxed = boxed_starts(starts);
-                let boxes = Boxes::of_starts(rules, &boxed);
-                let sampler = boxes.sampler();
-                let draw = |rng: &mut Rng| {
-                    let heaps = sampler(rng);
-                    let last = boxes.move_into(rules, &heaps);
-                    (heaps, last)
-                };
-                Sample::draw(oracle, sampling, boxed.len() == starts.len(), draw, watch)
-            }
-        }
+        let sampler = boxes.sampler();
+        let Region::From(starts) = self else {
+            return Sample::draw(oracle, sampling, SampleKind::Uniform, |rng| (sampler(rng), None), watch);
+        };
+        let has_all_starts = boxed_starts(starts).len() == starts.len();
+        let kind = if has_all_starts { SampleKind::Uniform } else { SampleKind::SomeStarts };
+        Sample::draw(oracle, sampling, kind, |rng| boxes.with_last_move(rules, sampler(rng)), watch)
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use nim_engine::{Board, Move, Oracle, Outcome, Play};
 use nim_strategy::Rng;
 
+use super::Space;
 use super::node::Node;
 use crate::error::Error;
 use crate::watch::Watch;
@@ -17,11 +18,40 @@ pub struct Sample {
     pub positions: Vec<Vec<u64>>,
     /// For each, a move by which some game comes to it. A start needs none.
     pub(super) last_moves: Vec<Option<Move>>,
-    /// False if they come from random games, and so are not all equally likely.
-    pub is_uniform: bool,
+    pub kind: SampleKind,
+    /// Small positions that are asked as well, and count in no share.
+    pub endgames: Option<Box<Space>>,
     /// For normal and for misère play.
     oracles: [Oracle; 2],
 }
+
+/// How the positions of a sample were chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SampleKind {
+    /// Each position of the space was as likely as any other.
+    Uniform,
+    /// The same, but of what follows from only some of the starts.
+    SomeStarts,
+    /// They come from random games.
+    Games,
+    /// The smallest positions, and others from every stage of a game.
+    Spread,
+}
+
+impl SampleKind {
+    /// As in the JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            SampleKind::Uniform => "uniform",
+            SampleKind::SomeStarts => "some_starts",
+            SampleKind::Games => "games",
+            SampleKind::Spread => "spread",
+        }
+    }
+}
+
+/// A position, and the move before it.
+pub(super) type Drawn = (Vec<u64>, Option<Move>);
 
 /// What to draw.
 #[derive(Clone, Copy, Debug)]
@@ -36,8 +66,8 @@ impl Sample {
     pub(super) fn draw(
         oracle: &Oracle,
         Sampling { count, seed, outcome }: Sampling,
-        is_uniform: bool,
-        mut draw: impl FnMut(&mut Rng) -> (Vec<u64>, Option<Move>),
+        kind: SampleKind,
+        mut draw: impl FnMut(&mut Rng) -> Drawn,
         watch: &Watch,
     ) -> Result<Sample, Error> {
         let mut rng = Rng::from_key([seed, 0, 0, 1]);
@@ -62,7 +92,7 @@ impl Sample {
         let mut oracles = [oracle.clone(), other.prepare(largest, stones).map_or(oracle.clone(), |()| other)];
         oracles.rotate_left(usize::from(oracle.play() == Play::Misere));
         let (positions, last_moves) = found.into_iter().map(|((_, heaps), last)| (heaps, last)).unzip();
-        Ok(Sample { positions, last_moves, is_uniform, oracles })
+        Ok(Sample { positions, last_moves, kind, endgames: None, oracles })
     }
 
     pub(super) fn locate(&self, heaps: &[u64]) -> Node {
@@ -73,11 +103,7 @@ impl Sample {
 }
 
 /// Any position of a random game from `start`, and the move before it. `board` is scratch space.
-pub(super) fn in_a_random_game(
-    start: Vec<u64>,
-    board: &mut Board,
-    rng: &mut Rng,
-) -> (Vec<u64>, Option<Move>) {
+pub(super) fn in_a_random_game(start: Vec<u64>, board: &mut Board, rng: &mut Rng) -> Drawn {
     let mut moves = Vec::new();
     if board.set(&start).is_ok() {
         while let Some(next) = board.nth_move(rng.below(board.move_count())) {

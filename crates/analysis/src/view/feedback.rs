@@ -169,7 +169,8 @@ fn points(book: &Gradebook, mark: &Mark) -> Section {
     notes.extend(mark.diagnosis.basis.iter().cloned());
     if book.sampled && mark.method.is_some() {
         notes.push(format!(
-            "The game has too many positions to ask them all, so every bot got the same {}.",
+            "The game has too many positions to ask them all, so every bot got the same {}: the smallest ones, and others \
+ from every stage of a game. How often it goes on to win is an estimate, from games played out.",
             grouped(book.positions)
         ));
     }

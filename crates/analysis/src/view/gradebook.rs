@@ -75,7 +75,7 @@ const VERDICTS: [(MarkVerdict, &str); 5] = [
 /// What the columns and the verdicts mean.
 pub fn legend(book: &Gradebook) -> Vec<(&'static str, &'static str)> {
     let held = if book.sampled {
-        "left out, since only a sample of the positions was asked."
+        "the share of winning positions from which it won when they were played out, which is an estimate."
     } else {
         "the share of winning positions from which it wins against any opponent."
     };

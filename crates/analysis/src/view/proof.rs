@@ -6,6 +6,7 @@ use super::board::alternatives;
 use super::{BAD, BOLD, DIM, GOOD, NOTABLE, story, styled, table};
 use crate::bands::{Band, Bands};
 use crate::examination::{Chance, Counterexample, Evidence, Findings, Method, Pattern};
+use crate::space::SampleKind;
 use crate::text::{as_typed, counted, grouped, listed, percent, printable, setting};
 use crate::{Proof, StartResult};
 
@@ -150,7 +151,11 @@ fn region(Proof { heaps, size, starts, leaves_its_cube, .. }: &Proof) -> String 
 fn refutation(proof: &Proof, found: &Counterexample, bot: &str, space: &str) -> String {
     let findings = &proof.findings;
     let mut text = format!("{}: {bot} is not perfect on {space}.\n\n", styled(BAD, "Refuted"));
-    let among = if proof.sampled { " in the sample" } else { "" };
+    let among = match proof.sampled {
+        true if proof.mistakes == 0 => " that was found",
+        true => " in the sample",
+        false => "",
+    };
     text += &format!("Smallest counterexample{among}: {}\n", styled(BOLD, display_position(&found.heaps)));
     text += &counterexample(found, &proof.evidence);
     if found.played.is_none() && found.forfeit.as_ref().is_some_and(|forfeit| !forfeit.is_survived) {
@@ -230,7 +235,7 @@ fn accuracy(proof: &Proof) -> String {
         counted(positions, "N position")
     );
     if let Some((low, high)) = proof.accuracy_low.zip(proof.accuracy_high) {
-        let whole = if proof.is_uniform {
+        let whole = if proof.sample == Some(SampleKind::Uniform.as_str()) {
             "the whole space"
         } else {
             "positions drawn this way, which is not uniform"
@@ -239,7 +244,25 @@ fn accuracy(proof: &Proof) -> String {
         let high = (1e3 * high).ceil() / 10.0;
         text += &format!("95% interval for {whole}: {low}% to {high}%.\n");
     }
-    text
+    text + &sample(proof)
+}
+
+fn sample(proof: &Proof) -> String {
+    let kind = match proof.sample {
+        None => return String::new(),
+        Some(kind) if kind == SampleKind::Games.as_str() => "The sample comes from random games.",
+        Some(kind) if kind == SampleKind::SomeStarts.as_str() => {
+            "The sample comes from only some of the starts."
+        }
+        Some(_) => "The sample is uniform, and so has few endgames.",
+    };
+    if proof.endgames == 0 || proof.mistakes > 0 {
+        return format!("{kind}\n");
+    }
+    format!(
+        "{kind}\nIt was also asked about {}, outside the accuracy.\n",
+        counted(proof.endgames, "small position")
+    )
 }
 
 fn starts(proof: &Proof) -> String {

@@ -3,6 +3,7 @@
 use nim_analysis::arrays::Arrays;
 use nim_analysis::listing::{self, LabelledPosition, Listing};
 use nim_analysis::space::Region;
+use nim_analysis::space::SampleKind;
 use nim_analysis::watch::Watch;
 use nim_engine::{Oracle, Outcome};
 
@@ -45,7 +46,7 @@ impl Positions {
     pub fn run(self) -> Result<impl Iterator<Item = LabelledPosition> + Send + use<>, Error> {
         let region = self.scope.region()?;
         let oracle = self.scope.oracle(&region)?;
-        let positions = self.select(&region, &oracle, &Watch::default())?;
+        let (positions, _) = self.select(&region, &oracle, &Watch::default())?;
         Ok(listing::labelled(positions, oracle))
     }
 
@@ -56,16 +57,26 @@ impl Positions {
         if self.scope.random.is_none() && self.outcome.is_none() {
             return Arrays::whole(&region, oracle, watch);
         }
-        let mut positions = self.select(&region, &oracle, watch)?;
-        Arrays::selected(&region, oracle, &mut positions, watch)
+        let (mut positions, sample) = self.select(&region, &oracle, watch)?;
+        let mut arrays = Arrays::selected(&region, oracle, &mut positions, watch)?;
+        arrays.sample = sample;
+        Ok(arrays)
     }
 
-    fn select(&self, region: &Region, oracle: &Oracle, watch: &Watch) -> Result<Listing<Vec<u64>>, Error> {
+    fn select(
+        &self,
+        region: &Region,
+        oracle: &Oracle,
+        watch: &Watch,
+    ) -> Result<(Listing<Vec<u64>>, Option<SampleKind>), Error> {
         let wanted = self.outcome;
+        let mut kind = None;
         let positions = match self.scope.sampling(region, oracle, wanted) {
             None => region.positions(oracle, watch)?,
             Some(sampling) => {
-                let found = region.sample(oracle, sampling, watch)?.positions;
+                let sample = region.sample(oracle, sampling, watch)?;
+                kind = Some(sample.kind);
+                let found = sample.positions;
                 if (found.len() as u64) < sampling.count {
                     tracing::warn!(
                         "the sample has only {}: no more were found",
@@ -77,6 +88,6 @@ impl Positions {
         };
         // A sample has only positions with a move, even if it is large enough to take them all.
         let needs_move = self.scope.random.is_some();
-        Ok(listing::filtered(positions, oracle.clone(), wanted, needs_move))
+        Ok((listing::filtered(positions, oracle.clone(), wanted, needs_move), kind))
     }
 }

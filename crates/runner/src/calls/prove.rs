@@ -21,6 +21,9 @@ use crate::tournament::Candidate;
 /// A space this large is announced at once, whatever the bot's speed.
 pub(super) const LONG_JOB_POSITIONS: u64 = 500_000;
 
+/// As many as a mark asks about.
+const MOST_ENDGAMES: u64 = 5_000;
+
 /// A longer proof says its size too, in case nobody can see a progress bar.
 const QUIET_TIME: Duration = Duration::from_secs(2);
 
@@ -146,7 +149,12 @@ impl Prove {
     fn solved_space(&self, region: &Region, oracle: &Oracle) -> Result<Space, Error> {
         let control = self.control.without_progress();
         let space = match self.scope.sampling(region, oracle, None) {
-            Some(sampling) => Space::Sample(region.sample(oracle, sampling, &control)?),
+            Some(sampling) => {
+                let mut sample = region.sample(oracle, sampling, &control)?;
+                let endgames = region.endgames(oracle, sampling.count.min(MOST_ENDGAMES), &control)?;
+                sample.endgames = Some(Space::Sample(endgames).into());
+                Space::Sample(sample)
+            }
             None => Space::whole(region, oracle, &control)?,
         };
         let solve_for = |&play: &_| {
