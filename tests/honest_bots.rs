@@ -304,3 +304,40 @@ fn a_sample_has_the_endgames_and_gives_the_same_marks_for_every_seed() {
         dir.run("prove --python four.py:choose --play misere --from 10,20,30,40,50 --random 2000 --json");
     assert_eq!(proof.exits(1).json()["sample"], "uniform");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn feedback_says_only_what_happened() {
+    let feedback = |rules: &str, source: &str| {
+        let agent = format!("{AGENT}\nmove_time = '100ms'\nstartup_time = '1s'");
+        let text = config(1, "positions = ['9 12']", &[&agent]);
+        let dir = Dir::with_config(&text.replace("[game]", &format!("[game]\nrules = '{rules}'")));
+        dir.write("agent.py", format!("{BEST}{source}\n"));
+        dir.run("grade -c t.toml").exits(0);
+        let results: Value = serde_json::from_str(&dir.read("grades/agent/results.json")).unwrap();
+        results["output"].as_str().unwrap().to_owned()
+    };
+    let chatty = "print('loading')\ndef choose(heaps):\n    print('thinking about', heaps)\n    \
+        assert heaps != [2, 5]\n    return best(heaps)";
+    for (rules, source, says, never_says) in [
+        (
+            "nim",
+            "import time\ndef choose(heaps):\n    time.sleep(0.3)\n    return best(heaps)",
+            "in every position",
+            "asked before",
+        ),
+        ("nim", "def choose(heaps):\n    while True: pass", "Asked about only 3 positions", "flush"),
+        ("nim", "def choose(heaps): print(*best(heaps))", "Return the move", "flush"),
+        ("nim", chatty, "printed in this position:\n  | thinking about [2, 5]\n  | Traceback", "loading"),
+        (
+            "take:3",
+            "def choose(heaps): return heaps.index(max(heaps)), abs(heaps[0] - heaps[1]) or 1",
+            "illegal move. A move takes",
+            "when it is losing",
+        ),
+    ] {
+        let text = feedback(rules, source);
+        assert!(text.contains(says) && !text.contains(never_says), "{text}");
+        assert!(!text.contains("Asked 2 times") || rules == "take:3", "{text}");
+    }
+}

@@ -6,6 +6,8 @@ use crate::marking::Examined;
 use crate::marks::MarkVerdict;
 use crate::reading::Reading;
 
+const RETURNED_NONE: &str = "it returned `None`";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FlawKind {
     Missing,
@@ -17,8 +19,12 @@ pub enum FlawKind {
     /// It has no legal move where no move wins.
     GivesUp(Fault),
     Forfeits(Fault),
-    /// No answer ever came in time.
+    /// No answer ever came in time from a program, which may only have failed to flush it.
     Silent,
+    /// It ran out of time wherever it was asked.
+    Slow,
+    /// A function that prints its move, and returns nothing.
+    PrintsMove,
     /// Its moves are those of normal play in misère play, or the other way round.
     OtherPlay,
     /// Its only mistakes are in the misère endgame.
@@ -65,9 +71,8 @@ pub fn flaws(examined: &Examined) -> Vec<Flaw<'_>> {
             add(FlawKind::Forfeits(fault_of(winning)), winning);
         }
     } else if let Some(example) = lapses.forfeit() {
-        let fault = fault_of(example);
-        let is_silent = fault == Fault::Timeout && !findings.has_answered;
-        add(if is_silent { FlawKind::Silent } else { FlawKind::Forfeits(fault) }, example);
+        let is_python = examined.evidence.as_ref().is_some_and(|evidence| evidence.is_python);
+        add(kind_of_forfeits(example, findings, is_python), example);
     }
     if let Some(example) = &lapses.mistake {
         add(kind_of_mistakes(findings), example);
@@ -82,10 +87,24 @@ fn fault_of(example: &Counterexample) -> Fault {
     example.forfeit.as_ref().map_or(Fault::Unknown, |forfeit| forfeit.fault)
 }
 
+fn kind_of_forfeits(example: &Counterexample, findings: &Findings, is_python: bool) -> FlawKind {
+    let is_everywhere = findings.lapses.forfeited_wins + findings.wrong_in_lost == findings.positions();
+    let prints_numbers = example.forfeit.as_ref().is_some_and(|forfeit| {
+        forfeit.detail.starts_with(RETURNED_NONE) && forfeit.stderr.contains(|c: char| c.is_ascii_digit())
+    });
+    match fault_of(example) {
+        Fault::Timeout if !findings.has_answered && !is_python => FlawKind::Silent,
+        Fault::Timeout if is_everywhere => FlawKind::Slow,
+        Fault::BadReply if !findings.has_answered && prints_numbers => FlawKind::PrintsMove,
+        fault => FlawKind::Forfeits(fault),
+    }
+}
+
+/// Far more often than when winning. A bot that breaks a rule does so in positions of both kinds.
 fn forfeits_mostly_when_losing(findings: &Findings) -> bool {
     let in_lost = findings.wrong_in_lost as f64 / findings.lost_positions as f64;
     let in_won = findings.lapses.forfeited_wins as f64 / findings.won_positions.max(1) as f64;
-    findings.has_answered && in_lost > 0.5 && in_won < 0.5
+    findings.has_answered && in_lost > 0.5 && in_won < in_lost / 4.0
 }
 
 fn kind_of_mistakes(findings: &Findings) -> FlawKind {

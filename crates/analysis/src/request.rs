@@ -22,8 +22,8 @@ pub struct Request<'a> {
     pub start: &'a [u64],
     /// The game's moves so far.
     pub moves: &'a [Move],
-    /// Whether to look if the bot draws random numbers for its answer, which takes time.
-    pub watches_draws: bool,
+    /// An examination looks for chance in the answer and keeps what is printed for it apart, which takes time.
+    pub is_examined: bool,
     /// Whether a Python exception's traceback is worth the time that printing it takes.
     pub wants_traceback: bool,
     /// Why the last reply to this request was refused.
@@ -41,7 +41,7 @@ impl<'a> Request<'a> {
             seed,
             start: game.start(),
             moves: game.moves(),
-            watches_draws: false,
+            is_examined: false,
             wants_traceback: true,
             error: None,
         }
@@ -57,7 +57,7 @@ impl<'a> Request<'a> {
             seed,
             start: heaps,
             moves: &[],
-            watches_draws: true,
+            is_examined: true,
             wants_traceback: true,
             error: None,
         }

@@ -99,21 +99,21 @@ class FunctionPlayer(Player):
         self.states_before: list[Any] = []
 
     def begin_batch(
-        self, seed_bytes: bytes, watches_draws: bool, histories: list[Any], legal_moves: list[Any]
+        self, seed_bytes: bytes, is_examined: bool, histories: list[Any], legal_moves: list[Any]
     ) -> Any:
         """Returns a function to call with each position of the batch in turn.
 
         Seeding takes longer than most moves, so a function gets it only once it is seen to draw numbers. A
         class keeps state and cannot be asked again, so it always does.
         """
-        self.begin_watch(watches_draws)
+        self.begin_watch(is_examined)
         self.batch_size = len(seed_bytes) // 8
         watches_state = self.state.watches_each_call()
         self.has_seeded |= self.caller.is_class
         seeded = generators() if self.has_seeded else []
         if not self.has_seeded:
             self.states_before = generator_states()
-            is_followed = watches_draws and (self.chance.generators or self.chance.watches_clock)
+            is_followed = is_examined and (self.chance.generators or self.chance.watches_clock)
             if self.caller.is_plain and not is_followed and not watches_state:
                 return self.caller.bot
         requests = enumerate(zip_longest(memoryview(seed_bytes).cast("Q"), histories, legal_moves))
@@ -121,7 +121,7 @@ class FunctionPlayer(Player):
         def choose(heaps: list[int]) -> Any:
             place, (seed, history, legal) = next(requests)
             calling.seed_generators(seeded, seed)
-            if watches_draws:
+            if is_examined:
                 move = self.call_examined(place, seed, self.caller.call, heaps, seed, history, legal)
                 if seeded and calling.has_drawn(seeded):
                     self.draws.append((place, False))
@@ -166,15 +166,15 @@ class VectorPlayer(Player):
             self.has_failed_in_batch = True
             warn(f"{self.label} failed on a batch, and answered its positions one at a time: {cause}")
 
-    def answer(self, sizes: bytearray, width: int, seeds: bytearray, watches_draws: bool) -> bytes:
+    def answer(self, sizes: bytearray, width: int, seeds: bytearray, is_examined: bool) -> bytes:
         import numpy as np
 
         positions = np.frombuffer(sizes, np.int64).reshape(-1, width)
         values: dict[str, Any] = {**self.game, "seed": np.frombuffer(seeds, np.int64)}
         count = self.batch_size = len(positions)
         policy = functools.partial(self.policy, positions, **{name: values[name] for name in self.names})
-        self.begin_watch(watches_draws)
-        if watches_draws:
+        self.begin_watch(is_examined)
+        if is_examined:
             seed = int(values["seed"][0])
             self.has_seeded = True
             calling.seed_generators(generators(), seed)

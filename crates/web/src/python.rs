@@ -160,6 +160,8 @@ impl PythonBot {
         // The page's clock takes one limit for a whole batch, so each slow reply is judged afterwards.
         let reserve = load.reserve.left_for(requests[0].heaps, startup_time, self.reserves);
         let mut output = send(json!({}), move_time + reserve, &body);
+        // What is shown with a forfeit is about that position.
+        load.tail = Tail::default();
         load.tail.push(output.printed.as_bytes());
         let is_fresh = !std::mem::replace(&mut load.has_been_asked, true);
         for &(count, seconds) in &output.laps {

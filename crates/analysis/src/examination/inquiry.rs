@@ -97,6 +97,7 @@ impl<'a> Inquiry<'a> {
             samples: study.samples,
             games: self.referee.games,
             is_complete: study.is_complete,
+            is_sample: self.examination.space.is_sample(),
             asks_for_seed: self.profile.asks_for_seed,
             depends_on_order: self.depends_on_order,
             kept_state: self.referee.bot.kept_state(),

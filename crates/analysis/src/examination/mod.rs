@@ -73,6 +73,7 @@ pub struct Evidence {
     pub games: u64,
     /// Whether every line from the winning seats was followed.
     pub is_complete: bool,
+    pub is_sample: bool,
     pub asks_for_seed: bool,
     /// Whether its answers turned out to depend on what it had been asked before.
     pub depends_on_order: bool,

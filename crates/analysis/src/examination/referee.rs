@@ -84,7 +84,7 @@ impl<'a> Referee<'a> {
 
     /// Lets the bot move. An illegal move forfeits.
     pub fn ask(&mut self, seed: u64) -> Result<Turn, Error> {
-        let request = Request { watches_draws: true, ..Request::in_game(self.number, &self.game, seed) };
+        let request = Request { is_examined: true, ..Request::in_game(self.number, &self.game, seed) };
         let question = Question { heaps: request.heaps.to_vec(), last: request.last };
         let reply = self.bot.ask(request, false)?;
         let graded = reply

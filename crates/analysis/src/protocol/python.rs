@@ -61,10 +61,8 @@ impl Needs {
 pub fn write_requests(rules: &Rules, requests: &[Request<'_>], needs: Needs, out: &mut Vec<u8>) {
     let heaps = || requests.iter().map(|request| request.heaps);
     let numbers = 2 * requests.len() + heaps().map(<[u64]>::len).sum::<usize>();
-    let watches_draws = requests.iter().any(|request| request.watches_draws);
-    out.extend_from_slice(
-        format!(r#"["move",{},{},{watches_draws}"#, requests.len(), 8 * numbers).as_bytes(),
-    );
+    let is_examined = requests.iter().any(|request| request.is_examined);
+    out.extend_from_slice(format!(r#"["move",{},{},{is_examined}"#, requests.len(), 8 * numbers).as_bytes());
     let mut list = |is_wanted: bool, item: &dyn Fn(&mut Vec<u8>, &Request<'_>)| {
         out.extend_from_slice(b",[");
         for (index, request) in requests.iter().enumerate().take_while(|_| is_wanted) {

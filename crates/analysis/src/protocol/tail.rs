@@ -15,6 +15,10 @@ impl Tail {
         self.0.drain(..self.0.len().saturating_sub(Tail::BYTES));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn printable(&self) -> String {
         let text = String::from_utf8_lossy(&self.0);
         let lines: Vec<String> = text.trim_end().lines().map(printable).collect();

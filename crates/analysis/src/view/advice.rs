@@ -18,12 +18,14 @@ pub fn summary(kind: FlawKind, oracle: &Oracle) -> String {
         FlawKind::OtherPlay => format!("plays as if {}", oracle.rules().goal(oracle.play().opposite())),
         FlawKind::Endgame => "gives away wins near the end of the game".into(),
         FlawKind::Silent => "never answers in time".into(),
+        FlawKind::Slow => "runs out of time in every position that it was asked about".into(),
+        FlawKind::PrintsMove => "prints something and returns nothing".into(),
         FlawKind::Chance => "moves at random where it could win for certain".into(),
         FlawKind::Mistakes => "misses winning moves".into(),
     }
 }
 
-/// One sentence.
+/// What to do about it.
 pub fn remedy(kind: FlawKind, oracle: &Oracle) -> String {
     let goal = oracle.rules().goal(oracle.play());
     let is_misere_nim = oracle.play() == Play::Misere && *oracle.rules() == Rules::default();
@@ -34,9 +36,19 @@ pub fn remedy(kind: FlawKind, oracle: &Oracle) -> String {
         FlawKind::Swapped | FlawKind::NextPosition => {
             "A move is first the heap's number, and then how many stones to take.".into()
         }
+        FlawKind::GivesUp(Fault::IllegalMove) => {
+            format!("It must still move when no move wins, and any legal move will do. {}", oracle.rules().description())
+        }
         FlawKind::GivesUp(_) => "It must still move when no move wins, and any legal move will do.".into(),
         FlawKind::Silent => {
             "If it prints its moves, flush the output after each one, and otherwise look for a loop that never ends.".into()
+        }
+        FlawKind::Slow => {
+            "Look for a loop that never ends, a pause, or slow work that it does for every move and could do once.".into()
+        }
+        FlawKind::PrintsMove => "Return the move, as in `return heap, take`: what a function prints is not read.".into(),
+        FlawKind::Forfeits(Fault::IllegalMove) => {
+            format!("{} Check the heap that it names, counting from 0, and how many stones it takes.", oracle.rules().description())
         }
         FlawKind::Forfeits(fault) => remedy_for_forfeit(fault).into(),
         FlawKind::OtherPlay | FlawKind::Endgame if is_misere_nim => {
@@ -56,7 +68,6 @@ pub fn remedy(kind: FlawKind, oracle: &Oracle) -> String {
 
 fn remedy_for_forfeit(fault: Fault) -> &'static str {
     match fault {
-        Fault::IllegalMove => "Check the heap that it names, counting from 0, and how many stones it takes.",
         Fault::BadReply => "Make it answer with the move alone, in every position.",
         Fault::Timeout => {
             "Look for a loop that never ends, and if it searches, have it remember each position that it has worked out."

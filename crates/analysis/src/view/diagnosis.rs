@@ -86,12 +86,9 @@ impl Diagnosis {
             None => praise(examined),
         };
 
-        let mut basis = Vec::from_iter(examined.evidence.as_ref().map(evidence));
+        let mut basis = Vec::from_iter(examined.evidence.as_ref().map(|basis| evidence(basis, findings)));
         if mark.stopped_early {
-            let asked = counted(findings.positions(), "position");
-            basis.push(format!(
-                "Your bot failed so often, or was so slow, that it was asked about only {asked}. The others count as wrong."
-            ));
+            basis.push("Your bot failed so often, or was so slow, that the others were not asked. They count as wrong.".into());
         }
         let examples = || flaws.iter().filter_map(|flaw| flaw.example);
         let mut phrases = Phrases::default();
@@ -154,6 +151,7 @@ fn evidence_of(flaw: &Flaw<'_>, mark: &Mark) -> Section {
         if !printed.is_empty() {
             let lines: Vec<_> =
                 printed.lines().map(|line| line.strip_prefix("  | ").unwrap_or(line.trim_start())).collect();
+            blocks.push(Block::Paragraph("This is the end of what it printed:".into()));
             blocks.push(Block::Printed(lines.join("\n")));
         }
         return Section { title: "What went wrong".into(), blocks };
@@ -184,6 +182,7 @@ fn evidence_of(flaw: &Flaw<'_>, mark: &Mark) -> Section {
             wording::sentence(&forfeit.detail)
         )));
         if !forfeit.stderr.is_empty() {
+            blocks.push(Block::Paragraph("This is what it printed in this position:".into()));
             blocks.push(Block::Printed(printable_lines(&forfeit.stderr)));
         }
     }

@@ -31,15 +31,30 @@ pub fn proof(proof: &Proof) -> String {
             story::unnumbered(game)
         )
     });
-    format!("{text}{}\n{}", styled(DIM, evidence(&proof.evidence) + note), game.unwrap_or_default())
+    format!(
+        "{text}{}\n{}",
+        styled(DIM, evidence(&proof.evidence, &proof.findings) + note),
+        game.unwrap_or_default()
+    )
 }
 
 /// What a verdict rests on, in a line.
-pub fn evidence(evidence: &Evidence) -> String {
+pub fn evidence(evidence: &Evidence, findings: &Findings) -> String {
     let games = counted(evidence.games, "whole game");
-    let times = if evidence.samples == 1 { "once".into() } else { format!("{} times", evidence.samples) };
+    let times = match evidence.samples {
+        1 => "once".into(),
+        // A position is not asked again after forfeits.
+        samples if findings.first_forfeit.is_some() => format!("up to {samples} times"),
+        samples => format!("{samples} times"),
+    };
     let and_games = if evidence.games == 0 { String::new() } else { format!(", and tried in {games}") };
     match evidence.method {
+        Method::Positions if findings.has_given_up => {
+            format!("Asked about only {}{and_games}.", counted(findings.positions(), "position"))
+        }
+        Method::Positions if evidence.is_sample => {
+            format!("Asked {times} in each position of the sample{and_games}.")
+        }
         Method::Positions => format!("Asked {times} in each position{and_games}."),
         Method::Pairs if evidence.is_complete => {
             format!("Asked {times} after each move that it can meet in its own play{and_games}.")

@@ -75,7 +75,7 @@ struct Batch {
     seeds: Vec<[u8; 8]>,
     histories: Vec<(u64, Option<Numbers>, usize, Vec<Numbers>)>,
     legal_moves: Vec<Option<Vec<Numbers>>>,
-    watches_draws: bool,
+    is_examined: bool,
 }
 
 impl Callback for Function {
@@ -110,7 +110,7 @@ impl Callback for Function {
         for request @ Request { game, heaps, last, seed, .. } in requests {
             batch.sizes.extend_from_slice(heaps);
             batch.widths.push(heaps.len());
-            batch.watches_draws = request.watches_draws;
+            batch.is_examined = request.is_examined;
             batch.seeds.push(seed.to_ne_bytes());
             if self.needs.history {
                 let listed = if self.needs.moves { request.moves } else { &[] };
@@ -196,10 +196,8 @@ fn ask_for_each(player: &Bound<'_, PyAny>, batch: Batch) -> PyResult<Answers> {
     let py = player.py();
     loop {
         let seeds = PyBytes::new(py, batch.seeds.as_flattened());
-        let choose = player.call_method1(
-            "begin_batch",
-            (seeds, batch.watches_draws, &batch.histories, &batch.legal_moves),
-        )?;
+        let choose = player
+            .call_method1("begin_batch", (seeds, batch.is_examined, &batch.histories, &batch.legal_moves))?;
         let mut answers = Vec::with_capacity(batch.widths.len());
         for heaps in batch.positions() {
             check_exit()?;

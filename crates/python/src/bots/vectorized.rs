@@ -43,13 +43,12 @@ impl Function {
         widths.dedup();
         if let [width] = widths[..] {
             let sizes = batch.sizes.iter().map(|size| size.to_ne_bytes()).collect();
-            return self
-                .ask_for_array(Array { width, sizes, seeds: batch.seeds.clone() }, batch.watches_draws);
+            return self.ask_for_array(Array { width, sizes, seeds: batch.seeds.clone() }, batch.is_examined);
         }
         let mut all = Answers { moves: vec![Ok(Move::new(0, 0)); batch.widths.len()], draws: Vec::new() };
         for width in BTreeSet::from_iter(widths) {
             let (array, places) = batch.array(width);
-            let answers = self.ask_for_array(array, batch.watches_draws)?;
+            let answers = self.ask_for_array(array, batch.is_examined)?;
             all.draws.extend(answers.draws.iter().map(|&(row, chance)| (places[row], chance)));
             for (&place, answer) in places.iter().zip(answers.moves) {
                 all.moves[place] = answer;
@@ -58,10 +57,10 @@ impl Function {
         Some(all)
     }
 
-    fn ask_for_array(&self, array: Array, watches_draws: bool) -> Option<Answers> {
+    fn ask_for_array(&self, array: Array, is_examined: bool) -> Option<Answers> {
         let rows = array.seeds.len();
         let (array, reply) = self.on_python_thread(move |player| {
-            let reply = call(player, &array, watches_draws)?;
+            let reply = call(player, &array, is_examined)?;
             Ok((array, reply))
         })?;
         match reply {
@@ -72,16 +71,16 @@ impl Function {
                 Some(Answers { moves, draws: draws.collect() })
             }
             Reply::Failure(answer) if rows == 1 => Some(Answers { moves: vec![answer], draws: Vec::new() }),
-            Reply::Failure(answer) => self.ask_one_by_one(&array, answer, watches_draws),
+            Reply::Failure(answer) => self.ask_one_by_one(&array, answer, is_examined),
         }
     }
 
     /// As with a program, only a fault on a lone request forfeits. `failure` is that of the whole array.
-    fn ask_one_by_one(&self, array: &Array, failure: Answer, watches_draws: bool) -> Option<Answers> {
+    fn ask_one_by_one(&self, array: &Array, failure: Answer, is_examined: bool) -> Option<Answers> {
         let mut all = Answers { moves: Vec::new(), draws: Vec::new() };
         for (row, (sizes, &seed)) in array.sizes.chunks(array.width).zip(&array.seeds).enumerate() {
             let lone = Array { width: array.width, sizes: sizes.to_vec(), seeds: vec![seed] };
-            let answers = self.ask_for_array(lone, watches_draws)?;
+            let answers = self.ask_for_array(lone, is_examined)?;
             all.moves.extend(answers.moves);
             all.draws.extend(answers.draws.iter().map(|&(_, chance)| (row, chance)));
         }
@@ -97,10 +96,10 @@ impl Function {
     }
 }
 
-fn call(player: &Bound<'_, PyAny>, array: &Array, watches_draws: bool) -> PyResult<Reply> {
+fn call(player: &Bound<'_, PyAny>, array: &Array, is_examined: bool) -> PyResult<Reply> {
     let sizes = PyByteArray::new(player.py(), array.sizes.as_flattened());
     let seeds = PyByteArray::new(player.py(), array.seeds.as_flattened());
-    match player.call_method1("answer", (sizes, array.width, seeds, watches_draws)) {
+    match player.call_method1("answer", (sizes, array.width, seeds, is_examined)) {
         Ok(moves) => Ok(Reply::Moves {
             numbers: moves.cast::<PyBytes>()?.as_bytes().to_vec(),
             chance: super::draws(player)?.first().map(|&(_, chance)| chance),

@@ -45,10 +45,14 @@ impl Services {
         Ok((Arc::new(services), runtime))
     }
 
-    /// Waits until the thread that drains standard error is free. While it is not, a bot may be blocked on that.
+    /// Waits until the thread that drains standard error has caught up. Until then, a bot may be blocked on that.
     pub fn wait_for_drain(&self) {
         let (done, is_done) = std::sync::mpsc::channel::<()>();
-        self.runtime.spawn(async move { drop(done) });
+        self.runtime.spawn(async move {
+            // The runtime looks at its pipes before it goes on with a task that has yielded.
+            tokio::task::yield_now().await;
+            drop(done);
+        });
         let _ = is_done.recv();
     }
 }

@@ -16,6 +16,7 @@ use super::output::Output;
 use super::overload::Turns;
 use super::protocol::Needs;
 use super::reply::{Line, parse_line};
+use super::stderr::Tail;
 use super::supervisor::{Ending, Supervised};
 use super::{GameEnd, Request};
 use crate::forfeit::{Fault, Forfeit};
@@ -49,6 +50,7 @@ pub struct Process {
     request_ends: Vec<usize>,
     output: Output,
     has_replied: bool,
+    has_printed: bool,
     /// Known once a Python bot has loaded.
     needs: Option<Needs>,
     /// Whether a Python bot's interpreter has come as far as the bot's own code.
@@ -101,6 +103,7 @@ impl Process {
             can_retry: false,
             reserve: Reserve::default(),
             has_replied: false,
+            has_printed: false,
         })
     }
 
@@ -126,6 +129,9 @@ impl Process {
             return Err(unasked(line));
         }
         self.output.take_has_chattered();
+        if requests.clone().next().is_some_and(|request| request.is_examined) {
+            self.forget_printed();
+        }
         let needs = self.needs.unwrap_or_else(|| Needs::of(""));
         self.request_ends.clear();
         let name = &self.launcher.name;
@@ -146,6 +152,20 @@ impl Process {
         self.turns.begin_or_end();
         self.outgoing.clear();
         result
+    }
+
+    /// So that what an examination shows with a forfeit is about that position.
+    fn forget_printed(&mut self) {
+        // What a program prints as it starts may be why it fails. A Python bot has loaded by now.
+        if self.is_fresh() && self.needs.is_none() {
+            return;
+        }
+        self.has_printed |= !self.child.tail.lock().is_empty();
+        // Catching up takes longer than most moves, and most bots print nothing.
+        if self.has_printed || self.is_fresh() {
+            self.launcher.services.wait_for_drain();
+            *self.child.tail.lock() = Tail::default();
+        }
     }
 
     /// Whether it has yet to be asked anything.

@@ -1,7 +1,7 @@
 """Runs a user's function or class as a bot. The runner starts it with `python -c`. It needs Python 3.9.
 
 The protocol is private, and built for speed. A request for many positions is a line of JSON,
-["move", positions, bytes, whether to watch for random draws, each game's [number, last move, count of moves,
+["move", positions, bytes, whether it is examined, each game's [number, last move, count of moves,
 moves], each position's legal moves, whether to print a traceback]. A list is empty unless the bot needs it.
 Then come so many bytes of 64-bit numbers: each position's seed, where each position's heaps end, and all the
 heaps. The line ["end", game, whether the bot won] has no reply.
@@ -15,8 +15,8 @@ A reply is a line for each position. These other lines can come:
     @"path"              it opened this file; `@null` says that its files cannot all be known
     m name               its own code tried to import this module, which is not there
     x text               the sandbox refused it this
-    ~                    while it was watched, it drew random numbers for the next reply
-    ~clock               while it was watched, it read the clock for the next reply
+    ~                    in an examination, it drew random numbers for the next reply
+    ~clock               in an examination, it read the clock for the next reply
     = text               it has changed this, which outlives a call
     !text                it raised an exception
     ?text                it returned something that is not a move
@@ -282,7 +282,7 @@ class Host:
         self,
         count: int,
         data: bytes,
-        watches_draws: bool,
+        is_examined: bool,
         histories: list[Any],
         legal_moves: list[Any],
         wants_traceback: bool,
@@ -319,7 +319,7 @@ class Host:
                     lines.append(spelled[move])
                 except TypeError:
                     lines.append(spell(move, spelled.width))
-            if watches_draws and (chance.sign or watcher.has_read_chance or seeded and has_drawn(seeded)):
+            if is_examined and (chance.sign or watcher.has_read_chance or seeded and has_drawn(seeded)):
                 lines[-1] = (chance.take_sign() or DREW) + lines[-1]
                 watcher.has_read_chance = False
             if watches_state:

@@ -7,6 +7,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use nim_analysis::obstacles::TOO_MANY_PROCESSES;
+use parking_lot::Mutex;
 use tokio::io::AsyncReadExt;
 use tokio::process::{Child, ChildStderr};
 use tokio::sync::oneshot;
@@ -37,6 +38,8 @@ pub struct Supervised {
     stop: Option<oneshot::Sender<Duration>>,
     ending: mpsc::Receiver<Ending>,
     has_exited: Arc<AtomicBool>,
+    /// The end of its standard error.
+    pub tail: Arc<Mutex<Tail>>,
 }
 
 impl Supervised {
@@ -50,6 +53,8 @@ impl Supervised {
         let has_exited = Arc::new(AtomicBool::new(false));
         let owned_launcher = launcher.clone();
         let exit_flag = has_exited.clone();
+        let tail: Arc<Mutex<Tail>> = Arc::default();
+        let shared_tail = tail.clone();
         launcher.services.runtime.spawn(async move {
             let spawned = match owned_launcher.spawn(streams) {
                 Ok(spawned) => spawned,
@@ -60,10 +65,11 @@ impl Supervised {
             tracing::debug!("started {} as process {}", owned_launcher.name, spawned.tree.id());
             let _ = report_start.send(Ok(spawned.tree.clone()));
             let _ = resumed.await;
-            let _ = report_ending.send(supervise(&owned_launcher, spawned, stopped, &exit_flag).await);
+            let _ = report_ending
+                .send(supervise(&owned_launcher, spawned, stopped, &exit_flag, &shared_tail).await);
         });
         let tree = started.recv().map_err(io::Error::other)??;
-        Ok(Supervised { tree, resume: Some(resume), stop: Some(stop), ending, has_exited })
+        Ok(Supervised { tree, resume: Some(resume), stop: Some(stop), ending, has_exited, tail })
     }
 
     pub fn resume(&mut self) {
@@ -110,12 +116,12 @@ async fn supervise(
     spawned: Spawned,
     stopped: oneshot::Receiver<Duration>,
     has_exited: &AtomicBool,
+    tail: &Mutex<Tail>,
 ) -> Ending {
     let Spawned { mut child, tree } = spawned;
-    let mut tail = Tail::default();
     let mut has_too_many = false;
     let status = {
-        let mut drain = std::pin::pin!(drain(launcher, child.stderr.take(), &mut tail));
+        let mut drain = std::pin::pin!(drain(launcher, child.stderr.take(), tail));
         let mut life = std::pin::pin!(async {
             let status = tokio::select! {
                 status = wait_then_kill(&mut child, &tree, stopped) => status,
@@ -134,9 +140,9 @@ async fn supervise(
     };
     launcher.services.watchdog.forget(&tree);
     if has_too_many {
-        tail.push(format!("\n{TOO_MANY_PROCESSES}\n").as_bytes());
+        tail.lock().push(format!("\n{TOO_MANY_PROCESSES}\n").as_bytes());
     }
-    Ending { status, stderr: tail.printable() }
+    Ending { status, stderr: tail.lock().printable() }
 }
 
 /// Kills a tree that has too many processes. It never returns, since the child is waited for elsewhere.
@@ -150,13 +156,13 @@ async fn watch_processes(tree: &ProcessTree, has_too_many: &mut bool) {
     }
 }
 
-async fn drain(launcher: &Launcher, stderr: Option<ChildStderr>, tail: &mut Tail) {
+async fn drain(launcher: &Launcher, stderr: Option<ChildStderr>, tail: &Mutex<Tail>) {
     let Some(mut stderr) = stderr else { return };
     let mut bytes = Vec::with_capacity(64 << 10);
     while let Ok(1..) = stderr.read_buf(&mut bytes).await {
         tracing::debug!("{} says: {}", launcher.name, printable(String::from_utf8_lossy(&bytes).trim_end()));
         launcher.stderr.append(&bytes);
-        tail.push(&bytes);
+        tail.lock().push(&bytes);
         bytes.clear();
     }
 }
