@@ -174,6 +174,13 @@ fn state_that_comes_late_or_comes_and_goes_changes_no_game() {
         return weak(heaps) if mood['sad'] else best(heaps)";
     let own_seed = "import random\ndice = random.Random(4)\n\
         def choose(heaps): return weak(heaps) if dice.random() < 0.3 else best(heaps)";
+    // It throws away the wins that it is handed after it has given up.
+    let dir = with_bot(1, gives_up);
+    for seed in 0..4 {
+        dir.run(&format!("prove --python agent.py:choose --play misere --from 1,3,5,7 --seed {seed}"))
+            .exits(1);
+        dir.run(&format!("grade -c t.toml --json --seed {seed}")).says("\"refuted\"");
+    }
     for source in [gives_up, comes_late, toggles, own_seed] {
         let dir = with_bot(600, source);
         assert_ne!(examined(&dir).0["verdict"], "proved", "{source}");

@@ -10,7 +10,7 @@ use super::referee::Referee;
 use super::study::{Method, Study};
 use super::sweep::Sweep;
 use super::tree::TreeExplorer;
-use super::trial::Trial;
+use super::trial::{Trial, play_losing_seats};
 use super::{Evidence, Examination, Purpose};
 use crate::error::Error;
 use crate::forfeit::Fault;
@@ -209,6 +209,10 @@ impl<'a> Inquiry<'a> {
         if !self.signs.plays_by_chance() {
             if may_use_last && !study.findings.has_given_up {
                 self.probe_last_moves()?;
+            }
+            let may_keep_state = self.profile.python.is_none() || self.referee.bot.kept_state().is_some();
+            if may_keep_state && !self.profile.is_built_in && study.findings.counterexample.is_none() {
+                self.observations.extend(play_losing_seats(&mut self.referee)?);
             }
             if self.agrees_with_play(&study)? {
                 return Ok(study);

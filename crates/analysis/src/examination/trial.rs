@@ -15,6 +15,8 @@ use crate::forfeit::Fault;
 const ANSWERS_PER_POSITION: u64 = 4;
 const MOST_ANSWERS: u64 = 1_000;
 
+const LOSING_SEAT_ANSWERS: u64 = 400;
+
 /// Where the examination has a time limit, no game is begun after this share of it.
 const MOST_TIME: f64 = 0.1;
 
@@ -129,6 +131,38 @@ impl Trial {
             self.chance.get_or_insert_with(|| (turn.question.heaps.clone(), chance));
         }
     }
+}
+
+/// Plays from the losing seats against an opponent that moves at random, and returns what the bot did with the wins
+/// that it was handed. State that it keeps, such as having given up, may show only there.
+pub(super) fn play_losing_seats(referee: &mut Referee<'_>) -> Result<BTreeSet<Observation>, Error> {
+    let examination = referee.examination;
+    let (starts, _) = examination.largest_starts(MOST_ANSWERS);
+    let seatings: Vec<_> = examination.losing_seats(&starts).collect();
+    let mut rng = Rng::from_key([examination.opponents_seed(), 0, 0, 5]);
+    let mut observations = BTreeSet::new();
+    let mut answers = 0;
+    let wanted = LOSING_SEAT_ANSWERS.min(ANSWERS_PER_POSITION * examination.space.len());
+    for &(start, seat) in seatings.iter().cycle().take(wanted as usize) {
+        referee.begin(start, seat)?;
+        while !referee.is_finished() {
+            let board = referee.board();
+            if !referee.is_bots_turn() {
+                referee.play(board.nth_move(rng.below(board.move_count())).expect("the game is not over"));
+                continue;
+            }
+            let is_won = board.winning_move().is_some();
+            let turn = referee.ask(referee.new_seed())?;
+            answers += 1;
+            if is_won {
+                observations.insert(Observation { question: turn.question, played: turn.reply.answer.ok() });
+            }
+        }
+        if referee.end().is_some() || answers >= wanted {
+            break;
+        }
+    }
+    Ok(observations)
 }
 
 /// Whether a new process of the bot could play otherwise than one that has been playing.

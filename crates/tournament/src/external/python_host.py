@@ -51,6 +51,9 @@ MOST_SPELLINGS = 10_000
 
 MOST_LEFT_OUT = 20
 
+# PyTorch is seeded from here on, so that a seed of the bot's own can be told from ours.
+TORCH_SEEDS = 2**62
+
 # Audit events. The last ones start another process, whose files nobody reports.
 WATCHED_EVENTS = {"open", "import", "ctypes.dlopen", "sqlite3.connect"}
 WATCHED_EVENTS |= {"subprocess.Popen", "os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn"}
@@ -86,7 +89,7 @@ class Seeder:
         def execute_and_seed(module: Any) -> None:
             execute(module)
             if name == "torch":
-                module.manual_seed(self.chance.current_seed())
+                module.manual_seed(self.chance.current_seed() % TORCH_SEEDS + TORCH_SEEDS)
             elif hasattr(module, "seed"):
                 if name == "random" and self.is_examined:
                     self.chance.replace_in_random(module)
@@ -254,6 +257,11 @@ class Host:
 
     def has_loaded_by_chance(self, seed: int) -> bool:
         """Whether a tournament, which seeds only the global generators and with 0, may load another bot."""
+        torch = sys.modules.get("torch")
+        if torch and torch.initial_seed() >= TORCH_SEEDS:
+            fresh = torch.Generator().manual_seed(torch.initial_seed())
+            if not torch.equal(fresh.get_state(), torch.get_rng_state()):
+                return True
         unused = sum(map(is_unused, self.chance.generators))
         return self.chance.uses > unused or seed != 0 and has_drawn(self.seeder.modules)
 

@@ -144,6 +144,7 @@ class Reach:
 
     def visit_container(self, name: str, container: Any, kind: type) -> None:
         copy = kind(container)
+        self.has_data |= bool(copy)
         self.holdings.append(Holding(1 + len(copy), name, container, copy))
         # A key or a member has a hash, and so is not meant to change.
         if kind is not set:
