@@ -32,13 +32,23 @@ import nim_runner as nim
         "MOVE 0 2",
         "**Move:** Remove two stones from heap 0",
         "MOVE: heap take\n0 2",
-        "So this is my move: 0 2",
+        "The XOR is 2. MOVE: 0 2",
+        "<think>take 1 from heap 1 fails.</think><answer>0 2</answer>",
+        "MOVE: 1 1 looks good</think>\nMOVE: 0 2",
+        "We could take 1 from heap 2, but that fails.\nThe final answer is $\\boxed{(0, 2)}$.",
+        r"First I had \boxed{1 1}, but the answer is \boxed{0 2}",
+        r"\boxed{\text{MOVE:}\; 0 \quad 2}",
+        r"\text{MOVE}:\;0\;2",
+        r"<answer>It is \boxed{0 2}</answer>",
+        "<answer>Take 2 stones from heap 0.</answer>",
+        '{"heap": 0, "take": 2}',
+        '```json\n{\n "why": "not 1 1",\n "move": {"take": 2, "heap": 0}\n}\n```',
+        "MOVE: 0 2 (2 stones from heap 0)",
+        "MOVE: 0 2, which makes the XOR 0.",
         r"$\boxed{\text{MOVE: } 0\ 2}$",
         r"MOVE: \boxed{0, 2}",
         "<answer>MOVE: 0 2</answer>",
         '{"move": [0, 2]}',
-        "I could take 1 from heap 2. But I will remove 2 stones from pile 0.",
-        "From heap 0, take 2.",
         " 0 2\r\n",
     ],
 )
@@ -52,7 +62,12 @@ def test_the_last_move_is_read_however_it_is_written(text):
     [
         (
             "mistake",
-            ["MOVE: 0 2\nMOVE: 2 5", "I could take 2 from heap 0, but no.\nMOVE: take all from heap 1"],
+            [
+                "MOVE: 0 2\nMOVE: 2 5",
+                "I could take 2 from heap 0, but no.\nMOVE: take all from heap 1",
+                "MOVE: none",
+                r"<think>MOVE: 0 2</think>So: \boxed{2\ 1}",
+            ],
         ),
         (
             "illegal",
@@ -70,6 +85,33 @@ def test_the_last_move_is_read_however_it_is_written(text):
                 "MOVE: 0 2\nNo.\nMOVE: something from heap 1",
                 "MOVE: 0 2 1 1 2",
                 "I have 0 2 spare",
+                "From heap 0, take 2.",
+                "Do not take 2 from heap 0.",
+                "Do not play MOVE: 0 2",
+                "MOVE: do not take 2 from heap 0",
+                "MOVE: 0 2 is wrong",
+                "MOVE: 0 2?",
+                "MOVE: 0 2\nMOVE:",
+                "MOVE: 0 2; 1 1; 2 3",
+                "MOVE: 0 2, 1 1",
+                "MOVE: 0 2 / 1 1",
+                "MOVE: 0 2 and take 1 from heap 1",
+                "MOVE: 0 2\nor 1 1",
+                "MOVE: 1 1 MOVE: 0 2",
+                "MOVE: Heap 0 (3 stones), take 2",
+                "MOVE: reduce heap 0 to 2",
+                "MOVE: heap 0 -> 2",
+                "MOVE: heap 0 has 2",
+                r"\boxed{1 1} or \boxed{0 2}",
+                r"\boxed{1 1}, \boxed{0 2}",
+                r"\boxed{0 2} so \boxed{1",
+                "<answer>0 2\n1 1</answer>",
+                "<answer>0 2",
+                '{"move": [[0, 2], [1, 1]]}',
+                '{"move": [1, 1], "heap": 0, "take": 2}',
+                "<think>MOVE: 0 2</think>",
+                "<THINK>MOVE: 0 2\nNo, wait. Let me check the second",
+                "MOVE: 0 2</think>I give up.",
                 "\ud83d",
             ],
         ),
@@ -90,7 +132,7 @@ def test_what_is_not_a_winning_move_is_told_apart(grade, texts):
         ("kayles", [5], "MOVE: heap 0 take 1 2", [0, 1, 2]),
         ("grundy", [5], "MOVE: split heap 0 into 1 and 4", [0, 0, 1]),
         ("fibonacci", [20], "MOVE: 2", [0, 2]),
-        ("staircase", [0, 2, 3], "I move 2 down from stair 1.", [1, 2]),
+        ("staircase", [0, 2, 3], "MOVE: move 2 down from stair 1.", [1, 2]),
     ],
 )
 def test_no_part_of_a_longer_move_is_dropped(rules, heaps, text, move):
@@ -111,6 +153,13 @@ def test_every_move_gets_the_grade_of_the_space_and_the_prompt_gets_none(rules, 
             is_empty_split = len(move) == 3 and heaps[move[0]] == move[1] + move[2]
             if not is_empty_split:
                 assert game.score(heaps, "MOVE: " + " ".join(map(str, move))).grade == expected
+
+
+def test_only_a_winning_move_or_a_true_claim_that_there_is_none_is_correct():
+    game = nim.Ruleset()
+    assert "the word none" in game.prompt([2, 2])
+    answers = [(heaps, text) for heaps in ([2, 2], [1, 2]) for text in ("MOVE: none", "MOVE: 1 1")]
+    assert [game.score(*answer).correct for answer in answers] == [True, False, False, True]
 
 
 def test_a_prompt_says_what_its_game_needs():
@@ -137,6 +186,11 @@ def test_no_text_raises():
         "heap",
         "both",
         "left",
+        "\\boxed{",
+        "}",
+        "<answer>",
+        "</answer>",
+        "</think>",
         "9" * 19,
         "4294967296",
     ]
@@ -146,6 +200,6 @@ def test_no_text_raises():
         for _ in range(5_000):
             text = draw.choice(["", " "]).join(draw.choices(pieces, k=draw.randrange(12)))
             grades.add(game.score([3, 4], draw.choice(["", "MOVE:"]) + text).grade)
-        for piece in "MOVE:", "take ", "MOVE:\n", "1 ":
+        for piece in "MOVE:", "take ", "MOVE:\n", "1 ", "{", "\\boxed{", "<answer>", "<think>", '{"a":':
             assert game.score([3, 4], piece * 100_000).grade == "unparsed"
     assert {"illegal", "unparsed", "mistake"} <= grades

@@ -31,7 +31,10 @@ from ._reporter import warn
 from ._ruleset import Ruleset, whole
 from ._space import Space
 
-FAILURES = "mistake", "illegal", "unparsed"
+FAILURES = "mistake", "illegal", "unparsed", "cut_off"
+
+# Why Inspect says that a model stopped, when it ran out of tokens.
+TOKEN_LIMITS = "max_tokens", "model_length"
 
 
 @task
@@ -91,7 +94,7 @@ def spread_over_depth(space: Space, is_candidate: Any, count: int, seed: int) ->
 
 @metric(scores="unreduced")
 def failures() -> Metric:
-    """The share of answers with each of the grades that are not `winning`."""
+    """The share of answers that failed in each way."""
 
     def shares(scores: list[SampleScore]) -> Value:
         grades = [(each.score.metadata or {}).get("grade") for each in scores]
@@ -119,6 +122,10 @@ def graded_move(rules: str, play: str) -> Scorer:
     game = Ruleset(rules, play)
 
     async def score(state: TaskState, target: Target) -> Score:
+        has_hit_limit = any(choice.stop_reason in TOKEN_LIMITS for choice in state.output.choices[:1])
+        if has_hit_limit:
+            reason = "The answer ended at the limit on tokens."
+            return Score(value=INCORRECT, explanation=reason, metadata={"grade": "cut_off"})
         graded = game.score(state.metadata["heaps"], state.output.completion)
         return Score(
             value=CORRECT if graded.grade == "winning" else INCORRECT,

@@ -1,14 +1,9 @@
-//! Finds the move in a free-form answer.
-//!
-//! The last `MOVE:` line that has a number decides, even if it cannot be read: an earlier move may be one that the model
-//! rejected. Only an answer with no such line is searched for a phrase such as "take 3 from heap 1".
+//! Reads the move in an explicit answer. One that could mean two moves is no answer.
 
 use nim_engine::{Layout, Move, Rules};
 
+use super::explicit::final_answers;
 use super::tokens::{Token, Word, tokens};
-
-/// No way of writing a move is longer. The bound keeps the time linear in any text.
-const MOST_TOKENS: usize = 32;
 
 /// Far past any legal take of a split, and any heap's number.
 const LARGEST_INDEX: u64 = 999_999_999;
@@ -19,48 +14,17 @@ type Named = Option<Move>;
 /// A number that an answer gives. It is `None` if it is negative or too large.
 type Number = Option<u64>;
 
-pub(super) fn last_move(text: &str, rules: &Rules, heaps: &[u64]) -> Option<Named> {
-    let tokens = tokens(text);
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Answer {
+    Move(Named),
+    NoMoveWins,
+}
+
+pub(super) fn final_answer(text: &str, rules: &Rules, heaps: &[u64]) -> Option<Answer> {
     let reader = Reader { rules, heaps };
-    if let Some(line) = (0..tokens.len()).rev().find_map(|place| marked_line(&tokens, place)) {
-        return reader.read(line, true);
-    }
-    for clause in tokens.rsplit(|token| matches!(token, Token::Stop | Token::LineBreak)) {
-        if let Some(named) = reader.read_phrase(clause) {
-            return Some(named);
-        }
-    }
-    let has_words = tokens.iter().any(|token| matches!(token, Token::Word(_)));
-    if has_words { None } else { reader.read(lines(&tokens).next()?, true) }
-}
-
-fn is_number(token: &Token) -> bool {
-    matches!(token, Token::Number(_) | Token::Fraction)
-}
-
-/// The first few lines that have anything on them.
-fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
-    let near = &tokens[..tokens.len().min(MOST_TOKENS)];
-    near.split(|&token| token == Token::LineBreak).filter(|line| !line.is_empty())
-}
-
-/// What follows a marker at `place`, if it has a number. In small letters, a marker must begin its line, since prose such
-/// as "after the move: 1 4 5" is none.
-fn marked_line(tokens: &[Token], place: usize) -> Option<&[Token]> {
-    let begins_line = place == 0 || tokens[place - 1] == Token::LineBreak;
-    let rest = match &tokens[place..] {
-        [Token::Word(Word::Marker), Token::Colon, rest @ ..] => rest,
-        [Token::Word(Word::Marker), rest @ ..] if rest.first().is_some_and(is_number) => rest,
-        [Token::Word(Word::Move), Token::Colon, rest @ ..] if begins_line => rest,
-        _ => return None,
-    };
-    let mut lines = lines(rest);
-    let first = lines.next()?;
-    if first.iter().any(is_number) {
-        return Some(first);
-    }
-    // A model may copy the prompt's line, and put its numbers below it.
-    lines.next().filter(|second| second.iter().all(is_number))
+    let mut answers = final_answers(text).into_iter().map(|content| reader.read_answer(&tokens(&content)));
+    let answer = answers.next()??;
+    answers.flatten().all(|other| other == answer).then_some(answer)
 }
 
 /// What the first words of a move say.
@@ -73,6 +37,8 @@ struct Parts {
     takes_all: bool,
     is_from_both: bool,
     splits: bool,
+    /// Whether a number follows a word that could make it anything, as in "heap 0 has 3".
+    is_unclear: bool,
 }
 
 impl Parts {
@@ -84,19 +50,24 @@ impl Parts {
     /// Reads until two things are known, and returns the rest.
     fn read(tokens: &[Token]) -> (Parts, &[Token]) {
         let mut parts = Parts::default();
-        let mut label = Word::Other;
+        let mut label = Word::Filler;
         for (place, &token) in tokens.iter().enumerate() {
-            let ends_move =
-                matches!(token, Token::Stop | Token::Fraction | Token::Word(Word::Left | Word::Or));
+            let ends_move = matches!(
+                token,
+                Token::Stop | Token::Fraction | Token::Word(Word::Left | Word::Or | Word::Denial | Word::If)
+            );
             if parts.count() == 2 || ends_move {
                 return (parts, &tokens[place..]);
             }
             match token {
-                Token::Number(number) => match std::mem::replace(&mut label, Word::Other) {
+                Token::Number(number) => match std::mem::replace(&mut label, Word::Filler) {
                     Word::Heap => parts.heap = Some(number),
                     Word::Take | Word::Move => parts.take = Some(number),
+                    Word::Other => parts.is_unclear = true,
                     _ => parts.bare.push(number),
                 },
+                Token::Colon if matches!(label, Word::Move | Word::Other) => label = Word::Filler,
+                Token::Word(Word::Filler) if label != Word::Other => {}
                 Token::Word(word) => {
                     label = word;
                     parts.takes_all |= word == Word::All;
@@ -116,25 +87,40 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// The last move in a clause of prose.
-    fn read_phrase(&self, clause: &[Token]) -> Option<Named> {
-        let is_verb = |token: &Token| matches!(token, Token::Word(Word::Take | Word::Split | Word::Move));
-        let place = clause.iter().rposition(is_verb)?;
-        let from = |first: usize| &clause[first..clause.len().min(first + MOST_TOKENS)];
-        if let [_, Token::Colon, numbers @ ..] = from(place)
-            && numbers.iter().all(is_number)
-        {
-            return self.read(numbers, true);
+    fn read_answer(&self, tokens: &[Token]) -> Option<Answer> {
+        let is_lead = |token: &&Token| token.is_punctuation() || matches!(token, Token::Word(Word::Marker));
+        let tokens = &tokens[tokens.iter().take_while(is_lead).count()..];
+        let has_number = tokens.iter().any(|token| token.is_number());
+        if tokens.contains(&Token::Word(Word::None)) && !has_number {
+            return Some(Answer::NoMoveWins);
         }
-        // The heap may come first, as in "from heap 1, take 3".
-        self.read(from(place), false).or_else(|| self.read(from(place.saturating_sub(3)), false))
+        let (named, rest) = self.read(tokens)?;
+        self.leaves_standing(named, rest).then_some(Answer::Move(named))
     }
 
-    /// `2 11`, `both 4`, `take 11 from heap 2`, `split heap 0 into 1 and 4` and the like. In prose a bare number may be
-    /// about anything, so it needs `allows_bare`.
-    fn read(&self, tokens: &[Token], allows_bare: bool) -> Option<Named> {
+    /// Whether what follows a move only repeats it or remarks on it.
+    fn leaves_standing(&self, named: Named, mut rest: &[Token]) -> bool {
+        if rest.iter().any(|token| matches!(token, Token::Word(Word::Or | Word::Denial | Word::None))) {
+            return false;
+        }
+        while let Some(first) = rest.iter().position(|token| token.is_number()) {
+            if rest[..first].iter().any(|token| matches!(token, Token::Word(Word::Left | Word::If))) {
+                return true;
+            }
+            let clause =
+                rest[..first].iter().rposition(|&token| token == Token::Stop).map_or(0, |stop| stop + 1);
+            match self.read(&rest[clause..]) {
+                Some((again, after)) if again == named && after.len() < rest.len() - first => rest = after,
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    /// `2 11`, `both 4`, `take 11 from heap 2`, `split heap 0 into 1 and 4` and the like, and what follows that.
+    fn read<'t>(&self, tokens: &'t [Token]) -> Option<(Named, &'t [Token])> {
         let (parts, rest) = Parts::read(tokens);
-        if !allows_bare && !parts.bare.is_empty() {
+        if parts.is_unclear {
             return None;
         }
         let is_lone_take = parts.count() == 1 && parts.heap.is_none() && self.has_one_heap();
@@ -148,36 +134,55 @@ impl Reader<'_> {
             None => return None,
         };
         if parts.is_from_both {
-            return Some(take.map(Move::from_both));
+            return Some((take.map(Move::from_both), rest));
         }
         self.read_rest(heap, take, rest)
     }
 
     /// What follows the heap and the take may change the move, or make it none.
-    fn read_rest(&self, heap: Number, take: Number, rest: &[Token]) -> Option<Named> {
-        let rest = rest.split(|&token| token == Token::Stop).next().unwrap_or_default();
+    fn read_rest<'t>(&self, heap: Number, take: Number, rest: &'t [Token]) -> Option<(Named, &'t [Token])> {
         let from_both = |other_heap: Number, other_take: Number| {
             Move::from_numbers(&[heap?, take?, other_heap?, other_take?]).map(Some)
         };
+        let takes_from_both = self.rules.takes_from_both();
         match *rest {
             [Token::Fraction, ..] | [Token::Number(_), Token::Number(_), Token::Number(_), ..] => None,
-            // Two moves to choose from are no answer.
-            [Token::Word(Word::Or), ref others @ ..] if others.iter().any(is_number) => None,
-            [Token::Number(other_heap), Token::Number(other_take), ..] => from_both(other_heap, other_take),
-            [Token::Number(left), ..] => Some(self.in_one_heap(heap, take, left)),
-            [Token::Word(Word::And), ref others @ ..] if self.rules.takes_from_both() => {
-                let (other, _) = Parts::read(others);
-                let Some(other_heap) = other.heap else { return Some(self.in_one_heap(heap, take, Some(0))) };
-                from_both(other_heap, other.take.or(other.bare.first().copied()).unwrap_or(take))
+            [Token::Number(other_heap), Token::Number(other_take), ref after @ ..] if takes_from_both => {
+                Some((from_both(other_heap, other_take)?, after))
             }
-            _ => Some(self.in_one_heap(heap, take, self.first_part(rest).unwrap_or(Some(0)))),
+            // "2 stones" begins a remark, and two more numbers may be another move.
+            [Token::Number(_), Token::Number(_) | Token::Word(Word::Filler), ..] => {
+                Some((self.in_one_heap(heap, take, Some(0)), rest))
+            }
+            [Token::Number(left), ref after @ ..] => Some((self.in_one_heap(heap, take, left), after)),
+            [Token::Word(Word::And), ref others @ ..] if takes_from_both => {
+                let (other, after) = Parts::read(others);
+                let Some(other_heap) = other.heap else {
+                    return Some((self.in_one_heap(heap, take, Some(0)), rest));
+                };
+                Some((
+                    from_both(other_heap, other.take.or(other.bare.first().copied()).unwrap_or(take))?,
+                    after,
+                ))
+            }
+            _ => {
+                let (left, after) = self.first_part(rest).unwrap_or((Some(0), rest));
+                Some((self.in_one_heap(heap, take, left), after))
+            }
         }
     }
 
-    /// The number in "leaving 2 and 3", under rules that split.
-    fn first_part(&self, tokens: &[Token]) -> Option<Number> {
-        tokens.windows(2).find_map(|pair| match *pair {
-            [Token::Word(Word::Left | Word::Split), Token::Number(left)] if self.rules.splits() => Some(left),
+    /// The first number in "leaving 2 and 3", under rules that split, and what follows the two.
+    fn first_part<'t>(&self, tokens: &'t [Token]) -> Option<(Number, &'t [Token])> {
+        let mut sentence =
+            (0..tokens.len()).take_while(|&place| self.rules.splits() && tokens[place] != Token::Stop);
+        sentence.find_map(|place| match tokens[place..] {
+            [Token::Word(Word::Left | Word::Split), Token::Number(left), ref after @ ..] => match after {
+                [Token::Word(Word::And), Token::Number(_), after @ ..] | [Token::Number(_), after @ ..] => {
+                    Some((left, after))
+                }
+                _ => Some((left, after)),
+            },
             _ => None,
         })
     }

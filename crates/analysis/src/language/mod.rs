@@ -1,9 +1,11 @@
 //! A position as a question for a language model, and the grade of its answer.
 
 mod answer;
+mod explicit;
 mod prompt;
 mod tokens;
 
+use answer::Answer;
 use nim_engine::{Grade, Move, Oracle, Outcome};
 pub use prompt::prompt;
 use serde::Serialize;
@@ -21,25 +23,46 @@ pub struct AnswerScore {
     pub r#move: Option<Move>,
     /// One sentence on why it has that grade.
     pub reason: String,
+    /// Whether it is a winning move, or rightly says that there is none.
+    pub correct: bool,
 }
 
-/// Grades the last move in `text`. Only the position can be the cause of an error.
+impl AnswerScore {
+    fn wrong(grade: &'static str, r#move: Option<Move>, reason: impl Into<String>) -> AnswerScore {
+        AnswerScore { grade, r#move, reason: reason.into(), correct: false }
+    }
+}
+
+/// Grades the final answer in `text`. Only the position can be the cause of an error.
 pub fn score(oracle: &mut Oracle, heaps: &[u64], text: &str) -> Result<AnswerScore, Error> {
     let was_won = oracle.solve(heaps).map_err(Error::config)?.outcome() == Outcome::N;
     let rules = oracle.rules().clone();
-    let Some(named) = answer::last_move(text, &rules, heaps) else {
-        let reason = "The answer names no move.".into();
-        return Ok(AnswerScore { grade: "unparsed", r#move: None, reason });
-    };
-    let Some(chosen) = named else {
-        let reason = "No heap or amount is negative or that large.".into();
-        return Ok(AnswerScore { grade: "illegal", r#move: None, reason });
+    let chosen = match answer::final_answer(text, &rules, heaps) {
+        Some(Answer::Move(Some(chosen))) => chosen,
+        Some(Answer::Move(None)) => {
+            return Ok(AnswerScore::wrong("illegal", None, "No heap or amount is negative or that large."));
+        }
+        Some(Answer::NoMoveWins) if was_won => {
+            return Ok(AnswerScore::wrong("mistake", None, "There is a move that wins."));
+        }
+        Some(Answer::NoMoveWins) => {
+            let reason = "No move wins here, as the answer says.".into();
+            return Ok(AnswerScore {
+                grade: grade_name(Grade::Hopeless),
+                r#move: None,
+                reason,
+                correct: true,
+            });
+        }
+        None => {
+            return Ok(AnswerScore::wrong("unparsed", None, "It has no final answer that names one move."));
+        }
     };
     let typed = as_typed(chosen);
     let mut after = heaps.to_vec();
     if let Err(cause) = rules.apply(&mut after, chosen) {
         let reason = format!("The move {typed} is illegal: {cause}.");
-        return Ok(AnswerScore { grade: "illegal", r#move: Some(chosen), reason });
+        return Ok(AnswerScore::wrong("illegal", Some(chosen), reason));
     }
     let (grade, effect) = match oracle.solve(&after).map_err(Error::config)?.outcome() {
         Outcome::P => (Grade::Winning, "keeps the win"),
@@ -50,5 +73,6 @@ pub fn score(oracle: &mut Oracle, heaps: &[u64], text: &str) -> Result<AnswerSco
         grade: grade_name(grade),
         r#move: Some(chosen),
         reason: format!("The move {typed} {effect}."),
+        correct: grade == Grade::Winning,
     })
 }

@@ -69,5 +69,5 @@ fn notation(rules: &Rules) -> String {
     if rules.takes_from_both() {
         text += " To take from both heaps, replace heap with the word both.";
     }
-    text
+    text + " If no move wins, write the word none in place of heap and take."
 }

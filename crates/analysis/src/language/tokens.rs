@@ -25,7 +25,25 @@ pub(super) enum Word {
     Both,
     And,
     Or,
+    /// It says that no move wins.
+    None,
+    /// It takes a move back, or casts doubt on it.
+    Denial,
+    /// It begins a remark on what may follow.
+    If,
+    /// It changes nothing about the number after it, as in "from heap 0".
+    Filler,
     Other,
+}
+
+impl Token {
+    pub fn is_number(self) -> bool {
+        matches!(self, Token::Number(_) | Token::Fraction)
+    }
+
+    pub fn is_punctuation(self) -> bool {
+        matches!(self, Token::Colon | Token::Stop | Token::LineBreak)
+    }
 }
 
 const NUMBER_WORDS: [&str; 10] =
@@ -54,9 +72,21 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
             // A word after a backslash is a command of LaTeX, such as `\text`.
             if previous != '\\' {
                 tokens.push(word(&rest[..length], tokens.last()));
+            } else if matches!(&rest[..length], "to" | "rightarrow" | "Rightarrow" | "mapsto") {
+                tokens.push(Token::Word(Word::Left));
             }
         } else {
             match first {
+                // These are spaces in LaTeX.
+                ':' | ';' | '!' if previous == '\\' => {}
+                '→' | '⇒' => tokens.push(Token::Word(Word::Left)),
+                '>' if previous == '-' => tokens.push(Token::Word(Word::Left)),
+                '=' if tokens.last().is_some_and(|last| last.is_number()) => {
+                    tokens.push(Token::Word(Word::Left))
+                }
+                '?' | '/' | '|' if tokens.last().is_some_and(|last| last.is_number()) && previous != '<' => {
+                    tokens.push(Token::Word(Word::Or))
+                }
                 ':' | '：' => tokens.push(Token::Colon),
                 '.' | ';' | '!' | '?' => tokens.push(Token::Stop),
                 '\n' => tokens.push(Token::LineBreak),
@@ -91,10 +121,16 @@ fn word(letters: &str, before: Option<&Token>) -> Token {
         "take" | "taking" | "remove" | "removing" => Word::Take,
         "all" => Word::All,
         "split" | "splitting" => Word::Split,
-        "into" | "left" | "leave" | "leaving" => Word::Left,
+        "into" | "left" | "leave" | "leaves" | "leaving" | "to" | "becomes" => Word::Left,
         "both" | "each" => Word::Both,
         "and" => Word::And,
         "or" => Word::Or,
+        "none" => Word::None,
+        // "Don't" is read as two words.
+        "not" | "no" | "don" | "never" | "avoid" | "wait" | "wrong" | "but" | "instead" | "actually"
+        | "maybe" | "fails" => Word::Denial,
+        "if" | "they" | "opponent" | "xor" | "sum" => Word::If,
+        "from" | "stone" | "stones" | "by" | "of" | "the" | "down" | "number" => Word::Filler,
         _ => Word::Other,
     })
 }
