@@ -136,14 +136,12 @@ fn judge_reads_every_layout() {
 }
 
 #[test]
-fn judge_says_when_the_input_seems_to_have_another_layout() {
+fn judge_refuses_input_that_seems_to_have_another_layout() {
     for (flags, input, status, complaint) in [
-        ("", "2\n1 1\n1\n3\n", 0, "<stdin>:3: case 2 is broken over lines differently"),
-        ("", "2 1 1\n1 3\n", 0, "<stdin>:1: case 1 begins in the middle of a line"),
-        ("", "1\n3\n2\n1 1\n", 0, "case 1 has some numbers on lines of their own"),
-        ("", "2\n1 1\n0\n", 0, "<stdin>:3: the last case is only zeros"),
-        ("--cases eof", "2\n1 1\n0\n", 0, "the last case is only zeros"),
-        ("--cases eof --heaps 2", "1 2 3\n4 5 6\n", 0, "case 2 begins in the middle"),
+        ("", "2\n1 1\n1\n3\n", 2, "<stdin>:3: case 2 is broken over lines differently"),
+        ("", "2 1 1\n1 3\n", 2, "<stdin>:1: case 1 begins in the middle of a line"),
+        ("", "1\n3\n2\n1 1\n", 2, "case 1 has some numbers on lines of their own"),
+        ("", "2\n1 1\n0\n", 2, "<stdin>:3: the last case is only zeros"),
         ("--cases eof", "2\n1 1\n3\n1", 2, "case 2, after 1 of its 3 heaps: the input ends early"),
         ("--cases zero", "2\n1 1\n", 2, "ends without its line of zeros"),
         ("--cases zero", "1 1\n0\n1 1\n", 2, "goes on after its line of zeros"),

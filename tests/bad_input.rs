@@ -60,7 +60,7 @@ fn a_command_past_a_limit_is_refused() {
         ),
         ("echo 1000000000000000000 | runner judge", "case 1 of 1000000000000000000"),
         ("yes 1 | tr -d '\\n' | runner judge", "past the limit"),
-        ("echo 1 2 40 40 | runner judge --rules kayles", "60 stones"),
+        ("echo 1 2 40 40 | runner judge --rules kayles --play misere", "60 stones"),
         ("runner solve 18446744073709551616", "the limit for a heap"),
         ("runner solve --rules grundy 1048577", "table ends at 1048576"),
         ("runner solve --rules octal:0.6 1000000000000", "no proved period"),

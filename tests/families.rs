@@ -114,7 +114,7 @@ fn what_a_family_cannot_play_is_refused_before_any_game() {
         assert!(!dir.path("logs/t.jsonl").exists());
     }
     Dir::new()
-        .run_with_input("judge --rules wythoff", "1\n3\n1 2 3")
+        .run_with_input("judge --rules wythoff --play misere", "1\n3\n1 2 3")
         .exits(2)
         .complains("case 1 of 1: `wythoff`");
 }

@@ -52,9 +52,9 @@ pub fn contest(bytes: &[u8]) {
         while verdicts.last().is_none_or(|(verdict, _)| matches!(verdict, Ok(Some(_)))) {
             verdicts.push((cases.next_outcome(), cases.line()));
         }
-        (verdicts, cases.doubt())
+        verdicts
     };
-    for end in [End::Counted, End::Eof, End::Zero] {
+    for end in [End::Counted, End::Eof, End::Zero, End::Single] {
         for layout in [None, Some(2)].map(|heaps| Layout { end, heaps }) {
             assert_eq!(verdicts(&mut &*bytes, layout), verdicts(&mut Trickle(bytes), layout));
         }

@@ -3,6 +3,31 @@
 //! Any white space separates numbers, so input in another layout can parse and get wrong answers. Its lines
 //! give it away.
 
+use super::numbers::Numbers;
+
+/// Whether the lines are as they would be with no count before each case, or with none before all of them.
+pub fn fits_another_layout(input: &[u8]) -> bool {
+    let mut numbers = Numbers::new(input);
+    let mut placed = Vec::new();
+    while let Ok(Some(number)) = numbers.next() {
+        placed.push((numbers.line, number));
+    }
+    // Each line's first number, and how many it has.
+    let lines: Vec<(u64, u64)> =
+        placed.chunk_by(|a, b| a.0 == b.0).map(|line| (line[0].1, line.len() as u64)).collect();
+    let Some((&first, rows)) = lines.split_first() else { return false };
+    let has_counted_rows = first == (rows.len() as u64, 1);
+    let has_even_rows = rows.iter().all(|&row| row.1 == first.1 || row == (0, 1));
+    let mut rest = &lines[..];
+    loop {
+        rest = match rest {
+            [(count, length), later @ ..] if *count == length - 1 => later,
+            [(count, 1), (_, length), later @ ..] if count == length => later,
+            _ => return rest.is_empty() || has_counted_rows || has_even_rows,
+        };
+    }
+}
+
 /// Where the numbers of one case are.
 pub struct CaseLines {
     begins_a_line: bool,

@@ -5,7 +5,7 @@ mod numbers;
 
 use std::io::Read;
 
-use line_breaks::{CaseLines, LineBreaks};
+use line_breaks::{CaseLines, LineBreaks, fits_another_layout};
 use nim_engine::{Oracle, Outcome};
 use numbers::Numbers;
 
@@ -21,9 +21,11 @@ pub enum End {
     Eof,
     /// The cases run to a line of zeros.
     Zero,
+    /// There is one case, with no count before it.
+    Single,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Layout {
     pub end: End,
     /// The heaps of every case. Without it, each case begins with their count.
@@ -51,6 +53,25 @@ impl Layout {
     }
 }
 
+/// A line and what is odd about it, if the whole of `input` can be read in the default layout though its line breaks
+/// fit another better.
+pub fn layout_doubt(input: &[u8], oracle: &mut Oracle) -> Option<(u64, String)> {
+    // How many cases it has in a layout, its last line, and any line break that does not fit.
+    let mut read_as = |end: End| {
+        let mut reader = input;
+        let mut cases = Cases::new(&mut reader, Layout { end, heaps: None }, oracle);
+        while cases.next_outcome().ok()?.is_some() {}
+        Some((cases.answered, cases.line(), cases.line_breaks.doubt()))
+    };
+    match read_as(End::Counted)? {
+        (_, _, Some(misfit)) => fits_another_layout(input).then_some(misfit),
+        (2.., line, None) if matches!(read_as(End::Zero), Some((_, _, None))) => {
+            Some((line, "the last case is only zeros, as if to end the input".into()))
+        }
+        _ => None,
+    }
+}
+
 /// The outcome of each case, in constant memory whatever the counts promise.
 pub struct Cases<'a> {
     numbers: Numbers<&'a mut dyn Read>,
@@ -59,25 +80,18 @@ pub struct Cases<'a> {
     promised: Option<u64>,
     answered: u64,
     line_breaks: LineBreaks,
-    is_last_case_zeros: bool,
 }
 
 impl<'a> Cases<'a> {
     pub fn new(input: &'a mut dyn Read, layout: Layout, oracle: &'a mut Oracle) -> Self {
         let numbers = Numbers::new(input);
         let line_breaks = LineBreaks::default();
-        Cases { numbers, oracle, layout, promised: None, answered: 0, line_breaks, is_last_case_zeros: false }
+        Cases { numbers, oracle, layout, promised: None, answered: 0, line_breaks }
     }
 
     /// The line of the last token read.
     pub fn line(&self) -> u64 {
         self.numbers.line
-    }
-
-    /// After the last case: a line, and what about it suggests that the input has another layout.
-    pub fn doubt(&self) -> Option<(u64, String)> {
-        let zeros = || (self.line(), "the last case is only zeros, as if to end the input".into());
-        self.line_breaks.doubt().or_else(|| (self.is_last_case_zeros && self.answered > 1).then(zeros))
     }
 
     pub fn next_outcome(&mut self) -> Result<Option<Outcome>, String> {
@@ -92,6 +106,12 @@ impl<'a> Cases<'a> {
             return match self.numbers.next() {
                 Ok(None) => Ok(None),
                 _ => Err(format!("the input goes on after the {cases} that its first number promises")),
+            };
+        }
+        if end == End::Single && self.answered == 1 {
+            return match self.numbers.next() {
+                Ok(None) => Ok(None),
+                _ => Err("the input goes on after its one case".into()),
             };
         }
         let case =
@@ -134,7 +154,6 @@ impl<'a> Cases<'a> {
         let outcome = outcome.map_err(|error| format!("{}: {error}", case()))?;
         self.line_breaks.add_case(number, &lines);
         self.answered = number;
-        self.is_last_case_zeros = is_zeros;
         Ok(Some(outcome))
     }
 

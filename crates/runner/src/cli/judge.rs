@@ -1,26 +1,30 @@
 //! `runner judge`: many positions, one verdict a line, or the check of a program that prints such verdicts.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use nim_engine::{Oracle, Play, Rules};
 
 use super::args::RULES_HELP;
 use super::{Status, console};
 use crate::analysis::contest::check::Checker;
 use crate::analysis::contest::generator::Generator;
-use crate::analysis::contest::{Cases, End, Layout};
+use crate::analysis::contest::{Cases, End, Labels, Layout, layout_doubt};
 use crate::external::{Filter, parse_time};
 use crate::text::files::{self, ignore_closed_pipe};
 use crate::view;
 
 const BATTLESHIP_LABELS: [&str; 2] = ["Yamato_Saikou!", "Meidikeji_Shijiediyi!"];
 
+/// A longer input in another layout does not parse in ours by chance.
+const DOUBTED_BYTES: u64 = 1 << 20;
+
 const CHECKING: &str = "Checking a solution";
 
-const LAYOUT_ADVICE: &str = "If the input has another layout, give --cases counted|eof|zero or --heaps K.";
+const LAYOUT_ADVICE: &str =
+    "If the input has another layout, give --cases counted|eof|zero|single or --heaps K.";
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum CasesEnd {
@@ -31,6 +35,8 @@ enum CasesEnd {
     Eof,
     /// The cases run to a line of zeros
     Zero,
+    /// There is one case, with no count before it
+    Single,
 }
 
 #[derive(clap::Args)]
@@ -39,23 +45,23 @@ pub struct Args {
     #[arg(default_value = "-")]
     file: PathBuf,
 
-    /// Where the cases end
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    cases: CasesEnd,
+    /// Where the cases end [default: counted]
+    #[arg(long, value_enum, ignore_case = true)]
+    cases: Option<CasesEnd>,
 
     /// Every case has this many heaps, and does not begin with their count
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
     heaps: Option<u64>,
 
-    /// What to print when the first player wins, and when the second does [default:
+    /// What to print when the first player wins, and when the second does; {} is the case's number [default:
     /// Yamato_Saikou!,Meidikeji_Shijiediyi!]
     #[arg(long, value_name = "WIN,LOSE", value_parser = labels, allow_hyphen_values = true)]
-    labels: Option<[String; 2]>,
+    labels: Option<Labels>,
 
     #[arg(long, help = format!("{RULES_HELP} [default: nim]"))]
     rules: Option<Rules>,
 
-    /// normal (who cannot move loses) or misere (who cannot move wins) [default: misere]
+    /// normal (who cannot move loses) or misere (who cannot move wins); needed with --rules or --labels [default: misere]
     #[arg(long)]
     play: Option<Play>,
 
@@ -93,27 +99,26 @@ struct Limits {
     seed: u64,
 }
 
-fn labels(text: &str) -> Result<[String; 2], &'static str> {
+fn labels(text: &str) -> Result<Labels, &'static str> {
     match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
-        [win, lose] if !win.is_empty() && !lose.is_empty() => Ok([win, lose].map(String::from)),
+        [win, lose] if !win.is_empty() && !lose.is_empty() => Ok(Labels([win, lose].map(String::from))),
         _ => Err("write two labels with a comma between, as in first,second"),
     }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     if args.play.is_none() && (args.rules.is_some() || args.labels.is_some()) {
-        tracing::info!(
-            "judging misère play, in which the last move loses; for the other, give --play normal"
-        );
+        bail!("say who wins: give --play normal if whoever cannot move loses, or --play misere if they win");
     }
     let oracle = Oracle::new(args.rules.clone().unwrap_or_default(), args.play.unwrap_or(Play::Misere));
-    let end = match args.cases {
+    let end = match args.cases.unwrap_or_default() {
         CasesEnd::Counted => End::Counted,
         CasesEnd::Eof => End::Eof,
         CasesEnd::Zero => End::Zero,
+        CasesEnd::Single => End::Single,
     };
     let layout = Layout { end, heaps: args.heaps };
-    let labels = args.labels.clone().unwrap_or(BATTLESHIP_LABELS.map(String::from));
+    let labels = args.labels.clone().unwrap_or(Labels(BATTLESHIP_LABELS.map(String::from)));
     let Some(command) = &args.check else { return answer(args, oracle, layout, labels) };
 
     let Limits { max_heaps, min_size, max_size, time, seed } = args.limits;
@@ -129,29 +134,44 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(Status::of_check(result.is_ok()))
 }
 
-fn answer(args: &Args, mut oracle: Oracle, layout: Layout, labels: [String; 2]) -> Result<Status> {
-    let lines = labels.map(|label| label + "\n");
+fn answer(args: &Args, mut oracle: Oracle, layout: Layout, labels: Labels) -> Result<Status> {
+    let lines = Labels(labels.0.map(|label| label + "\n"));
+    let is_numbered = lines.0.iter().any(|line| line.contains("{}"));
     crate::log::protect_inputs(&["-".into()], std::slice::from_ref(&args.file))?;
     if files::is_dash(&args.file) && io::stdin().is_terminal() {
         tracing::info!("type the input, and end with {}", if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" });
     }
     let mut input = files::open(&args.file)?;
+    let mut head = Vec::new();
+    if args.cases.is_none() && args.heaps.is_none() {
+        input.by_ref().take(DOUBTED_BYTES).read_to_end(&mut head)?;
+        if let Some((line, doubt)) = layout_doubt(&head, &mut oracle) {
+            bail!(
+                "{}:{line}: {doubt}, and the line breaks fit another layout.\n\
+                 Name the layout with --cases counted|eof|zero|single or --heaps K.",
+                files::shown(&args.file)
+            );
+        }
+    }
+    // At a terminal, reading past the end would wait for more.
+    let has_ended = !head.is_empty() && (head.len() as u64) < DOUBTED_BYTES;
+    let mut input = head.chain(input.take(if has_ended { 0 } else { u64::MAX }));
     let mut cases = Cases::new(&mut input, layout, &mut oracle);
     let mut out = BufWriter::new(io::stdout().lock());
     let mut written = Ok(());
+    let mut number = 0;
     while written.is_ok()
         && let Some(outcome) = cases.next_outcome().map_err(|cause| {
             anyhow!("{}:{}: {cause}\n{LAYOUT_ADVICE}", files::shown(&args.file), cases.line())
         })?
     {
-        written = out.write_all(lines[outcome.winning_seat()].as_bytes());
+        number += 1;
+        let seat = outcome.winning_seat();
+        written = match is_numbered {
+            true => out.write_all(lines.verdict(seat, number).as_bytes()),
+            false => out.write_all(lines.0[seat].as_bytes()),
+        };
     }
     ignore_closed_pipe(written.and_then(|()| out.flush()))?;
-    if let Some((line, doubt)) = cases.doubt() {
-        tracing::warn!(
-            "{}:{line}: {doubt}, so the answers may be wrong.\n{LAYOUT_ADVICE}",
-            files::shown(&args.file)
-        );
-    }
     Ok(Status::Done)
 }

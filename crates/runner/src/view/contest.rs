@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::analysis::contest::check::{Checker, Failure, Fault, Passed};
+use crate::analysis::contest::{End, Layout};
 use crate::external::Stop;
 use crate::text::{counted, grouped, printable, printable_lines, quoted};
 
@@ -10,8 +11,8 @@ const SHOWN_LINES: usize = 10;
 
 pub fn passed(checker: &Checker, passed: &Passed, seed: u64) -> String {
     format!(
-        "Every verdict is right: {}, and {} of up to {} of {}, with seed {seed}.\n\
-         {} of the large cases were P positions, where the second player wins.\n",
+        "No wrong verdict was found in {}, and {} of up to {} of {}, with seed {seed}.\n\
+         {} of the large cases were P positions, where the second player wins. Nothing larger was tried.\n",
         counted(passed.small, "small case"),
         counted(passed.large, "large case"),
         counted(*checker.generator.heaps.end() as u64, "heap"),
@@ -22,7 +23,7 @@ pub fn passed(checker: &Checker, passed: &Passed, seed: u64) -> String {
 
 pub fn failure(checker: &Checker, failure: &Failure) -> String {
     let Failure { cases, expected, printed, stderr, .. } = failure;
-    let mut text = cause(checker, failure);
+    let mut text = layout_doubt(checker, failure) + &cause(checker, failure);
     let _ =
         write!(text, "\n\nThe smallest input that was found to show it:\n{}", checker.layout.write(cases));
     let _ = writeln!(text, "\nThe right output:\n{}", expected.join("\n"));
@@ -41,6 +42,31 @@ pub fn failure(checker: &Checker, failure: &Failure) -> String {
     text
 }
 
+/// A program that reads another layout fails at once, however right it is.
+fn layout_doubt(checker: &Checker, failure: &Failure) -> String {
+    if let Some(Layout { end, heaps }) = failure.likelier_layout {
+        let cases = match end {
+            End::Counted => "counted",
+            End::Eof => "eof",
+            End::Zero => "zero",
+            End::Single => "single",
+        };
+        let heaps = heaps.map(|heaps| format!(" --heaps {heaps}")).unwrap_or_default();
+        return format!(
+            "The program seems to read another layout: it is right on the first cases with --cases {cases}{heaps}.\n\
+             Check it that way. In this layout:\n\n"
+        );
+    }
+    if !failure.is_first {
+        return String::new();
+    }
+    let heaps = if checker.layout.heaps.is_some() { "" } else { " or --heaps K" };
+    format!(
+        "The very first case failed, so the layout or the labels may be at fault, and not the program.\n\
+         If it does not read input like that below, give --cases counted|eof|zero|single{heaps}.\n\n"
+    )
+}
+
 fn cause(checker: &Checker, Failure { cases, fault, expected, printed, .. }: &Failure) -> String {
     match fault {
         Fault::Stop(Stop::Crash(ending)) => format!("Crash: the program {ending}."),
@@ -53,15 +79,16 @@ fn cause(checker: &Checker, Failure { cases, fault, expected, printed, .. }: &Fa
         }
         Fault::LineCount => format!(
             "Wrong number of lines: the program printed {} for {}.\n\
-             If it reads another layout, give --cases counted|eof|zero or --heaps K.",
+             If it reads another layout, give --cases counted|eof|zero|single or --heaps K.",
             counted(printed.len() as u64, "line"),
             counted(cases.len() as u64, "case")
         ),
         Fault::Verdict(line) => {
             let [said, truth] = [&printed[*line], &expected[*line]].map(quoted);
             let mut text = format!("Wrong answer: the program printed {said}, and the truth is {truth}.");
-            if !checker.labels.contains(&printed[*line]) {
-                text += "\nThat is neither verdict. If the contest has other words, give them as --labels WIN,LOSE.";
+            if (0..2).all(|seat| checker.labels.verdict(seat, line + 1) != printed[*line]) {
+                text += "\nThat is neither verdict. If the contest has other words, give them as --labels WIN,LOSE.\n\
+                         Write {} for the case's number, as in --labels \"Case {}: A,Case {}: B\".";
             } else if cases.len() > 1 {
                 let _ = write!(
                     text,

@@ -18,6 +18,9 @@ use crate::text::quoted;
 /// A program that has printed this many bytes is stopped.
 const OUTPUT_BYTES: u64 = 1 << 20;
 
+/// Judges let the stack grow to hundreds of megabytes, and solutions recurse as deep as that allows.
+const STACK_BYTES: u64 = 512 << 20;
+
 pub struct Filter {
     launcher: Arc<Launcher>,
     pub time: Duration,
@@ -44,7 +47,8 @@ impl Filter {
         let program = split_command(command).and_then(|words| Program::new(words, Path::new("")));
         let program = program.map_err(|cause| anyhow!(cause))?;
         let (services, runtime) = Services::start()?;
-        let launcher = Launcher::new(command, &program, oracle, &services);
+        let mut launcher = Launcher::new(command, &program, oracle, &services);
+        launcher.stack = Some(STACK_BYTES);
         Ok(Filter { launcher: Arc::new(launcher), time, _runtime: runtime })
     }
 

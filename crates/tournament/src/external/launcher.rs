@@ -88,6 +88,8 @@ pub struct Launcher {
     /// What a Python bot tried to import and did not find.
     pub missing_imports: FirstFew,
     pub oracle: Oracle,
+    /// The size of its stack, if that is not to be ours.
+    pub stack: Option<u64>,
     environment: [(&'static str, String); 2],
 }
 
@@ -136,6 +138,7 @@ impl Launcher {
             refusals: FirstFew::default(),
             missing_imports: FirstFew::default(),
             oracle: oracle.clone(),
+            stack: None,
             environment: [("NIM_RULES", oracle.rules().to_string()), ("NIM_PLAY", oracle.play().to_string())],
         }
     }
@@ -197,8 +200,11 @@ impl Launcher {
         command.envs(defaults.into_iter().filter(|(name, _)| !program.env.contains_key(*name)));
         command.envs(java_options(program, enclosure.map(Enclosure::temporary_folder).as_deref()));
         command.stdin(input).stdout(output).stderr(Stdio::piped());
-        let confinement =
-            Confinement { memory: program.memory_cap(), sandbox: enclosure.map(|own| &own.sandbox) };
+        let confinement = Confinement {
+            memory: program.memory_cap(),
+            stack: self.stack,
+            sandbox: enclosure.map(|own| &own.sandbox),
+        };
         let (child, tree) = ProcessTree::spawn(&mut command, &confinement)?;
         Ok(Spawned { child, tree })
     }

@@ -21,6 +21,9 @@ pub const HAS_MEMORY_CAP: bool = !cfg!(target_os = "macos");
 pub struct Confinement<'a> {
     /// For each process, in bytes.
     pub memory: Option<u64>,
+    /// In bytes. On Windows a program's own file says how large its stack is.
+    #[cfg_attr(windows, expect(dead_code))]
+    pub stack: Option<u64>,
     pub sandbox: Option<&'a Sandbox>,
 }
 

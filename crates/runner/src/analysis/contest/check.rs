@@ -3,21 +3,27 @@
 use anyhow::Result;
 use nim_engine::Outcome;
 
-use super::Layout;
 use super::generator::Generator;
 use super::shrink::shrink;
+use super::{End, Labels, Layout};
 use crate::external::{Filter, Filtered, Stop};
 
 /// The most cases in one input. Contest solutions may count on there being few.
 const SMALL_BATCH: usize = 100;
+const LANDMARK_BATCH: usize = 25;
 const LARGE_BATCH: usize = 10;
+
+/// With one case to a run, no more small ones than this can be afforded.
+const SINGLE_SMALL_CASES: usize = 500;
+
+/// A program that is right on so many cases in another layout most likely reads that one.
+const LAYOUT_CASES: usize = 30;
 
 pub struct Checker {
     pub program: Filter,
     pub generator: Generator,
     pub layout: Layout,
-    /// What to print when the first player wins, and when the second does.
-    pub labels: [String; 2],
+    pub labels: Labels,
 }
 
 pub enum Fault {
@@ -33,6 +39,10 @@ pub struct Failure {
     pub expected: Vec<String>,
     pub printed: Vec<String>,
     pub stderr: String,
+    /// Whether the program had yet to pass any input.
+    pub is_first: bool,
+    /// Another layout, in which it is right on the first cases.
+    pub likelier_layout: Option<Layout>,
 }
 
 #[derive(Default)]
@@ -45,22 +55,38 @@ pub struct Passed {
 impl Checker {
     /// The failure is as small as it could be made.
     pub fn check(&mut self, seed: u64) -> Result<Result<Passed, Failure>> {
-        let small = self.generator.small_cases();
+        let mut small = self.generator.small_cases();
+        let landmarks = self.generator.landmark_cases(seed);
         let large = self.generator.large_cases(seed);
+        let is_single = self.layout.end == End::Single;
+        if is_single {
+            small.truncate(SINGLE_SMALL_CASES);
+        }
+        let most = |batch: usize| if is_single { 1 } else { batch };
         // The first inputs are short, so that a program which fails at once needs little shrinking.
         let mut batches = Vec::new();
         let mut rest = &small[..];
         while !rest.is_empty() {
-            let length = (small.len() - rest.len()).clamp(1, SMALL_BATCH).min(rest.len());
+            let length = (small.len() - rest.len()).clamp(1, most(SMALL_BATCH)).min(rest.len());
             let (batch, later) = rest.split_at(length);
             batches.push(batch);
             rest = later;
         }
-        for batch in batches.into_iter().chain(large.chunks(LARGE_BATCH)) {
+        batches.extend(landmarks.chunks(most(LANDMARK_BATCH)).chain(large.chunks(most(LARGE_BATCH))));
+        let mut passed_cases = 0;
+        for batch in batches {
             if let Some(failure) = self.failure_on(batch)? {
-                return Ok(Err(shrink(self, failure)?));
+                let is_early = passed_cases < LAYOUT_CASES;
+                let likelier_layout = if is_early { self.likelier_layout(&small)? } else { None };
+                return Ok(Err(Failure {
+                    is_first: passed_cases == 0,
+                    likelier_layout,
+                    ..shrink(self, failure)?
+                }));
             }
+            passed_cases += batch.len();
         }
+        let large = [landmarks, large].concat();
         let mut passed = Passed { small: small.len() as u64, large: large.len() as u64, large_p: 0 };
         for case in &large {
             passed.large_p += u64::from(self.generator.outcome(case)? == Outcome::P);
@@ -68,12 +94,41 @@ impl Checker {
         Ok(Ok(passed))
     }
 
-    pub(super) fn failure_on(&mut self, cases: &[Vec<u64>]) -> Result<Option<Failure>> {
-        let mut expected = Vec::new();
-        for case in cases {
-            expected.push(self.labels[self.generator.outcome(case)?.winning_seat()].clone());
+    fn likelier_layout(&mut self, small: &[Vec<u64>]) -> Result<Option<Layout>> {
+        let counts =
+            if self.layout.heaps.is_some() { vec![self.layout.heaps] } else { vec![None, Some(1), Some(2)] };
+        let ends = [End::Counted, End::Single, End::Eof, End::Zero];
+        for layout in counts.into_iter().flat_map(|heaps| ends.map(|end| Layout { end, heaps })) {
+            let fits = |case: &&Vec<u64>| {
+                layout.heaps.is_none_or(|heaps| heaps == case.len() as u64)
+                    && case.iter().any(|&size| size > 0)
+            };
+            let cases: Vec<_> = small.iter().filter(fits).take(LAYOUT_CASES).cloned().collect();
+            if layout == self.layout || cases.len() < LAYOUT_CASES {
+                continue;
+            }
+            let mut inputs = cases.chunks(if layout.end == End::Single { 1 } else { LAYOUT_CASES });
+            match inputs.find_map(|input| self.failure_in(layout, input).transpose()).transpose()? {
+                None => return Ok(Some(layout)),
+                // Trying every layout on a program that hangs would take long.
+                Some(Failure { fault: Fault::Stop(Stop::Timeout), .. }) if layout.heaps.is_some() => break,
+                Some(_) => {}
+            }
         }
-        let Filtered { output, stderr, stop } = self.program.run(&self.layout.write(cases))?;
+        Ok(None)
+    }
+
+    pub(super) fn failure_on(&mut self, cases: &[Vec<u64>]) -> Result<Option<Failure>> {
+        self.failure_in(self.layout, cases)
+    }
+
+    fn failure_in(&mut self, layout: Layout, cases: &[Vec<u64>]) -> Result<Option<Failure>> {
+        let mut expected = Vec::new();
+        for (number, case) in (1..).zip(cases) {
+            expected
+                .push(self.labels.verdict(self.generator.outcome(case)?.winning_seat(), number).into_owned());
+        }
+        let Filtered { output, stderr, stop } = self.program.run(&layout.write(cases))?;
         let lines = output.lines().map(str::trim).filter(|line| !line.is_empty());
         let printed: Vec<String> = lines.map(String::from).collect();
         let fault = match stop {
@@ -81,6 +136,14 @@ impl Checker {
             None if printed.len() != expected.len() => Some(Fault::LineCount),
             None => printed.iter().zip(&expected).position(|(line, truth)| line != truth).map(Fault::Verdict),
         };
-        Ok(fault.map(|fault| Failure { cases: cases.to_vec(), fault, expected, printed, stderr }))
+        Ok(fault.map(|fault| Failure {
+            cases: cases.to_vec(),
+            fault,
+            expected,
+            printed,
+            stderr,
+            is_first: false,
+            likelier_layout: None,
+        }))
     }
 }

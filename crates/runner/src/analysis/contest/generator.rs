@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use nim_engine::{Layout as Shape, Oracle, OutOfReach, Outcome};
+use nim_engine::{Layout as Shape, Oracle, OutOfReach, Outcome, Rules};
 use nim_strategy::Rng;
 
 use super::{End, Layout};
@@ -56,6 +56,10 @@ impl Generator {
             sizes,
             zeros_end_the_input: layout.end == End::Zero && layout.heaps.is_some(),
         })
+    }
+
+    pub(super) fn rules(&self) -> &Rules {
+        self.oracle.rules()
     }
 
     /// Whether the contest could have this case.

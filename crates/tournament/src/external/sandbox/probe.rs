@@ -92,7 +92,7 @@ fn run(is_confined: bool) -> io::Result<String> {
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
-        let confinement = Confinement { memory: None, sandbox: is_confined.then_some(&sandbox) };
+        let confinement = Confinement { memory: None, stack: None, sandbox: is_confined.then_some(&sandbox) };
         let (child, _) = ProcessTree::spawn(&mut command, &confinement)?;
         let output = child.wait_with_output().await?;
         bystander.kill().await?;

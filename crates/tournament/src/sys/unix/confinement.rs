@@ -16,6 +16,7 @@ pub fn spawn(command: &mut Command, confinement: &Confinement<'_>) -> io::Result
         // RLIMIT_AS would stop Node and the JVM from starting, since they reserve gigabytes that they never use.
         limits.push((Resource::Data, bytes));
     }
+    limits.extend(confinement.stack.map(|bytes| (Resource::Stack, bytes)));
     if confinement.sandbox.is_some() {
         limits.extend([(Resource::Fsize, CONFINED_FILE_BYTES), (Resource::Core, 0)]);
         limits.extend(census::backstop().map(|tasks| (Resource::Nproc, tasks)));
