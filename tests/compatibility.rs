@@ -98,8 +98,17 @@ fn released_logs_replay() {
 #[test]
 fn released_configs_reproduce_their_golden_logs() {
     // This one has a submission that cannot start in its draw, which only a resumed run keeps.
-    let fixtures = Fixture::playable().into_iter().filter(|fixture| fixture.name != "download-knockout");
-    fixtures.for_each(|fixture| fixture.assert_is_reproduced());
+    for fixture in Fixture::playable().iter().filter(|fixture| fixture.name != "download-knockout") {
+        // These have an expression that is now refused, except in a log and in the run that resumes one.
+        if fixture.name.starts_with("when-grouping") || fixture.name == "when-warned" {
+            for flags in ["--log -", "--log new.jsonl --resume"] {
+                let ran = with_fixtures(fixture.release).run(&format!("{} {flags}", fixture.arguments()));
+                ran.exits(2).complains("would group this differently");
+            }
+        } else {
+            fixture.assert_is_reproduced();
+        }
+    }
 }
 
 #[test]

@@ -59,6 +59,12 @@ impl Rules {
         self.family.title()
     }
 
+    /// Refuses what only [`from_log`](Rules::from_log) accepts.
+    pub fn check_spelling(&self) -> Result<(), crate::ParseError> {
+        let refusal = |advice| crate::ParseError(format!("bad rules `{self}`: {advice}"));
+        self.family.ambiguity().map(refusal).map_or(Ok(()), Err)
+    }
+
     /// A sentence that says what a move does.
     pub fn description(&self) -> String {
         format!("A move {}.", self.family.description())

@@ -67,7 +67,8 @@ pub fn call(name: &str, arguments: Bound<'_, PyDict>, reporter: Bound<'_, PyAny>
 pub fn config(args: &Arguments<'_>, mailbox: &Mailbox) -> PyResult<Config> {
     let registry = &Registry::builtin();
     if let Some(path) = args.get::<PathBuf>("config")? {
-        return Config::load(path, registry).map_err(as_exception);
+        let is_resumed = args.get::<bool>("resume")? == Some(true);
+        return Config::load_for_run(&path, registry, is_resumed).map_err(as_exception);
     }
     let oracle = args.oracle()?;
     let mut builder = Config::builder(oracle.play()).rules(oracle.rules());
@@ -102,7 +103,7 @@ fn prove(args: &Arguments<'_>, session: &Session) -> PyResult<Prove> {
 pub fn logs(args: &Arguments<'_>) -> PyResult<Logs> {
     let mut logs = Logs::new(args.required::<Vec<PathBuf>>("logs")?);
     if let Some(rules) = args.get::<String>("rules")? {
-        logs = logs.rules(&rules.parse().map_err(value_error)?);
+        logs = logs.rules(&nim_runner::engine::Rules::from_log(&rules).map_err(value_error)?);
     }
     if let Some(play) = args.get::<String>("play")? {
         logs = logs.play(play.parse().map_err(value_error)?);

@@ -220,7 +220,8 @@ impl Assignment {
 
     /// The starts, and an oracle whose tables cover them.
     pub fn starts(&self) -> Result<(Starts, Oracle)> {
-        let rules = self.game.rules.as_deref().unwrap_or("nim").parse()?;
+        // A handout may have been made before such rules were refused.
+        let rules = nim_engine::Rules::from_log(self.game.rules.as_deref().unwrap_or("nim"))?;
         let mut board = Board::new(Oracle::new(rules, self.game.play.parse()?));
         let mut starts = Starts::default();
         for position in &self.start.positions {

@@ -40,7 +40,7 @@ pub struct Sitting {
 }
 
 fn oracle(rules: &str, play: &str) -> Result<Oracle> {
-    let wanted = Oracle::new(rules.parse()?, play.parse()?);
+    let wanted = Oracle::new(nim_engine::Rules::from_log(rules)?, play.parse()?);
     let kept = ORACLE.take().filter(|kept| kept.rules() == wanted.rules() && kept.play() == wanted.play());
     Ok(kept.unwrap_or(wanted))
 }

@@ -38,6 +38,11 @@ pub(crate) trait Family: Display + Send + Sync + RefUnwindSafe {
         self.to_string()
     }
 
+    /// Why its spelling could mean other rules, if it could.
+    fn ambiguity(&self) -> Option<String> {
+        None
+    }
+
     /// What a move does, to follow the words "A move".
     fn description(&self) -> String;
 

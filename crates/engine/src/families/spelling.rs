@@ -22,6 +22,15 @@ impl FromStr for Rules {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Rules, ParseError> {
+        let rules = Rules::from_log(text)?;
+        rules.check_spelling().map(|()| rules)
+    }
+}
+
+impl Rules {
+    /// Reads rules as a log has them. Unlike `parse`, it accepts a `when:` expression that C or Python would group
+    /// differently, which older logs may hold.
+    pub fn from_log(text: &str) -> Result<Rules, ParseError> {
         let lower = text.to_lowercase();
         let (name, argument) = lower.split_once(':').unwrap_or((&lower, ""));
         match (name.trim(), argument.trim()) {

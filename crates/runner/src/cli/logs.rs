@@ -20,7 +20,7 @@ pub struct LogArgs {
     pub paths: Vec<PathBuf>,
 
     /// Only the games under these rules
-    #[arg(long)]
+    #[arg(long, value_parser = Rules::from_log)]
     rules: Option<Rules>,
 
     /// Only the games in this play: normal or misere

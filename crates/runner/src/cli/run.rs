@@ -73,7 +73,7 @@ pub fn run(context: &Context<'_>, args: &Args) -> Result<Status> {
     let show_progress = context.progress("games");
     let exit_message = format!("Interrupted in the middle of a move.{advice}");
 
-    let played = Run::new(Config::load(&args.config, context.registry)?)
+    let played = Run::new(Config::load_for_run(&args.config, context.registry, args.resume)?)
         .if_given(args.seed.seed, Run::seed)
         .if_given(args.rounds, Run::rounds)
         .if_given(args.shard, |run, shard| run.shard(shard.index, shard.count))

@@ -52,11 +52,13 @@ pub(super) struct Known<'a> {
     pub callbacks: &'a [(String, Arc<dyn Callback>)],
     /// It overrides any table's.
     pub roster: Option<&'a Path>,
+    /// Whether it is for a run that is resumed.
+    pub is_resumed: bool,
 }
 
 impl<'a> Known<'a> {
     pub fn strategies(registry: &'a Registry) -> Known<'a> {
-        Known { registry, callbacks: &[], roster: None }
+        Known { registry, callbacks: &[], roster: None, is_resumed: false }
     }
 
     fn callback(self, table: &BotTable) -> Option<Arc<dyn Callback>> {

@@ -138,7 +138,7 @@ impl Bot {
                 &table,
                 Path::new(""),
                 None,
-                Known { registry, callbacks: &self.1, roster: None },
+                Known { callbacks: &self.1, ..Known::strategies(registry) },
             )?;
             if table.get_ref().name.is_none()
                 && let Some(class) = bot.program().and_then(Program::java_class)
@@ -201,7 +201,7 @@ impl ConfigBuilder {
 
     /// Checks every key. Paths are relative to the current folder.
     pub fn build(self, registry: &Registry) -> Result<Config, Error> {
-        let known = Known { registry, callbacks: &self.1, roster: None };
+        let known = Known { callbacks: &self.1, ..Known::strategies(registry) };
         let text = self.0.into_toml()?;
         Config::parse(&text, None, known).map_err(|error| Error::config(error.with_key(&text)))
     }

@@ -93,7 +93,13 @@ pub fn checked_seed(seed: u64) -> Result<u64, Error> {
 impl Config {
     /// Reads a TOML file. Paths in it are relative to its folder. `registry` has the strategies that it may name.
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Config, Error> {
-        Config::load_with_roster(path.as_ref(), registry, None)
+        Config::load_as(path.as_ref(), Known::strategies(registry))
+    }
+
+    /// As [`load`](Config::load), but a run that is resumed may have rules that only a log may have.
+    #[doc(hidden)]
+    pub fn load_for_run(path: &Path, registry: &Registry, is_resumed: bool) -> Result<Config, Error> {
+        Config::load_as(path, Known { is_resumed, ..Known::strategies(registry) })
     }
 
     /// As [`load`](Config::load), with a roster to override the file's.
@@ -102,6 +108,10 @@ impl Config {
         registry: &Registry,
         roster: Option<&Path>,
     ) -> Result<Config, Error> {
+        Config::load_as(path, Known { roster, ..Known::strategies(registry) })
+    }
+
+    fn load_as(path: &Path, known: Known<'_>) -> Result<Config, Error> {
         let name = files::shown(path);
         let source =
             String::from_utf8(files::read_small(path).or_kind(ErrorKind::Config)?).map_err(|error| {
@@ -110,8 +120,7 @@ impl Config {
                     + 1;
                 Error::config(format!("{name}:{line}: this line is not UTF-8: save the file as UTF-8"))
             })?;
-        Config::parse(&source, Some(path), Known { roster, ..Known::strategies(registry) })
-            .map_err(|error| Error::config(error.render(&name, &source)))
+        Config::parse(&source, Some(path), known).map_err(|error| Error::config(error.render(&name, &source)))
     }
 
     /// Reads TOML text. Paths in it are relative to the current folder.
@@ -137,7 +146,8 @@ impl Config {
             .transpose()?;
 
         let game = file.game.get_ref();
-        let rules = game.rules.as_ref().map(|rules| parsed(rules, str::parse)).transpose()?;
+        let read_rules = if known.is_resumed { nim_engine::Rules::from_log } else { str::parse };
+        let rules = game.rules.as_ref().map(|rules| parsed(rules, read_rules)).transpose()?;
         let mut oracle = Oracle::new(rules.unwrap_or_default(), parsed(&game.play, str::parse)?);
 
         let mut line = 1;

@@ -123,7 +123,7 @@ fn move_of_violation(story: &Story, bot: &str) -> usize {
 }
 
 fn figures(summary: &Summary, highlights: &Highlights) -> Value {
-    let rules = summary.rules.as_deref().and_then(|rules| rules.parse::<Rules>().ok());
+    let rules = summary.rules.as_deref().and_then(|rules| Rules::from_log(rules).ok());
     let play = if summary.play == Some("misere") { Play::Misere } else { Play::Normal };
     let anchor =
         summary.anchor.as_ref().map_or(String::new(), |bot| format!(", rated against {}", printable(bot)));

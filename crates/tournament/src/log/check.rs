@@ -138,7 +138,7 @@ impl<'a> Checker<'a> {
     fn switch_variant(&mut self, line: &LogLine<'_>) -> Result<u32, Flaw> {
         let damaged = |error: nim_engine::ParseError| Flaw::Damaged(error.to_string());
         let (rules, play): (Rules, Play) =
-            (line.rules.parse().map_err(damaged)?, line.play.parse().map_err(damaged)?);
+            (Rules::from_log(&line.rules).map_err(damaged)?, line.play.parse().map_err(damaged)?);
         let is_selected = self.selection.rules.as_ref().is_none_or(|wanted| *wanted == rules)
             && self.selection.play.is_none_or(|wanted| wanted == play);
         let variant = self.catalog.variants.number((rules, play));

@@ -136,7 +136,7 @@ impl<'a> LogLine<'a> {
     }
 
     pub fn oracle(&self) -> Result<Oracle, nim_engine::ParseError> {
-        Ok(Oracle::new(self.rules.parse()?, self.play.parse()?))
+        Ok(Oracle::new(nim_engine::Rules::from_log(&self.rules)?, self.play.parse()?))
     }
 
     /// Plays the game again in `game`, whose rules and play are this line's, and checks every claim.

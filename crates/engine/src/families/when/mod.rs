@@ -5,10 +5,9 @@ mod grouping;
 mod parser;
 mod tree;
 
-use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
 
 use evaluate::{Failure, truths};
 use grouping::Grouping;
@@ -48,30 +47,30 @@ impl When {
         Ok(When { text, tree, rows, checked_sizes: AtomicU64::new(0) })
     }
 
-    /// What to tell someone who expects the grouping of C or Python, if that is another.
-    fn grouping_warning(&self) -> Option<String> {
+    /// Why it is refused, if C or Python would group it otherwise than we do.
+    fn other_grouping(&self) -> Option<String> {
         let ours = self.tree.to_string();
-        let differs = |grouping| parse(&self.text, grouping).map_or(true, |tree| tree.to_string() != ours);
-        let languages = match (differs(Grouping::C), differs(Grouping::Python)) {
-            (false, false) => return None,
-            (true, false) => "C",
-            (false, true) => "Python",
-            (true, true) => "C and Python",
+        let [in_c, in_python] = [Grouping::C, Grouping::Python].map(|grouping| {
+            let theirs = parse(&self.text, grouping).map(|tree| tree.to_string());
+            // Only a chain of comparisons has no tree.
+            let form = theirs
+                .as_ref()
+                .map_or("the comparisons joined with &&".into(), |theirs| format!("when:{theirs}"));
+            (theirs.as_ref() != Ok(&ours)).then_some(form)
+        });
+        let others = match (in_c, in_python) {
+            (None, None) => return None,
+            (Some(form), None) => format!("{form}  (as in C)"),
+            (None, Some(form)) => format!("{form}  (as in Python)"),
+            (Some(form), Some(other)) if form == other => format!("{form}  (as in C and Python)"),
+            (Some(form), Some(other)) => format!("{form}  (as in C)\n  {other}  (as in Python)"),
         };
+        let power =
+            if self.text.contains('^') { "\n`^` is exclusive or, and a power is written `**`." } else { "" };
         Some(format!(
-            "`{}` is read as `{ours}`. {languages} would group it differently, so add brackets to say what you mean",
-            self.text
+            "C or Python would group this differently, so put it in brackets, as one of:\n  \
+             when:{ours}  (as in earlier logs)\n  {others}{power}"
         ))
-    }
-
-    /// Every thread that reads a log parses its rules, and one warning is enough.
-    fn warn_of_grouping_once(&self) {
-        static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-        if let Some(warning) = self.grouping_warning()
-            && WARNED.lock().unwrap_or_else(PoisonError::into_inner).insert(self.text.clone())
-        {
-            tracing::warn!("{warning}");
-        }
     }
 
     fn work_out(&self, size: i64) -> Row {
@@ -116,6 +115,10 @@ impl fmt::Display for When {
 }
 
 impl Family for When {
+    fn ambiguity(&self) -> Option<String> {
+        self.other_grouping()
+    }
+
     fn description(&self) -> String {
         format!("takes `take` stones from one heap of `size`, where {}", self.text)
     }
@@ -144,9 +147,6 @@ impl Family for When {
             ));
         }
         let first_unchecked = self.checked_sizes.load(Relaxed);
-        if first_unchecked == 0 {
-            self.warn_of_grouping_once();
-        }
         for size in first_unchecked..=largest {
             if let Some(Err(cause)) = self.row(size) {
                 return Err(cause.clone());
@@ -170,8 +170,8 @@ impl Family for When {
 mod tests {
     use super::*;
 
-    fn warning(text: &str) -> Option<String> {
-        When::parse(text).unwrap().grouping_warning()
+    fn refusal(text: &str) -> Option<String> {
+        When::parse(text).unwrap().other_grouping()
     }
 
     #[test]
@@ -184,13 +184,20 @@ mod tests {
             ("take < 3 & size > 4", "(take < 3) & (size > 4)", "Python"),
             ("true == true == false", "(true == true) == false", "Python"),
         ] {
-            let expected = format!("is read as `{reading}`. {languages} would");
-            assert!(warning(text).is_some_and(|warning| warning.contains(&expected)), "{:?}", warning(text));
+            let refusal = refusal(text).unwrap();
+            assert!(
+                refusal.contains(reading) && refusal.contains(&format!("(as in {languages})")),
+                "{refusal}"
+            );
+            // Each form that is offered is accepted.
+            for form in refusal.split("when:").skip(1) {
+                assert_eq!(super::tests::refusal(form.split("  ").next().unwrap()), None, "{form}");
+            }
         }
     }
 
     #[test]
-    fn the_usual_expressions_get_no_warning() {
+    fn the_usual_expressions_are_not_refused() {
         for text in [
             "take * take <= size",
             "2 ** take ** 2 <= size || take == 1 && !(size % 2 == 0)",
@@ -200,7 +207,7 @@ mod tests {
             "take == 1 << (size % 3)",
             "-take * 2 < 2 ** -1",
         ] {
-            assert_eq!(warning(text), None, "{text}");
+            assert_eq!(refusal(text), None, "{text}");
         }
     }
 }
