@@ -126,26 +126,33 @@ fn resume_refuses_other_games_and_names_what_differs() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a POSIX shell")]
-fn resume_warns_of_a_bot_whose_files_have_changed() {
+fn resume_refuses_a_bot_whose_files_have_changed() {
     let dir = Dir::new();
     let bots = [dir.shell_bot("edited", ". ./helper.sh", LEGAL), dir.shell_bot("same", "", LEGAL)];
-    let warnings = |rounds: u64| {
+    let refusal = |rounds: u64| {
         let ran = dir.run(&format!("--config t.toml --resume --rounds {rounds}"));
-        ran.exits(0).stderr.lines().filter(|line| line.contains("has changed")).collect::<String>()
+        ran.exits(if rounds < 3 { 0 } else { 2 })
+            .stderr
+            .lines()
+            .filter(|line| line.contains("has changed"))
+            .collect::<String>()
     };
     dir.write("helper.sh", "depth=1");
     dir.write("t.toml", config(1, RANDOM_STARTS, &[&bots[0], &bots[1]]));
-    assert_eq!(warnings(1), "");
+    assert_eq!(refusal(1), "");
     dir.write("unrelated.sh", "");
-    assert_eq!(warnings(2), "");
+    assert_eq!(refusal(2), "");
 
+    let log = dir.log();
     dir.write("helper.sh", "depth=2");
     for rounds in [3, 4] {
-        let said = warnings(rounds);
+        let said = refusal(rounds);
         assert!(said.contains("`edited` (`helper.sh`)") && !said.contains("same"), "{said}");
     }
     dir.write("same.sh", dir.read("same.sh") + "# edited\n");
-    assert!(warnings(5).contains("`same` (`same.sh`)"));
+    assert!(refusal(5).contains("`same` (`same.sh`)") && refusal(5).contains("--update"));
+    assert_eq!(dir.log(), log);
+    dir.run("--config t.toml --update --rounds 3").exits(0);
 }
 
 #[test]
@@ -312,13 +319,25 @@ fn a_cut_log_or_a_missing_shard_is_marked_as_unfinished() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a POSIX shell")]
-fn shards_that_were_played_by_different_code_are_not_pooled_silently() {
+fn shards_that_were_played_by_different_code_are_not_pooled() {
     let dir = Dir::new();
     for shard in [1, 2] {
         let bot = dir.shell_bot("bot", &format!("version={shard}"), LEGAL);
         dir.play(&config(1, RANDOM_STARTS, &[&bot, "random"]), &format!("--shard {shard}/2")).exits(0);
     }
-    dir.run("report logs/*.jsonl").exits(0).complains("bot `bot` (`bot.sh`) changed between these logs");
+    dir.run("report logs/*.jsonl").exits(2).complains("bot `bot` (`bot.sh`) changed between these logs");
+
+    for (log, rate) in [("a", 0.1), ("b", 0.5)] {
+        let noisy = format!("name = 'mine'\nstrategy = 'noisy'\nparams = {{ error_rate = {rate} }}");
+        dir.play(&config(1, RANDOM_STARTS, &[&noisy, "random"]), &format!("--log {log}.jsonl")).exits(0);
+    }
+    dir.run("report a.jsonl b.jsonl").exits(2).complains("`mine` (its config)");
+
+    // An earlier release resumed a log with a changed bot, and left this mark in its manifest.
+    let manifest =
+        dir.read("a.manifest.json").replace("\"shard\"", "\"files\":{\"mine\":{\"f\":\"mixed\"}},\"shard\"");
+    dir.write("a.manifest.json", manifest);
+    assert_eq!(dir.run("report a.jsonl --json").exits(1).json()["mixed"][0], "mine");
 }
 
 #[test]

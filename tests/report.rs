@@ -106,7 +106,7 @@ fn different_games_under_one_identity_are_a_conflict_in_either_order() {
 
     dir.write("c", forfeited("timeout"));
     dir.run("report b c").exits(1).complains("b:1 and c:1");
-    dir.shell("cat b c | TMPDIR=absent runner report -").exits(0).complains("could not be compared");
+    dir.shell("cat b c | TMPDIR=absent runner report -").exits(1).complains("could not be compared");
 }
 
 #[test]
@@ -294,4 +294,16 @@ fn compare_takes_no_evidence_from_repeats() {
         ])
     };
     assert_eq!(lead(""), lead("--max-games 4"), "a thousand more games were all repeats");
+}
+
+#[test]
+fn playing_the_same_games_again_does_not_tighten_an_interval() {
+    let margins = |rounds: u64| {
+        let text = config(rounds, "positions = ['3 4 5', '1 3 5 7', '2 2']", &["perfect", "greedy", "xor"]);
+        let summary = Dir::new().play(&text, "--json").exits(0).json();
+        let margin = |bot| ["elo_high", "elo"].map(|key| standing(&summary, bot)[key].as_f64().unwrap());
+        ["perfect", "greedy", "xor"].map(margin).map(|[high, elo]| high - elo)
+    };
+    let [few, many] = [4, 4_000].map(margins);
+    assert!(few.iter().zip(many).all(|(few, many)| many > 0.8 * few && many > 50.0), "{few:?} {many:?}");
 }

@@ -5,12 +5,13 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use crate::config::Config;
+use crate::error::Error;
 use crate::log::{Destination, LogFile, LogWriter, WhenPresent};
 use crate::manifest::{self, Manifest};
 use crate::parallel::Control;
 use crate::schedule::Shard;
 use crate::text::setting;
-use crate::tournament::{Recorder, Tournament};
+use crate::tournament::{Recorder, Replayer, Tournament};
 
 /// What to do with a log that is there already. A later choice takes precedence over an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,6 +65,9 @@ impl RunLog {
             }
             _ => {}
         }
+        if plan.old_manifest.is_none() {
+            config.oracle.rules().check_spelling().map_err(Error::config)?;
+        }
         if regular.is_some() {
             plan.manifest = Some(Manifest::new(config, shard)?);
         }
@@ -93,7 +97,7 @@ impl RunLog {
         manifest.note_opened(config, tournament.roster.pool.take_opened_files());
         manifest.broken = tournament.roster.broken.iter().map(|broken| broken.bot.clone()).collect();
         if let Some(old) = &self.old_manifest {
-            manifest::note_changes(file, old, manifest, config);
+            manifest::check_unchanged(file, old, manifest, config)?;
             // The draw has been made.
             tournament.left_out.clone_from(&old.left_out);
         }
@@ -122,7 +126,13 @@ impl RunLog {
     ) -> Result<()> {
         let Some(mut file) = self.file.take() else { return Ok(()) };
         if file.destination.file().is_some() && !file.is_empty() {
-            manifest::read_played(&mut file, config, control, |game| recorder.count_logged(game))?;
+            let mut replayer = Replayer::new(tournament);
+            manifest::read_played(&mut file, config, control, |game, line| {
+                if let Some(schedule) = recorder.schedule() {
+                    replayer.check(schedule, recorder.tally.games, game, line)?;
+                }
+                Ok(recorder.count_logged(game))
+            })?;
         }
         let gets_games = recorder.schedule().is_some() || file.is_empty();
         if gets_games && let Some(manifest) = &self.manifest {

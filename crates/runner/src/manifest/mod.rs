@@ -12,6 +12,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::config::{BotKind, Config, Entrant};
@@ -21,7 +22,7 @@ use crate::schedule::Shard;
 use crate::text::files;
 use crate::text::{listed, quoted};
 
-pub use resume::{adopt_manifest, note_changes, read_played};
+pub use resume::{adopt_manifest, check_unchanged, read_played};
 pub use reuse::{earlier_games, latest_seed};
 pub use shortfalls::shortfalls;
 
@@ -178,6 +179,33 @@ impl Manifest {
             (!changed.is_empty()).then(|| format!("{} ({changed})", quoted(bot)))
         };
         self.files.keys().filter(|bot| later.files.contains_key(*bot)).filter_map(describe).collect()
+    }
+
+    /// Those of its bots that a manifest for another run gives another strategy, other parameters or another program.
+    fn redefined_bots(&self, other: &Manifest) -> Vec<String> {
+        let [ours, theirs] = [self, other].map(|manifest| {
+            let config: Value = serde_json::from_str(manifest.config.get()).unwrap_or_default();
+            config["bot"].as_array().cloned().unwrap_or_default()
+        });
+        let mut redefined = Vec::new();
+        for bot in &ours {
+            let Some(twin) = theirs.iter().find(|twin| twin["name"] == bot["name"]) else { continue };
+            // A later release may know more parameters.
+            let mut params = bot["params"].as_object().into_iter().flatten();
+            let has_other_params =
+                params.any(|(key, value)| twin["params"].get(key).is_some_and(|other| other != value));
+            if has_other_params
+                || ["strategy", "command", "python", "callback"].iter().any(|key| bot[key] != twin[key])
+            {
+                redefined.push(format!("{} (its config)", quoted(bot["name"].as_str().unwrap_or_default())));
+            }
+        }
+        redefined
+    }
+
+    /// The bots that an earlier release resumed this log with after they had changed.
+    fn mixed_bots(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().filter(|(_, files)| files.values().any(|hash| hash == "mixed")).map(|(bot, _)| bot)
     }
 
     fn read(path: &Path) -> Result<Manifest> {

@@ -7,13 +7,13 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use super::Manifest;
-use crate::config::{BotKind, Config, differences};
+use crate::config::{Config, differences};
 use crate::log::{Catalog, Entry, Input, LogFile, LogReader, Selection};
 use crate::parallel::Control;
 use crate::schedule::{ScheduledGame, Shard};
 use crate::stats::Graded;
 use crate::text::files::{self, has_content, shown};
-use crate::text::{listed, quoted, setting};
+use crate::text::{listed, setting};
 
 /// Refuses a config that would play other games than the log's. One without a seed takes the log's.
 /// Returns the log's manifest, if it has games.
@@ -41,38 +41,19 @@ pub fn adopt_manifest(log: &LogFile, config: &mut Config, shard: Shard) -> Resul
             listed(differences(&old, &new), "and")
         );
     }
-    if log.is_empty() {
-        return Ok(None);
-    }
-    warn_of_callbacks(config, &name);
-    Ok(Some(old))
+    Ok((!log.is_empty()).then_some(old))
 }
 
-/// A function of the caller may have been edited or trained since, and nothing would show it.
-fn warn_of_callbacks(config: &Config, log: &str) {
-    for bot in config.bots.iter().filter(|bot| matches!(bot.kind, BotKind::Callback(_))) {
-        tracing::warn!(
-            "the games of {} in {log} are kept, though nothing shows whether it has changed: if it has, update the log instead",
-            quoted(&bot.name)
-        );
-    }
-}
-
-/// Warns of bots whose files have changed since the log was begun, and records that the log mixes versions.
-pub fn note_changes(log: &LogFile, old: &Manifest, new: &mut Manifest, config: &Config) {
+/// Refuses bots whose files have changed since the log was begun, since one name would then be two bots.
+pub fn check_unchanged(log: &LogFile, old: &Manifest, new: &mut Manifest, config: &Config) -> Result<()> {
     new.inherit(old, config);
-    for bot in old.changed_bots(new) {
-        let name = shown(log.destination.path());
-        tracing::warn!(
-            "bot {bot} has changed since {name} was begun, so the log mixes two versions of it: {} plays its games again",
+    let changed = listed(old.changed_bots(new), "and");
+    if !changed.is_empty() {
+        bail!(
+            "cannot resume {}: bot {changed} has changed since it was begun. {} plays that bot's games again",
+            shown(log.destination.path()),
             setting("update")
         );
-    }
-    for bot in old.files.keys() {
-        // No file matches this, so every later resumption warns too, and an update replays the bot.
-        let mixed: Vec<_> =
-            old.changed_files(bot, new).into_iter().map(|path| (path, "mixed".into())).collect();
-        new.files.entry(bot.clone()).or_default().extend(mixed);
     }
     // What was not known of the games so far is not known of the whole log.
     for (bot, opened) in &mut new.opened {
@@ -81,15 +62,16 @@ pub fn note_changes(log: &LogFile, old: &Manifest, new: &mut Manifest, config: &
         }
     }
     new.executables.retain(|bot, files| old.executables.get(bot) == Some(files));
+    Ok(())
 }
 
-/// Checks that the log is the start of this run, and drops a torn last line. `count` takes each game, and returns the one
+/// Checks that the log is the start of this run, and drops a torn last line. `count` takes each game with its line, and returns the one
 /// that was due.
 pub fn read_played(
     log: &mut LogFile,
     config: &Config,
     control: &Control,
-    mut count: impl FnMut(&Graded) -> Option<ScheduledGame> + Send,
+    mut count: impl FnMut(&Graded, &[u8]) -> Result<Option<ScheduledGame>> + Send,
 ) -> Result<()> {
     let name = shown(log.destination.path());
     // UTF-16 can be read, but UTF-8 cannot be appended to it.
@@ -113,7 +95,7 @@ pub fn read_played(
     };
     let mut in_schedule_order = |entry: Entry<'_, '_>| {
         let graded = entry.graded;
-        let Some(due) = count(graded) else {
+        let Some(due) = count(graded, entry.line)? else {
             bail!("it has more games than {} rounds hold: `rounds` may grow, but not shrink", config.rounds);
         };
         if (graded.run, graded.game, graded.players) != (0, due.game, due.players) {

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use nim_engine::Rules;
 use nim_engine::limits::START_STONES;
 use serde::Deserialize;
@@ -15,6 +15,7 @@ use crate::log::{Ledger, LogReader, manifest_beside};
 use crate::schedule::{AllStarts, Schedule, Shard};
 use crate::stats::Shortfall;
 use crate::text::files::{has_content, shown};
+use crate::text::{listed, setting};
 
 /// The part of a manifest's config that sets the number of games.
 #[derive(Deserialize)]
@@ -61,7 +62,8 @@ impl Plan {
     /// The schedule of the whole run, if it is a round-robin.
     pub fn schedule(&self) -> Result<Schedule> {
         ensure!(self.format.is_none(), "it is not a round-robin");
-        let (rules, Start { positions, random, all }): (Rules, _) = (self.game.rules.parse()?, &self.start);
+        let (rules, Start { positions, random, all }): (Rules, _) =
+            (Rules::from_log(&self.game.rules)?, &self.start);
         let all = all.as_ref().map_or(Some(0), |all| {
             Some(AllStarts::new(&rules, all.heaps, all.size.min(START_STONES), JSON_INTEGER)?.count)
         });
@@ -79,12 +81,14 @@ impl Plan {
     }
 }
 
-/// The runs that the logs hold only part of. It also warns of a bot whose files differ between the logs.
-pub fn shortfalls(reader: &LogReader<'_>, ledger: &Ledger) -> Vec<Shortfall> {
+/// The runs that the logs hold only part of, and the bots that are two versions within one log. Logs between which a
+/// bot has changed are refused.
+pub fn shortfalls(reader: &LogReader<'_>, ledger: &Ledger) -> Result<(Vec<Shortfall>, Vec<String>)> {
     let runs = reader.catalog.runs.items();
     let selection = &reader.selection;
     let mut by_run = BTreeMap::<String, Shortfall>::new();
-    let mut first = None::<Manifest>;
+    let mut earlier: Vec<Manifest> = Vec::new();
+    let mut mixed = BTreeSet::new();
     let mut changed = BTreeSet::new();
     for input in reader.inputs {
         let Some(path) = manifest_beside(&input.path).filter(|path| has_content(path)) else { continue };
@@ -116,18 +120,22 @@ pub fn shortfalls(reader: &LogReader<'_>, ledger: &Ledger) -> Vec<Shortfall> {
             by_run.entry(run.clone()).or_insert(Shortfall { run, games, scheduled, shards: Vec::new() });
         shortfall.scheduled = shortfall.scheduled.max(scheduled);
         shortfall.shards.push(shard);
-        match &mut first {
-            None => first = Some(manifest),
-            Some(first) => {
-                changed.extend(first.changed_bots(&manifest));
-                for (bot, files) in manifest.files {
-                    first.files.entry(bot).or_insert(files);
-                }
-            }
+        mixed.extend(manifest.mixed_bots().cloned());
+        for other in &earlier {
+            changed.extend(other.changed_bots(&manifest).into_iter().chain(other.redefined_bots(&manifest)));
+        }
+        // Each shard of a run need only be compared with the first.
+        if earlier.iter().all(|other| other.run != manifest.run) {
+            earlier.push(manifest);
         }
     }
-    for bot in changed {
-        tracing::warn!("bot {bot} changed between these logs, so its figures mix two versions of it");
+    if !changed.is_empty() {
+        bail!(
+            "bot {} changed between these logs, and two versions of a bot are never pooled: read each log alone, or \
+             play the older one again with {}",
+            listed(changed, "and"),
+            setting("update")
+        );
     }
-    by_run.into_values().filter(|run| run.games < run.scheduled).collect()
+    Ok((by_run.into_values().filter(|run| run.games < run.scheduled).collect(), mixed.into_iter().collect()))
 }

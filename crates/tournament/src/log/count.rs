@@ -14,12 +14,15 @@ use crate::stats::{Matches, Shortfall, Summary, Tally};
 use crate::text::no_such_bot;
 use crate::text::setting;
 
+/// The runs that are unfinished, and the bots that are two versions within one log.
+type FromManifests = (Vec<Shortfall>, Vec<String>);
+
 /// Checks and counts every game. `shortfalls` says which runs have games that the logs lack.
 pub fn summarise(
     reader: &LogReader<'_>,
     anchor: Option<&str>,
     detail: Detail,
-    shortfalls: &dyn Fn(&Ledger) -> Vec<Shortfall>,
+    shortfalls: &dyn Fn(&Ledger) -> Result<FromManifests>,
 ) -> Result<(Summary, Highlights)> {
     let count_without = |left_out: &FxHashSet<Identity>| -> Result<_> {
         let mut tally = Tally::default();
@@ -81,7 +84,8 @@ pub fn summarise(
             summary.standings.iter().map(|standing| standing.bot.as_str())
         )));
     }
-    let mut summary = summary.with_shortfalls(shortfalls(&ledger));
+    let (shortfalls, mixed) = shortfalls(&ledger)?;
+    let mut summary = Summary { mixed, ..summary.with_shortfalls(shortfalls) };
     match brackets.pop_first() {
         Some(_) if !brackets.is_empty() => {
             tracing::warn!(

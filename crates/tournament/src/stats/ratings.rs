@@ -91,6 +91,24 @@ pub fn rate(
     (0..bots).map(rating).collect()
 }
 
+/// Makes each interval at least as wide as it would be with only the `distinct` share of the games.
+pub fn widen_for_repeats(ratings: &mut [Rating], pairings: &[Pairing], distinct: f64, anchor: Option<usize>) {
+    let mut fewer = pairings.to_vec();
+    for (_, results) in &mut fewer {
+        for count in results.pairs.iter_mut().chain(&mut results.singles) {
+            // The share is rounded, and must not lift a whole number to the next.
+            *count = (*count as f64 * distinct - 1e-6).ceil().max(f64::from(*count > 0)) as u64;
+        }
+    }
+    let of_fewer = rate(ratings.len(), &fewer, None, anchor);
+    for (rating, other) in ratings.iter_mut().zip(of_fewer) {
+        let margin = (10.0 * (rating.high - rating.elo).max(other.high - other.elo)).round();
+        let elo = (10.0 * rating.elo).round();
+        rating.low = (elo - margin) / 10.0;
+        rating.high = (elo + margin) / 10.0;
+    }
+}
+
 /// The 97.5% point of Student's t, by the series in Abramowitz and Stegun, 26.7.5.
 fn t_95(degrees_of_freedom: f64) -> f64 {
     let terms = [Z_95, 2.372_271, 2.822_499, 2.555_850, 1.589_534];

@@ -31,6 +31,8 @@ pub struct Summary {
     pub duplicates: u64,
     /// Games that the logs give in more than one form. No form is counted.
     pub conflicts: u64,
+    /// The bots whose games in one log are those of two versions, as an earlier release allowed.
+    pub mixed: Vec<String>,
     /// Whether a run is known to have more games than these.
     pub unfinished: bool,
     /// The bot whose rating was set to 0, if one was.
@@ -166,8 +168,13 @@ impl Summary {
         let pairings = renumbered(pairings, &by_name);
 
         let anchor = by_name.iter().position(|&bot| Some(names[bot].as_str()) == anchor);
-        let ratings =
+        let mut ratings =
             ratings::rate(by_name.len(), &pairings, Some((&tally.clusters, &places(&by_name))), anchor);
+
+        if has_many_repeats(tally.repeats(), tally.games) {
+            let distinct = 1.0 - tally.repeats() as f64 / tally.games as f64;
+            ratings::widen_for_repeats(&mut ratings, &pairings, distinct, anchor);
+        }
 
         let mut standings = Vec::new();
         for (&bot, rating) in by_name.iter().zip(ratings) {
@@ -221,6 +228,7 @@ impl Summary {
             bad_lines: 0,
             duplicates: 0,
             conflicts: 0,
+            mixed: Vec::new(),
             unfinished: false,
             bracket: None,
             problems: Vec::new(),
@@ -250,13 +258,14 @@ impl Summary {
 
     /// Whether the guarantee holds and every line was sound. The command line exits with status 1 if not.
     pub fn has_passed(&self) -> bool {
-        self.guarantee.violations == 0 && self.bad_lines == 0 && self.conflicts == 0
+        let is_sound = self.bad_lines == 0 && self.conflicts == 0 && !self.has_uncompared_duplicates;
+        self.guarantee.violations == 0 && is_sound && self.mixed.is_empty()
     }
 
-    /// Whether repeats are common enough to make the intervals too narrow.
+    /// Whether repeats are common enough to widen the intervals.
     #[doc(hidden)]
     pub fn has_many_repeats(&self) -> bool {
-        self.games > 0 && self.repeats >= self.games.div_ceil(4)
+        has_many_repeats(self.repeats, self.games)
     }
 
     /// The wins and games of each of the first `bots` in the standings against each other.
@@ -270,6 +279,10 @@ impl Summary {
         }
         table
     }
+}
+
+fn has_many_repeats(repeats: u64, games: u64) -> bool {
+    games > 0 && repeats >= games.div_ceil(4)
 }
 
 /// Each bot's place in `order`.

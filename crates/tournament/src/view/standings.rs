@@ -121,14 +121,18 @@ pub fn caveats(summary: &Summary) -> Vec<String> {
     });
     let repeated = summary.has_many_repeats().then(|| {
         format!(
-            "about {}% of the games are exact repeats of others. Repeats are not evidence, so the intervals are too narrow: use more random starts",
+            "about {}% of the games are exact repeats of others. Repeats are not evidence, so the intervals count only the rest: for tighter ones, use more random starts",
             (100.0 * summary.repeats as f64 / summary.games as f64) as u8
         )
     });
     let disputed = (summary.conflicts > 0).then(|| {
         format!("the logs disagree about {}, which the figures leave out", counted(summary.conflicts, "game"))
     });
-    [disputed, disconnected, repeated].into_iter().flatten().collect()
+    let mixed = (!summary.mixed.is_empty()).then(|| {
+        let bots = listed(summary.mixed.iter().map(|bot| printable(bot)), "and");
+        format!("the log mixes two versions of {bots}, so the figures are those of neither: update the run")
+    });
+    [disputed, mixed, disconnected, repeated].into_iter().flatten().collect()
 }
 
 pub fn cross_table(summary: &Summary) -> String {
