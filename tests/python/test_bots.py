@@ -1,6 +1,7 @@
 """Functions, classes and vectorized policies that play inside the process."""
 
 import json
+import os
 import random
 import runpy
 import sys
@@ -116,9 +117,10 @@ def test_a_policy_gets_many_positions_and_plays_as_the_same_function_would():
     def function(heaps, seed):
         return heaps.index(max(heaps)), 1 + seed % 2 * (max(heaps) > 1)
 
+    # Noting the sizes is state, which only the policy keeps.
     for call in [
         lambda bot: games(bot, rounds=100),
-        lambda bot: nim.prove({"python": bot, "name": "mine"}, size=7).to_dict(),
+        lambda bot: nim.prove({"python": bot, "name": "mine"}, size=7).to_dict() | {"keeps_state": None},
         lambda bot: nim.exact(
             {"mine": bot, "other": "random"}, starts=[[3, 5, 7, 9]], seed=1, samples=3
         ).to_dict(),
@@ -174,13 +176,6 @@ def test_drawing_random_numbers_in_a_won_position_leaves_a_bot_unproved(draw, si
     assert nim.prove(policy, play="misere", starts=[[9]]).draws_random_numbers
 
 
-def test_resuming_warns_that_a_function_may_have_changed():
-    bots = {"mine": lambda heaps: (0, 1), "other": "greedy"}
-    nim.tournament(bots, starts=[[5]], seed=1, log="t.jsonl", resume=True)
-    with pytest.warns(nim.RunnerWarning, match="games of `mine` in t.jsonl are kept"):
-        assert nim.tournament(bots, starts=[[5]], rounds=2, log="t.jsonl", resume=True).resumed == 2
-
-
 def test_an_exception_on_a_batch_forfeits_nothing_and_is_shown_once_in_every_call():
     @nim.vectorized
     def policy(positions):
@@ -198,3 +193,36 @@ def test_an_exception_on_a_batch_forfeits_nothing_and_is_shown_once_in_every_cal
         with pytest.warns(nim.RunnerWarning, match="the batch is too large") as caught:
             assert passes()
         assert len(caught) == 1
+
+
+def test_a_bot_in_this_process_is_looked_into():
+    calls = []
+    dice = random.Random(3)
+
+    def counts(heaps):
+        calls.append(heaps)
+        return 0, heaps[0]
+
+    def rolls(heaps):
+        return 0, heaps[0] - (dice.random() > 1)
+
+    state = dice.getstate()
+    assert nim.prove(lambda heaps: (0, heaps[0]), heaps=1)
+    assert not nim.prove(counts, heaps=1) and nim.prove(counts, heaps=1).keeps_state
+    assert nim.prove(rolls, heaps=1).draws_random_numbers and dice.getstate() == state
+    assert nim.prove(lambda heaps: (0, heaps[0] - (os.urandom(1) == b"")), heaps=1).draws_random_numbers
+    assert os.urandom(16) != os.urandom(16) and type(os.urandom) is type(len)
+    assert nim.tournament({"mine": counts, "other": "random"}, starts=[[9]]).keeps_state == ["mine"]
+
+
+def test_a_run_resumes_only_with_a_function_that_plays_as_it_did(tmp_path):
+    def play(take, rounds):
+        bots = {"mine": lambda heaps: (0, min(take, heaps[0])), "other": "random"}
+        return nim.tournament(
+            bots, starts=[[9]], rounds=rounds, seed=1, log=tmp_path / "t.jsonl", resume=True
+        )
+
+    play(1, 10)
+    with pytest.raises(ValueError, match="`mine` has changed.*update"):
+        play(2, 20)
+    assert play(1, 20).resumed == 20

@@ -220,11 +220,10 @@ def test_a_tournament_can_be_played_in_shards():
     assert [shard.games for shard in shards] == [4, 2]
 
 
-def test_the_truth_of_a_proof_warns_and_names_proved():
-    proof = nim.prove("greedy", starts=[[2, 2]])
-    with pytest.warns(nim.RunnerWarning, match=r"`\.proved`") as caught:
-        assert proof
-    assert not proof.proved and caught[0].filename == __file__
+def test_a_proof_is_true_exactly_when_it_is_proved():
+    proofs = [nim.prove(bot, starts=[[2, 2]]) for bot in ("perfect", "greedy")]
+    proofs.append(nim.prove("perfect", size=99, random=10))
+    assert [bool(proof) for proof in proofs] == [True, False, False]
 
 
 def test_a_round_robin_has_no_champion():

@@ -140,3 +140,14 @@ def test_a_copy_plays_on_as_the_original_would(duplicate):
     action = env.action_masks().argmax()
     assert twin.step(action)[0].tolist() == env.step(action)[0].tolist()
     assert episode(twin, first_legal) == episode(env, first_legal)
+
+
+def test_gymnasium_makes_it_by_its_id_and_samples_with_its_mask():
+    env = gymnasium.make(nim.gym_env().spec.id, start=[0, 2]).unwrapped
+    env.reset(seed=1)
+    assert {env.moves[env.action_space.sample(mask=env.action_masks())] for _ in range(50)} == {
+        (1, 1),
+        (1, 2),
+    }
+    with pytest.raises(ValueError, match="no option 'starts'"):
+        env.reset(options={"starts": [0, 1]})

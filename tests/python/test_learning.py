@@ -161,8 +161,8 @@ def test_supersuit_vectorises_the_environment():
 
 
 def test_an_unknown_option_warns():
-    with pytest.warns(nim.RunnerWarning, match="ignores the option 'starts'"):
-        nim.env([1, 2]).reset(options={"starts": [1, 1]})
+    with pytest.warns(nim.RunnerWarning, match="ignores the option 'level'"):
+        nim.env([1, 2]).reset(options={"level": 1})
 
 
 PICKLING = """

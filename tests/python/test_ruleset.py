@@ -77,7 +77,10 @@ def test_codeforces_768e_and_mock_turtles():
 @pytest.mark.parametrize("play", ["normal", "misere"])
 def test_a_function_and_its_named_family_agree(play, printed):
     own, named = nim.Ruleset(kayles, play=play), nim.Ruleset("kayles", play=play)
-    assert named.table(20).to_dict() == printed("table", "--rules", "kayles", "--play", play, "--upto", 20)
+    table = named.table(20).to_dict()
+    if play == "misere":
+        table |= {key: table.pop(f"normal_{key}") for key in ("values", "period", "preperiod")}
+    assert table == printed("table", "--rules", "kayles", "--play", play, "--upto", 20)
     assert own.table(20).p_heaps == named.table(20).p_heaps and own.table(20).values == named.table(20).values
     assert own.count(3, (1, 7)) == named.count(3, (1, 7))
     positions = itertools.product(range(8), repeat=3)
@@ -100,7 +103,7 @@ def test_each_part_is_asked_once_however_it_is_written():
         return [[np.int64(n - 1)]] if n > 0 else []
 
     game = nim.Ruleset(options, play="misere")
-    assert game.value(50_001) == 1 and game.solve(np.array([50_001, 2])).outcome == "P"
+    assert game.solve(50_001).outcome == "P" and game.solve(np.array([50_001, 2])).outcome == "P"
     assert set(asked.values()) == {1} and {type(n) for n in asked} == {int}
 
 
@@ -133,7 +136,7 @@ def test_an_exception_keeps_its_traceback():
 
 def test_ctrl_c_stops_a_search_and_leaves_the_game_usable():
     game = nim.Ruleset(kayles, play="misere")
-    game.value(200)
+    game.table(1)
     # A shell's background job starts with Ctrl-C ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
@@ -157,3 +160,55 @@ def test_other_calls_keep_to_the_named_families():
             nim.tournament(["random", "greedy"], rules=rules, starts=[[3]])
         with pytest.raises(TypeError, match="for solving"):
             nim.prove("perfect", rules=rules)
+
+
+def test_a_misere_ruleset_gives_no_values_as_its_own():
+    for rules in "take:2", lambda n: [[n - take] for take in (1, 2) if take <= n]:
+        game = nim.Ruleset(rules, "misere")
+        with pytest.raises(ValueError, match="misère play has no"):
+            game.value(4)
+        table = game.table(3)
+        assert (table.values, table.normal_values, table.p_heaps) == (None, [0, 1, 2, 0], [1])
+        assert table.to_dict()["values"] is None and "of normal play" in repr(table)
+        assert table.to_pandas().to_dict("list") == {"heap": [0, 1, 2, 3], "outcome": list("NPNN")}
+    assert nim.Ruleset("wythoff", "misere").table((2, 2)).values is None
+
+
+def test_a_table_as_a_frame_has_the_values():
+    assert nim.Ruleset("take:2").table(3).to_pandas().value.tolist() == [0, 1, 2, 0]
+    assert nim.Ruleset("wythoff").table((1, 2)).to_pandas().value.tolist() == [0, 1, 2, 1, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("rules", "upto"), [("octal:0.6", 200), ("octal:0.163", 100), ("subtraction:fibonacci", 30)]
+)
+def test_no_conjecture_is_offered_that_a_longer_table_refutes(rules, upto):
+    assert nim.Ruleset(rules).table(upto).conjectures == []
+
+
+def test_a_functions_conjecture_is_tested_for_as_far_as_the_function_works():
+    def options(n, turn):
+        assert n < 150
+        return [[n - take] for take in range(1, 3 + (n > turn)) if take <= n]
+
+    kinds = [
+        [each.kind for each in nim.Ruleset(lambda n, t=turn: options(n, t)).table(40).conjectures]
+        for turn in (99, 199)
+    ]
+    assert kinds == [[], ["period", "p_remainders"]]
+
+
+def test_rules_that_never_end_are_refused_with_the_path_that_grew():
+    with pytest.raises(ValueError, match=r"still growing.* 3 -> 4 -> 5 -> 6 -> … -> \d+"):
+        nim.Ruleset(lambda n: [[n + 1]] + [[0]] * (n % 999) if n else []).value(3)
+    game = nim.Ruleset(lambda n: [[0]] * (n == 1) if n < 2 else itertools.repeat([0]))
+    game.value(1)
+    with pytest.raises(ValueError, match="The 2 parts of earlier calls counted"):
+        game.value(2)
+
+
+def test_a_tuple_that_is_taken_the_other_way_gets_a_hint():
+    with pytest.raises(TypeError, match=r"write \[\(3, 5\)\]"):
+        nim.Ruleset(lambda pair: [[(pair[0] - 1, pair[1])]] * (pair[0] > 0)).solve((3, 5))
+    with pytest.raises(TypeError, match="call `solve` with a list"):
+        nim.Ruleset(lambda n: [[n - 1]] if n else []).value((3, 5))

@@ -45,6 +45,11 @@ pub struct Conjecture {
 }
 
 impl Conjecture {
+    /// The pattern, without how far it was checked.
+    pub(crate) fn claim(&self) -> &str {
+        self.text.split(". Not proved").next().unwrap_or_default()
+    }
+
     /// `fitted` and `checked` count heaps from 0.
     fn new(kind: &'static str, claim: &str, from: usize, fitted: usize, checked: usize) -> Conjecture {
         let fitted_to = fitted as u64 - 1;

@@ -20,7 +20,7 @@ pub struct ValueTable {
     pub rules: String,
     /// `normal` or `misere`.
     pub play: &'static str,
-    /// The Sprague-Grundy value of each heap, from 0 up.
+    /// The Sprague-Grundy value of each heap, from 0 up. It is that of normal play, whatever `play` is.
     pub values: Vec<u32>,
     /// The length of their period, if they prove one.
     pub period: Option<u64>,
@@ -38,21 +38,59 @@ pub struct ValueTable {
     pub conjectures: Vec<Conjecture>,
 }
 
+/// A conjecture must hold in a table this many times as long, if that is cheap to make.
+pub(crate) const LONGER: u64 = 10;
+
+/// Up to this, the values of any named family take about a second at most.
+const CHEAP_HEAPS: u64 = 20_000;
+
 impl ValueTable {
-    /// Adds the patterns that no proved period accounts for.
-    pub(crate) fn with_conjectures(mut self) -> ValueTable {
-        if self.period.is_none() {
-            self.conjectures.extend(conjectures::about_values(&self.values));
+    /// The patterns that no proved period accounts for. The values are those of normal play, so misère play has none
+    /// about them.
+    pub(crate) fn patterns(&self) -> Vec<Conjecture> {
+        let mut found = Vec::new();
+        if self.period.is_none() && self.outcomes.is_none() {
+            found.extend(conjectures::about_values(&self.values));
         }
         if self.period.is_none() || self.outcomes.is_some() {
-            self.conjectures.extend(conjectures::about_p_heaps(&self.p_heaps, self.upto));
+            found.extend(conjectures::about_p_heaps(&self.p_heaps, self.upto));
         }
-        self
+        found
+    }
+
+    /// Drops the conjectures that a longer table of the same game does not show.
+    pub(crate) fn test_conjectures(&mut self, longer: ValueTable) {
+        let surviving = ValueTable { period: None, ..longer }.patterns();
+        self.conjectures.retain(|ours| surviving.iter().any(|theirs| theirs.claim() == ours.claim()));
     }
 }
 
 /// `values` are those of the oracle's rules. Both keep what is worked out here.
 pub fn tabulate(
+    oracle: &mut Oracle,
+    values: &mut Values,
+    upto: u64,
+    watch: &Watch,
+) -> Result<ValueTable, Error> {
+    let mut table = without_conjectures(oracle, values, upto, watch)?;
+    table.conjectures = table.patterns();
+    let mut end = (LONGER * upto).min(CHEAP_HEAPS);
+    while end > upto && !table.conjectures.is_empty() {
+        // It works on copies, so that a later table does not depend on this one.
+        match without_conjectures(&mut oracle.clone(), &mut values.clone(), end, watch) {
+            Ok(longer) => {
+                table.test_conjectures(longer);
+                break;
+            }
+            // The rules may not reach that far.
+            Err(_) => end = end * 2 / 3,
+        }
+        watch.check_cancelled()?;
+    }
+    Ok(table)
+}
+
+fn without_conjectures(
     oracle: &mut Oracle,
     values: &mut Values,
     upto: u64,
@@ -70,7 +108,7 @@ pub fn tabulate(
         ValueTable { upto, rules: rules.to_string(), play: play.as_str(), ..ValueTable::default() };
     if !rules.has_independent_heaps() {
         list_lost_starts(&mut table, oracle, watch)?;
-        return Ok(table.with_conjectures());
+        return Ok(table);
     }
 
     // The search comes first, since it is the one that may be refused.
@@ -94,7 +132,7 @@ pub fn tabulate(
     if play == Play::Normal {
         table.p_heaps = (0..=upto as u32).filter(|&size| table.values[size as usize] == 0).collect();
     }
-    Ok(table.with_conjectures())
+    Ok(table)
 }
 
 fn list_lost_starts(table: &mut ValueTable, oracle: &mut Oracle, watch: &Watch) -> Result<(), Error> {

@@ -14,6 +14,7 @@ from ._bots import Vectorized, vectorized
 from ._calls import compare, exact, grade, prove, read_log, report, run, tournament
 from ._native import __version__
 from ._positions import Labels, env, gym_env, label, review, solve
+from ._positions import register_with_gymnasium as _register_with_gymnasium
 from ._reporter import RunnerWarning
 from ._results import (
     AnswerScore,
@@ -33,6 +34,8 @@ from ._results import (
 )
 from ._ruleset import OwnSolution, Ruleset
 from ._space import Space
+
+_register_with_gymnasium()
 
 __all__ = [
     "AnswerScore",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import operator
 from typing import Any
 
@@ -59,10 +60,12 @@ def render(heaps: list[int], mode: str | None) -> str | None:
 
 
 def start_option(options: dict[str, Any] | None) -> str | None:
-    """Another option is no error, since wrappers and PettingZoo's tests pass their own."""
+    """Only a misspelling is an error, since wrappers and PettingZoo's tests pass their own."""
     if not options:
         return None
     for key in options:
+        if key != "start" and difflib.get_close_matches(str(key).lower(), ["start"]):
+            raise ValueError(f'`reset` has no option {key!r}: write "start", as in {{"start": [1, 2]}}')
         if key != "start":
             warn(f'`reset` ignores the option {key!r}: its only one is "start", as in {{"start": [1, 2]}}')
     start = options.get("start")

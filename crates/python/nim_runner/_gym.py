@@ -15,6 +15,7 @@ from ._bots import Starts, as_text, config_arguments
 from ._environments import RENDER_MODES, Encoding, checked_render_mode, render, start_option
 from ._native import Sparring
 from ._players import generators_restored
+from ._positions import GYM_ENTRY_POINT, GYM_ID, register_with_gymnasium
 from ._reporter import Reporter, warn
 
 SEATS = (0, 1, "random", "winning")
@@ -34,6 +35,13 @@ def as_starts(start: Any) -> Starts:
     return items if items and all(isinstance(item, Iterable) for item in items) else [items]
 
 
+class Moves(gymnasium.spaces.Discrete):  # type: ignore[type-arg]
+    """`Discrete` takes a mask only as 8-bit numbers, and indexing needs it as truths."""
+
+    def sample(self, mask: Any = None, *others: Any, **named: Any) -> Any:
+        return super().sample(None if mask is None else np.asarray(mask, np.int8), *others, **named)
+
+
 class GymEnv(gymnasium.Env[NDArray[Any], Any]):
     """See `nim_runner.gym_env`."""
 
@@ -45,11 +53,12 @@ class GymEnv(gymnasium.Env[NDArray[Any], Any]):
         if arguments["seat"] not in SEATS:
             raise ValueError(f'`seat` is 0, 1, "random" or "winning", not {arguments["seat"]!r}')
         self._arguments = {**arguments, "start": as_starts(arguments["start"])}
-        self.spec = EnvSpec("nim_runner/Nim-v0", "nim_runner:gym_env", kwargs=self._arguments.copy())
+        register_with_gymnasium()
+        self.spec = EnvSpec(GYM_ID, GYM_ENTRY_POINT, kwargs=self._arguments.copy())
         self._sparring: Sparring | None = None
         self._encoding = Encoding(self._game.actions())
         self.moves = self._encoding.moves
-        self.action_space = gymnasium.spaces.Discrete(len(self.moves))
+        self.action_space = Moves(len(self.moves))
         self.observation_space = self._encoding.heaps_space()
         self._has_warned = False
         # The arguments that began this episode, and the actions since. A copy plays them again.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 
     from ._env import NimEnv
     from ._gym import GymEnv
+
+GYM_ID = "nim_runner/Nim-v0"
+GYM_ENTRY_POINT = "nim_runner:gym_env"
 
 
 @lru_cache(maxsize=4)
@@ -94,6 +98,13 @@ def env(
     from ._env import NimEnv
 
     return NimEnv(_native.Table(as_text(start, "`start`"), named(rules), checked_play(play)), render_mode)
+
+
+def register_with_gymnasium() -> None:
+    """Only if it has been imported, which takes too long to do for everyone."""
+    gymnasium = sys.modules.get("gymnasium")
+    if gymnasium and hasattr(gymnasium, "registry") and GYM_ID not in gymnasium.registry:
+        gymnasium.register(GYM_ID, GYM_ENTRY_POINT)
 
 
 def gym_env(

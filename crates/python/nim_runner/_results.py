@@ -7,13 +7,17 @@ import json
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ._native import Output
-from ._reporter import warn
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 # A notebook shows no more rows than this.
 SHOWN_ROWS = 200
+
+NO_VALUES = (
+    "misère play has no Sprague-Grundy values: `solve` and `table` give its outcomes, "
+    'and a Ruleset with play="normal" has the values of normal play'
+)
 
 
 class Record(dict[str, Any]):
@@ -140,13 +144,25 @@ class Solution(Result):
     reason: str
 
 
+def with_own_values(output: Output | Saved) -> Output | Saved:
+    """A misère table has the values of normal play under a name that says so."""
+    text = output.json()
+    keys = json.loads(text) if '"play":"misere"' in text else {}
+    if not keys or "normal_values" in keys:
+        return output
+    for key in keys.keys() & {"values", "period", "preperiod"}:
+        keys[f"normal_{key}"], keys[key] = keys[key], None
+    return Saved(json.dumps(keys), output.text())
+
+
 class ValueTable(Result):
     """The result of `Ruleset.table` for a number.
 
     Attributes:
         rules: The rules, as a log spells them.
         play: "normal" or "misere".
-        values: The value of each heap, from 0.
+        values: The value of each heap, from 0. In misère play this and the next two are None, and
+            `normal_values`, `normal_period` and `normal_preperiod` have those of normal play.
         period: The period of the values, if they prove one.
         preperiod: The heap at which that period begins.
         p_heaps: The heaps that are P positions by themselves.
@@ -155,11 +171,29 @@ class ValueTable(Result):
 
     rules: str
     play: str
-    values: list[int]
+    values: list[int] | None
     period: int | None
     preperiod: int | None
     p_heaps: list[int]
     conjectures: list[Record]
+
+    def __init__(self, output: Output | Saved) -> None:
+        super().__init__(with_own_values(output))
+
+    def _rows(self, table: str | None = None) -> list[dict[str, Any]]:
+        keys = vars(self)
+        if table is not None:
+            return super()._rows(table)
+        if "p_positions" in keys:
+            return [{"a": a, "b": b, "outcome": "P"} for a, b in keys["p_positions"]]
+        if "outcomes" in keys:
+            return [{"heap": heap, "outcome": outcome} for heap, outcome in enumerate(keys["outcomes"])]
+        if not self.values:
+            return [{"heap": heap, "outcome": "P"} for heap in self.p_heaps]
+        return [
+            {"heap": heap, "value": value, "outcome": "N" if value else "P"}
+            for heap, value in enumerate(self.values)
+        ]
 
 
 class PairTable(Result):
@@ -168,14 +202,28 @@ class PairTable(Result):
     Attributes:
         rules: The rules, as a log spells them.
         play: "normal" or "misere".
-        values: `values[a][b]` is the value of the pair (a, b).
+        values: `values[a][b]` is the value of the pair (a, b). In misère play it is None, and
+            `normal_values` has those of normal play.
         p_positions: The pairs that are P positions.
     """
 
     rules: str
     play: str
-    values: list[list[int]]
+    values: list[list[int]] | None
     p_positions: list[list[int]]
+
+    def __init__(self, output: Output | Saved) -> None:
+        super().__init__(with_own_values(output))
+
+    def _rows(self, table: str | None = None) -> list[dict[str, Any]]:
+        if table is not None:
+            return super()._rows(table)
+        lost = set(map(tuple, self.p_positions))
+        return [
+            {"a": a, "b": b, **({"value": value} if self.values else {}), "outcome": "NP"[(a, b) in lost]}
+            for a, row in enumerate(self.values or vars(self)["normal_values"])
+            for b, value in enumerate(row)
+        ]
 
 
 class Summary(Result):
@@ -192,6 +240,7 @@ class Summary(Result):
         bad_lines: The lines of the logs that are damaged, and not counted.
         duplicates: The lines that give a game again, and are not counted.
         conflicts: The games on which the logs disagree.
+        mixed: The bots whose games in one log are those of two versions.
         unfinished: Whether the run has more games than these.
         anchor: The bot whose rating was set to 0, if one was.
         format: "knockout" or "swiss". A round-robin has none of this and the next five.
@@ -226,6 +275,7 @@ class Summary(Result):
     bad_lines: int
     duplicates: int
     conflicts: int
+    mixed: list[str]
     unfinished: bool
     anchor: str | None
     format: str
@@ -385,8 +435,7 @@ class Proof(Result):
     games: int
 
     def __bool__(self) -> bool:
-        warn("a proof is true even if the bot was refuted: test its `.proved` instead")
-        return True
+        return self.proved
 
 
 class ExactScores(Result):
@@ -456,9 +505,11 @@ class AnswerScore(Result):
         grade: "winning", "mistake", "hopeless" (no move wins), "illegal" or "unparsed".
         move: The move that was read, if one was.
         reason: One sentence on why it has that grade.
+        correct: Whether it is a winning move, or rightly says that no move wins.
     """
 
     grade: str
+    correct: bool
     move: list[int] | None
     reason: str
 

@@ -13,7 +13,7 @@ from . import _native
 from ._arrays import plain
 from ._bots import Position, as_text, as_texts, checked_play, moves_as_texts
 from ._reporter import Progress, Reporter
-from ._results import AnswerScore, Game, PairTable, Solution, ValueTable
+from ._results import NO_VALUES, AnswerScore, Game, PairTable, Solution, ValueTable
 from ._space import Space
 
 Options = Callable[[Any], Iterable[Any]]
@@ -30,13 +30,13 @@ class OwnSolution:
         parts: The position.
         outcome: "N" if the player to move can force a win, and "P" if not.
         winning_moves: For each, the place of the part that it is made in, and the parts that it leaves.
-        values: Each part's Sprague-Grundy value.
+        values: Each part's Sprague-Grundy value, or None in misère play.
     """
 
     parts: list[Any]
     outcome: str
     winning_moves: list[tuple[int, list[Any]]]
-    values: list[int]
+    values: list[int] | None
 
 
 class NamedRules:
@@ -65,23 +65,32 @@ class OwnRules:
 
     def __init__(self, options: Options, play: str) -> None:
         self.options = options
+        self.is_normal = play == "normal"
         self.game = _native.OwnGame(getattr(options, "__name__", type(options).__name__), play)
         self.turn = threading.RLock()
 
     def value(self, part: Any) -> int:
-        with self.turn:
-            return self.game.value(self.options, part)
+        try:
+            with self.turn:
+                return self.game.value(self.options, part)
+        except TypeError as error:
+            raise with_hint(error, part, "is one part here: for several, call `solve` with a list")  # noqa: B904
 
     def mover_wins(self, position: Any) -> bool:
-        with self.turn:
-            return self.game.mover_wins(self.options, as_parts(position))
+        try:
+            with self.turn:
+                return self.game.mover_wins(self.options, as_parts(position))
+        except TypeError as error:
+            hint = f"was taken for a list of parts: if it is one part, write [{position!r}]"
+            raise with_hint(error, position, hint)  # noqa: B904
 
     def solve(self, position: Any) -> OwnSolution:
         parts = as_parts(position)
-        outcome = "N" if self.mover_wins(parts) else "P"
+        outcome = "N" if self.mover_wins(position if isinstance(position, tuple) else parts) else "P"
         with self.turn:
             winning_moves = self.game.winning_moves(self.options, parts)
-        return OwnSolution(parts, outcome, winning_moves, [self.value(part) for part in parts])
+        values = [self.value(part) for part in parts] if self.is_normal else None
+        return OwnSolution(parts, outcome, winning_moves, values)
 
     def table(self, upto: int, reporter: Reporter) -> _native.Output:
         with self.turn:
@@ -94,6 +103,11 @@ class OwnRules:
     def count(self, heaps: int, sizes: list[int]) -> tuple[list[tuple[int, int]], int]:
         with self.turn:
             return self.game.count(self.options, heaps, sizes)
+
+
+def with_hint(error: TypeError, given: Any, hint: str) -> TypeError:
+    """A tuple could be one part or several, and the rules fail if they get the other."""
+    return TypeError(f"{error}. The tuple {given!r} {hint}") if isinstance(given, tuple) else error
 
 
 def as_parts(position: Any) -> list[Any]:
@@ -137,7 +151,7 @@ class Ruleset:
             raise TypeError(f'rules are a name such as "kayles", or a function, not {rules!r}')
         self.rules = rules
         self.play = _native.spelled_out("nim", checked_play(play))[1]
-        self._truth = NamedRules(rules, play) if isinstance(rules, str) else OwnRules(rules, play)
+        self._truth = NamedRules(rules, play) if isinstance(rules, str) else OwnRules(rules, self.play)
 
     def __repr__(self) -> str:
         return f"Ruleset({getattr(self.rules, '__name__', repr(self.rules))}, play={self.play!r})"
@@ -146,7 +160,9 @@ class Ruleset:
         return type(self), (self.rules, self.play)
 
     def value(self, part: Any) -> int:
-        """Return the Sprague-Grundy value of a part. It is that of normal play, whatever `play` is."""
+        """Return the Sprague-Grundy value of a part. Only normal play has them."""
+        if self.play != "normal":
+            raise ValueError(NO_VALUES)
         return self._truth.value(part)
 
     def solve(self, position: Any) -> Solution | OwnSolution:
@@ -233,7 +249,7 @@ class Ruleset:
         return self._named("prompt").prompt(as_heaps(heaps))
 
     def score(self, heaps: Position, text: str | None) -> AnswerScore:
-        """Grade the last move in a free-form answer. No text makes it raise, and None is no answer."""
+        """Grade the last explicit answer in a text. No text makes it raise, and None is no answer."""
         if not isinstance(text, (str, type(None))):
             raise TypeError(f"`text` is the answer as a str, not {type(text).__name__}: give its content")
         # A model's output may hold half of a surrogate pair, which is no UTF-8.

@@ -133,7 +133,7 @@ class Space:
             block[:] = chances[first:end]
             yield block.tobytes()
 
-    def _verdicts(self, values: NDArray[Any]) -> bytes:
+    def _verdicts(self, values: NDArray[Any]) -> bytes | None:
         import numpy as np
 
         if values.shape not in ((len(self),), (len(self), 1)):
@@ -141,7 +141,8 @@ class Space:
         if np.isnan(values).any():
             raise ValueError(f"row {np.isnan(values).argmax()} of `values` is NaN: every row needs a number")
         if (values >= 0).all() and ((values > 0) & (values < 1)).any():
-            warn("a value above 0 is taken for a win, and none is below: from chances, subtract 0.5")
+            warn("these values could be chances, so there is no `value_accuracy`: from chances, subtract 0.5")
+            return None
         return bytes((values > 0).tobytes())
 
     def _refuse_sample(self, name: str) -> None:

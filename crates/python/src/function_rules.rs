@@ -1,12 +1,13 @@
 //! Rules that are a Python function, as the solver asks them.
 
 use std::hash::{Hash, Hasher};
+use std::time::{Duration, Instant};
 
 use nim_runner::solver::{Moves, Ruleset};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt, PyList, PyTuple};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyTuple};
 
 use crate::arguments::value_error;
 
@@ -18,6 +19,10 @@ const MOVES_AT_ONCE: usize = 1 << 16;
 
 /// A misère search runs no Python code, so it lets other threads have a turn after so many positions.
 const STEPS_AT_ONCE: usize = 1 << 12;
+
+/// A search whose parts are still growing after this long, and have grown so often, is taken to be endless.
+const GROWING_TIME: Duration = Duration::from_secs(4);
+const LEAST_GROWTHS: u32 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {
@@ -105,7 +110,8 @@ impl Objects {
 
 /// An object's `repr`, short enough for a message.
 pub fn shown(object: &Bound<'_, PyAny>) -> String {
-    let text = format!("{object:?}");
+    // Python refuses to spell out a number of thousands of digits.
+    let text = object.repr().map_or("…".into(), |text| text.to_string());
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text,
@@ -116,6 +122,47 @@ pub struct FunctionRules<'a, 'py> {
     pub function: &'a Bound<'py, PyAny>,
     pub objects: &'a mut Objects,
     pub steps: usize,
+    pub growth: Growth,
+}
+
+/// Notices a search that keeps coming to parts that are larger than any before.
+#[derive(Default)]
+pub struct Growth {
+    largest: f64,
+    times: u32,
+    began: Option<Instant>,
+    pub is_endless: bool,
+}
+
+impl Growth {
+    fn add(&mut self, size: f64) -> PyResult<()> {
+        if size <= self.largest {
+            return Ok(());
+        }
+        self.largest = size;
+        self.times += 1;
+        self.is_endless = self.began.get_or_insert_with(Instant::now).elapsed() > GROWING_TIME
+            && self.times > LEAST_GROWTHS;
+        if self.is_endless {
+            let seconds = GROWING_TIME.as_secs();
+            return Err(value_error(format!(
+                "the parts are still growing after the limit of {seconds} s, so the game may never end"
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// Its length and the numbers in it together, as far down as `depth`.
+fn size_of(part: &Bound<'_, PyAny>, depth: u32) -> f64 {
+    if part.is_instance_of::<PyInt>() || part.is_instance_of::<PyFloat>() {
+        return part.extract::<f64>().map_or(f64::MAX, f64::abs);
+    }
+    let inner = match part.cast::<PyTuple>() {
+        Ok(tuple) if depth > 0 => tuple.iter().map(|item| size_of(&item, depth - 1)).sum(),
+        _ => 0.0,
+    };
+    inner + part.len().unwrap_or(0) as f64
 }
 
 impl Ruleset for FunctionRules<'_, '_> {
@@ -125,6 +172,7 @@ impl Ruleset for FunctionRules<'_, '_> {
     fn moves(&mut self, &part: &Part, moves: &mut Moves<'_, Part>) -> PyResult<()> {
         let py = self.function.py();
         let part = self.objects.object(py, part);
+        self.growth.add(size_of(&part, 2))?;
         let returned = self.function.call1((&part,))?;
         if returned.is_none() || returned.is_instance_of::<PyInt>() {
             return Err(PyTypeError::new_err(format!(

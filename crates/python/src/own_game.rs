@@ -1,19 +1,24 @@
 //! The native half of a `Ruleset` whose rules are a function.
 
+use std::time::{Duration, Instant};
+
 use nim_runner::Error;
 use nim_runner::bindings::survey::{self, Truth};
 use nim_runner::engine::{Outcome, Play};
 use nim_runner::solver::{SolveError, Solver};
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyException, PyRuntimeError};
 use pyo3::prelude::*;
 
 use crate::arguments::{as_exception, value_error};
-use crate::function_rules::{FunctionRules, Objects, Part, shown};
+use crate::function_rules::{FunctionRules, Growth, Objects, Part, shown};
 use crate::named_game::{Terms, terms};
 use crate::output::Output;
 
 /// A longer cycle is shown by its two ends.
 const SHOWN_CYCLE: usize = 20;
+
+/// How long a table goes on past its end, to test its conjectures.
+const TESTING_TIME: Duration = Duration::from_secs(1);
 
 type Any<'py> = Bound<'py, PyAny>;
 
@@ -30,13 +35,16 @@ pub struct OwnGame {
 struct Asked<'a, 'py> {
     game: PyRefMut<'py, OwnGame>,
     function: &'a Any<'py>,
+    /// The parts that earlier calls met.
+    earlier_parts: usize,
 }
 
 impl<'a, 'py> Asked<'a, 'py> {
     fn new(game: &Bound<'py, OwnGame>, function: &'a Any<'py>) -> PyResult<Self> {
         let is_in_use =
             |_| PyRuntimeError::new_err("the rules must not ask their own Ruleset: only yield the moves");
-        Ok(Asked { game: game.try_borrow_mut().map_err(is_in_use)?, function })
+        let game = game.try_borrow_mut().map_err(is_in_use)?;
+        Ok(Asked { earlier_parts: game.solver.known_parts(), game, function })
     }
 
     fn parts(&mut self, objects: &[Any<'py>]) -> PyResult<Vec<Part>> {
@@ -52,22 +60,38 @@ impl<'a, 'py> Asked<'a, 'py> {
     ) -> PyResult<T> {
         let py = self.function.py();
         let OwnGame { solver, objects, .. } = &mut *self.game;
-        let error = match question(solver, &mut FunctionRules { function: self.function, objects, steps: 0 })
-        {
+        let mut rules =
+            FunctionRules { function: self.function, objects, steps: 0, growth: Growth::default() };
+        let error = match question(solver, &mut rules) {
             Ok(answer) => return Ok(answer),
             Err(error) => error,
         };
-        let has_met_limit = objects.is_full() || matches!(error, SolveError::Limit(_));
+        let is_endless = rules.growth.is_endless;
+        let has_met_limit = is_endless || objects.is_full() || matches!(error, SolveError::Limit(_));
+        let show = |parts: &[Part]| {
+            parts.iter().map(|&part| shown(&objects.object(py, part))).collect::<Vec<_>>().join(" -> ")
+        };
+        let line = solver.take_failed_line();
+        let explain = |mut message: String| {
+            message += &match line.split_at_checked(4) {
+                Some((first, last)) if last.len() == 4 => {
+                    format!(". It was following {} -> … -> {}", show(first), show(last))
+                }
+                _ if line.is_empty() => String::new(),
+                _ => format!(". It was following {}", show(&line)),
+            };
+            if self.earlier_parts > 0 && !is_endless {
+                let parts = self.earlier_parts;
+                message += &format!(
+                    ". The {parts} parts of earlier calls counted too, and are now forgotten, so try once more"
+                );
+            }
+            value_error(message)
+        };
         let exception = match error {
+            SolveError::Rules(exception) if has_met_limit => explain(exception.value(py).to_string()),
             SolveError::Rules(exception) => exception,
             SolveError::Cycle(cycle) => {
-                let show = |parts: &[Part]| {
-                    parts
-                        .iter()
-                        .map(|&part| shown(&objects.object(py, part)))
-                        .collect::<Vec<_>>()
-                        .join(" -> ")
-                };
                 let moves = match cycle.len() {
                     ..=SHOWN_CYCLE => show(&cycle),
                     length => {
@@ -78,7 +102,7 @@ impl<'a, 'py> Asked<'a, 'py> {
                 };
                 value_error(format!("the rules have a cycle, so the game need not end: {moves}"))
             }
-            SolveError::Limit(message) => value_error(message),
+            SolveError::Limit(message) => explain(message),
             _ => PyRuntimeError::new_err("the solver failed in a way that this package does not know"),
         };
         if has_met_limit {
@@ -175,7 +199,14 @@ impl OwnGame {
     }
 
     fn table<'py>(game: &Bound<'py, Self>, function: &Any<'py>, upto: u64) -> PyResult<Output> {
-        survey::heap_table(&mut Asked::new(game, function)?, upto).map(Output::new)
+        let mut began = None;
+        let may_go_on = |error: Option<PyErr>| match error {
+            // The function need not work past the heaps that were asked for, but Ctrl-C must.
+            Some(error) if error.is_instance_of::<PyException>(game.py()) => Ok(false),
+            Some(interruption) => Err(interruption),
+            None => Ok(began.get_or_insert_with(Instant::now).elapsed() < TESTING_TIME),
+        };
+        survey::heap_table(&mut Asked::new(game, function)?, upto, may_go_on).map(Output::new)
     }
 
     fn pairs<'py>(game: &Bound<'py, Self>, function: &Any<'py>, upto: [u64; 2]) -> PyResult<Output> {

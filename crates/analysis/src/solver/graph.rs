@@ -19,6 +19,9 @@ const LEAVES_NOTHING: u32 = u32::MAX;
 const UNSOLVED: u32 = u32::MAX;
 const ON_PATH: u32 = u32::MAX - 1;
 
+/// So many parts are kept from each end of a line of play that failed.
+const LINE_END: usize = 4;
+
 /// Parts are numbered as they are met.
 #[derive(Debug)]
 pub(super) struct Graph<Part> {
@@ -31,6 +34,8 @@ pub(super) struct Graph<Part> {
     left: Vec<u32>,
     /// Room for finding a mex.
     reached: Vec<bool>,
+    /// The two ends of the line of play at which the last search failed.
+    pub failed_line: Vec<Part>,
 }
 
 impl<Part> Default for Graph<Part> {
@@ -42,6 +47,7 @@ impl<Part> Default for Graph<Part> {
             spans: Vec::new(),
             left: Vec::new(),
             reached: Vec::new(),
+            failed_line: Vec::new(),
         }
     }
 }
@@ -116,6 +122,11 @@ impl<Part: Clone + Eq + Hash> Graph<Part> {
         }
         let mut path = Vec::new();
         let result = self.follow(rules, root, &mut path);
+        if result.is_err() {
+            let is_near_an_end = |place: usize| place < LINE_END || place + LINE_END >= path.len();
+            let ends = path.iter().enumerate().filter(|&(place, _)| is_near_an_end(place));
+            self.failed_line = ends.map(|(_, (id, _))| self.part(*id).clone()).collect();
+        }
         for (id, _) in path {
             self.values[id as usize] = UNSOLVED;
         }
@@ -195,6 +206,10 @@ impl<Part: Clone + Eq + Hash> Graph<Part> {
 
 /// These are for parts that have been explored.
 impl<Part> Graph<Part> {
+    pub fn len(&self) -> usize {
+        self.parts.len()
+    }
+
     pub fn part(&self, id: u32) -> &Part {
         &self.parts[id as usize]
     }

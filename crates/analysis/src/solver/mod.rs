@@ -85,6 +85,16 @@ impl<Part: Clone + Eq + Hash> Solver<Part> {
         Solver::default()
     }
 
+    /// How many parts it has met. They all count towards its limits.
+    pub fn known_parts(&self) -> usize {
+        self.graph.len()
+    }
+
+    /// After an error, the first four and the last four parts of the line of play that it was following.
+    pub fn take_failed_line(&mut self) -> Vec<Part> {
+        std::mem::take(&mut self.graph.failed_line)
+    }
+
     /// The Sprague-Grundy value of a part.
     pub fn value<R: Ruleset<Part = Part>>(&mut self, rules: &mut R, part: &Part) -> Solved<u32, R> {
         let id = self.explore(rules, part)?;
@@ -140,7 +150,9 @@ impl<Part: Clone + Eq + Hash> Solver<Part> {
     fn explore<R: Ruleset<Part = Part>>(&mut self, rules: &mut R, part: &Part) -> Solved<u32, R> {
         let explored = self.graph.explore(rules, part);
         if matches!(explored, Err(SolveError::Limit(_))) {
+            let failed_line = std::mem::take(&mut self.graph.failed_line);
             *self = Solver::new();
+            self.graph.failed_line = failed_line;
         }
         explored
     }

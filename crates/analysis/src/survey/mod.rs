@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::error::Error;
 use crate::limits::TABLE_HEAPS;
-use crate::values::ValueTable;
+use crate::values::{LONGER, ValueTable};
 
 /// The truth about the positions of a game that are written in numbers.
 pub trait Truth {
@@ -75,20 +75,39 @@ pub fn pair_table<T: Truth>(game: &mut T, [last_row, last_column]: [u64; 2]) -> 
     Ok(table)
 }
 
-/// The table of a game that has no theorem by which to prove a period.
-pub fn heap_table<T: Truth>(game: &mut T, upto: u64) -> Result<ValueTable, T::Error> {
+/// The table of a game that has no theorem by which to prove a period. To test its conjectures it goes on for as long
+/// as `may_go_on` says, which is given the error if there was one.
+pub fn heap_table<T: Truth>(
+    game: &mut T,
+    upto: u64,
+    mut may_go_on: impl FnMut(Option<T::Error>) -> Result<bool, T::Error>,
+) -> Result<ValueTable, T::Error> {
     check_cells::<T>(upto.into())?;
     let play = game.play();
-    let mut table = ValueTable { upto, rules: game.name(), play: play.as_str(), ..ValueTable::default() };
-    let mut outcomes = Vec::new();
+    let outcomes = (play == Play::Misere).then(Vec::new);
+    let mut table = ValueTable { rules: game.name(), play: play.as_str(), outcomes, ..ValueTable::default() };
     for size in 0..=upto {
-        table.values.push(game.heap_value(size)? as u32);
-        let outcome = game.outcome(&[size])?;
-        if outcome == Outcome::P {
-            table.p_heaps.push(size as u32);
-        }
-        outcomes.push(outcome.as_str());
+        add_heap(game, &mut table, size)?;
     }
-    table.outcomes = (play == Play::Misere).then_some(outcomes);
-    Ok(table.with_conjectures())
+    table.conjectures = table.patterns();
+    if !table.conjectures.is_empty() {
+        let mut longer = table.clone();
+        for size in upto + 1..=(LONGER * upto).min(TABLE_HEAPS) {
+            if !may_go_on(add_heap(game, &mut longer, size).err())? {
+                break;
+            }
+        }
+        table.test_conjectures(longer);
+    }
+    Ok(table)
+}
+
+fn add_heap<T: Truth>(game: &mut T, table: &mut ValueTable, size: u64) -> Result<(), T::Error> {
+    let value = game.heap_value(size)?;
+    let outcome = game.outcome(&[size])?;
+    table.upto = size;
+    table.values.push(value as u32);
+    table.p_heaps.extend((outcome == Outcome::P).then_some(size as u32));
+    table.outcomes.iter_mut().for_each(|outcomes| outcomes.push(outcome.as_str()));
+    Ok(())
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use nim_engine::Play;
+
 use super::{BOLD, styled};
 use crate::survey::PairTable;
 use crate::text::{counted, grouped, printable};
@@ -45,7 +47,7 @@ pub fn pair_table(table: &PairTable) -> String {
     let [last_row, last_column] = [values.len() - 1, values[0].len() - 1];
     let heading = format!("{play} {}, pairs (0, 0) to ({last_row}, {last_column})", printable(rules));
     let mut text =
-        styled(BOLD, heading) + "\n\nSprague-Grundy values, with * where the player to move loses:\n";
+        format!("{}\n\n{}, with * where the player to move loses:\n", styled(BOLD, heading), title(play));
     let largest = values.iter().flatten().fold(last_column as u64, |largest, &value| largest.max(value));
     let width = largest.to_string().len();
     let lead = last_row.to_string().len() + 2;
@@ -62,8 +64,16 @@ pub fn pair_table(table: &PairTable) -> String {
     text + "\n"
 }
 
+fn title(play: &str) -> &'static str {
+    if play == Play::Misere.as_str() {
+        "Sprague-Grundy values of normal play, which do not decide misère play"
+    } else {
+        "Sprague-Grundy values"
+    }
+}
+
 fn values(table: &ValueTable) -> String {
-    let mut text = String::from("\nSprague-Grundy values:\n");
+    let mut text = format!("\n{}:\n", title(table.play));
     let digits = table.values.iter().max().map_or(1, |largest| largest.to_string().len());
     grid(&mut text, &table.values, digits);
     text += &match table.period.zip(table.preperiod) {
