@@ -23,7 +23,7 @@ def at_most_half(stones: int) -> Iterator[list[int]]:
 
 
 def by_solver(options: Options, upto: int) -> list[int]:
-    return nim.Ruleset(options).table(upto).values
+    return nim.Ruleset(options).table(upto).values or []
 
 
 def by_memoised_mex(options: Options, upto: int) -> list[int]:

@@ -19,6 +19,10 @@ def is_won(heaps):
 /// They keep nothing, though most look as if they might.
 const PURE: &[&str] = &[
     "choose = best",
+    "import abc, enum\nclass Base(abc.ABC): pass\nBit = enum.Flag('Bit', 'A B')\ndef choose(heaps):\n    isinstance(heaps, Base), Bit.A | Bit.B\n    return best(heaps)",
+    "import functools\n@functools.singledispatch\ndef solve(heaps): return best(heaps)\ndef choose(heaps): return solve(heaps)",
+    "import functools\n@functools.lru_cache(50)\ndef solve(heaps): return list(best(heaps))\ndef choose(heaps): return solve(tuple(heaps))",
+    "import logging\ndef choose(heaps):\n    logging.basicConfig(filename='my.log')\n    import numpy\n    return best(heaps)",
     "choose = lambda heaps: best(heaps)",
     "import functools\n@functools.cache\ndef solve(heaps): return best(heaps)\ndef choose(heaps): return solve(tuple(heaps))",
     "from itertools import product\nTABLE = {h: best(h) for h in product(range(8), repeat=4)}\ndef choose(heaps): return TABLE[tuple(heaps)]",
@@ -36,6 +40,21 @@ const PURE: &[&str] = &[
 
 /// Each changes something that outlives the call, and is named by it. The second part counts its calls.
 const COUNTERS: &[(&str, &str, &str)] = &[
+    (
+        "tally",
+        "import functools\n@functools.cache\ndef tally(): return [0]\ndef count():\n    tally()[0] += 1\n    return tally()[0]",
+        "",
+    ),
+    (
+        "tally",
+        "import functools\n@functools.lru_cache(9)\ndef tally(): return {0: 0}\ndef count():\n    tally()[0] += 1\n    return tally()[0]",
+        "",
+    ),
+    (
+        "environ",
+        "import os\ndef count():\n    os.environ['N'] = str(int(os.getenv('N', 0)) + 1)\n    return int(os.environ['N'])",
+        "",
+    ),
     ("calls", "calls = 0\ndef count():\n    global calls\n    calls += 1\n    return calls", ""),
     ("seen", "seen = []\ndef count():\n    seen.append(0)\n    return len(seen)", ""),
     ("count", "def count(seen=[0]):\n    seen[0] += 1\n    return seen[0]", ""),
@@ -181,7 +200,9 @@ fn state_that_comes_late_or_comes_and_goes_changes_no_game() {
             .exits(1);
         dir.run(&format!("grade -c t.toml --json --seed {seed}")).says("\"refuted\"");
     }
-    for source in [gives_up, comes_late, toggles, own_seed] {
+    let cached_draw = "import functools, random\n@functools.cache\n\
+        def pick(heaps): return random.choice([weak, best])(heaps)\ndef choose(heaps): return pick(tuple(heaps))";
+    for source in [gives_up, comes_late, toggles, own_seed, cached_draw] {
         let dir = with_bot(600, source);
         assert_ne!(examined(&dir).0["verdict"], "proved", "{source}");
         dir.write(
@@ -306,6 +327,7 @@ fn a_sample_has_the_endgames_and_gives_the_same_marks_for_every_seed() {
     assert_eq!(marks[0]["mark"], 100.0);
     let held = |bot: usize| marks[bot]["held"].as_f64().unwrap();
     assert!(held(1) > 0.5 && held(1) < 1.0 && held(2) < 0.02, "{marks}");
+    assert!(held(1) <= marks[1]["accuracy"].as_f64().unwrap() + 0.01);
 
     let proof =
         dir.run("prove --python four.py:choose --play misere --from 10,20,30,40,50 --random 2000 --json");

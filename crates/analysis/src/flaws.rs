@@ -1,6 +1,6 @@
 //! What a student has to mend, worked out from the bot's wrong answers.
 
-use crate::examination::{Counterexample, Findings};
+use crate::examination::{Chance, Counterexample, Findings};
 use crate::forfeit::Fault;
 use crate::marking::Examined;
 use crate::marks::MarkVerdict;
@@ -47,6 +47,7 @@ pub fn flaws(examined: &Examined) -> Vec<Flaw<'_>> {
         return vec![Flaw { kind: FlawKind::Missing, example: None }];
     }
     let lapses = &findings.lapses;
+    let is_python = examined.evidence.as_ref().is_some_and(|evidence| evidence.is_python);
     // Until its answers are read as they are meant, nothing else can be told about them.
     let misreading = match reading {
         Some(Reading::HeapsFromOne) => Some(FlawKind::HeapsFromOne),
@@ -71,11 +72,10 @@ pub fn flaws(examined: &Examined) -> Vec<Flaw<'_>> {
             add(FlawKind::Forfeits(fault_of(winning)), winning);
         }
     } else if let Some(example) = lapses.forfeit() {
-        let is_python = examined.evidence.as_ref().is_some_and(|evidence| evidence.is_python);
         add(kind_of_forfeits(example, findings, is_python), example);
     }
     if let Some(example) = &lapses.mistake {
-        add(kind_of_mistakes(findings), example);
+        add(kind_of_mistakes(findings, is_python), example);
     }
     if flaws.is_empty() && mark.verdict == MarkVerdict::Broken {
         flaws.push(Flaw { kind: FlawKind::DoesNotStart, example: None });
@@ -107,15 +107,21 @@ fn forfeits_mostly_when_losing(findings: &Findings) -> bool {
     findings.has_answered && in_lost > 0.5 && in_won < in_lost / 4.0
 }
 
-fn kind_of_mistakes(findings: &Findings) -> FlawKind {
+fn kind_of_mistakes(findings: &Findings, is_python: bool) -> FlawKind {
     let lapses = &findings.lapses;
     // A few legal moves among many forfeits could fit any pattern.
     let has_seen_enough = !findings.has_given_up && 2 * lapses.forfeited_wins < findings.won_positions;
+    // Answers also vary with state and with the clock, which in a Python bot can be told from chance.
+    let is_random = if is_python {
+        matches!(findings.chance, Some((_, Chance::Draw)))
+    } else {
+        findings.plays_by_chance()
+    };
     if has_seen_enough && !lapses.has_mistake_in_other_play {
         FlawKind::OtherPlay
     } else if has_seen_enough && !lapses.has_mistake_outside_endgame && findings.is_right_outside_endgame {
         FlawKind::Endgame
-    } else if lapses.is_erratic && findings.plays_by_chance() {
+    } else if lapses.is_erratic && is_random {
         FlawKind::Chance
     } else {
         FlawKind::Mistakes

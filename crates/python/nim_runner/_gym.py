@@ -35,7 +35,7 @@ def as_starts(start: Any) -> Starts:
     return items if items and all(isinstance(item, Iterable) for item in items) else [items]
 
 
-class Moves(gymnasium.spaces.Discrete):  # type: ignore[type-arg]
+class Moves(gymnasium.spaces.Discrete):
     """`Discrete` takes a mask only as 8-bit numbers, and indexing needs it as truths."""
 
     def sample(self, mask: Any = None, *others: Any, **named: Any) -> Any:

@@ -13,7 +13,7 @@ use super::patience::Patience;
 use super::referee::Referee;
 use crate::error::Error;
 use crate::forfeit::Forfeit;
-use crate::request::Request;
+use crate::request::{Request, mix};
 use crate::space::Sample;
 
 /// This many games leave the share of wins a standard error of at most 2.5 points in 100.
@@ -24,9 +24,6 @@ const MOST_ANSWERS: u64 = 4_000;
 
 /// The opponent looks through so many of its moves for one that is known to beat the bot.
 const SEARCHED_MOVES: usize = 256;
-
-/// A prime, so that steps of this length visit every position of a smaller sample, in an order that mixes the sizes.
-const STRIDE: usize = 1_000_003;
 
 pub(super) struct Playouts<'r, 'a> {
     examination: &'a Examination<'a>,
@@ -62,14 +59,14 @@ impl<'r, 'a> Playouts<'r, 'a> {
     /// The share of the sample's N positions from which it wins.
     pub fn run(&mut self, sample: &Sample) -> Result<f64, Error> {
         let Examination { space, oracle, .. } = self.examination;
-        let count = sample.positions.len();
-        let places = (0..count as u64).map(|step| (step * STRIDE as u64 % count as u64) as usize);
+        let mut places: Vec<usize> = (0..sample.positions.len()).collect();
+        places.sort_by_key(|&place| mix(0, place as u64));
         let is_won =
             |&place: &usize| space.locate(&sample.positions[place]).outcome(oracle.play()) == Outcome::N;
         let mut patience = Patience::OF_A_PROOF;
-        let mut games = 0;
+        let mut games: u32 = 0;
         let mut wins = 0;
-        for place in places.filter(is_won).take(GAMES) {
+        for place in places.into_iter().filter(is_won).take(GAMES) {
             let last = space.move_into(oracle.rules(), place as u64);
             let result = self.play(Question { heaps: sample.positions[place].clone(), last })?;
             games += 1;
@@ -79,6 +76,7 @@ impl<'r, 'a> Playouts<'r, 'a> {
                 break;
             }
         }
+        self.referee.games += u64::from(games);
         Ok(if games == 0 { 1.0 } else { f64::from(wins) / f64::from(games) })
     }
 

@@ -87,6 +87,12 @@ impl Diagnosis {
         };
 
         let mut basis = Vec::from_iter(examined.evidence.as_ref().map(|basis| evidence(basis, findings)));
+        let kept = examined.evidence.as_ref().and_then(|evidence| evidence.kept_state.as_ref());
+        if let Some(kept) = kept.filter(|_| !flaws.is_empty()) {
+            basis.push(format!(
+                "Your bot keeps state in {kept}, so its answers may depend on what it was asked before."
+            ));
+        }
         if mark.stopped_early {
             basis.push("Your bot failed so often, or was so slow, that the others were not asked. They count as wrong.".into());
         }

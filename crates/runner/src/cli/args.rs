@@ -39,7 +39,7 @@ impl Output {
 
 #[derive(Args)]
 pub struct Jobs {
-    /// How many threads to use; results do not depend on it [default: all cores]
+    /// How many threads to use; results depend on it only if a bot keeps state [default: all cores]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(JOBS)))]
     jobs: Option<u32>,
 }

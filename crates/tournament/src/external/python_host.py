@@ -42,7 +42,15 @@ if TYPE_CHECKING:
     )
     from python_loading import Loader, load
     from python_reach import Reach
-    from python_watching import DREW, ChanceWatch, StateWatch, has_drawn, is_unused, seed_generators
+    from python_watching import (
+        DREW,
+        ChanceWatch,
+        StateWatch,
+        has_drawn,
+        is_library_import,
+        is_unused,
+        seed_generators,
+    )
 
 # Replies wait for each other no longer than this, so that a slow function's clock is its own.
 FLUSH_SECONDS = 0.001
@@ -55,7 +63,7 @@ MOST_LEFT_OUT = 20
 TORCH_SEEDS = 2**62
 
 # Audit events. The last ones start another process, whose files nobody reports.
-WATCHED_EVENTS = {"open", "import", "ctypes.dlopen", "sqlite3.connect"}
+WATCHED_EVENTS = {"open", "import", "ctypes.dlopen", "sqlite3.connect", "os.putenv"}
 WATCHED_EVENTS |= {"subprocess.Popen", "os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn"}
 
 # A program looks a name up, or makes a socket, before it uses the network.
@@ -100,6 +108,10 @@ class Seeder:
         return spec
 
 
+def is_logging(frame: Any) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] == "logging"
+
+
 class FileWatcher:
     """Notes each file that the bot reads, so that the runner can tell later whether the bot has changed.
 
@@ -140,13 +152,16 @@ class FileWatcher:
             self.note_file(details[1])
         elif event in ("ctypes.dlopen", "sqlite3.connect"):
             self.note_file(details[0])
+        elif event == "os.putenv":
+            # NumPy sets variables while it is imported.
+            self.outside = self.outside if is_library_import(sys._getframe()) else "`os.environ`"
         elif event not in NETWORK_EVENTS:
             self.outside = "another process"
             self.note(None)
-        elif not self.sandbox:
-            self.outside = "a network connection"
         elif event != "socket.__new__" or details[1] in (-1, INTERNET_FAMILY):
-            self.report("x use the network")
+            self.outside = "a network connection"
+            if self.sandbox:
+                self.report("x use the network")
 
     def original_of(self, path: str) -> str:
         return path.removeprefix(self.sandbox["root"]) if self.sandbox else path
@@ -182,7 +197,7 @@ class FileWatcher:
         self.has_read_chance |= path in ("/dev/random", "/dev/urandom")
         if path.startswith(self.unwatched) or "site-packages" in path or "dist-packages" in path:
             return
-        if flags & (os.O_WRONLY | os.O_RDWR):
+        if flags & (os.O_WRONLY | os.O_RDWR) and not is_logging(sys._getframe(2)):
             self.outside = f"the file `{os.path.basename(path)}`"
         if self.sandbox:
             self.check_access(path, writes=bool(flags & (os.O_WRONLY | os.O_RDWR)))
@@ -306,6 +321,7 @@ class Host:
         is_followed = bool(chance.generators) or chance.watches_clock
         bot, is_plain = caller.bot, caller.is_plain and not is_followed
         watches_state = state.watches_each_call()
+        may_cache_draws = not is_examined and bool(seeded and state.reach.caches) and not state.kept
         deadline = perf_counter() + FLUSH_SECONDS
         for end in ends:
             try:
@@ -332,6 +348,8 @@ class Host:
                 watcher.has_read_chance = False
             if watches_state:
                 state.after_call()
+            if may_cache_draws and has_drawn(seeded):
+                state.note_draw()
             start = end
             if perf_counter() > deadline:
                 self.send_replies(lines)

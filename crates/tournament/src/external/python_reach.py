@@ -4,6 +4,7 @@ import collections
 import dis
 import gc
 import io
+import itertools
 import os
 import sys
 import types
@@ -23,6 +24,10 @@ REFLECTION = {"globals", "exec", "eval"}
 
 # What a reading costs to compare, where an item of a list costs 1.
 READING_COST = 40
+
+
+# So many of the results in a cache are watched. One that is changed in place is seldom among many.
+WATCHED_RESULTS = 1_000
 
 
 def is_library(file: str) -> bool:
@@ -74,8 +79,28 @@ def instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
 
 
 def attributes(holder: Any) -> dict[str, Any]:
-    """Of a class or a module, without those that Python adds as it goes."""
-    return {name: value for name, value in vars(holder).items() if not name.startswith("__")}
+    """Of a class or a module, without those that Python, `abc` and `enum` keep for themselves."""
+    return {
+        name: value
+        for name, value in vars(holder).items()
+        if not (name.startswith(("__", "_abc_")) or name.startswith("_") and name.endswith("_"))
+    }
+
+
+def cached_results(cache: Any) -> Iterator[Any]:
+    is_bounded = cache.cache_info().maxsize is not None
+    for part in gc.get_referents(cache):
+        if part is vars(cache):
+            continue
+        if not is_bounded and type(part) is dict:
+            yield from part.values()
+        elif is_bounded and type(part) is not tuple and not is_table_of_links(part):
+            # A cache with a limit refers to each key, which is a tuple, and to each result.
+            yield part
+
+
+def is_table_of_links(part: Any) -> bool:
+    return type(part) is dict and type(next(iter(part.values()), None)).__name__ == "_lru_list_elem"
 
 
 def checksum(buffer: Any) -> int:
@@ -91,6 +116,8 @@ class Reach:
         self.generators: list[tuple[str, Any]] = []
         # The name of something that changes with use, and cannot be looked into.
         self.iterator = ""
+        # For each `functools.cache`: its name, itself, and how many results it had when it was last followed.
+        self.caches: list[list[Any]] = []
         self.has_cache = self.has_data = self.mentions_clock = False
         # The modules that it imports only when it is called.
         self.later_imports: set[str] = set()
@@ -100,6 +127,7 @@ class Reach:
         # A bot that has been installed as a package is no library.
         self.home = getattr(bot, "__module__", None)
         self.follow(getattr(bot, "__name__", "self"), bot)
+        self.has_data |= self.follow_caches()
 
     def follow(self, name: str, root: Any) -> None:
         self.add(name, [root])
@@ -113,6 +141,18 @@ class Reach:
         for name in imported:
             self.follow(name, sys.modules[name])
         return bool(imported)
+
+    def follow_caches(self) -> bool:
+        """A bot may change a list that a cache hands out. Says whether any cache had new results."""
+        has_followed = False
+        for entry in self.caches:
+            name, cache, followed = entry
+            size = cache.cache_info().currsize
+            if followed >= WATCHED_RESULTS or size <= followed * 5 // 4:
+                continue
+            entry[2], has_followed = size, True
+            self.follow(name, tuple(itertools.islice(cached_results(cache), WATCHED_RESULTS)))
+        return has_followed
 
     def add(self, name: str, values: Iterable[Any]) -> None:
         unseen = {id(value): value for value in values if type(value) not in IMMUTABLE}
@@ -152,8 +192,10 @@ class Reach:
 
     def visit_function(self, function: Any) -> None:
         names = function.__globals__
-        if is_library(function.__code__.co_filename) and function.__module__ != self.home:
-            self.add(function.__name__, [vars(function).get("__wrapped__")])
+        if is_library(function.__code__.co_filename) and names.get("__name__") != self.home:
+            # What a decorator wraps, and what has been registered with `functools.singledispatch`.
+            fields = vars(function)
+            self.add(function.__name__, [fields.get("__wrapped__"), *fields.get("registry", {}).values()])
             return
         self.holdings.append(Holding(READING_COST, function.__name__, vars(function), dict(vars(function))))
         defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
@@ -211,6 +253,8 @@ class Reach:
         if fields and "__wrapped__" in fields and not is_own_module(sys.modules.get(kind.__module__)):
             # What `functools.cache` or a compiler remembers makes no answer different.
             self.has_cache = True
+            if kind.__module__ == "functools" and hasattr(kind, "cache_info"):
+                self.caches.append([name, value, 0])
             self.add(name, [fields["__wrapped__"]])
             return
         if kind is types.BuiltinFunctionType:

@@ -5,6 +5,7 @@ import os
 import sys
 from _thread import get_ident
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 # The runner runs that file first, with the same globals.
@@ -57,14 +58,15 @@ class StateWatch:
         # The name of the first thing that was seen to change.
         self.kept = reach.iterator
         self.calls = 0
-        if not is_examined:
-            # An examination seeds them for each move. In a tournament each goes on from where it was.
-            for name, generator in own_generators(reach):
-                read = lambda generator=generator: generator_state(generator)  # noqa: E731
-                reach.holdings.append(holding_of(name, read, BLOCK))
+        # An examination seeds these for each move. In a tournament each goes on from where it was.
+        self.unwatched_generators = len(own_generators(reach)) if is_examined else 0
         self.sort_holdings()
 
     def sort_holdings(self) -> None:
+        generators = own_generators(self.reach)
+        for name, generator in generators[self.unwatched_generators :]:
+            self.reach.holdings.append(holding_of(name, partial(generator_state, generator), BLOCK))
+        self.unwatched_generators = len(generators)
         tiers: list[list[Holding]] = [[], [], []]
         total = 0
         for holding in sorted(self.reach.holdings, key=lambda holding: holding.cost):
@@ -78,12 +80,18 @@ class StateWatch:
     def after_call(self) -> None:
         self.kept = self.kept or self.smallest.changed()
 
+    def note_draw(self) -> None:
+        """In a tournament. A cache may keep what was drawn for one game, and use it in the next."""
+        if self.reach.caches:
+            self.kept = self.kept or self.reach.caches[0][0]
+
     def after_calls(self, count: int) -> None:
         """Call it before the bot's answers are passed on."""
         if self.kept:
             return
-        if self.reach.later_imports and self.reach.follow_later_imports():
-            self.kept = self.reach.iterator
+        reach = self.reach
+        if reach.later_imports and reach.follow_later_imports() or reach.caches and reach.follow_caches():
+            self.kept = reach.iterator
             self.sort_holdings()
         has_doubled = (self.calls + count).bit_length() > self.calls.bit_length()
         self.calls += count
