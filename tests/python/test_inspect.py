@@ -10,12 +10,12 @@ import nim_runner as nim
 inspect_ai = pytest.importorskip("inspect_ai")
 
 
-def evaluate(answer, epochs=1, **arguments):
+def evaluate(answer, epochs=1, stop_reason="stop", **arguments):
     from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
     def reply(messages, *_):
         heaps = [int(size) for size in re.findall(r"has (\d+) stone", messages[-1].text)]
-        output = ModelOutput.from_content("mockllm", answer(heaps))
+        output = ModelOutput.from_content("mockllm", answer(heaps), stop_reason)
         # Without a usage, the mock model downloads a tokenizer to count with.
         output.usage = ModelUsage(input_tokens=1, output_tokens=1, total_tokens=2)
         return output
@@ -50,6 +50,11 @@ def test_failures_are_counted_apart_and_accuracy_by_depth():
     assert Counter(sample.metadata["depth"] for sample in log.samples) == {1: 4, 3: 4, 5: 4, 7: 4}
     assert [metrics[name] for name in ("accuracy", "mistake", "illegal", "unparsed")] == [0.25] * 4
     assert [metrics[f"depth_{depth}"] for depth in (1, 3, 5, 7)] == [1, 0, 0, 0]
+
+
+def test_an_answer_that_ended_at_the_limit_on_tokens_is_never_right():
+    _, metrics = evaluate(lambda heaps: f"MOVE: 0 {heaps[0]}", stop_reason="max_tokens", heaps=1, count=3)
+    assert [metrics[name] for name in ("accuracy", "cut_off", "unparsed")] == [0, 1, 0]
 
 
 def test_the_seed_decides_the_positions():

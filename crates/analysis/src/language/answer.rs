@@ -54,7 +54,9 @@ impl Parts {
         for (place, &token) in tokens.iter().enumerate() {
             let ends_move = matches!(
                 token,
-                Token::Stop | Token::Fraction | Token::Word(Word::Left | Word::Or | Word::Denial | Word::If)
+                Token::Stop
+                    | Token::Fraction
+                    | Token::Word(Word::Left | Word::Or | Word::Denial | Word::If | Word::Remark)
             );
             if parts.count() == 2 || ends_move {
                 return (parts, &tokens[place..]);
@@ -104,7 +106,7 @@ impl Reader<'_> {
             return false;
         }
         while let Some(first) = rest.iter().position(|token| token.is_number()) {
-            if rest[..first].iter().any(|token| matches!(token, Token::Word(Word::Left | Word::If))) {
+            if rest[..first].iter().any(|token| matches!(token, Token::Word(Word::Left | Word::Remark))) {
                 return true;
             }
             let clause =
@@ -155,6 +157,11 @@ impl Reader<'_> {
                 Some((self.in_one_heap(heap, take, Some(0)), rest))
             }
             [Token::Number(left), ref after @ ..] => Some((self.in_one_heap(heap, take, left), after)),
+            // "2 to 3" is a range, unless 3 is what the move leaves.
+            [Token::Word(Word::Left), Token::Number(left)] if !self.rules.splits() => {
+                let remaining = self.size(heap?)?.checked_sub(take?);
+                (left == remaining).then(|| (self.in_one_heap(heap, take, Some(0)), &rest[2..]))
+            }
             [Token::Word(Word::And), ref others @ ..] if takes_from_both => {
                 let (other, after) = Parts::read(others);
                 let Some(other_heap) = other.heap else {

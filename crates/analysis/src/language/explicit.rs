@@ -7,12 +7,13 @@ use serde_json::{Map, Value};
 use super::tokens::{Token, Word, tokens};
 
 /// What models put their reasoning between.
-const REASONING_TAGS: [[&str; 2]; 5] = [
+const REASONING_TAGS: [[&str; 2]; 6] = [
     ["<think>", "</think>"],
     ["<thinking>", "</thinking>"],
     ["<thought>", "</thought>"],
     ["<reasoning>", "</reasoning>"],
     ["[think]", "[/think]"],
+    ["<|channel|>analysis", "<|channel|>final"],
 ];
 
 /// So many of each kind are looked at, from the end, which keeps the time linear in any text.
@@ -48,23 +49,23 @@ pub(super) fn final_answers(text: &str) -> Vec<String> {
     {
         return Vec::new();
     }
-    let is_offered_too = |other: &Explicit| {
-        let between = tokens(text.get(other.span.end..last.span.start).unwrap_or_default());
-        let is_joint =
-            |token: &Token| token.is_punctuation() || matches!(token, Token::Word(Word::Or | Word::And));
-        // A later line replaces an earlier one, unless a word joins them.
-        let is_replaced =
-            between.contains(&Token::LineBreak) && between.iter().all(|token| token.is_punctuation());
-        between.iter().all(is_joint) && !is_replaced
-    };
-    let is_wrapper = |other: &Explicit| {
-        other.span.start > last.span.start && !text[last.span.clone()].starts_with(['M', 'm'])
-    };
-    let has_inner = all.last().is_some_and(is_wrapper);
-    let others =
-        all.iter().rev().take_while(|other| is_offered_too(other)).map(|other| other.content.clone());
-    // A tag around a box says no more than the box does.
-    (!has_inner).then(|| last.content.clone()).into_iter().chain(others).collect()
+    // A tag around a box says no more than the box does. The rest of a `MOVE:` line may say more.
+    let is_line = text[last.span.clone()].starts_with(['M', 'm']);
+    let is_wrapper = !is_line && all.last().is_some_and(|other| other.span.start > last.span.start);
+    let is_offered_too =
+        |other: &Explicit| joins(text.get(other.span.end..last.span.start).unwrap_or_default());
+    let others = all.into_iter().rev().take_while(is_offered_too).map(|other| other.content);
+    (!is_wrapper).then(|| last.content.clone()).into_iter().chain(others).collect()
+}
+
+/// Whether the text between two answers offers both. A later line replaces an earlier one, unless something joins them.
+fn joins(between: &str) -> bool {
+    let tokens = tokens(between);
+    let words: Vec<_> = tokens.iter().filter(|token| !token.is_punctuation()).collect();
+    if words.is_empty() {
+        return between.contains(',') || !tokens.contains(&Token::LineBreak);
+    }
+    words.iter().all(|word| matches!(word, Token::Word(Word::Or | Word::And)))
 }
 
 /// A closing tag alone ends reasoning that the prompt opened. An opening tag alone begins some that was cut off.
@@ -142,7 +143,8 @@ fn move_line(text: &str, start: usize) -> Option<Explicit> {
     }
 
     let sentence = lead.rsplit(|&token| token == Token::Stop).next().unwrap_or_default();
-    let is_denied = sentence.iter().any(|token| matches!(token, Token::Word(Word::Denial | Word::Or)));
+    let is_denied =
+        sentence.iter().any(|token| matches!(token, Token::Word(Word::Denial | Word::Or | Word::If)));
     let content = if is_denied { "" } else { line };
     Some(Explicit { span: start..start + end, content: content.into() })
 }

@@ -29,8 +29,10 @@ pub(super) enum Word {
     None,
     /// It takes a move back, or casts doubt on it.
     Denial,
-    /// It begins a remark on what may follow.
+    /// It makes a move after it only a thought.
     If,
+    /// It begins a remark on a move.
+    Remark,
     /// It changes nothing about the number after it, as in "from heap 0".
     Filler,
     Other,
@@ -79,6 +81,13 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
             match first {
                 // These are spaces in LaTeX.
                 ':' | ';' | '!' if previous == '\\' => {}
+                // A range, as in "1-2".
+                '-' | '–'
+                    if previous.is_ascii_digit()
+                        && rest[length..].starts_with(|c: char| c.is_ascii_digit()) =>
+                {
+                    tokens.push(Token::Word(Word::Or))
+                }
                 '→' | '⇒' => tokens.push(Token::Word(Word::Left)),
                 '>' if previous == '-' => tokens.push(Token::Word(Word::Left)),
                 '=' if tokens.last().is_some_and(|last| last.is_number()) => {
@@ -127,9 +136,10 @@ fn word(letters: &str, before: Option<&Token>) -> Token {
         "or" => Word::Or,
         "none" => Word::None,
         // "Don't" is read as two words.
-        "not" | "no" | "don" | "never" | "avoid" | "wait" | "wrong" | "but" | "instead" | "actually"
-        | "maybe" | "fails" => Word::Denial,
-        "if" | "they" | "opponent" | "xor" | "sum" => Word::If,
+        "not" | "no" | "don" | "never" | "avoid" | "wait" | "wrong" | "but" | "instead" | "otherwise"
+        | "actually" | "maybe" | "fails" => Word::Denial,
+        "if" | "suppose" | "consider" | "considered" | "try" | "could" | "might" | "option" => Word::If,
+        "they" | "opponent" | "xor" | "sum" => Word::Remark,
         "from" | "stone" | "stones" | "by" | "of" | "the" | "down" | "number" => Word::Filler,
         _ => Word::Other,
     })
