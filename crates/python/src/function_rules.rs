@@ -156,7 +156,15 @@ impl Growth {
 /// Its length and the numbers in it together, as far down as `depth`.
 fn size_of(part: &Bound<'_, PyAny>, depth: u32) -> f64 {
     if part.is_instance_of::<PyInt>() || part.is_instance_of::<PyFloat>() {
-        return part.extract::<f64>().map_or(f64::MAX, f64::abs);
+        // A number with very many digits goes by its length, above all that have fewer.
+        let by_length =
+            || 1e30 * part.call_method0("bit_length").and_then(|bits| bits.extract()).unwrap_or(0.0);
+        return part
+            .extract::<f64>()
+            .ok()
+            .map(f64::abs)
+            .filter(|&size| size < 1e30)
+            .unwrap_or_else(by_length);
     }
     let inner = match part.cast::<PyTuple>() {
         Ok(tuple) if depth > 0 => tuple.iter().map(|item| size_of(&item, depth - 1)).sum(),
