@@ -34,7 +34,7 @@ jobs:
           python-version: "3.11"
       - run: cargo test --workspace --locked
       # The tests above cover the sandbox with shell bots. These are the ones with real interpreters and compilers.
-      - run: cargo test --workspace --locked --test end_to_end -- --ignored sandbox::a_venvs sandbox::programs_in course::
+      - run: "cargo test --workspace --locked --test end_to_end -- --ignored sandbox::a_venvs sandbox::programs_in course::"
         if: runner.os != 'Windows'
       - run: cargo build --profile dist --locked --bin runner
       - run: pip install "maturin[zig]==1.16.0"
