@@ -48,7 +48,8 @@ function drawFeedback({ mark, verdict, headline, rules, sections, drawings }) {
     "p",
     { class: `banner ${TONES[verdict] ?? "bad"}` },
     make("strong", {}, mark),
-    ` ${headline}`,
+    " ",
+    ...prose(headline),
   );
   const parts = sections.map(({ title, blocks }) =>
     make("section", {}, make("h3", {}, title), ...blocks.map(drawBlock)),

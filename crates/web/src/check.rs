@@ -36,8 +36,9 @@ pub fn check(assignment: &Assignment, code: Code) -> Result<Value> {
     // Feedback names the files, and shows no hash.
     mark.files.insert(bot.file().into(), String::new());
     let worth = assignment.worth()?;
-    mark.final_mark = Some(mark.scaled(mark.mark, worth));
     mark.obstacles = obstacles::find(&mark);
+    mark.pending.clone_from(&mark.obstacles);
+    mark.final_mark = mark.pending.is_empty().then(|| mark.scaled(mark.mark, worth));
     Ok(feedback(&marker.gradebook(Vec::new(), worth), &mark))
 }
 

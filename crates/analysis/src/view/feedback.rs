@@ -52,6 +52,10 @@ impl Feedback {
     /// Puts a cause that came before any move in front of what the moves showed.
     fn lead_with(&mut self, cause: String, mark: &Mark) {
         let advice = std::mem::replace(&mut self.headline, cause);
+        // A bot that never started has one section, with the error and its place.
+        if mark.method.is_none() {
+            return;
+        }
         if obstacles::has_knock_on_error(mark) || mark.legal.is_none() {
             // All else followed from the cause, and advice about it would mislead.
             self.sections.clear();
