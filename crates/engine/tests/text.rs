@@ -97,7 +97,8 @@ fn a_faulty_expression_is_refused_with_its_place_and_values() {
         ("print(1) == ()", "unknown name `print`"),
         ("take <= size // 2", "a single `/`, at character 14"),
         ("take = 1", "at character 6"),
-        ("1 < take < 4", "compares a truth with a number"),
+        ("1 < take < 4", "the comparisons joined with &&"),
+        ("(1 < take) < 4", "compares a truth with a number"),
         ("take % 2", "size = 1 and take = 1: `take % 2` is not true or false"),
         ("size % (take - 3) == 0", "size = 3 and take = 3"),
         ("size % (take - 3) == 0", "at character 6"),
@@ -135,7 +136,7 @@ fn expressions_keep_their_released_meanings() {
         ("gcd(-size, take - 3,) == 3", &[6, 12]),
         ("take == 1 || false && take", &[1]),
     ] {
-        let rules: Rules = format!("when:{expression}").parse().unwrap();
+        let rules = Rules::from_log(&format!("when:{expression}")).unwrap();
         let legal: Vec<u64> = rules.moves(&[12]).map(|option| option.take()).collect();
         assert_eq!(legal, takes, "{expression}");
     }
