@@ -22,7 +22,6 @@ pub struct Confinement<'a> {
     /// For each process, in bytes.
     pub memory: Option<u64>,
     /// In bytes. On Windows a program's own file says how large its stack is.
-    #[cfg_attr(windows, expect(dead_code))]
     pub stack: Option<u64>,
     pub sandbox: Option<&'a Sandbox>,
 }
