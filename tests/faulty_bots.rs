@@ -53,10 +53,13 @@ fn a_bot_that_cannot_be_started_stops_the_run_before_game_0() {
             .complains("bot `mine` cannot be started");
         assert!(!dir.path("logs").exists());
     }
-    dir.play(&config(1, RANDOM_STARTS, &["command = './one'", "random", "command = 'sh two.sh'"]), "")
-        .exits(2)
-        .complains("t.toml:7: bot `one` cannot be started")
-        .complains("t.toml:11: bot `two` cannot be started");
+    dir.play(
+        &config(1, RANDOM_STARTS, &["command = './one'\nsandbox = false", "random", "command = 'sh two.sh'"]),
+        "",
+    )
+    .exits(2)
+    .complains("t.toml:7: bot `one` cannot be started")
+    .complains("t.toml:12: bot `two` cannot be started");
 }
 
 #[test]
