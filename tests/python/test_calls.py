@@ -62,6 +62,8 @@ def test_each_result_has_its_commands_keys_as_declared_attributes(printed, proje
         (nim.exact("t.toml"), ["exact", "--config", "t.toml"]),
         (nim.grade(sample_class, out="grades"), ["grade", "--config", sample_class]),
     ]:
+        # The command would reuse the marks that are there.
+        shutil.rmtree("grades", ignore_errors=True)
         keys = printed(*words)
         assert (
             untimed(result.to_dict()) == untimed(keys) == untimed({key: getattr(result, key) for key in keys})

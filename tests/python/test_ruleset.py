@@ -117,7 +117,7 @@ def test_each_part_is_asked_once_however_it_is_written():
         (lambda n: None, TypeError, "returned None for the part 1"),
         (lambda n: [[[n]]], TypeError, "not hashable"),
         (lambda n: itertools.repeat([]), ValueError, "limit of 10,000,000"),
-        (lambda n: [[n << 80_000]], ValueError, "limit of 1 GB"),
+        (lambda n: [[b"%999999d" % (int(n) + 1)]], ValueError, "limit of 1 GB"),
     ],
 )
 def test_rules_that_go_wrong_are_told_how(options, error, cause):
