@@ -144,7 +144,7 @@ impl Proof {
         let findings = &study.findings;
         let sampled = space.is_sample();
         let sample = if let Space::Sample(sample) = space { Some(sample) } else { None };
-        let endgames = sample.and_then(|sample| sample.endgames.as_ref());
+        let endgames = sample.and_then(|sample| sample.endgames.as_ref()).map_or(0, |space| space.len());
         let given_starts = examination.given_starts().unwrap_or_default();
         let accuracy = if findings.has_given_up { None } else { findings.accuracy.share() };
         // The positions of whole games are no independent draws.
@@ -192,7 +192,7 @@ impl Proof {
                 .losses
                 .first()
                 .map(|loss| Story::of_refutation(oracle, [bot, opponent], &loss.start, &loss.moves)),
-            endgames: endgames.filter(|_| study.method == Method::Positions).map_or(0, |space| space.len()),
+            endgames: if study.method == Method::Positions { endgames } else { 0 },
             listed: space.len(),
             leaves_its_cube: rules.splits()
                 || matches!(rules.layout(), Layout::Stairs | Layout::HeapAndLimit),

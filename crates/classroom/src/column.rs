@@ -56,7 +56,8 @@ impl Column {
         worth: Option<f64>,
     ) -> Found {
         let name = &enrolment.sheet.name;
-        let (row, below) = (&enrolment.sheet.rows[headings], &enrolment.sheet.rows[headings + 1..]);
+        let row = &enrolment.sheet.rows[headings];
+        let below = &enrolment.sheet.rows[headings + 1..];
         let choices = columns_for_marks(system, row, below);
         let spelled = || listed(choices.iter().map(|&column| quoted(row.cell(column))), "or");
         let index = match (named, &choices[..]) {

@@ -58,7 +58,8 @@ pub fn parse_number(cell: &str) -> Option<f64> {
         return None;
     }
     let Some(sign) = cell.rfind(['.', ',']) else { return cell.parse().ok() };
-    let (whole, decimals) = (&cell[..sign], &cell[sign + 1..]);
+    let whole = &cell[..sign];
+    let decimals = &cell[sign + 1..];
     let has_comma = cell[sign..].starts_with(',');
     if has_comma && decimals.len() == 3 && whole != "0" {
         return None;

@@ -121,8 +121,8 @@ impl<'a> Inquiry<'a> {
                 study.held_in_play = Some(held);
                 study.findings.merge_mistakes(&mut mistakes);
             }
-        } else if let Some(space) =
-            sample.endgames.as_deref().filter(|_| study.findings.counterexample.is_none())
+        } else if study.findings.counterexample.is_none()
+            && let Some(space) = sample.endgames.as_deref()
         {
             let sweep = Sweep {
                 examination: &Examination { space, ..*self.examination },

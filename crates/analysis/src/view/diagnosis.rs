@@ -88,7 +88,9 @@ impl Diagnosis {
 
         let mut basis = Vec::from_iter(examined.evidence.as_ref().map(|basis| evidence(basis, findings)));
         let kept = examined.evidence.as_ref().and_then(|evidence| evidence.kept_state.as_ref());
-        if let Some(kept) = kept.filter(|_| !flaws.is_empty()) {
+        if !flaws.is_empty()
+            && let Some(kept) = kept
+        {
             basis.push(format!(
                 "Your bot keeps state in {kept}, so its answers may depend on what it was asked before."
             ));
